@@ -1,0 +1,22 @@
+"""The largest inputs that are accepted. Each is well above real use; more is refused at once."""
+
+MAX_DEPTH = 64
+"""Plies of a search or a perft."""
+
+MAX_HASH_MB = 65_536
+"""Megabytes of a hash table."""
+
+MAX_MULTIPV = 256
+"""Lines that one search reports."""
+
+MAX_THREADS = 256
+"""Threads of one computation."""
+
+MAX_HISTORY = 10_000
+"""Plies of one game."""
+
+MAX_LINE = 1_000_000
+"""Characters in one line of a file or of the protocol; the longest game fits many times over."""
+
+MAX_FILE_MB = 256
+"""Megabytes of a text file that is read whole."""
