@@ -1,3 +1,52 @@
-"""An engine for the board game Gygès."""
+"""An engine for the board game Gygès.
+
+Importing the package is quick: the compiled kernel loads when it is first needed.
+"""
+
+from gyges_engine.errors import (
+    CarelessMoveError,
+    FileError,
+    GygesError,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+    LimitError,
+    UnknownRulesError,
+)
+from gyges_engine.game import (
+    GOAL,
+    Game,
+    Move,
+    Outcome,
+    Position,
+    Rules,
+    Side,
+    Termination,
+    parse_square,
+    read_positions,
+    square_name,
+)
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "GOAL",
+    "CarelessMoveError",
+    "FileError",
+    "Game",
+    "GygesError",
+    "IllegalMoveError",
+    "InvalidMoveError",
+    "InvalidPositionError",
+    "LimitError",
+    "Move",
+    "Outcome",
+    "Position",
+    "Rules",
+    "Side",
+    "Termination",
+    "UnknownRulesError",
+    "parse_square",
+    "read_positions",
+    "square_name",
+]

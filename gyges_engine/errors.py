@@ -1,6 +1,7 @@
 """One exception for each kind of bad input. Every message is one line that names the cause."""
 
 __all__ = [
+    "CarelessMoveError",
     "FileError",
     "GygesError",
     "IllegalMoveError",
@@ -29,6 +30,10 @@ class InvalidMoveError(GygesError):
 
 class IllegalMoveError(GygesError):
     """The move is well formed, but cannot be played here."""
+
+
+class CarelessMoveError(IllegalMoveError):
+    """The move leaves the opponent a win, in a game where such moves are taken back."""
 
 
 class LimitError(GygesError):

@@ -1,0 +1,110 @@
+"""Finding the command that was asked for, and turning its failures into one line and a status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from gyges_engine import __version__, kernel
+from gyges_engine.cli import console, options
+from gyges_engine.errors import GygesError
+
+COMMANDS = {
+    "analyse": "Search a position, or a file of them, for the best move.",
+    "moves": "List the legal moves.",
+    "perft": "Count the move sequences of a given length.",
+    "engine": "Speak UCI, UGI or the Helios dialect on standard input and output.",
+    "warmup": "Compile the kernel now.",
+}
+"""Each command and its summary. `some-name` is the function `command` of `cli/some_name.py`.
+
+Only the module of the command that runs is imported, so no command slows another's start.
+"""
+
+_SPELLINGS = {"analyze": "analyse"}
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    """The `gyges` program."""
+    for stream in (sys.stdout, sys.stderr):
+        # A console or a pipe may lack a character of a user's file name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    kernel.on_compile(console.announce_compilation)
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes again as it exits, and would print the same failure with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    name, *rest = arguments or ["--help"]
+    name = _SPELLINGS.get(name, name)
+    try:
+        app = typer.main.get_command(_build(name))
+        status = app.main([name, *options.gather_moves(rest)], "gyges", standalone_mode=False)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        return FAILED  # The reader has all that it wants, as in `gyges moves | head`.
+    except typer.TyperException as error:
+        return _complain(error.format_message(), BAD_INPUT)
+    except GygesError as error:
+        return _complain(str(error), BAD_INPUT)
+    except OSError as error:
+        if error.filename is None:
+            return _complain(error.strerror or str(error), FAILED)
+        return _complain(f"{error.filename}: {error.strerror}", BAD_INPUT)
+    return status if isinstance(status, int) else 0
+
+
+def _complain(message: str, status: int) -> int:
+    console.note(f"gyges: {message}")
+    return status
+
+
+def _build(wanted: str) -> typer.Typer:
+    app = typer.Typer(
+        callback=_program,
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, summary in COMMANDS.items():
+        if name == wanted or wanted == "--":
+            function = import_module(f"gyges_engine.cli.{name.replace('-', '_')}").command
+        else:
+            function = _listed_only
+        app.command(name, short_help=summary)(function)
+    return app
+
+
+def _listed_only() -> None:
+    """Stands for a command in `--help`, and in the suggestions for a mistyped name."""
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"gyges {__version__}")
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """An engine for the board game Gygès. Every command has its own --help."""

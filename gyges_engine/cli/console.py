@@ -1,0 +1,45 @@
+"""What commands say beside their results, and how they wait for the compiler."""
+
+import contextlib
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+
+from gyges_engine import kernel
+
+
+def note(message: str) -> None:
+    """Write one line to standard error. Control characters, as in a file's name, are spelt out."""
+    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in message)
+    with contextlib.suppress(OSError):
+        print(line, file=sys.stderr, flush=True)
+
+
+def announce_compilation(part: str, about_seconds: float) -> None:
+    note(f"Compiling the {part} kernel, once; this takes about {about_seconds:.0f} s.")
+
+
+def load_kernel(*parts: str) -> None:
+    """Load these parts now, while Ctrl-C ends the process at once.
+
+    Python cannot raise KeyboardInterrupt inside LLVM, which works for seconds on end. Call this
+    before making anything that needs cleaning up; the cache itself is written atomically.
+    """
+    with _abrupt_interrupt():
+        for part in parts:
+            kernel.load(part)
+
+
+@contextlib.contextmanager
+def _abrupt_interrupt() -> Iterator[None]:
+    usual = signal.default_int_handler
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or signal.getsignal(signal.SIGINT) is not usual:
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)

@@ -1,0 +1,68 @@
+"""The board's geometry and its two players.
+
+Squares are numbered row by row from South's side: 0 is a1, 5 is f1 and 35 is f6. The contents of
+a board are 36 bytes in that order, each the size of a piece or 0.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+from itertools import permutations
+from typing import Final
+
+from gyges_engine.errors import GygesError, quoted
+from gyges_engine.kernel import codes
+
+WIDTH: Final = 6
+SQUARES: Final = WIDTH * WIDTH
+FILES: Final = "abcdef"
+GOAL: Final[int] = codes.GOAL
+"""Where a winning move lands: the opponent's goal, whoever moves."""
+
+SIZES: Final = (1, 2, 3)
+PIECES_OF_A_SIZE: Final = 4
+SETUPS: Final = tuple(sorted(set(permutations(SIZES * 2))))
+"""The 90 ways to fill a first row."""
+
+_NAMES = (*(f"{file}{row + 1}" for row in range(WIDTH) for file in FILES), "goal")
+_NUMBERS = {name: square for square, name in enumerate(_NAMES)}
+
+
+class Side(Enum):
+    """A player. South starts on row 1 and moves first."""
+
+    SOUTH = "south"
+    NORTH = "north"
+
+    @property
+    def opponent(self) -> Side:
+        return Side.NORTH if self is Side.SOUTH else Side.SOUTH
+
+    def __str__(self) -> str:
+        return self.name.title()
+
+
+def square_name(square: int) -> str:
+    """`a1` for 0, up to `f6` for 35, and `goal` for GOAL."""
+    if not 0 <= square <= GOAL:
+        raise GygesError(f"there is no square {square}")
+    return _NAMES[square]
+
+
+def parse_square(name: str) -> int:
+    """The inverse of `square_name`."""
+    try:
+        return _NUMBERS[name.lower()]
+    except KeyError:
+        raise GygesError(f"{quoted(name)} is not a square: they are a1 to f6") from None
+
+
+def rows(cells: bytes) -> list[bytes]:
+    """The six rows of a board, row 1 first."""
+    return [cells[first : first + WIDTH] for first in range(0, SQUARES, WIDTH)]
+
+
+def base_line(cells: bytes, side: Side) -> int:
+    """The non-empty row nearest to `side`, from 0. The board must hold a piece."""
+    occupied = [number for number, row in enumerate(rows(cells)) if any(row)]
+    return occupied[0 if side is Side.SOUTH else -1]

@@ -1,0 +1,150 @@
+"""A move, and the ways to write one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from gyges_engine.errors import InvalidMoveError, quoted
+from gyges_engine.game.board import GOAL, SETUPS, SQUARES, Side, parse_square, square_name
+from gyges_engine.kernel import codes
+
+NO_SQUARE = -1
+"""The start and the landing of a set-up move."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A piece's start and last landing, and where the piece that it replaces is dropped.
+
+    Routes that agree in these three are one move. A set-up move has only `setup`.
+    """
+
+    start: int = NO_SQUARE
+    landing: int = NO_SQUARE
+    drop: int | None = None
+    setup: tuple[int, ...] | None = field(default=None, kw_only=True)
+    """The sizes placed on files a to f."""
+
+    def __post_init__(self) -> None:
+        if self.setup is not None:
+            if self.setup not in SETUPS:
+                raise InvalidMoveError("a set-up is two pieces of each size, such as 321123")
+            if (self.start, self.landing, self.drop) != (NO_SQUARE, NO_SQUARE, None):
+                raise InvalidMoveError("a set-up has no start, landing or drop")
+        elif not (0 <= self.start < SQUARES and 0 <= self.landing <= GOAL):
+            raise InvalidMoveError("a move starts on a square, and ends on one or in the goal")
+        elif self.drop is not None and (self.is_goal or not 0 <= self.drop < SQUARES):
+            raise InvalidMoveError("a piece is replaced on a square, and dropped on a square")
+
+    @staticmethod
+    def parse(text: str) -> Move:
+        """Read a move in any accepted notation. Only a position knows whether it is legal."""
+        return read_move(text).move
+
+    @staticmethod
+    @cache
+    def from_code(code: int) -> Move:
+        """The move that the kernel calls `code`."""
+        start, landing, drop = codes.unpack(int(code))
+        return Move(start, landing, None if drop == codes.NO_DROP else drop)
+
+    @property
+    def code(self) -> int:
+        """The kernel's name for this move."""
+        if self.setup is not None:
+            raise InvalidMoveError("a set-up move has no code")
+        drop = codes.NO_DROP if self.drop is None else self.drop
+        return codes.pack(self.start, self.landing, drop)
+
+    @property
+    def is_goal(self) -> bool:
+        return self.landing == GOAL
+
+    def __str__(self) -> str:
+        if self.setup is not None:
+            return "".join(map(str, self.setup))
+        start, landing = square_name(self.start), square_name(self.landing)
+        if self.drop is None:
+            return f"{start}-{landing}"
+        return f"{start}x{landing}-{square_name(self.drop)}"
+
+    def __repr__(self) -> str:
+        return f"Move.parse({str(self)!r})"
+
+
+class WrittenMove(NamedTuple):
+    """A move, with whatever else its text claimed. A position checks the claims too."""
+
+    move: Move
+    via: tuple[int, ...] | None = None
+    """The bounces, if they were spelt out."""
+    goal_of: Side | None = None
+    """Whose goal is entered, if the notation tells the two apart."""
+
+
+_SIGN = re.compile(r"\s*(->|[-→–—−×|])\s*|\s+(x)\s+", re.IGNORECASE)
+_SIGNS = str.maketrans("→–—−×", "----x")
+_LONGEST_MOVE = 200
+
+_SQUARE = "(?:[a-f][1-6]|goal)"
+_SETUP = re.compile("[0-9]{6}")
+_NUMBERED = re.compile(r"[0-9]{1,2}(?:\|[0-9]{1,2}){1,2}")
+# Three squares in a row with no signs could be a bounce or a replacement, so they are refused.
+_PLAIN = re.compile(f"{_SQUARE}(?:{_SQUARE}|(?:-{_SQUARE})+)")
+_REPLACEMENT = re.compile(f"{_SQUARE}(?:-{_SQUARE})*x{_SQUARE}-?{_SQUARE}")
+_NO_DROP = re.compile(f"{_SQUARE}(?:-{_SQUARE})*x{_SQUARE}")
+_NUMBERED_GOALS = {36: Side.SOUTH, 37: Side.NORTH}
+_MOVE_NUMBER = re.compile(r"^[0-9]+\.+")
+
+
+def split_moves(texts: Iterable[str]) -> list[str]:
+    """The moves in typed lists of them: apart by spaces or commas, with or without numbers."""
+    words = _close_up(" ".join(texts)).replace(",", " ").split()
+    return [move for word in words if (move := _MOVE_NUMBER.sub("", word))]
+
+
+def _close_up(text: str) -> str:
+    """Remove the spaces around the signs inside moves."""
+    return _SIGN.sub(lambda sign: sign[1] or sign[2], " ".join(text.split()))
+
+
+# A client sends the whole game again before each move, so the same texts keep coming.
+@lru_cache(maxsize=8192)
+def read_move(text: str) -> WrittenMove:
+    """Read one move, keeping what a bare `Move` would forget."""
+    try:
+        if len(text) > _LONGEST_MOVE:
+            raise InvalidMoveError("it is too long")
+        return _read(_close_up(text).lower().replace("->", "-").translate(_SIGNS))
+    except InvalidMoveError as error:
+        raise InvalidMoveError(f"{quoted(text)} is not a move: {error}") from None
+
+
+def _read(text: str) -> WrittenMove:
+    if _SETUP.fullmatch(text):
+        return WrittenMove(Move(setup=tuple(map(int, text))))
+    if _NUMBERED.fullmatch(text):
+        return _read_numbered(*map(int, text.split("|")))
+    squares = [parse_square(name) for name in re.findall(_SQUARE, text)]
+    if _PLAIN.fullmatch(text):
+        drop = None
+    elif _REPLACEMENT.fullmatch(text):
+        drop = squares.pop()
+    elif _NO_DROP.fullmatch(text):
+        raise InvalidMoveError("a replacement ends with its drop, as in a1xb1-c4")
+    else:
+        raise InvalidMoveError("write a1-b3, a1xb1-c4, b3-goal or 321123, on squares a1 to f6")
+    start, *via, landing = squares
+    if GOAL in via:
+        raise InvalidMoveError("no piece passes through a goal")
+    return WrittenMove(Move(start, landing, drop), tuple(via) or None)
+
+
+def _read_numbered(start: int, landing: int, drop: int | None = None) -> WrittenMove:
+    """Helios's notation numbers the squares as we do, and each goal apart."""
+    goal_of = _NUMBERED_GOALS.get(landing)
+    return WrittenMove(Move(start, GOAL if goal_of else landing, drop), goal_of=goal_of)

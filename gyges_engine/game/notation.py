@@ -1,0 +1,83 @@
+"""The ways to write a position."""
+
+import re
+from typing import NamedTuple
+
+from gyges_engine.errors import InvalidPositionError, quoted
+from gyges_engine.game.board import SETUPS, SQUARES, WIDTH, Side, rows
+from gyges_engine.limits import MAX_LINE
+
+NAMED_POSITIONS = {
+    "standard": "321123/000000/000000/000000/000000/321123 s",
+    "startpos": "000000/000000/000000/000000/000000/000000 s",
+}
+
+# For each word that may end a position: the side to move, and the winner.
+STATES = {
+    "s": (Side.SOUTH, None),
+    "n": (Side.NORTH, None),
+    "south": (Side.SOUTH, None),
+    "north": (Side.NORTH, None),
+    "south-won": (Side.NORTH, Side.SOUTH),
+    "north-won": (Side.SOUTH, Side.NORTH),
+}
+
+_BOARD = re.compile(r"[0-9./\s]*")
+_EMPTY_GOALS = "00"
+
+
+class WrittenPosition(NamedTuple):
+    """What the text of a position says."""
+
+    cells: bytes
+    turn: Side
+    in_setup: bool
+    winner: Side | None
+
+
+def write_position(cells: bytes, turn: Side, winner: Side | None) -> str:
+    board = "/".join("".join(map(str, row)) for row in rows(cells))
+    return f"{board} {winner.value}-won" if winner else f"{board} {turn.value[0]}"
+
+
+def read_position(text: str) -> WrittenPosition:
+    """Read a position. An error gives only the reason, for the caller to put in context."""
+    if len(text) > MAX_LINE:
+        raise InvalidPositionError(f"it is longer than {MAX_LINE:,} characters")
+    text = text.strip().lower()
+    text = NAMED_POSITIONS.get(text, text)
+    word = _BOARD.sub("", text, count=1)
+    board = text.removesuffix(word)
+    if not board:
+        raise InvalidPositionError("write standard, startpos, or six rows of six digits")
+    if word and word not in STATES:
+        raise InvalidPositionError(f"expected a digit or the side, s or n, at {quoted(word, 20)}")
+    cells = _read_board(board)
+    turn, winner = STATES[word or "s"]
+    if winner is None and turn is Side.SOUTH and awaits_setup(cells, Side.NORTH):
+        raise InvalidPositionError("only South has set up, so the side to move must be n")
+    return WrittenPosition(cells, turn, winner is None and awaits_setup(cells, turn), winner)
+
+
+def awaits_setup(cells: bytes, side: Side) -> bool:
+    """Whether this is a board on which `side` sets up."""
+    if side is Side.SOUTH:
+        return not any(cells)
+    return not any(cells[WIDTH:]) and tuple(cells[:WIDTH]) in SETUPS
+
+
+def _read_board(text: str) -> bytes:
+    groups = text.replace(".", "0").replace("/", " ").split()
+    # A digit in the wrong row would shift pieces silently, so breaks must fall between rows.
+    read = 0
+    for group in groups[:-1]:
+        if len(group) % WIDTH and read < SQUARES:
+            raise InvalidPositionError(f"row {read // WIDTH + 1} has {len(group)} squares, not 6")
+        read += len(group)
+    digits = "".join(groups)
+    if len(digits) == SQUARES + len(_EMPTY_GOALS):
+        if not digits.endswith(_EMPTY_GOALS):
+            raise InvalidPositionError("the last two of 38 digits are the goals, and must be 00")
+    elif len(digits) != SQUARES:
+        raise InvalidPositionError(f"it has {len(digits)} squares, not {SQUARES}")
+    return bytes(map(int, digits[:SQUARES]))

@@ -1,0 +1,128 @@
+"""A position: the board, the side to move, the phase and the rule set."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass, replace
+
+from gyges_engine import kernel
+from gyges_engine.errors import InvalidPositionError, quoted
+from gyges_engine.game import diagram, legality, notation, svg
+from gyges_engine.game.board import PIECES_OF_A_SIZE, SETUPS, SIZES, SQUARES, WIDTH, Side
+from gyges_engine.game.move import Move, WrittenMove, read_move
+from gyges_engine.game.rules import Rules
+
+_SETUP_MOVES = tuple(Move(setup=sizes) for sizes in SETUPS)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """An immutable position. Make one with `Position.parse`, and others from it with `play`."""
+
+    cells: bytes
+    """The size of the piece on each square from a1 to f6, or 0."""
+    turn: Side = Side.SOUTH
+    """The side to move; in a won position, the loser."""
+    rules: Rules = Rules.CLASSIC
+    _: KW_ONLY
+    in_setup: bool = False
+    winner: Side | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.cells) != SQUARES:
+            raise InvalidPositionError(f"a board has {SQUARES} squares, not {len(self.cells)}")
+        if max(self.cells) > SIZES[-1]:
+            raise InvalidPositionError(f"there is no piece of size {max(self.cells)}")
+        for size in SIZES:
+            if (count := self.cells.count(size)) > PIECES_OF_A_SIZE:
+                raise InvalidPositionError(
+                    f"there are {count} pieces of size {size}, and the game has {PIECES_OF_A_SIZE}"
+                )
+        if self.in_setup and not notation.awaits_setup(self.cells, self.turn):
+            raise InvalidPositionError(f"{self.turn} cannot set up on this board")
+
+    @classmethod
+    def parse(cls, text: str = "standard", rules: Rules | str = "classic") -> Position:
+        """Read a position in any accepted notation, or by its name: `standard` or `startpos`."""
+        try:
+            cells, turn, in_setup, winner = notation.read_position(text)
+            return cls(cells, turn, Rules.parse(rules), in_setup=in_setup, winner=winner)
+        except InvalidPositionError as error:
+            raise InvalidPositionError(f"{quoted(text)} is not a position: {error}") from None
+
+    def with_rules(self, rules: Rules | str) -> Position:
+        """The same position under another rule set."""
+        return replace(self, rules=Rules.parse(rules))
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move, careless ones included."""
+        if self.winner:
+            return []
+        if self.in_setup:
+            return list(_SETUP_MOVES)
+        return list(map(Move.from_code, kernel.rules().legal_moves(*legality.query(self))))
+
+    def safe_moves(self) -> list[Move]:
+        """The legal moves that win now, or after which the opponent cannot win at once."""
+        if self.winner or self.in_setup:
+            return self.legal_moves()
+        return list(map(Move.from_code, kernel.rules().safe_moves(*legality.query(self))))
+
+    def parse_move(self, move: str | Move) -> Move:
+        """The legal move that `move` names. Raises InvalidMoveError or IllegalMoveError."""
+        return self._checked(move).move
+
+    def play(self, move: str | Move) -> Position:
+        """The position after a legal move."""
+        return advance(self, self.parse_move(move))
+
+    def route(self, move: str | Move) -> list[list[int]]:
+        """A shortest route for a legal move: for each leg, the squares that it steps on.
+
+        Bounces that the text spells out are followed. A set-up move has no legs.
+        """
+        return legality.route(self, self._checked(move)) or []
+
+    def _checked(self, move: str | Move) -> WrittenMove:
+        written = WrittenMove(move) if isinstance(move, Move) else read_move(move)
+        legality.check(self, written)
+        return written
+
+    def diagram(self) -> str:
+        """The board in ASCII, with North at the top."""
+        return diagram.draw(self)
+
+    def svg(self, move: str | Move | None = None) -> str:
+        """The board as an SVG image, with the route of a legal move if one is given."""
+        if move is None:
+            return svg.draw(self)
+        return svg.draw(self, self.parse_move(move), self.route(move))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __str__(self) -> str:
+        return notation.write_position(self.cells, self.turn, self.winner)
+
+    def __repr__(self) -> str:
+        return f"Position.parse({str(self)!r}, rules={self.rules.name!r})"
+
+
+def advance(position: Position, move: Move) -> Position:
+    """The position after a move that is already known to be legal."""
+    cells, mover = bytearray(position.cells), position.turn
+    if move.setup is not None:
+        first = 0 if mover is Side.SOUTH else SQUARES - WIDTH
+        cells[first : first + WIDTH] = move.setup
+    else:
+        piece, cells[move.start] = cells[move.start], 0
+        if move.drop is not None:
+            cells[move.drop] = cells[move.landing]
+        if not move.is_goal:
+            cells[move.landing] = piece
+    return Position(
+        bytes(cells),
+        mover.opponent,
+        position.rules,
+        in_setup=position.in_setup and mover is Side.SOUTH,
+        winner=mover if move.is_goal else None,
+    )

@@ -1,0 +1,48 @@
+"""Files that hold one position a line."""
+
+import re
+from difflib import get_close_matches
+from itertools import dropwhile
+
+from gyges_engine import textfile
+from gyges_engine.errors import FileError
+from gyges_engine.game.board import SQUARES
+from gyges_engine.game.notation import NAMED_POSITIONS, STATES
+from gyges_engine.game.position import Position
+from gyges_engine.game.rules import Rules
+
+# What a spreadsheet leaves around and between the cells of a row.
+_CELL_MARKS = str.maketrans('",;', "   ")
+_WORD = re.compile(r"[^\W\d](?:[^\W\d]|-)+")
+
+
+def read_positions(path: textfile.StrPath, rules: Rules | str = "classic") -> list[Position]:
+    """The positions in a file, which may have a title, blank lines and `#` comments.
+
+    Raises FileError, naming the line, for anything else, and if there is no position.
+    """
+    return parse_positions(textfile.read_text(path), path, rules)
+
+
+def parse_positions(text: str, name: textfile.StrPath, rules: Rules | str) -> list[Position]:
+    """As `read_positions`, from the text of a file that messages call `name`."""
+    rules = Rules.parse(rules)
+    lines = textfile.content_lines(text.translate(_CELL_MARKS), name)
+    positions = []
+    for number, line in dropwhile(lambda numbered: is_title(numbered[1]), lines):
+        with textfile.at_line(name, number):
+            positions.append(Position.parse(line, rules))
+    if not positions:
+        detail = f": line {lines[0][0]} was taken for a title" if lines else ""
+        raise FileError(f"{name} holds no position{detail}")
+    return positions
+
+
+def is_title(line: str) -> bool:
+    """Whether a line is prose. A mistyped position is not, for it must be reported, not skipped."""
+    line = line.lower()
+    if len(re.findall("[0-9.]", line)) > SQUARES // 2:
+        return False
+    if get_close_matches(line[:SQUARES], NAMED_POSITIONS, cutoff=0.8):
+        return False
+    return any(word not in STATES for word in _WORD.findall(line))
