@@ -1,0 +1,111 @@
+"""Tasks on a Dask cluster.
+
+A Dask thread only hands its task to a worker process on the same machine. So a task runs just as
+it does locally, shares no interpreter lock with Dask, and ends if the Dask worker is killed.
+"""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any
+
+from gyges_engine import __version__
+from gyges_engine.errors import quoted
+from gyges_engine.jobs.crew import Crew
+from gyges_engine.jobs.errors import JobError
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 2.0
+# A runner that was killed cannot say goodbye, so processes that get no work end by themselves.
+_ABANDONED_SECONDS = 15.0
+
+
+class Cluster:
+    """The runner's side."""
+
+    def __init__(self, address: str, limit: int | None, notify: Callable[[str], None]) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise JobError(
+                'a cluster needs the cluster extra: pip install ".[cluster]" in a checkout'
+            ) from None
+        try:
+            self._client = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise JobError(f"no Dask scheduler answers at {quoted(address)}: {error}") from error
+        self._failures = (CancelledError, OSError, distributed.KilledWorker)
+        self._job = uuid.uuid4().hex
+        self._limit = limit
+        self._notify = notify
+        self._threads: int | None = None
+        self._counted = 0.0
+
+    def capacity(self) -> int:
+        if self._threads is None or time.perf_counter() - self._counted > _RECOUNT_SECONDS:
+            threads = sum(self._ask(self._client.nthreads).values())
+            if threads == 0 and self._threads != 0:
+                self._notify("The cluster has no workers: waiting for one to join.")
+            self._threads, self._counted = threads, time.perf_counter()
+        # One task waits behind each running one, which hides the network's delay.
+        return self._limit or max(1, 2 * self._threads)
+
+    def submit(self, call: bytes) -> Any:
+        return self._ask(
+            lambda: self._client.submit(_run, self._job, __version__, call, pure=False)
+        )
+
+    def result(self, future: Any) -> Any:
+        return self._ask(future.result)
+
+    def close(self) -> None:
+        with self._client, suppress(JobError):
+            self._ask(lambda: self._client.run(_dismiss, self._job, on_error="ignore"))
+
+    def _ask(self, request: Callable[[], Any]) -> Any:
+        if self._client.status != "running":
+            raise JobError("the connection to the Dask scheduler was lost")
+        try:
+            return request()
+        except self._failures as error:
+            raise JobError(f"the cluster failed: {error!r}") from error
+
+
+# The workers' side: one crew for each job that uses this Dask worker.
+_crews: dict[str, Crew] = {}
+_crews_lock = threading.Lock()
+
+
+def _run(job: str, version: str, call: bytes) -> Any:
+    if version != __version__:
+        raise JobError(f"a worker has gyges_engine {__version__}, and the runner has {version}")
+    return _crew(job).run(call)
+
+
+def _dismiss(job: str) -> None:
+    # The closed crew stays listed for a while, to turn away tasks that were already on their way.
+    _crew(job).close()
+
+
+def _crew(job: str) -> Crew:
+    with _crews_lock:
+        if job not in _crews:
+            _crews[job] = Crew()
+            threading.Thread(target=_close_when_abandoned, args=(job,), daemon=True).start()
+        _crews[job].touch()
+        return _crews[job]
+
+
+def _close_when_abandoned(job: str) -> None:
+    while True:
+        time.sleep(1)
+        with _crews_lock:
+            if _crews[job].idle_seconds > _ABANDONED_SECONDS:
+                crew = _crews.pop(job)
+                break
+    crew.close()

@@ -1,0 +1,94 @@
+"""A job's folder: one runner at a time, one set of settings, and a log to resume from."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from gyges_engine.jobs.errors import JobError
+from gyges_engine.jobs.log import LogFormat, LogWriter, Record
+
+
+class Journal:
+    """Holds a folder until `close`, or until the process dies: the system then drops the lock."""
+
+    def __init__(self, folder: Path, log_format: LogFormat, settings: Record) -> None:
+        """Begin a job in `folder`, or go on with the one there if it has the same settings."""
+        self._folder = folder
+        self._format = log_format
+        with ExitStack() as stack:
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(folder / ".lock", timeout=0))
+                self._begin(settings)
+                writer = LogWriter(folder / log_format.file_name)
+            except Timeout:
+                raise JobError(f"{folder} is in use by another runner") from None
+            except OSError as error:
+                raise JobError(f"cannot write to the folder {folder}: {error.strerror}") from error
+            self._writer = stack.enter_context(closing(writer))
+            self._held = stack.pop_all()
+
+    def records(self) -> Iterator[Record]:
+        """What has been logged so far, oldest first."""
+        return self._format.records(self._folder)
+
+    def append(self, record: Record) -> None:
+        self._writer.append(record)
+
+    def close(self) -> None:
+        self._held.close()
+
+    def _begin(self, settings: Record) -> None:
+        stored = self._format.settings(self._folder)
+        if stored is None:
+            self._format.create(self._folder, settings)
+        elif differences := list(_differences(stored, json.loads(json.dumps(settings)))):
+            raise JobError(
+                f"{self._folder} holds a run with other settings ({'; '.join(differences)}): "
+                "repeat its settings to resume, or choose another folder"
+            )
+
+
+def _differences(old: object, new: object, where: str = "") -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**old, **new}:
+            yield from _differences(old.get(key), new.get(key), f"{where} {key}")
+    elif isinstance(old, list) and isinstance(new, list):
+        if len(old) != len(new):
+            yield f"the number of{where} was {len(old)}, now {len(new)}"
+            return
+        for number, (before, now) in enumerate(zip(old, new, strict=True), 1):
+            yield from _differences(before, now, f"{where} #{number}")
+    elif old != new:
+        yield f"{where.strip()} was {_show(old)}, now {_show(new)}"
+
+
+def _show(value: object) -> str:
+    return "not set" if value is None else repr(value)
+
+
+class NumberSet:
+    """The numbers of finished tasks, counted from 1.
+
+    Tasks finish roughly in order, so only the few that ran ahead of a gap take memory.
+    """
+
+    def __init__(self) -> None:
+        self._unbroken = 0
+        self._ahead: set[int] = set()
+
+    def add(self, number: int) -> None:
+        if number > self._unbroken:
+            self._ahead.add(number)
+        while self._unbroken + 1 in self._ahead:
+            self._unbroken += 1
+            self._ahead.remove(self._unbroken)
+
+    def __contains__(self, number: int) -> bool:
+        return 1 <= number <= self._unbroken or number in self._ahead
+
+    def __len__(self) -> int:
+        return self._unbroken + len(self._ahead)

@@ -1,0 +1,121 @@
+"""An append-only log: a header line, then one JSON object a line.
+
+A kill can only tear the last line. No part of a JSON object is itself valid JSON, so a torn line
+is never mistaken for a record: readers skip it, and the next writer cuts it off.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from gyges_engine.jobs.errors import JobError
+
+Record = dict[str, Any]
+
+# Every record reaches the system at once, which is enough to outlive the process. Forcing it to
+# the disk only guards against a power cut, and is too slow to do for each small task.
+_SYNC_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class LogFormat:
+    """One kind of log: its file name in a job's folder, and what its header must say."""
+
+    file_name: str
+    name: str
+    version: int
+
+    def settings(self, folder: Path) -> Record | None:
+        """The settings in the header, or None if no job has begun in this folder."""
+        path = folder / self.file_name
+        if not path.exists():
+            return None
+        header = next(_read(path), {})
+        if header.get("format") != self.name or not isinstance(header.get("settings"), dict):
+            raise JobError(f"{path} is not a {self.name} log")
+        if header.get("version") != self.version:
+            raise JobError(
+                f"{path} has format version {header.get('version')}, "
+                f"and this program reads version {self.version}"
+            )
+        return dict(header["settings"])
+
+    def records(self, folder: Path) -> Iterator[Record]:
+        """The whole records, oldest first. A writer may be at work meanwhile."""
+        lines = _read(folder / self.file_name)
+        next(lines, None)
+        yield from lines
+
+    def create(self, folder: Path, settings: Record) -> None:
+        """Begin a log. It appears with its whole header, or not at all."""
+        draft = folder / f"{self.file_name}.new"
+        with draft.open("wb") as file:
+            file.write(
+                _encode({"format": self.name, "version": self.version, "settings": settings})
+            )
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(folder / self.file_name)
+
+
+class LogWriter:
+    """Adds records to a log. The caller sees to it that there is only one writer."""
+
+    def __init__(self, path: Path) -> None:
+        _mend_last_line(path)
+        self._file = path.open("ab")
+        self._synced = perf_counter()
+
+    def append(self, record: Record) -> None:
+        self._file.write(_encode(record))
+        self._file.flush()
+        if perf_counter() - self._synced > _SYNC_SECONDS:
+            os.fsync(self._file.fileno())
+            self._synced = perf_counter()
+
+    def close(self) -> None:
+        with self._file:
+            os.fsync(self._file.fileno())
+
+
+def _encode(record: Record) -> bytes:
+    return json.dumps(record, separators=(",", ":"), allow_nan=False).encode("ascii") + b"\n"
+
+
+def _decode(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
+def _read(path: Path) -> Iterator[Record]:
+    try:
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if (record := _decode(line)) is not None:
+                    yield record
+                elif not line.endswith(b"\n"):
+                    return
+                elif line.strip():
+                    raise JobError(f"{path}, line {number}: not a record; the log is damaged")
+    except OSError as error:
+        raise JobError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _mend_last_line(path: Path) -> None:
+    """End the last line if it is a whole record, and remove it if it is torn."""
+    with path.open("r+b") as file:
+        last = next((line for line in file if not line.endswith(b"\n")), None)
+        if last is None:
+            return
+        size = file.seek(0, os.SEEK_END)
+        if _decode(last) is None:
+            file.truncate(size - len(last))
+        else:
+            file.write(b"\n")

@@ -1,0 +1,107 @@
+"""Running many tasks, a few at a time, and handing back each result as it comes."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any, Generic, Protocol, TypeVar
+
+from gyges_engine.jobs.crew import Crew
+from gyges_engine.jobs.worker import State
+
+S = TypeVar("S", bound=State)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# A wait without end would miss Ctrl-C on Windows, and machines that join a cluster.
+_WAKE_SECONDS = 0.5
+
+
+class _Backend(Protocol):
+    def capacity(self) -> int:
+        """How many calls to keep under way."""
+
+    def submit(self, call: bytes) -> Any:
+        """Start a call, and return its future."""
+
+    def result(self, future: Any) -> Any: ...
+
+    def close(self) -> None: ...
+
+
+class _LocalProcesses:
+    def __init__(self, concurrency: int) -> None:
+        self._concurrency = concurrency
+        self._crew = Crew()
+        self._threads = ThreadPoolExecutor(concurrency)
+
+    def capacity(self) -> int:
+        return self._concurrency
+
+    def submit(self, call: bytes) -> Any:
+        return self._threads.submit(self._crew.run, call)
+
+    def result(self, future: Any) -> Any:
+        return future.result()
+
+    def close(self) -> None:
+        self._crew.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+class Pool(Generic[S]):
+    """Worker processes that each keep a state between tasks. `open_pool` makes one."""
+
+    def __init__(self, make_state: Callable[[], S], backend: _Backend) -> None:
+        self._make_state = make_state
+        self._backend = backend
+
+    def map(self, function: Callable[[S, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Yield `function(state, item)` once for each item, in the order that they finish.
+
+        Items are drawn only as workers come free, so there may be no end to them. A task whose
+        worker is lost runs again. An exception in a task is raised here.
+        """
+        waiting = iter(items)
+        running = set()
+        finished: SimpleQueue[Any] = SimpleQueue()
+        while True:
+            for item in islice(waiting, max(0, self._backend.capacity() - len(running))):
+                future = self._backend.submit(pickle.dumps((self._make_state, function, item)))
+                running.add(future)
+                future.add_done_callback(finished.put)
+            if not running:
+                return
+            future = None
+            with suppress(Empty):
+                future = finished.get(timeout=_WAKE_SECONDS)
+            if future is not None:
+                running.remove(future)
+                yield self._backend.result(future)
+
+
+@contextmanager
+def open_pool(
+    make_state: Callable[[], S],
+    *,
+    concurrency: int | None = None,
+    scheduler: str | None = None,
+    notify: Callable[[str], None] = lambda message: None,
+) -> Iterator[Pool[S]]:
+    """Workers on this machine, or on the Dask cluster at `scheduler`.
+
+    At most `concurrency` tasks run at once: by default one here, and one for each thread of a
+    cluster. `make_state` and the functions to run must be importable by name. Leaving the block
+    ends the tasks that are still running, and every process that they started.
+    """
+    backend: _Backend
+    if scheduler is None:
+        backend = _LocalProcesses(concurrency or 1)
+    else:
+        from gyges_engine.jobs.cluster import Cluster  # Dask is optional, and slow to import.
+
+        backend = Cluster(scheduler, concurrency, notify)
+    with closing(backend):
+        yield Pool(make_state, backend)

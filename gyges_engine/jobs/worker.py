@@ -1,0 +1,107 @@
+"""A worker process, from the inside: it keeps one state, and runs calls on it.
+
+Calls arrive pickled on standard input, and answers leave on standard output. The input closes
+when the owner is done or dies, however it dies. The worker then leaves, with all that it started.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import closing, suppress
+from queue import SimpleQueue
+from typing import BinaryIO, NoReturn, Protocol
+
+import psutil
+
+from gyges_engine.jobs.errors import JobError
+
+TIDY_SECONDS = 5.0
+"""How long an idle worker may take to close its state."""
+
+
+class State(Protocol):
+    """What a worker keeps between tasks, such as running programs or loaded tables."""
+
+    def close(self) -> None: ...
+
+
+def main() -> NoReturn:
+    calls, answers = _take_standard_streams()
+    inbox: SimpleQueue[bytes | None] = SimpleQueue()
+    idle = threading.Event()
+    idle.set()
+    threading.Thread(target=_listen, args=(calls, inbox, idle), daemon=True).start()
+    session = _Session()
+    try:
+        with closing(session):
+            for call in iter(inbox.get, None):
+                answer = session.answer(call)
+                idle.set()
+                answers.write(answer)
+                answers.flush()
+    finally:
+        _leave()
+
+
+class _Session:
+    """Makes the state for the first call, and keeps it for the others."""
+
+    def __init__(self) -> None:
+        self._state: State | None = None
+
+    def answer(self, call: bytes) -> bytes:
+        """A pickled pair: the result and None, or an exception and the text of its traceback."""
+        try:
+            make_state, function, item = pickle.loads(call)
+            if self._state is None:
+                self._state = make_state()
+            return pickle.dumps((function(self._state, item), None))
+        except Exception as error:
+            return pickle.dumps((_portable(error), traceback.format_exc()))
+
+    def close(self) -> None:
+        if self._state is not None:
+            self._state.close()
+
+
+def _portable(error: Exception) -> Exception:
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return JobError(f"a task failed: {error!r}")
+    return error
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the pipes for ourselves, so that neither a stray `print` nor a child can touch them."""
+    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return calls, answers
+
+
+def _listen(calls: BinaryIO, inbox: "SimpleQueue[bytes | None]", idle: threading.Event) -> None:
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            call = pickle.load(calls)
+            idle.clear()
+            inbox.put(call)
+    inbox.put(None)
+    # An idle main thread closes the state and leaves by itself. Nobody wants a busy one's result.
+    if idle.is_set():
+        time.sleep(TIDY_SECONDS)
+    _leave()
+
+
+def _leave() -> NoReturn:
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        # The group also holds the orphans of children that have died.
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(0)
