@@ -40,8 +40,9 @@ def _wide_encoding(data: bytes) -> str | None:
         if data.startswith(mark):
             return encoding
     # Without a mark, UTF-16 shows in the zero half of each ASCII character.
-    even_zeros, odd_zeros = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if even_zeros == odd_zeros:
+    sample = data[:4096]
+    even_zeros, odd_zeros = sample[0::2].count(0), sample[1::2].count(0)
+    if abs(even_zeros - odd_zeros) <= len(sample) // 8:
         return None
     return "utf-16-be" if even_zeros > odd_zeros else "utf-16-le"
 

@@ -1,7 +1,9 @@
 """Settings and data that all the tests share."""
 
 import csv
+import io
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -29,3 +31,28 @@ def perft_table():
 def game_positions():
     """A thousand positions from engine games, as text."""
     return (DATA / "positions.txt").read_text(encoding="utf-8").splitlines()
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def refusal(self):
+        """The message of a command that refused its input, which must be all that it said."""
+        assert (self.status, self.out) == (2, ""), self
+        (line,) = self.err.splitlines()
+        return line.removeprefix("gyges: ")
+
+
+@pytest.fixture
+def gyges(capsys, monkeypatch):
+    """Run a `gyges` command line in this process, which has the kernel loaded already."""
+    from gyges_engine.cli.app import run
+
+    def run_command(*arguments, stdin=b""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8"))
+        status = run([str(argument) for argument in arguments])
+        return Run(status, *capsys.readouterr())
+
+    return run_command

@@ -86,7 +86,7 @@ class WrittenMove(NamedTuple):
     """Whose goal is entered, if the notation tells the two apart."""
 
 
-_SIGN = re.compile(r"\s*(->|[-→–—−×|])\s*|\s+(x)\s+", re.IGNORECASE)
+_SIGN = re.compile(r" ?(->|[-→–—−×x|]) ?", re.IGNORECASE)
 _SIGNS = str.maketrans("→–—−×", "----x")
 _LONGEST_MOVE = 200
 
@@ -109,7 +109,7 @@ def split_moves(texts: Iterable[str]) -> list[str]:
 
 def _close_up(text: str) -> str:
     """Remove the spaces around the signs inside moves."""
-    return _SIGN.sub(lambda sign: sign[1] or sign[2], " ".join(text.split()))
+    return _SIGN.sub(r"\1", " ".join(text.split()))
 
 
 # A client sends the whole game again before each move, so the same texts keep coming.

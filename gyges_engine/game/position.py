@@ -28,6 +28,8 @@ class Position:
     winner: Side | None = None
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.cells, bytes) and isinstance(self.rules, Rules)):
+            raise TypeError("Position() takes bytes and a Rules; Position.parse() reads text")
         if len(self.cells) != SQUARES:
             raise InvalidPositionError(f"a board has {SQUARES} squares, not {len(self.cells)}")
         if max(self.cells) > SIZES[-1]:

@@ -13,6 +13,7 @@ from gyges_engine.game.rules import Rules
 
 # What a spreadsheet leaves around and between the cells of a row.
 _CELL_MARKS = str.maketrans('",;', "   ")
+_TWO_ROWS = re.compile(r"[0-3.]{5}[/ ][0-3.]{5}")
 _WORD = re.compile(r"[^\W\d](?:[^\W\d]|-)+")
 
 
@@ -41,7 +42,7 @@ def parse_positions(text: str, name: textfile.StrPath, rules: Rules | str) -> li
 def is_title(line: str) -> bool:
     """Whether a line is prose. A mistyped position is not, for it must be reported, not skipped."""
     line = line.lower()
-    if len(re.findall("[0-9.]", line)) > SQUARES // 2:
+    if len(re.findall("[0-9.]", line)) > SQUARES // 2 or _TWO_ROWS.search(line):
         return False
     if get_close_matches(line[:SQUARES], NAMED_POSITIONS, cutoff=0.8):
         return False

@@ -1,0 +1,59 @@
+# Each target makes what it needs: a virtual environment in .venv, and the packages in it.
+# ARGS goes to the target's program, as in `make run ARGS="--time 10"` or `make test ARGS="-k perft"`.
+
+PYTHON ?= python3
+VENV := .venv
+PY := $(VENV)/bin/python
+INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: run test test-slow bench lint format wheel-check clean
+
+run: $(VENV)/.core
+	@$(PY) -m gyges_engine analyse $(ARGS)
+
+# Compiling first keeps the compiler off the clock of every test that starts an engine.
+test: $(VENV)/.dev
+	$(PY) -m gyges_engine warmup
+	$(PY) -m pytest $(ARGS)
+
+test-slow: $(VENV)/.dev
+	$(PY) -m gyges_engine warmup
+	$(PY) -m pytest -m slow $(ARGS)
+
+# Saves the run in .benchmarks/ and compares it with the last, or with ARGS=--benchmark-compare=0001.
+bench: $(VENV)/.dev
+	$(PY) -m gyges_engine warmup
+	$(PY) -m pytest bench --benchmark-autosave --benchmark-columns=min,median,max,rounds \
+		$(if $(wildcard .benchmarks/*/*.json),--benchmark-compare) $(ARGS)
+
+lint: $(VENV)/.dev
+	$(PY) -m ruff check .
+	$(PY) -m ruff format --check .
+	$(PY) -m mypy
+	$(PY) -m mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(VENV)/bin/lint-imports
+
+format: $(VENV)/.dev
+	$(PY) -m ruff check --fix-only .
+	$(PY) -m ruff format .
+
+wheel-check: $(VENV)/.dev
+	$(PY) tools/check_wheel.py
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info .hypothesis .import_linter_cache .mypy_cache \
+		.pytest_cache .ruff_cache
+
+# A stamp is written last, so a set-up that was interrupted is done again.
+$(VENV)/.made:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("Python 3.10 or newer is needed: name one, as in make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.core: pyproject.toml $(VENV)/.made
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml $(VENV)/.made
+	$(INSTALL) '.[cluster,dev]'
+	@touch $@ $(VENV)/.core

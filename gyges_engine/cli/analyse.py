@@ -1,0 +1,168 @@
+"""`gyges analyse`"""
+
+import json
+import math
+import sys
+from typing import Annotated
+
+import typer
+
+from gyges_engine import textfile
+from gyges_engine.cli import console
+from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
+from gyges_engine.engine import Analysis, Engine, Limit, Line
+from gyges_engine.errors import GygesError, LimitError
+from gyges_engine.game import Game, Position, read_positions
+from gyges_engine.game.position_file import parse_positions
+from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB, MAX_MULTIPV
+
+DEFAULT_SECONDS = 3.0
+
+_ROW = "{:>5}  {:>10}  {:>13}  {:>7}  {}"
+
+
+def command(
+    position: PositionArgument = None,
+    moves: MovesOption = None,
+    rules: RulesOption = "classic",
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", min=0, help="Stop after this long.")
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MAX_DEPTH, help="Stop after this depth.")
+    ] = None,
+    nodes: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop after this many nodes.")
+    ] = None,
+    multipv: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_MULTIPV, help="Show the N best moves.")
+    ] = 1,
+    hash_mb: Annotated[
+        int, typer.Option("--hash", metavar="MB", min=1, max=MAX_HASH_MB, help="Table size.")
+    ] = 64,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each result as JSON.")] = False,
+    file: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Analyse one position a line; - is standard input."),
+    ] = None,
+) -> None:
+    """Search for the best move.
+
+    The search ends at the first limit that it reaches, or after 3 seconds if none is given.
+    Ctrl-C ends it early, with the best move so far.
+    """
+    limit = _limit(time, depth, nodes)
+    if file is None:
+        game = read_game(position, moves, rules)
+        _analyse_game(_ready_engine(hash_mb), game, limit, multipv, as_json)
+    elif position or moves:
+        raise GygesError("--file gives the positions, so leave out POSITION and --moves")
+    else:
+        positions = _read_file(file, rules)
+        _analyse_each(_ready_engine(hash_mb), positions, limit, multipv, as_json)
+
+
+def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit:
+    if time is not None and not math.isfinite(time):
+        raise LimitError(f"--time must be a number of seconds, not {time}")
+    if time is None and depth is None and nodes is None:
+        time = DEFAULT_SECONDS
+    return Limit(time=time, depth=depth, nodes=nodes)
+
+
+def _read_file(file: str, rules: str) -> list[Position]:
+    if file != "-":
+        return read_positions(file, rules)
+    name = "standard input"
+    return parse_positions(textfile.read_stream(sys.stdin.buffer, name), name, rules)
+
+
+def _ready_engine(hash_mb: int) -> Engine:
+    engine = Engine(hash_mb=hash_mb)
+    console.load_kernel("rules", "search")
+    engine.prepare()
+    return engine
+
+
+def _analyse_game(engine: Engine, game: Game, limit: Limit, multipv: int, as_json: bool) -> None:
+    reports: list[Analysis] = []
+
+    def on_depth(analysis: Analysis) -> None:
+        reports.append(analysis)
+        if not as_json:
+            _print_rows(analysis, heading=len(reports) == 1)
+
+    if not as_json:
+        print(game.position.diagram(), flush=True)
+        if outcome := game.outcome():
+            print(f"The game is over: {outcome}")
+    try:
+        reports.append(engine.analyse(game, limit, multipv=multipv, on_depth=on_depth))
+    finally:
+        # After Ctrl-C, the last finished depth is the answer.
+        if reports:
+            last = reports[-1]
+            print(json.dumps(_as_object(last, multipv)) if as_json else _verdict(last))
+
+
+def _analyse_each(
+    engine: Engine, positions: list[Position], limit: Limit, multipv: int, as_json: bool
+) -> None:
+    for position in positions:
+        engine.new_game()  # So that no result depends on the lines above it.
+        analysis = engine.analyse(position, limit, multipv=multipv)
+        if as_json:
+            result = json.dumps({"position": str(position), **_as_object(analysis, multipv)})
+        else:
+            result = "\t".join([str(position), *_as_columns(analysis)])
+        print(result, flush=True)
+
+
+def _print_rows(analysis: Analysis, *, heading: bool) -> None:
+    if heading and analysis.lines:
+        print("\n" + _ROW.format("depth", "score", "nodes", "time", "line"))
+    depth, nodes, time = str(analysis.depth), f"{analysis.nodes:,}", f"{analysis.time:.2f}"
+    for line in analysis.lines:
+        print(_ROW.format(depth, str(line.score), nodes, time, _pv(line)), flush=True)
+        depth = nodes = time = ""
+
+
+def _verdict(analysis: Analysis) -> str:
+    if analysis.best_move is None:
+        return "\nBest move: none"
+    return f"\nBest move: {analysis.best_move} ({analysis.score})"
+
+
+def _pv(line: Line) -> str:
+    return " ".join(map(str, line.pv))
+
+
+def _as_columns(analysis: Analysis) -> list[str]:
+    if not analysis.lines:
+        return ["none", "", "0", ""]
+    return [
+        str(column)
+        for line in analysis.lines
+        for column in (line.pv[0], line.score, analysis.depth, _pv(line))
+    ]
+
+
+def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
+    lines = [_line_object(line) for line in analysis.lines]
+    best = lines[0] if lines else {"score": None, "pv": []}
+    result: dict[str, object] = {
+        "bestmove": None if analysis.best_move is None else str(analysis.best_move),
+        "score": best["score"],
+        "depth": analysis.depth,
+        "nodes": analysis.nodes,
+        "time": round(analysis.time, 3),
+        "pv": best["pv"],
+    }
+    if multipv > 1:
+        result["lines"] = lines
+    return result
+
+
+def _line_object(line: Line) -> dict[str, object]:
+    score = {"cp": line.score.cp} if line.score.win is None else {"win": line.score.win}
+    return {"score": score, "pv": [str(move) for move in line.pv]}
