@@ -1,0 +1,50 @@
+"""Lines in and lines out."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import threading
+from collections.abc import Callable, Iterator
+from typing import BinaryIO, cast
+
+from gyges_engine.limits import MAX_LINE
+
+
+class Input:
+    """The lines of a stream, whatever its line ends, byte order mark or stray bytes.
+
+    A line longer than `MAX_LINE` comes as soon as that is known, cut to one character more, and
+    the rest of it is skipped.
+    """
+
+    def __init__(self, stream: BinaryIO) -> None:
+        # Windows PowerShell saves a script of commands as UTF-16.
+        head = cast(io.BufferedReader, stream).peek(2)
+        is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        self._text = io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8-sig", "replace")
+
+    def __iter__(self) -> Iterator[str]:
+        starts_a_line = True
+        while piece := self._text.readline(MAX_LINE + 1):
+            if starts_a_line:
+                yield piece.removesuffix("\n")
+            starts_a_line = piece.endswith("\n")
+
+
+class Output:
+    """Whole lines from any thread. Each call is one write, as some clients read raw chunks."""
+
+    def __init__(self, stream: BinaryIO, on_closed: Callable[[], object]) -> None:
+        self._stream = stream
+        self._on_closed = on_closed
+        self._lock = threading.Lock()
+
+    def send(self, *lines: str) -> None:
+        data = "".join(f"{line}\n" for line in lines).encode("utf-8", "replace")
+        with self._lock:
+            try:
+                self._stream.write(data)
+                self._stream.flush()
+            except OSError:
+                self._on_closed()

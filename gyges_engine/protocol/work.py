@@ -1,0 +1,133 @@
+"""What `go` leaves running: a search or a perft, which answers exactly once."""
+
+from __future__ import annotations
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from gyges_engine.engine import Analysis, Engine, Limit
+from gyges_engine.engine.perft import PerftStopped, divide
+from gyges_engine.game import Game, Move, Position
+from gyges_engine.protocol import runtime
+
+
+class Work(ABC):
+    def __init__(self, *, open_ended: bool) -> None:
+        self.open_ended = open_ended
+        """Only `stop` can be counted on to end it."""
+        self.answered = False
+        """Set just before the answer is written, so it is true by the time a client reacts."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Ask for the answer now. Does not wait for it."""
+
+    @abstractmethod
+    def wait(self, timeout: float) -> bool:
+        """Whether the thread has ended within `timeout` seconds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A `go`, in no particular dialect."""
+
+    limit: Limit
+    open_ended: bool
+    """The limit, if any, is not meant to be reached."""
+    multipv: int = 1
+    root_moves: Sequence[Move] | None = None
+    infinite: bool = False
+    ponder: bool = False
+
+
+class Reporter(Protocol):
+    """How a dialect words the results of one search."""
+
+    def progress(self, analysis: Analysis) -> None: ...
+
+    def answer(self, analysis: Analysis) -> None: ...
+
+
+class Thinking(Work):
+    """A search. Under `infinite` or `ponder` its answer is held until the client asks for it."""
+
+    def __init__(self, engine: Engine, game: Game, request: Request, reporter: Reporter) -> None:
+        self._held = request.infinite or request.ponder
+        super().__init__(open_ended=self._held or request.open_ended)
+        self._request = request
+        self._reporter = reporter
+        self._result: Analysis | None = None
+        self._lock = threading.Lock()
+        self._search = engine.start(
+            game,
+            request.limit,
+            multipv=request.multipv,
+            root_moves=request.root_moves,
+            ponder=request.ponder,
+            on_depth=self._on_depth,
+            on_done=self._on_done,
+        )
+
+    def stop(self) -> None:
+        self._search.stop()
+        self._release()
+
+    def ponderhit(self) -> None:
+        if self._request.ponder and not self._request.infinite:
+            self.open_ended = self._request.open_ended
+            self._search.ponderhit()
+            self._release()
+
+    def wait(self, timeout: float) -> bool:
+        return self._search.wait(timeout) is not None
+
+    def _on_depth(self, analysis: Analysis) -> None:
+        runtime.freeze_heap()  # For clients that never send `isready`.
+        self._reporter.progress(analysis)
+
+    def _on_done(self, analysis: Analysis) -> None:
+        with self._lock:
+            self._result = analysis
+            self._answer_if_due()
+
+    def _release(self) -> None:
+        with self._lock:
+            self._held = False
+            self._answer_if_due()
+
+    def _answer_if_due(self) -> None:
+        if self._result is not None and not self._held and not self.answered:
+            self.answered = True
+            self._reporter.answer(self._result)
+
+
+class Counting(Work):
+    """A perft. `report` gets the count below each move, or None if it was stopped."""
+
+    def __init__(
+        self, position: Position, depth: int, report: Callable[[dict[Move, int] | None], None]
+    ) -> None:
+        super().__init__(open_ended=False)
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._count, args=(position, depth, report))
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def wait(self, timeout: float) -> bool:
+        self._thread.join(timeout)
+        return not self._thread.is_alive()
+
+    def _count(
+        self, position: Position, depth: int, report: Callable[[dict[Move, int] | None], None]
+    ) -> None:
+        try:
+            counts = divide(position, depth, stop=self._stopped)
+        except PerftStopped:
+            counts = None
+        self.answered = True
+        report(counts)
