@@ -50,6 +50,8 @@ def _wide_encoding(data: bytes) -> str | None:
 def read_text(path: StrPath) -> str:
     """The text of a file. Raises FileError if it is unreadable, too large, or not text."""
     try:
+        if "\0" in os.fspath(path):
+            raise OSError("the name holds a NUL character")
         with Path(path).open("rb") as stream:
             return read_stream(stream, path)
     except OSError as error:

@@ -40,6 +40,8 @@ def gather_moves(arguments: Sequence[str]) -> list[str]:
     for word in arguments:
         if gathered[-2:-1] == ["--moves"] and not _NOT_A_MOVE.fullmatch(word):
             gathered[-1] += f" {word}"
+        elif word.startswith("--moves="):
+            gathered += word.split("=", maxsplit=1)
         else:
             gathered.append(word)
     return gathered

@@ -14,6 +14,7 @@ from gyges_engine.game.rules import Rules
 # What a spreadsheet leaves around and between the cells of a row.
 _CELL_MARKS = str.maketrans('",;', "   ")
 _TWO_ROWS = re.compile(r"[0-3.]{5}[/ ][0-3.]{5}")
+_UNDERLINE = re.compile(r"[-=_*~]{3,}")
 _WORD = re.compile(r"[^\W\d](?:[^\W\d]|-)+")
 
 
@@ -46,4 +47,6 @@ def is_title(line: str) -> bool:
         return False
     if get_close_matches(line[:SQUARES], NAMED_POSITIONS, cutoff=0.8):
         return False
-    return any(word not in STATES for word in _WORD.findall(line))
+    return bool(_UNDERLINE.fullmatch(line)) or any(
+        word not in STATES for word in _WORD.findall(line)
+    )

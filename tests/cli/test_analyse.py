@@ -1,0 +1,127 @@
+import json
+
+import pytest
+
+from gyges_engine import Game, Position
+from gyges_engine.cli import analyse
+
+QUIET = "201123/000000/000030/300000/000000/221301 s"
+WIN_IN_THREE = "000000/000000/310200/221110/003200/030300 s"
+WON = "100000/000000/000000/000000/000000/000000 south-won"
+
+
+@pytest.fixture
+def result(gyges):
+    def analyse_to_json(*arguments):
+        run = gyges("analyse", *arguments, "--json")
+        assert (run.status, run.err) == (0, "")
+        return json.loads(run.out)
+
+    return analyse_to_json
+
+
+def replayed(start, moves):
+    game = Game(start)
+    for move in moves:
+        game.push(move)
+    return game
+
+
+@pytest.mark.parametrize("spelling", ["analyse", "analyze"])
+def test_the_board_then_a_row_for_each_depth_then_the_best_move(gyges, spelling):
+    run = gyges(spelling, "--depth", 3)
+    board, table, verdict = run.out.split("\n\n")
+    heading, *rows = [line.split() for line in table.splitlines()]
+    assert (run.status, board) == (0, Position.parse("standard").diagram())
+    assert heading == ["depth", "score", "nodes", "time", "line"]
+    assert [row[0] for row in rows] == ["1", "2", "3"]
+    assert verdict == f"Best move: {rows[-1][4]} ({rows[-1][1]})\n"
+
+
+def test_json(result):
+    found = result(QUIET, "--depth", 2)
+    assert list(found) == ["bestmove", "score", "depth", "nodes", "time", "pv"]
+    assert (found["depth"], list(found["score"])) == (2, ["cp"])
+    assert str(replayed(QUIET, found["pv"]).moves[0]) == found["bestmove"]
+
+
+def test_a_win_counts_plies_and_is_negative_for_the_loser(result):
+    found = result(WIN_IN_THREE, "--depth", 4)
+    assert found["score"] == {"win": 3}
+    assert result(WIN_IN_THREE, "--moves", found["bestmove"], "--depth", 4)["score"] == {"win": -2}
+
+
+def test_it_chooses_a_set_up(result):
+    assert sorted(result("startpos", "--depth", 1)["bestmove"]) == list("112233")
+
+
+def test_multipv_gives_distinct_moves_best_first(gyges, result):
+    found = result("--depth", 2, "--multipv", 3)
+    moves = [line["pv"][0] for line in found["lines"]]
+    scores = [line["score"]["cp"] for line in found["lines"]]
+    assert (len(set(moves)), moves[0]) == (3, found["bestmove"])
+    assert scores == sorted(scores, reverse=True)
+    rows = gyges("analyse", "--depth", 2, "--multipv", 3).out.splitlines()[-5:-2]
+    assert all(move in row for move, row in zip(moves, rows, strict=True))
+
+
+@pytest.mark.parametrize("limit", [["--time", 0], ["--time", 0.05], ["--nodes", 1], []])
+def test_every_limit_ends_the_search_with_a_legal_move(result, monkeypatch, limit):
+    if not limit:
+        monkeypatch.setattr(analyse, "DEFAULT_SECONDS", 0.05)
+    assert replayed("standard", [result(*limit)["bestmove"]]).moves
+
+
+def test_the_rules_reach_the_search(result):
+    blocked = "333322/221111/000000/000000/000000/000000 s"
+    assert result(blocked, "--depth", 1)["bestmove"] is not None
+    assert result(blocked, "--depth", 1, "--rules", "helios")["bestmove"] is None
+
+
+def test_a_finished_game_has_no_best_move(gyges, result):
+    found = result(WON)
+    assert (found["bestmove"], found["score"], found["pv"]) == (None, None, [])
+    assert gyges("analyse", WON).out.endswith("over: South wins (goal)\n\nBest move: none\n")
+
+
+def test_a_file_gives_for_each_line_what_that_position_alone_gives(gyges, result, tmp_path):
+    positions = [QUIET, WIN_IN_THREE, WON, QUIET]
+    path = tmp_path / "mes problèmes.txt"
+    path.write_bytes("\r\n".join(["Problèmes", "", *positions, "# end"]).encode("utf-16"))
+    lines = gyges("analyse", "--file", path, "--depth", 3, "--json").out.splitlines()
+    for position, line in zip(positions, lines, strict=True):
+        alone = result(position, "--depth", 3)
+        assert {**json.loads(line), "time": 0} == {"position": position, **alone, "time": 0}
+
+
+def test_standard_input_and_columns(gyges):
+    run = gyges("analyse", "--file", "-", "--depth", 3, stdin=f"{WIN_IN_THREE}\n{WON}\n".encode())
+    winning, won = [line.split("\t") for line in run.out.splitlines()]
+    position, move, score, _, pv = winning
+    assert (position, score, pv.split()[0]) == (WIN_IN_THREE, "win in 3", move)
+    assert won == [WON, "none", "", "0", ""]
+
+
+def test_a_bad_line_is_refused_before_any_search(gyges):
+    run = gyges("analyse", "--file", "-", stdin=f"{QUIET}\n\n{QUIET[1:]}\n".encode())
+    assert run.refusal().startswith("standard input, line 3: ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--time", "soon"], "'soon'"),
+        (["--time", -1], "--time"),
+        (["--time", "nan"], "--time"),
+        (["--time", "inf"], "--time"),
+        (["--depth", 0], "--depth"),
+        (["--depth", 65], "64"),
+        (["--nodes", 0], "--nodes"),
+        (["--multipv", 257], "256"),
+        (["--hash", 10**9], "--hash"),
+        (["--file", "no such file"], "cannot read no such file"),
+        (["standard", "--file", "-"], "leave out POSITION"),
+    ],
+)
+def test_refusals(gyges, arguments, cause):
+    assert cause in gyges("analyse", *arguments).refusal()

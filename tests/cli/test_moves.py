@@ -1,0 +1,62 @@
+import pytest
+
+from gyges_engine import Game, Position
+from gyges_engine.limits import MAX_HISTORY
+
+BOARD = "202110/000330/000000/000200/000100/030123"
+
+
+def listed(position):
+    return "".join(f"{move}\n" for move in sorted(map(str, position.legal_moves())))
+
+
+def test_the_default_is_the_standard_position(gyges):
+    assert gyges("moves") == (0, listed(Position.parse("standard")), "")
+
+
+@pytest.mark.parametrize(("rules", "count"), [("classic", 602), ("modern", 606), ("HELIOS", 609)])
+def test_rules(gyges, rules, count):
+    assert len(gyges("moves", BOARD, "--rules", rules).out.splitlines()) == count
+
+
+@pytest.mark.parametrize("words", [[f"{BOARD} n"], [BOARD, "n"], [*BOARD.split("/"), "north"]])
+def test_a_position_needs_no_quotes(gyges, words):
+    assert gyges("moves", *words).out == listed(Position.parse(f"{BOARD} n"))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["startpos", "--moves", "321123", "321123", "a1xb1-d2", "c6-c5"],
+        ["--moves", "321123", "321123", "a1xb1-d2", "c6-c5", "startpos"],
+        ["--moves", "a1xb1-d2", "c6-c5", "321123/000000/000000/000000/000000/321123", "s"],
+        ["--moves", "1. a1 × b1 → d2 c6-c5"],
+        ["--moves", "a1xb1", "->", "d2", "c6", "-", "c5", "--rules", "classic"],
+        ["--moves", "0|1|9", "--moves", "c6c5"],
+        ["--moves=a1xb1-d2,c6-c5"],
+        ["--moves=a1xb1-d2", "c6-c5"],
+    ],
+)
+def test_ways_to_give_moves(gyges, words):
+    game = Game("standard")
+    game.push("a1xb1-d2")
+    game.push("c6-c5")
+    assert gyges("moves", *words) == (0, listed(game.position), "")
+
+
+def test_a_won_position_has_no_moves(gyges):
+    assert gyges("moves", BOARD, "south-won") == (0, "", "")
+
+
+def test_a_bad_move_is_named_with_its_place(gyges):
+    assert gyges("moves", "--moves", "a1-a4", "c1-c2").refusal() == (
+        "move 2 of --moves: c1-c2 is illegal: c1 is not on North's base line, row 6"
+    )
+
+
+def test_a_bad_position_is_refused(gyges):
+    assert "35 squares, not 36" in gyges("moves", BOARD[:-1]).refusal()
+
+
+def test_too_long_a_history_is_refused_before_it_is_played(gyges):
+    assert "at most 10,000" in gyges("moves", "--moves", *["a1-a2"] * (MAX_HISTORY + 1)).refusal()

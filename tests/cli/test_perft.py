@@ -1,0 +1,54 @@
+import shlex
+import sys
+
+import pytest
+
+from gyges_engine import Position
+
+
+@pytest.mark.parametrize(
+    ("arguments", "count"),
+    [
+        ([0], 1),
+        ([0, "--divide"], 1),
+        ([2], 57294),
+        ([2, "standard", "--rules", "modern"], 57330),
+        ([2, "startpos"], 8100),
+        (["--moves", "321123", "321123", 1, "startpos"], 224),
+        ([3, "--threads", 2, "--hash", 1], 16654346),
+        ([1, "1" + "0" * 35, "south-won", "--divide"], 0),
+    ],
+)
+def test_the_output_is_the_count_alone(gyges, arguments, count):
+    assert gyges("perft", *arguments) == (0, f"{count}\n", "")
+
+
+def test_divide_gives_the_count_below_each_move_then_the_total(gyges):
+    *lines, total = gyges("perft", 2, "--divide").out.splitlines()
+    position = Position.parse("standard")
+    assert total == "57294"
+    assert sorted(lines) == sorted(
+        f"{move}: {len(position.play(move).legal_moves())}" for move in position.legal_moves()
+    )
+
+
+def test_an_engine_that_counts_as_we_do_passes(gyges):
+    run = gyges("perft", 2, "--engine", shlex.join([sys.executable, "-m", "gyges_engine.protocol"]))
+    assert (run.status, run.out.splitlines()[-1]) == (0, "57294")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "DEPTH"),
+        (["deep"], "'deep'"),
+        ([-1], "-1"),
+        ([65], "64"),
+        ([1, "--threads", 0], "--threads"),
+        ([1, "--hash", 10**9], "--hash"),
+        ([1, "--engine", "no-such-engine"], "no-such-engine"),
+        ([1, "--engine", "self", "--divide"], "cannot be combined"),
+    ],
+)
+def test_refusals(gyges, arguments, cause):
+    assert cause in gyges("perft", *arguments).refusal()

@@ -1,0 +1,83 @@
+import codecs
+
+import pytest
+
+from gyges_engine import FileError, Position, textfile
+from gyges_engine.limits import MAX_LINE
+
+TEXT = "Gygès\nsecond line\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data):
+        path = tmp_path / "saved.txt"
+        path.write_bytes(data)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (b"", "cp1252"),
+        (codecs.BOM_UTF8, "cp1252"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+        (codecs.BOM_UTF32_BE, "utf-32-be"),
+    ],
+)
+def test_every_way_of_saving_gives_the_same_text(saved, mark, encoding, line_end):
+    assert textfile.read_text(saved(mark + TEXT.replace("\n", line_end).encode(encoding))) == TEXT
+
+
+def test_joined_files_lose_their_inner_marks(saved):
+    assert textfile.read_text(saved(TEXT.encode("utf-8-sig") * 2 + b"\x1a")) == TEXT * 2
+
+
+def test_lines_keep_their_numbers_and_lose_their_comments(saved):
+    path = saved(b"# title\n\n  one  \ntwo # why\n \t\nC#\n")
+    assert textfile.read_lines(path) == [(3, "one"), (4, "two"), (6, "C#")]
+
+
+def test_an_empty_file_has_no_lines(saved):
+    assert textfile.read_lines(saved(b"")) == []
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", TEXT.encode() + b"\0"])
+def test_a_binary_file_is_refused(saved, data):
+    with pytest.raises(FileError, match="is not a text file"):
+        textfile.read_text(saved(data))
+
+
+@pytest.mark.parametrize("name", ["missing.txt", ".", "nul\0in the name"])
+def test_what_cannot_be_opened_is_refused(tmp_path, name):
+    with pytest.raises(FileError, match="cannot read"):
+        textfile.read_text(tmp_path / name)
+
+
+def test_a_line_may_reach_the_limit_but_not_pass_it(saved):
+    assert len(textfile.read_lines(saved(b"x" * MAX_LINE))) == 1
+    with pytest.raises(FileError, match="line 2: longer than 1,000,000 characters"):
+        textfile.read_lines(saved(b"\n" + b"x" * (MAX_LINE + 1)))
+
+
+def test_a_huge_file_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(textfile, "MAX_FILE_MB", 1)
+    with pytest.raises(FileError, match="larger than 1 MB"):
+        textfile.read_text(saved(b"x\n" * 2**19 + b"x"))
+
+
+def test_bad_input_is_put_at_its_line():
+    with (
+        pytest.raises(FileError, match=r"^a\.txt, line 7: '12' is not a position"),
+        textfile.at_line("a.txt", 7),
+    ):
+        Position.parse("12")
