@@ -18,6 +18,7 @@ COMMANDS = {
     "moves": "List the legal moves.",
     "perft": "Count the move sequences of a given length.",
     "engine": "Speak UCI, UGI or the Helios dialect on standard input and output.",
+    "match": "Play engines against each other.",
     "warmup": "Compile the kernel now.",
 }
 """Each command and its summary. `some-name` is the function `command` of `cli/some_name.py`.

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from gyges_engine.jobs.errors import JobError
 from gyges_engine.jobs.log import LogFormat, LogWriter, Record
+
+_LOCK = ".lock"
 
 
 class Journal:
@@ -21,15 +23,20 @@ class Journal:
         with ExitStack() as stack:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(folder / ".lock", timeout=0))
+                stack.enter_context(_locked(folder))
                 self._begin(settings)
                 writer = LogWriter(folder / log_format.file_name)
-            except Timeout:
-                raise JobError(f"{folder} is in use by another runner") from None
             except OSError as error:
                 raise JobError(f"cannot write to the folder {folder}: {error.strerror}") from error
             self._writer = stack.enter_context(closing(writer))
             self._held = stack.pop_all()
+
+    @staticmethod
+    def check_free(folder: Path) -> None:
+        """Refuse a folder that is in use, for a caller whose settings are costly to work out."""
+        if (folder / _LOCK).exists():
+            with _locked(folder):
+                pass
 
     def records(self) -> Iterator[Record]:
         """What has been logged so far, oldest first."""
@@ -50,6 +57,15 @@ class Journal:
                 f"{self._folder} holds a run with other settings ({'; '.join(differences)}): "
                 "repeat its settings to resume, or choose another folder"
             )
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        with FileLock(folder / _LOCK, timeout=0):
+            yield
+    except Timeout:
+        raise JobError(f"{folder} is in use by another runner") from None
 
 
 def _differences(old: object, new: object, where: str = "") -> Iterator[str]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
-from typing import Literal
 
 from gyges_engine.jobs import Record
+from gyges_engine.tournament.statistics import Sprt
 
 SELF = "self"
 RANDOM = "random"
@@ -62,17 +62,6 @@ class Entrant:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SprtSettings:
-    """The hypotheses about the first engine's lead, and the error rates."""
-
-    elo0: float
-    elo1: float
-    alpha: float = 0.05
-    beta: float = 0.05
-    model: Literal["normalized", "logistic"] = "normalized"
-
-
-@dataclass(frozen=True, kw_only=True)
 class Settings:
     engines: tuple[Entrant, ...]
     rules: str
@@ -87,7 +76,7 @@ class Settings:
     """Seconds by which an engine may overstep its time."""
     timeout: float = 60.0
     """Seconds after which an engine with no time limit is taken to hang."""
-    sprt: SprtSettings | None = None
+    sprt: Sprt | None = None
 
     @property
     def names(self) -> list[str]:
@@ -109,5 +98,5 @@ class Settings:
     @classmethod
     def from_record(cls, record: Record) -> Settings:
         engines = tuple(map(Entrant.from_record, record["engines"]))
-        sprt = record["sprt"] and SprtSettings(**record["sprt"])
+        sprt = record["sprt"] and Sprt(**record["sprt"])
         return cls(**{**record, "engines": engines, "sprt": sprt})

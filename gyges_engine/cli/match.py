@@ -1,0 +1,139 @@
+"""`gyges match`"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+
+from gyges_engine import kernel
+from gyges_engine.cli import console
+from gyges_engine.cli.match_progress import follow
+from gyges_engine.tournament import tables
+from gyges_engine.tournament.config import Request, read_request
+from gyges_engine.tournament.runner import Match, open_match
+from gyges_engine.tournament.settings import SELF
+from gyges_engine.tournament.summary import summarize
+
+# Values stay text here, and None unless given: one reader checks them and those of --config.
+Text = str | None
+Texts = list[str] | None
+
+_UNWRAPPED = 10_000
+"""Columns of a file or a pipe."""
+
+
+def _flag(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+def command(
+    engines: Annotated[
+        Texts,
+        typer.Argument(
+            metavar="ENGINE ENGINE...",
+            help="A command line in quotes, self (this engine) or random.",
+            show_default=False,
+        ),
+    ] = None,
+    config: Annotated[Path | None, _flag("FILE", "Engines and settings in TOML.")] = None,
+    name: Annotated[Texts, _flag("NAME", "Give once for each engine, in order.", "--name")] = None,
+    option: Annotated[Texts, _flag("NAME=VALUE", "An option for every engine.")] = None,
+    assignments: Annotated[
+        Texts,
+        _flag(
+            "N.KEY=VALUE",
+            "For engine N alone: name, folder, tc, movetime, nodes, depth or option.NAME.",
+            "--set",
+        ),
+    ] = None,
+    tc: Annotated[Text, _flag("SECONDS+INC", "A clock. With no limit at all: 10+0.1.")] = None,
+    movetime: Annotated[Text, _flag("SECONDS", "Time for each move.")] = None,
+    nodes: Annotated[Text, _flag("N", "Nodes for each move.")] = None,
+    depth: Annotated[Text, _flag("PLIES", "Depth for each move.")] = None,
+    margin: Annotated[Text, _flag("SECONDS", "How far time may be overstepped [0.1].")] = None,
+    timeout: Annotated[Text, _flag("SECONDS", "A hang, under --nodes or --depth [60].")] = None,
+    startup_timeout: Annotated[Text, _flag("SECONDS", "For an engine to get ready [120].")] = None,
+    games: Annotated[Text, _flag("N", "For each pairing; even [10; no end with --sprt].")] = None,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="The first engine meets each of the others.")
+    ] = False,
+    rules: Annotated[Text, _flag("NAME", "classic, modern or helios [the first all play].")] = None,
+    max_plies: Annotated[Text, _flag("N", "Draw a game of this length [200].")] = None,
+    openings: Annotated[
+        Text, _flag("FILE", "Or random (set-ups; the default), or engines (they set up).")
+    ] = None,
+    seed: Annotated[Text, _flag("N", "Orders the openings [a new one, recorded].")] = None,
+    sprt: Annotated[
+        tuple[float, float] | None, _flag("ELO0 ELO1", "Stop when one of the two is accepted.")
+    ] = None,
+    alpha: Annotated[Text, _flag("RATE", "Of accepting ELO1 wrongly [0.05].")] = None,
+    beta: Annotated[Text, _flag("RATE", "Of accepting ELO0 wrongly [0.05].")] = None,
+    sprt_model: Annotated[Text, _flag("NAME", "normalized (the default) or logistic.")] = None,
+    concurrency: Annotated[Text, _flag("N", "Games at once [1, or a whole cluster].")] = None,
+    scheduler: Annotated[Text, _flag("ADDRESS", "Play on this Dask cluster.")] = None,
+    out: Annotated[Text, _flag("DIR", "Keep the games here, and resume from them.")] = None,
+    protocol_log: Annotated[Text, _flag("FILE", "Append all traffic with the engines.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Play engines against each other, in pairs of games with sides swapped."""
+    flags = {
+        "tc": tc,
+        "movetime": movetime,
+        "nodes": nodes,
+        "depth": depth,
+        "margin": margin,
+        "timeout": timeout,
+        "startup_timeout": startup_timeout,
+        "games": games,
+        "gauntlet": gauntlet or None,
+        "rules": rules,
+        "max_plies": max_plies,
+        "openings": openings,
+        "seed": seed,
+        "sprt": sprt,
+        "alpha": alpha,
+        "beta": beta,
+        "sprt_model": sprt_model,
+        "concurrency": concurrency,
+        "scheduler": scheduler,
+        "out": out,
+        "protocol_log": protocol_log,
+    }
+    request = read_request(
+        engines or (),
+        flags,
+        config=config,
+        names=name or (),
+        options=option or (),
+        assignments=assignments or (),
+    )
+    _compile_once(request)
+    with open_match(request, console.note) as match:
+        try:
+            follow(match)
+        except KeyboardInterrupt:
+            console.note("Interrupted." + (" The same command resumes." if request.out else ""))
+            raise
+        finally:
+            _print_result(match, as_json=as_json)
+
+
+def _compile_once(request: Request) -> None:
+    """Here the compiler can be announced, and no engine's start-up has to wait for it."""
+    if request.scheduler is None:
+        plays = any(engine.command == SELF for engine in request.engines)
+        parts = ("rules", "search") if plays else ("rules",)
+        console.load_kernel(*(part for part in parts if not kernel.is_cached(part)))
+
+
+def _print_result(match: Match, *, as_json: bool) -> None:
+    summary = summarize(match.settings, match.tally)
+    if as_json:
+        print(json.dumps(summary, allow_nan=False))
+    else:
+        output = Console()
+        if not output.is_terminal:
+            output.width = _UNWRAPPED
+        output.print(tables.render(summary))

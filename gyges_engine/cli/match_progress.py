@@ -1,0 +1,78 @@
+"""What `gyges match` shows on standard error while it plays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import perf_counter
+
+from rich import progress
+from rich.console import Console, Group
+from rich.live import Live
+
+from gyges_engine.cli.console import note
+from gyges_engine.tournament import tables
+from gyges_engine.tournament.runner import Match
+from gyges_engine.tournament.summary import summarize
+
+# The engines need the processor more than the table does.
+_REDRAW_SECONDS = 0.5
+_LINE_SECONDS = 10.0
+
+
+def follow(match: Match) -> None:
+    """Play the match, with a live table on a terminal, and elsewhere a line now and then."""
+    _introduce(match)
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        _play(match, lambda: note(_status_line(match)), every=_LINE_SECONDS)
+        return
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        speed_estimate_period=600,
+    )
+    task = bar.add_task("games", total=match.settings.total_games, completed=match.tally.games)
+    with Live(console=console, transient=True, refresh_per_second=1) as live:
+
+        def redraw() -> None:
+            bar.update(task, completed=match.tally.games)
+            table = tables.render(summarize(match.settings, match.tally))
+            live.update(Group(table, "", bar), refresh=True)
+
+        redraw()
+        _play(match, redraw, every=_REDRAW_SECONDS)
+
+
+def _introduce(match: Match) -> None:
+    settings = match.settings
+    length = f"{settings.total_games:,} games" if settings.total_games else "An SPRT"
+    note(f"{length}, {settings.rules} rules, seed {settings.seed}.")
+    for number, engine in enumerate(settings.engines, 1):
+        note(f"  {number}  {engine.name}: {engine.limits}")
+    if match.tally.games:
+        note(f"Resuming after {match.tally.games:,} games.")
+
+
+def _play(match: Match, show: Callable[[], None], *, every: float) -> None:
+    shown = perf_counter()
+    for game in match.play():
+        if game.is_forfeit and game.loser is not None:
+            loser = match.settings.engines[game.loser].name
+            note(f"Game {game.number}: {loser} loses by {game.termination}: {game.reason}")
+        if perf_counter() - shown >= every:
+            show()
+            shown = perf_counter()
+
+
+def _status_line(match: Match) -> str:
+    first, total = match.tally.engines[0], match.settings.total_games
+    facts = dict(tables.head_to_head(summarize(match.settings, match.tally)))
+    parts = [
+        f"{match.tally.games:,}" + (f" of {total:,}" if total else "") + " games",
+        f"{match.settings.engines[0].name} +{first.wins} ={first.draws} -{first.losses}",
+        *(f"{label} {facts[label]}" for label in ("Elo", "SPRT") if label in facts),
+    ]
+    return "; ".join(parts)

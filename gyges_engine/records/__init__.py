@@ -1,0 +1,3 @@
+"""Game records."""
+
+__all__: list[str] = []

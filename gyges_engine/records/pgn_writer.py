@@ -1,0 +1,62 @@
+"""Writing PGN: chess's syntax with our moves. White is South, and Black is North."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from gyges_engine.game import Position, Side
+
+_WIDTH = 79
+_ROSTER = {
+    "Event": "?",
+    "Site": "?",
+    "Date": "????.??.??",
+    "Round": "?",
+    "White": "?",
+    "Black": "?",
+    "Result": "*",
+}
+_EMPTY_BOARD = Position.parse("startpos").cells
+_BRACES = str.maketrans("{}", "()")
+
+
+def format_game(start: Position, moves: Iterable[tuple[str, str]], tags: Mapping[str, str]) -> str:
+    """One game, and the blank line that ends it. Each move comes with its comment, or with ""."""
+    header = {**_ROSTER, "Variant": "gyges", "Rules": start.rules.name}
+    if start.cells != _EMPTY_BOARD or not start.in_setup:
+        header |= {"SetUp": "1", "FEN": str(start)}
+    header |= tags
+    lines = [f'[{name} "{_escaped(value)}"]' for name, value in header.items()]
+    lines += ["", *_wrapped([*_tokens(start.turn, moves), header["Result"]])]
+    return "\n".join(lines) + "\n\n"
+
+
+def _tokens(first: Side, moves: Iterable[tuple[str, str]]) -> Iterator[str]:
+    first_ply = 0 if first is Side.SOUTH else 1
+    for ply, (move, comment) in enumerate(moves, first_ply):
+        if ply % 2 == 0:
+            yield f"{ply // 2 + 1}. {move}"
+        else:
+            yield f"1... {move}" if ply == first_ply else move
+        if comment:
+            yield f"{{{_one_line(comment).translate(_BRACES)}}}"
+
+
+def _wrapped(tokens: list[str]) -> Iterator[str]:
+    """Break only between tokens, so that no line of a comment can pass for a tag."""
+    line = tokens[0]
+    for token in tokens[1:]:
+        if len(line) + 1 + len(token) > _WIDTH:
+            yield line
+            line = token
+        else:
+            line += f" {token}"
+    yield line
+
+
+def _escaped(value: str) -> str:
+    return _one_line(value).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _one_line(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

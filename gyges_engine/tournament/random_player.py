@@ -1,0 +1,28 @@
+"""`random`: the weakest opponent. It needs no process."""
+
+from __future__ import annotations
+
+from random import Random
+from time import perf_counter
+
+from gyges_engine.engine import Limit
+from gyges_engine.game import Game
+from gyges_engine.protocol.client import PlayResult
+
+
+class RandomPlayer:
+    """Picks evenly among the legal moves, careless ones included."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = Random(seed)
+
+    def new_game(self, rules: str) -> None:
+        """There is nothing to forget, and each position carries its rules."""
+
+    def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult:
+        started = perf_counter()
+        move = self._random.choice(game.position.legal_moves())
+        elapsed = perf_counter() - started
+        return PlayResult(
+            move_text=str(move), move=move, score=None, depth=None, nodes=None, elapsed=elapsed
+        )
