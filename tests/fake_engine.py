@@ -43,7 +43,7 @@ QUIRKS = {
     "no-query": "ignores query",
     "no-repetition": "does not see that a repetition ends the game",
     "no-perft": "searches when told to go perft",
-    "no-long-drops": "misses North's drops on a2",
+    "no-drops-on-a2": "misses North's drops on a2",
     "extra-move": "lists a1-f6 in every perft",
     "repeated-move": "lists its first move twice in every perft",
     "miscount": "adds one to the first count of every perft deeper than one ply",
@@ -234,7 +234,7 @@ class FakeEngine:
         if state.won or state.in_setup:
             return [] if state.won else list(SETUPS)
         moves = sorted(referee.legal_moves(state.cells, state.north, self.rules), key=move_name)
-        if "no-long-drops" in self.quirks and state.north:
+        if "no-drops-on-a2" in self.quirks and state.north:
             return [move for move in moves if move[2] != SQUARES.index("a2")]
         return moves
 

@@ -19,6 +19,8 @@ COMMANDS = {
     "perft": "Count the move sequences of a given length.",
     "engine": "Speak UCI, UGI or the Helios dialect on standard input and output.",
     "match": "Play engines against each other.",
+    "report": "Write a match's results as an HTML page.",
+    "check-engine": "Show where an engine departs from the protocol.",
     "warmup": "Compile the kernel now.",
 }
 """Each command and its summary. `some-name` is the function `command` of `cli/some_name.py`.

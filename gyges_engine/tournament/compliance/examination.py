@@ -1,0 +1,92 @@
+"""Running the checks, so that what one finds does not spoil the next."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from gyges_engine.errors import LimitError
+from gyges_engine.game import Rules
+from gyges_engine.protocol.client.command import Folder, resolve_command
+from gyges_engine.protocol.client.errors import EngineError, EngineStartError
+from gyges_engine.protocol.client.handshake import DialectName
+from gyges_engine.tournament.compliance.checks import CHECKS, START, Check, NotOffered
+from gyges_engine.tournament.compliance.probe import Departure, Probe, spoken_dialects
+
+Status = Literal["pass", "fail", "warn", "skip"]
+
+_LONGEST_TIMEOUT = 3600
+
+
+@dataclass(frozen=True)
+class Row:
+    """One check in one dialect, which is None if the engine answers no greeting."""
+
+    dialect: DialectName | None
+    check: str
+    status: Status
+    """`fail` would break a match or a GUI; `warn` is a departure that ours put up with."""
+    detail: str = ""
+    transcript: tuple[str, ...] = ()
+    """The last lines sent and received before a departure."""
+
+
+def examine(
+    command: str | Sequence[str],
+    *,
+    cwd: Folder = None,
+    rules: Rules | None = None,
+    timeout: float = 10.0,
+) -> Generator[Row, None, None]:
+    """Check each dialect that the engine speaks. `timeout` is the seconds allowed for an answer.
+
+    Raises EngineError if the command cannot be started, or does not play `rules`.
+    """
+    if not 0 < timeout <= _LONGEST_TIMEOUT:
+        raise LimitError(
+            f"the timeout must be above 0, up to {_LONGEST_TIMEOUT} s, not {timeout:g}"
+        )
+    arguments = resolve_command(command, cwd)
+    try:
+        dialects = spoken_dialects(arguments, cwd, timeout)
+    except EngineStartError:
+        raise
+    except EngineError as error:
+        yield Row(None, START[0].name, "fail", str(error))
+        return
+    for dialect in dialects:
+        probe = Probe(arguments, cwd, dialect, rules, timeout)
+        try:
+            yield from _examine_dialect(probe)
+        finally:
+            probe.kill()
+
+
+def _examine_dialect(probe: Probe) -> Iterator[Row]:
+    for check in START:
+        row = run_check(probe, check)
+        offered = probe.handshake.rules
+        if offered and probe.rules not in offered:
+            plays = ", ".join(map(str, offered))
+            raise EngineError(f"the engine does not play {probe.rules} rules (it plays: {plays})")
+        yield row
+        if row.status == "fail":
+            return
+    for check in CHECKS:
+        if probe.dialect_name in check.dialects:
+            yield run_check(probe, check)
+
+
+def run_check(probe: Probe, check: Check) -> Row:
+    try:
+        if check not in START:
+            probe.revive()
+        probe.transcript.clear()
+        return Row(probe.dialect_name, check.name, "pass", check.run(probe) or "")
+    except NotOffered as reason:
+        return Row(probe.dialect_name, check.name, "skip", str(reason))
+    except (Departure, EngineError) as error:
+        probe.kill()  # It may be in any state, so the next check gets a new process.
+        status: Status = "fail" if check.required else "warn"
+        return Row(probe.dialect_name, check.name, status, str(error), tuple(probe.transcript))

@@ -1,0 +1,221 @@
+import json
+import re
+import shlex
+from collections import Counter
+from contextlib import closing
+from html.parser import HTMLParser
+from xml.etree.ElementTree import TreeBuilder
+
+import fake_engine
+import pytest
+
+from gyges_engine.jobs import Journal
+from gyges_engine.tournament.game_record import GameRecord, Ply
+from gyges_engine.tournament.results import LOG
+from gyges_engine.tournament.settings import Entrant, Settings
+from gyges_engine.tournament.statistics import Sprt, elo
+
+EMPTY_ROWS = "000000/000000/000000/000000"
+STANDARD = f"321123/{EMPTY_ROWS}/321123 s"
+RESULTS = {"W": "1-0", "D": "1/2-1/2", "L": "0-1"}
+NORTHS_VIEW = str.maketrans("WL", "LW")
+
+
+class Page(HTMLParser):
+    """A report, as an HTML parser sees it."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.source = path.read_text(encoding="utf-8")
+        self._builder = TreeBuilder()
+        self.feed(self.source)
+        self.root = self._builder.close()
+
+    def handle_starttag(self, tag, attributes):
+        self._builder.start(tag, dict(attributes))
+        if tag == "meta":
+            self._builder.end(tag)
+
+    def handle_endtag(self, tag):
+        assert self._builder.end(tag).tag == tag
+
+    def handle_data(self, data):
+        self._builder.data(data)
+
+    def section(self, name):
+        return self.root.find(f".//section[@id='{name}']")
+
+    def text(self, name):
+        return "".join(self.section(name).itertext())
+
+    def rows(self, name):
+        body = self.section(name).findall(".//tbody")[-1]
+        return [[" ".join(cell.itertext()) for cell in row] for row in body]
+
+
+def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=None, **settings):
+    """`pairs` holds the results of the first engine of each pairing in turn, as in "WD LL"."""
+    engines = tuple(Entrant(name=name, command=name, options={name: name}) for name in names)
+    settings = Settings(engines=engines, rules="classic", games=None, seed=7, **settings)
+    with closing(Journal(folder, LOG, settings.to_record())) as journal:
+        for pair, letters in enumerate(pairs.split()):
+            players = settings.pairings[pair % len(settings.pairings)]
+            for half, letter in enumerate(letters):
+                south, north = players[::-1] if half else players
+                fields = {
+                    "opening": openings[pair % len(openings)],
+                    "plies": (Ply("a1-a4", 0.1),) * (10 + pair % 3),
+                    "result": RESULTS[letter.translate(NORTHS_VIEW) if half else letter],
+                    "termination": "repetition" if letter == "D" else "goal",
+                    "started": "2026-01-31T12:00:00",
+                } | (game or {})
+                record = GameRecord(number=2 * pair + half + 1, south=south, north=north, **fields)
+                journal.append(record.to_record())
+
+
+@pytest.fixture
+def report(gyges, tmp_path):
+    def write_and_read(*match, **details):
+        if match:
+            write_match(tmp_path, *match, **details)
+        run = gyges("report", tmp_path)
+        assert (run.status, run.out) == (0, f"{tmp_path / 'report.html'}\n")
+        return Page(tmp_path / "report.html")
+
+    return write_and_read
+
+
+def test_the_crosstable_and_ratings_put_the_best_first(report):
+    page = report("LL LD WL  LW LL WD", names="ABC")
+    assert page.rows("crosstable") == [
+        ["B", "–", "62.5% 2–1–1", "75.0% 3–0–1"],
+        ["C", "37.5% 1–1–2", "–", "87.5% 3–1–0"],
+        ["A", "25.0% 1–0–3", "12.5% 0–1–3", "–"],
+    ]
+    *ratings, _axis = page.rows("ratings")
+    assert [row[:3] for row in ratings] == [
+        ["B", "68.8%", "5–1–2"],
+        ["C", "62.5%", "4–2–2"],
+        ["A", "18.8%", "1–1–6"],
+    ]
+    dots = [float(dot.get("cx")) for dot in page.section("ratings").iter("circle")]
+    assert dots[0] > dots[1] > dots[2]
+    assert page.section("sprt") is None
+
+
+def test_a_pairing_shows_its_elo_and_its_pairs(report):
+    (row,) = report("WW WD WL DD LL WW").rows("pairings")
+    assert (row[0], row[1], row[4]) == ("A against B", str(elo((1, 0, 2, 1, 2))), "1, 0, 2, 1, 2")
+
+
+def test_a_gauntlet_leaves_blank_those_who_never_meet(report):
+    page = report("WW WL", names="ABC", gauntlet=True)
+    assert page.root.findtext(".//h1") == "A against 2 engines"
+    assert Counter(cell for row in page.rows("crosstable") for cell in row)["–"] == 5
+
+
+@pytest.mark.parametrize(
+    ("pairs", "decision"),
+    [("WW WL " * 30, "H1 accepted"), ("LL WL " * 30, "H0 accepted"), ("WL WW", "No decision")],
+)
+def test_the_sprt_has_a_point_for_each_pair(report, pairs, decision):
+    page = report(pairs, sprt=Sprt(0, 50))
+    assert decision in page.text("sprt")
+    points = page.section("sprt").find(".//polyline").get("points").split()
+    assert len(points) == len(pairs.split()) + 1
+    last = float(points[-1].split(",")[1])
+    upper, lower = (float(e.get("y1")) for e in page.root.iter() if "bound" in e.get("class", ""))
+    assert (last <= upper, last >= lower) == ("H1" in decision, "H0" in decision)
+
+
+def test_a_long_match_gives_a_page_of_bounded_size(report):
+    setups = fake_engine.SETUPS
+    openings = [f"{south}/{EMPTY_ROWS}/{north} s" for south in setups for north in setups]
+    page = report("WL WW LL " * 835, openings=openings, sprt=Sprt(0, 5))
+    assert f"is {Sprt(0, 5).llr((835, 0, 835, 0, 835)):.2f} after 5,010 games" in page.text("sprt")
+    assert 500 <= len(page.section("sprt").find(".//polyline").get("points").split()) <= 1001
+    assert "The 1,000 most played of 2,505" in page.text("results-by-opening")
+    assert len(page.rows("results-by-set-up")) == 48
+    assert len(page.source) < 500_000
+
+
+def test_results_by_opening_and_by_set_up(report):
+    other = f"112233/{EMPTY_ROWS}/321123 s"
+    page = report("WW WL WD", openings=(STANDARD, other))
+    assert page.rows("results-by-opening") == [
+        [STANDARD, "4", "62.5%", "2–1–1", "", "87.5%", "11.0"],
+        [other, "2", "100.0%", "2–0–0", "", "50.0%", "11.0"],
+    ]
+    assert page.rows("results-by-set-up") == [
+        ["332211", "2", "100.0%", "2–0–0", ""],
+        ["321123", "10", "40.0%", "3–2–5", ""],
+    ]
+
+
+def test_set_ups_that_the_engines_chose_are_the_opening(report):
+    plies = (Ply("112233", 0.1), Ply("321123", 0.1), Ply("a1-a2", 0.1))
+    page = report("WW", game={"opening": f"000000/{EMPTY_ROWS}/000000 s", "plies": plies})
+    assert page.rows("results-by-opening")[0][0] == f"112233/{EMPTY_ROWS}/321123 s"
+
+
+def test_game_lengths(report):
+    page = report("WW WL WD DD")
+    assert "from 10 to 12 plies" in page.text("game-lengths")
+    assert "the median is 10 and the mean 10.8" in page.text("game-lengths")
+    bars = [title.text for title in page.section("game-lengths").iter("title")]
+    assert bars == [f"{plies} plies: {n} of the games" for plies, n in ((10, 4), (11, 2), (12, 2))]
+    assert page.rows("game-lengths") == [["goal", "5", "62.5%"], ["repetition", "3", "37.5%"]]
+
+
+@pytest.mark.parametrize("pairs", ["", "W", "WW " * 10, "LL " * 10, "DD " * 10])
+@pytest.mark.parametrize("plies", [0, 200])
+def test_degenerate_matches_have_no_nan(report, pairs, plies):
+    page = report(pairs, sprt=Sprt(0, 5), game={"plies": (Ply("a1-a4", 0),) * plies})
+    assert not re.search(r"\b(nan|inf|None)\b", page.source)
+    assert ("No game has finished" in page.source) == (not pairs)
+
+
+def test_names_stay_text_and_the_page_loads_nothing(report):
+    names = (
+        "<script>alert(1)</script>",
+        '"><img src=x onerror=y>&amp;',
+        "</title></style>é\ud83d\n",
+    )
+    page = report("WL LL WW", names, game={"termination": "crash", "reason": names[1]})
+    assert not {"script", "img", "link", "a"} & {element.tag for element in page.root.iter()}
+    assert not any({"src", "href"} & set(element.attrib) for element in page.root.iter())
+    assert not re.search(r"url\(|@import", page.source)
+    shown = [*names[:2], "</title></style>é\\ud83d\\n"]
+    assert [row[0] for row in page.rows("engines")] == shown
+    assert page.rows("forfeits")[0] == ["1", names[1], "crash", names[1]]
+
+
+def test_a_log_that_is_being_written_is_read_and_left_alone(report, tmp_path):
+    write_match(tmp_path, "WW W")
+    log = tmp_path / LOG.file_name
+    log.write_bytes(torn := log.read_bytes() + b'{"number":4,"sou')
+    assert report().rows("ratings")[0][:3] == ["A", "100.0%", "3–0–0"]
+    assert log.read_bytes() == torn
+
+
+def test_the_report_agrees_with_a_real_match(gyges, report, tmp_path):
+    fake = shlex.join(fake_engine.command())
+    run = gyges("match", fake, "random", "--games", 4, "--depth", 1, "--out", tmp_path, "--json")
+    records = {
+        engine["name"]: f"{engine['wins']}–{engine['draws']}–{engine['losses']}"
+        for engine in json.loads(run.out)["engines"]
+    }
+    assert {row[0]: row[2] for row in report().rows("ratings")[:2]} == records
+
+
+def test_the_page_goes_where_it_is_asked_but_never_over_the_games(gyges, tmp_path):
+    write_match(tmp_path, "WW")
+    assert gyges("report", tmp_path, "--out", tmp_path / "a b.html").status == 0
+    assert Page(tmp_path / "a b.html").root.findtext(".//title") == "A against B"
+    assert ".html" in gyges("report", tmp_path, "--out", tmp_path / LOG.file_name).refusal()
+    assert "gone" in gyges("report", tmp_path, "--out", tmp_path / "gone" / "a.html").refusal()
+
+
+def test_a_folder_with_no_match_is_refused(gyges, tmp_path):
+    assert "holds no match" in gyges("report", tmp_path).refusal()
+    assert not list(tmp_path.iterdir())

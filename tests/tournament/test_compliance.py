@@ -1,0 +1,106 @@
+import pytest
+from fake_engine import command
+
+from gyges_engine import Rules
+from gyges_engine.tournament.compliance import examine
+from gyges_engine.tournament.compliance.checks import CHECKS
+from gyges_engine.tournament.compliance.examination import run_check
+from gyges_engine.tournament.compliance.probe import Probe
+
+BY_NAME = {check.name: check for check in CHECKS}
+PATIENCE = 60
+
+
+def departures(rows):
+    """A busy machine can make any engine late for a move, so that row is left out."""
+    return [row for row in rows if row.status != "pass" and row.check != "time limit"]
+
+
+@pytest.mark.parametrize(
+    ("engine", "dialects"),
+    [
+        pytest.param("self", {"uci", "ugi"}, id="self"),
+        pytest.param(command("--dialect", "ugi", "--banner", "--sloppy"), {"ugi"}, id="ugi"),
+        pytest.param(command("--dialect", "helios"), {"helios"}, id="helios"),
+    ],
+)
+def test_a_sound_engine_passes_every_row_of_every_dialect_that_it_speaks(engine, dialects):
+    rows = list(examine(engine, timeout=PATIENCE))
+    assert departures(rows) == []
+    assert {row.dialect for row in rows} == dialects
+    assert len(rows) > 20 * len(dialects)
+
+
+def test_one_fault_spoils_no_other_row():
+    rows = departures(examine(command("--quirk", "strict"), timeout=PATIENCE))
+    assert [(row.check, row.status) for row in rows] == [("unknown command", "warn")]
+    assert "exited with code 1" in rows[0].detail
+    assert "> no such command" in rows[0].transcript
+
+
+@pytest.mark.parametrize(
+    ("flags", "check", "status", "detail"),
+    [
+        ("--quirk nameless", "id name", "warn", "no `id name`"),
+        ("--no-rules", "rule sets", "skip", "held to classic"),
+        ("--illegal-after 1", "a move for each side", "fail", "a1xa1-a1 is illegal"),
+        ("--crash-after 2", "a whole game", "fail", "the fake engine crashes"),
+        ("--quirk no-history", "position with moves", "fail", "not on North's base line"),
+        ("--quirk no-setup", "set-up phase", "warn", "'0000' is not a move"),
+        ("--play careless", "a win in one", "warn", "could have scored"),
+        ("--think 0.5", "time limit", "warn", "s of 0.3 s"),
+        ("--quirk twice", "one bestmove", "fail", "a second `bestmove`"),
+        ("--quirk wordy", "form of bestmove", "warn", "may follow the move"),
+        ("--quirk bad-info", "info lines", "warn", "`nodes` is not followed by a number"),
+        ("--quirk bad-pv", "info lines", "warn", "a1xa1-a1 is illegal"),
+        ("--quirk impatient", "go infinite", "warn", "before `stop`"),
+        ("--quirk idle-stop", "stop while idle", "fail", "gets no answer"),
+        ("--quirk no-repetition", "query", "warn", "draw (repetition)"),
+        ("--quirk no-perft", "go perft", "skip", "began a search"),
+        ("--quirk no-drops-on-a2", "go perft", "fail", "it lacks"),
+        ("--no-rules --rules modern", "go perft", "fail", "modern and helios rules allow it"),
+    ],
+)
+def test_a_wrong_answer_is_found_by_its_row(flags, check, status, detail):
+    row = one_row(flags, check, PATIENCE)
+    assert row.status == status
+    assert detail in row.detail
+
+
+@pytest.mark.parametrize(
+    ("flags", "check", "status", "detail"),
+    [
+        ("--stall-after 0", "depth limit", "fail", "in time"),
+        ("--quirk chatter", "node limit", "fail", "in time"),
+        ("--quirk no-clock", "clock", "fail", "in time"),
+        ("--quirk deaf", "stop", "fail", "in time"),
+        ("--quirk busy", "isready in a search", "warn", "in time"),
+        ("--quirk no-query", "query", "warn", "in time"),
+        ("--spin", "quit", "warn", "still running"),
+        ("--spin", "end of input", "warn", "still running"),
+    ],
+)
+def test_a_missing_answer_is_found_by_its_row(flags, check, status, detail):
+    row = one_row(flags, check, 0.3)
+    assert row.status == status
+    assert detail in row.detail
+
+
+def one_row(flags, check, timeout):
+    probe = Probe(command("--dialect", "ugi", *flags.split()), None, "ugi", None, PATIENCE)
+    try:
+        probe.revive()
+        probe.timeout = timeout
+        return run_check(probe, BY_NAME[check])
+    finally:
+        probe.kill()
+
+
+def test_without_a_handshake_there_is_one_row():
+    (row,) = examine(command("--quirk", "mute"), timeout=0.3)
+    assert (row.dialect, row.check, row.status) == (None, "handshake", "fail")
+
+
+def test_an_engine_that_names_no_rules_is_held_to_those_given():
+    rows = examine(command("--no-rules", "--rules", "modern"), rules=Rules.MODERN, timeout=PATIENCE)
+    assert [(row.check, row.status) for row in departures(rows)] == [("rule sets", "skip")]
