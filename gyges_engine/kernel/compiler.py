@@ -1,0 +1,103 @@
+"""The four ways in which a function becomes machine code.
+
+`entry` is called from Python, compiled at import and cached. `helper` and `inline` are called
+from compiled code alone, and take whatever types they are given, so one source can serve both a
+bitboard and a vector of them. `primitive` is written directly in LLVM's instructions.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_type_hints
+
+import numba
+import numpy as np
+from numba.core import types
+from numba.core.imputils import lower_builtin
+from numba.core.typing.templates import AbstractTemplate, infer, infer_global, signature
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from gyges_engine.kernel.loader import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# The arrays that an entry may take. All are contiguous.
+Bytes = Annotated[NDArray[np.uint8], types.uint8[::1]]
+Int32s = Annotated[NDArray[np.int32], types.int32[::1]]
+Int64s = Annotated[NDArray[np.int64], types.int64[::1]]
+Float32s = Annotated[NDArray[np.float32], types.float32[::1]]
+
+_PLAIN_TYPES = {
+    int: types.int64,
+    bool: types.boolean,
+    float: types.float64,
+    bytes: numba.typeof(b""),
+    type(None): types.void,
+}
+
+# NumPy's error model spares each division a test for zero.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def entry(function: F) -> F:
+    """Compile now, for the annotated types. The function runs without the GIL, and may recurse."""
+    hints = get_type_hints(function, include_extras=True)
+    result = _numba_type(hints.pop("return"))
+    typed = result(*map(_numba_type, hints.values()))
+    # The setting is global, and the program that imports us may use Numba too.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        return cast(F, numba.njit(typed, cache=True, nogil=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def _numba_type(hint: Any) -> Any:
+    if hasattr(hint, "__metadata__"):
+        return hint.__metadata__[0]
+    return _PLAIN_TYPES[hint] if hint in _PLAIN_TYPES else hint._numba_type_
+
+
+def helper(function: F) -> F:
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: F) -> F:
+    """LLVM does the inlining, which compiles far sooner than Numba's `inline="always"`."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+class Call(NamedTuple):
+    """The place where a primitive is used."""
+
+    context: Any
+    builder: Any
+    signature: Any
+
+
+def primitive(
+    typer: Callable[..., Any], implements: object = None, on: tuple[Any, ...] | None = None
+) -> Callable[[Callable[..., Any]], Callable[..., int]]:
+    """Decorate `emit(call, *values)`, which writes the instructions for one use.
+
+    `typer` maps the arguments' types to the result's, or to None if they do not fit. To extend an
+    operator, name it in `implements`, and the classes of its operands in `on`.
+    """
+
+    def register(emit: Callable[..., Any]) -> Callable[..., int]:
+        function = implements or emit
+
+        def generic(_: object, arguments: tuple[Any, ...], keywords: object) -> Any:
+            fits = on is None or (len(on) == len(arguments) and all(map(isinstance, arguments, on)))
+            result = typer(*arguments) if fits else None
+            return None if result is None else signature(result, *arguments)
+
+        def lower(context: Any, builder: Any, typed: Any, values: list[Any]) -> Any:
+            value = emit(Call(context, builder, typed), *values)
+            return context.get_dummy_value() if typed.return_type == types.void else value
+
+        template = type(emit.__name__, (AbstractTemplate,), {"key": function, "generic": generic})
+        infer_global(function, types.Function(infer(template)))
+        lower_builtin(function, *(on or [types.VarArg(types.Any)]))(lower)
+        return emit
+
+    return register

@@ -1,0 +1,145 @@
+"""Move generation. Moves are kept as sets, and listed only for those who need a list."""
+
+from ctypes import c_int32, c_int64
+from typing import Annotated
+
+from gyges_engine.kernel.board import (
+    GOAL,
+    GOAL_INDEX,
+    ROW,
+    SQUARES,
+    Board,
+    base_line,
+    behind_base_line,
+    empty,
+    occupied,
+)
+from gyges_engine.kernel.codes import END_ON_START, NEXT_ROW
+from gyges_engine.kernel.compiler import helper, inline
+from gyges_engine.kernel.flood import one_leg
+from gyges_engine.kernel.intrinsics import bit_index, bits, byte_swap, popcount
+from gyges_engine.kernel.moves import (
+    DROP_SHIFT,
+    LANDING_SHIFT,
+    MAX_MOVES,
+    drop_index,
+    landing_index,
+    start_index,
+)
+from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.vectors import load, store
+from gyges_engine.kernel.walk import walk
+
+GOAL_SQUARE = 1 << GOAL_INDEX
+
+
+@struct
+class MoveSets(Struct):
+    """All moves of a position. A landing on another piece stands for one move for each drop."""
+
+    starts: int
+    pieces: int
+    drops: int
+    """Where a replaced piece may go, besides the start that the mover has left."""
+    landings: Annotated[Ints, c_int64 * ROW]
+    """By the start's file."""
+
+
+@struct
+class MoveList(Struct):
+    moves: Annotated[Ints, c_int32 * MAX_MOVES]
+
+
+@inline
+def moving_row(board: Board, rules: int) -> int:
+    """The pieces on the row that the mover plays from, or 0 if there is no move."""
+    pieces = occupied(board)
+    while pieces:
+        row = base_line(pieces)
+        if one_leg(board, row, empty(board)):
+            return row
+        pieces = pieces ^ row if rules & NEXT_ROW else 0
+    return 0
+
+
+@helper
+def generate(board: Board, rules: int, sets: MoveSets) -> None:
+    pieces = occupied(board)
+    sets.starts = starts = moving_row(board, rules)
+    sets.pieces = pieces
+    sets.drops = empty(board) & ~byte_swap(behind_base_line(byte_swap(pieces)))
+    walk(board, starts, pieces, rules, sets.landings)
+    for start in bits(starts):
+        file = bit_index(start) % ROW
+        landings = sets.landings[file] & ~(0 if rules & END_ON_START else start)
+        # All six ways into the goal are one move.
+        sets.landings[file] = landings & SQUARES | (GOAL_SQUARE if landings & GOAL else 0)
+
+
+@inline
+def landings_of(sets: MoveSets, start: int) -> tuple[int, int]:
+    """The plain landings of a start, the goal included, and the pieces that it can replace."""
+    landings = sets.landings[bit_index(start) % ROW]
+    replaced = landings & (sets.pieces ^ start)
+    return landings ^ replaced, replaced
+
+
+@inline
+def count_moves(sets: MoveSets) -> int:
+    count, drops = 0, popcount(sets.drops) + 1
+    for start in bits(sets.starts):
+        plain, replaced = landings_of(sets, start)
+        count += popcount(plain) + popcount(replaced) * drops
+    return count
+
+
+@inline
+def contains(sets: MoveSets, move: int) -> bool:
+    """Whether a move is legal. Any 18 bits may be asked about."""
+    start, landing = 1 << start_index(move), 1 << landing_index(move)
+    if not start & sets.starts:
+        return False
+    plain, replaced = landings_of(sets, start)
+    if drop_index(move) == 0:
+        return landing & plain != 0
+    return landing & replaced != 0 and 1 << drop_index(move) & (sets.drops | start) != 0
+
+
+_USUAL_DROPS = 32
+_FURTHER_DROPS = 8
+
+
+@struct
+class _DropList(Struct):
+    drops: Annotated[Ints, c_int32 * (_USUAL_DROPS + _FURTHER_DROPS)]
+
+
+@helper
+def list_moves(sets: MoveSets, moves: Ints) -> int:
+    """Write out every move, and return their number. `moves` has room for MAX_MOVES.
+
+    Most moves are drops, and every replacement has the same ones. So they are listed once, and
+    each replacement is a vector OR and a store.
+    """
+    drops, drop_count = _DropList().drops, 1
+    for drop in bits(sets.drops):
+        drops[drop_count] = bit_index(drop) << DROP_SHIFT
+        drop_count += 1
+    drops[0] = 0
+    usual = load(drops, 0, _USUAL_DROPS)
+
+    count = 0
+    for start in bits(sets.starts):
+        plain, replaced = landings_of(sets, start)
+        for landing in bits(replaced):
+            stem = bit_index(start) | bit_index(landing) << LANDING_SHIFT
+            store(moves, count, usual | stem)
+            if drop_count > _USUAL_DROPS:
+                further = load(drops, _USUAL_DROPS, _FURTHER_DROPS)
+                store(moves, count + _USUAL_DROPS, further | stem)
+            moves[count] = stem | bit_index(start) << DROP_SHIFT
+            count += drop_count
+        for landing in bits(plain):
+            moves[count] = bit_index(start) | bit_index(landing) << LANDING_SHIFT
+            count += 1
+    return count

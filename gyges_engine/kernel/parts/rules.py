@@ -1,0 +1,160 @@
+"""The questions that `game` asks. Each begins with a position: `cells, north, rules`."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gyges_engine.kernel import codes, movegen, threats
+from gyges_engine.kernel.board import GOAL, GOAL_INDEX, empty
+from gyges_engine.kernel.compiler import Int32s, Int64s, entry
+from gyges_engine.kernel.intrinsics import bit_index, bits
+from gyges_engine.kernel.movegen import MoveSets, contains, generate, landings_of, list_moves
+from gyges_engine.kernel.moves import LANDING_SHIFT, MAX_MOVES
+from gyges_engine.kernel.notation import WIDTH, cell_of, index_of, read_board, read_move, write_move
+from gyges_engine.kernel.parries import Sieve, remove_careless
+from gyges_engine.kernel.stems import Stems, child_move, grow_stems
+from gyges_engine.kernel.structs import data
+from gyges_engine.kernel.walk import Route, extended, new_route, step, step_out
+
+
+def legal_moves(cells: bytes, north: bool, rules: int) -> list[int]:
+    moves = np.empty(MAX_MOVES, np.int32)
+    return sorted(moves[: _legal_moves(cells, north, rules, moves)].tolist(), key=codes.unpack)
+
+
+def safe_moves(cells: bytes, north: bool, rules: int) -> list[int]:
+    """The moves that win, or that leave the opponent no win."""
+    moves = np.empty(MAX_MOVES, np.int32)
+    count = _safe_moves(cells, north, rules, Sieve(), moves)
+    return sorted(moves[:count].tolist(), key=codes.unpack)
+
+
+def moving_row(cells: bytes, north: bool, rules: int) -> int | None:
+    """The row that the mover plays from, counted from South's side; None if there is no move."""
+    cell = _first_start(cells, north, rules)
+    return None if cell < 0 else cell // WIDTH
+
+
+def has_move(cells: bytes, north: bool, rules: int) -> bool:
+    return _first_start(cells, north, rules) >= 0
+
+
+@entry
+def is_legal(cells: bytes, north: bool, rules: int, code: int) -> bool:
+    sets = MoveSets()
+    generate(read_board(data(cells), north), rules, sets)
+    return contains(sets, read_move(code, north))
+
+
+@entry
+def can_win(cells: bytes, north: bool, rules: int) -> bool:
+    return threats.can_win(read_board(data(cells), north), rules)
+
+
+@entry
+def _first_start(cells: bytes, north: bool, rules: int) -> int:
+    starts = movegen.moving_row(read_board(data(cells), north), rules)
+    return cell_of(bit_index(starts), north) if starts else -1
+
+
+@entry
+def _legal_moves(cells: bytes, north: bool, rules: int, out: Int32s) -> int:
+    sets, moves = MoveSets(), data(out)
+    generate(read_board(data(cells), north), rules, sets)
+    count = list_moves(sets, moves)
+    for number in range(count):
+        moves[number] = write_move(moves[number], north)
+    return count
+
+
+@entry
+def _safe_moves(cells: bytes, north: bool, rules: int, sieve: Sieve, out: Int32s) -> int:
+    board, sets, stems, moves = read_board(data(cells), north), MoveSets(), Stems(), data(out)
+    generate(board, rules, sets)
+    grow_stems(board, sets, False, stems)
+    remove_careless(stems, rules, sieve)
+    count = 0
+    for start in bits(sets.starts):
+        if landings_of(sets, start)[0] & GOAL:
+            moves[count] = write_move(bit_index(start) | GOAL_INDEX << LANDING_SHIFT, north)
+            count += 1
+    for stem in range(stems.count):
+        for target in bits(stems.targets[stem]):
+            moves[count] = write_move(child_move(stems, stem, target), north)
+            count += 1
+    return count
+
+
+class _Path(NamedTuple):
+    """One way to make a leg, as `_paths` writes it."""
+
+    first: int
+    second: int
+    landing: int
+    free: int
+    east: int
+    north: int
+
+
+_PATH_FIELDS = len(_Path._fields)
+_MAX_PATHS = 4 * 3 * 3
+
+
+@entry
+def _paths(
+    cells: bytes,
+    north: bool,
+    rules: int,
+    start_cell: int,
+    origin_cell: int,
+    state: Int64s,
+    out: Int64s,
+) -> int:
+    """Every path of the leg from `origin_cell`, for a route in `state` if it has left its start."""
+    board, fields = read_board(data(cells), north), data(out)
+    start, origin = 1 << index_of(start_cell, north), 1 << index_of(origin_cell, north)
+    before = new_route(start, rules) if origin == start else Route(state[0], state[1], state[2])
+    leg = step_out(board, origin, (empty(board) | start) & ~origin, before)
+    count = 0
+    for landing in bits(leg.landings & ~(0 if rules & codes.END_ON_START else start)):
+        for second in bits(step(landing, before) & leg.one_to_go):
+            for first in bits((step(second, before) | second) & leg.two_to_go & ~landing):
+                at = count * _PATH_FIELDS
+                for offset, square in enumerate((first, second, landing)):
+                    fields[at + offset] = cell_of(bit_index(square), north)
+                after = extended(before, origin, first, second, landing, rules)
+                fields[at + 3], fields[at + 4], fields[at + 5] = after
+                count += 1
+    return count
+
+
+def route(
+    cells: bytes,
+    north: bool,
+    rules: int,
+    start: int,
+    landing: int,
+    via: Sequence[int] | None = None,
+) -> list[list[int]] | None:
+    """A route with the fewest legs, or with exactly the bounces `via`; each leg's squares."""
+
+    def paths(origin: int, state: Sequence[int]) -> Iterator[_Path]:
+        out = np.empty((_MAX_PATHS, _PATH_FIELDS), np.int64)
+        count = _paths(cells, north, rules, start, origin, np.array(state, np.int64), out.ravel())
+        return map(_Path._make, out[:count].tolist())
+
+    planned = None if via is None else [*via, landing]
+    queue: deque[tuple[int, Sequence[int], list[list[int]]]] = deque([(start, (), [])])
+    while queue:
+        origin, state, legs = queue.popleft()
+        for path in paths(origin, state):
+            if planned and path.landing != planned[len(legs)]:
+                continue
+            longer = [*legs, list(path[:3][-cells[origin] :])]
+            if len(longer) == len(planned) if planned else path.landing == landing:
+                return longer
+            if path.landing not in (start, codes.GOAL) and cells[path.landing]:
+                queue.append((path.landing, path[3:], longer))
+    return None
