@@ -6,10 +6,12 @@ VENV := .venv
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: run test test-slow bench lint format wheel-check clean
+.PHONY: run setup test test-slow bench lint format wheel-check clean
 
 run: $(VENV)/.core
 	@$(PY) -m gyges_engine analyse $(ARGS)
+
+setup: $(VENV)/.dev
 
 # Compiling first keeps the compiler off the clock of every test that starts an engine.
 test: $(VENV)/.dev
