@@ -93,7 +93,7 @@ def test_the_crosstable_and_ratings_put_the_best_first(report):
         ["A", "25.0% 1–0–3", "12.5% 0–1–3", "–"],
     ]
     *ratings, _axis = page.rows("ratings")
-    assert [row[:3] for row in ratings] == [
+    assert [[row[0], *row[2:4]] for row in ratings] == [
         ["B", "68.8%", "5–1–2"],
         ["C", "62.5%", "4–2–2"],
         ["A", "18.8%", "1–1–6"],
@@ -194,7 +194,7 @@ def test_a_log_that_is_being_written_is_read_and_left_alone(report, tmp_path):
     write_match(tmp_path, "WW W")
     log = tmp_path / LOG.file_name
     log.write_bytes(torn := log.read_bytes() + b'{"number":4,"sou')
-    assert report().rows("ratings")[0][:3] == ["A", "100.0%", "3–0–0"]
+    assert report().rows("ratings")[0][2:4] == ["100.0%", "3–0–0"]
     assert log.read_bytes() == torn
 
 
@@ -205,7 +205,7 @@ def test_the_report_agrees_with_a_real_match(gyges, report, tmp_path):
         engine["name"]: f"{engine['wins']}–{engine['draws']}–{engine['losses']}"
         for engine in json.loads(run.out)["engines"]
     }
-    assert {row[0]: row[2] for row in report().rows("ratings")[:2]} == records
+    assert {row[0]: row[3] for row in report().rows("ratings")[:2]} == records
 
 
 def test_the_page_goes_where_it_is_asked_but_never_over_the_games(gyges, tmp_path):

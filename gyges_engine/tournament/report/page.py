@@ -12,16 +12,9 @@ from gyges_engine.tournament.report.markup import tag
 from gyges_engine.tournament.report.summary import Summary
 from gyges_engine.tournament.results import Results
 
-_SECTIONS = (
-    sections.ratings,
-    sections.crosstable,
-    sections.pairings,
-    sections.sprt,
-    sections.openings,
-    sections.setups,
-    sections.lengths,
-    sections.forfeits,
-)
+_FIELD = (sections.ratings, sections.crosstable)
+_HEAD_TO_HEAD = (sections.pairings, sections.sprt)
+_GAMES = (sections.openings, sections.setups, sections.lengths, sections.forfeits)
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -41,7 +34,9 @@ def render_report(folder: Path) -> str:
         style,
     )
     if summary.tally.games:
-        results = [section(summary) for section in _SECTIONS]
+        is_duel = len(summary.settings.engines) == 2  # Then the difference is the headline.
+        strength = (*_HEAD_TO_HEAD, *_FIELD) if is_duel else (*_FIELD, *_HEAD_TO_HEAD)
+        results = [section(summary) for section in (*strength, *_GAMES)]
     else:
         results = [tag("p", "No game has finished yet.")]
     header = tag("header", tag("h1", title), tag("p", _conditions(summary), class_="note"))

@@ -27,15 +27,15 @@ def ratings(summary: Summary) -> Element:
     for engine in _ranking(summary):
         standing, rating = summary.tally.engines[engine], fitted.get(names[engine])
         bar = rating and scale and charts.error_bar(rating, scale)
-        figures = (_score(standing), _record(standing), str(rating or _NOTHING))
+        figures = (str(rating or _NOTHING), _score(standing), _record(standing))
         rows.append((names[engine], *figures, tag("td", bar or None, class_="plot")))
     if scale:
         rows.append(("", "", "", "", tag("td", charts.rating_axis(scale), class_="plot")))
     return _section(
         "Ratings",
         "Elo, fitted to all finished pairs of games, with an average of 0."
-        " Every margin on this page is a 95% confidence interval.",
-        table(("Engine", "Score", _RECORD, "Rating", ""), rows, "ratings"),
+        " Each bar is a 95% confidence interval.",
+        table(("Engine", "Rating", "Score", _RECORD, ""), rows, "ratings"),
     )
 
 
@@ -75,8 +75,8 @@ def pairings(summary: Summary) -> Element | None:
         return None
     return _section(
         "Pairings",
-        "The lead of the engine named first. LOS is the likelihood that it is the stronger."
-        " Pairs are counted by the points that it took from them: 0, ½, 1, 1½ and 2.",
+        "The lead of the engine named first, with a 95% confidence interval. LOS is the likelihood"
+        " that it is the stronger. Pairs of games are counted by its points: 0, ½, 1, 1½ and 2.",
         *_folded(("Pairing", "Elo", "Normalized Elo", "LOS", "Pairs"), rows),
     )
 
@@ -111,7 +111,7 @@ def openings(summary: Summary) -> Element:
     shown = f" The {_LISTED_OPENINGS:,} most played of {len(played):,} are listed."
     return _section(
         "Results by opening",
-        f"South scored {_score(south)} in all ({_record(south)})."
+        f"Wins, draws and losses are South's, who scored {_score(south)} in all ({_record(south)})."
         + (shown if len(played) > _LISTED_OPENINGS else ""),
         *_folded(
             ("Opening", "Games", "South", _RECORD, "", first, "Plies"),
@@ -146,7 +146,7 @@ def lengths(summary: Summary) -> Element:
     ]
     return _section(
         "Game lengths",
-        f"Games lasted from {ordered[0]} to {ordered[-1]} plies after the opening;"
+        f"Games lasted from {ordered[0]} to {ordered[-1]} plies;"
         f" the median is {median} and the mean {mean:.1f}.",
         charts.length_chart(counts),
         table(("Ended by", "Games", "Share"), endings),
