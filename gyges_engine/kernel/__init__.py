@@ -6,28 +6,20 @@ compiled or read from the cache, when it is first asked for.
 
 from gyges_engine.kernel.loader import (
     PARTS,
-    batch,
     cache_folder,
     is_cached,
     is_loaded,
     load,
     on_compile,
-    perft,
     rules,
-    search,
-    timing,
 )
 
 __all__ = [
     "PARTS",
-    "batch",
     "cache_folder",
     "is_cached",
     "is_loaded",
     "load",
     "on_compile",
-    "perft",
     "rules",
-    "search",
-    "timing",
 ]

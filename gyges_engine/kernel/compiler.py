@@ -16,7 +16,7 @@ from numba.core.typing.templates import AbstractTemplate, infer, infer_global, s
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from gyges_engine.kernel.loader import cache_folder
+from gyges_engine.kernel.loader import build_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -44,7 +44,7 @@ def entry(function: F) -> F:
     result = _numba_type(hints.pop("return"))
     typed = result(*map(_numba_type, hints.values()))
     # The setting is global, and the program that imports us may use Numba too.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(build_folder(function.__module__))
     try:
         return cast(F, numba.njit(typed, cache=True, nogil=True, **_OPTIONS)(function))
     finally:
@@ -54,7 +54,7 @@ def entry(function: F) -> F:
 def _numba_type(hint: Any) -> Any:
     if hasattr(hint, "__metadata__"):
         return hint.__metadata__[0]
-    return _PLAIN_TYPES[hint] if hint in _PLAIN_TYPES else hint._numba_type_
+    return _PLAIN_TYPES.get(hint) or hint._numba_type_
 
 
 def helper(function: F) -> F:

@@ -100,6 +100,12 @@ def prefetch(call: Call, array: Any, index: Any) -> None:
     call.builder.call(function, [place, for_reading, keep_close, as_data])
 
 
+@primitive(lambda word: types.void)
+def keep(call: Call, word: Any) -> None:
+    """Make LLVM compute a word that nothing uses. This emits no instruction."""
+    call.builder.asm(ir.FunctionType(ir.VoidType(), [word.type]), "", "r", [word], True)
+
+
 class BitIterator(types.SimpleIteratorType):  # type: ignore[misc]
     """A generator would keep its state in memory. This is `blsi` and `blsr` on a register."""
 

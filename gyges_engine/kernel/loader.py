@@ -7,6 +7,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -17,8 +18,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-_COMPILE_SECONDS = {"rules": 10, "search": 20, "perft": 5, "batch": 15, "timing": 10}
+_COMPILE_SECONDS = {"rules": 10, "search": 15, "perft": 5}
 PARTS = tuple(_COMPILE_SECONDS)
+
+_KERNEL = Path(__file__).parent
+_IMPORT = re.compile(r"^from gyges_engine\.kernel(\.[\w.]+)? import (\([^)]*\)|.*)", re.MULTILINE)
 
 _loaded: dict[str, ModuleType] = {}
 _loading = threading.RLock()
@@ -36,7 +40,7 @@ def is_loaded(part: str) -> bool:
 
 
 def is_cached(part: str) -> bool:
-    return (cache_folder() / f"{part}.done").exists()
+    return (build_folder(_module(part)) / "done").exists()
 
 
 def load(part: str) -> ModuleType:
@@ -48,24 +52,21 @@ def load(part: str) -> ModuleType:
     return _loaded[part]
 
 
-rules = functools.partial(load, "rules")
-search = functools.partial(load, "search")
-perft = functools.partial(load, "perft")
-batch = functools.partial(load, "batch")
-timing = functools.partial(load, "timing")
+def rules() -> ModuleType:
+    return load("rules")
 
 
-def _import(part: str) -> ModuleType:
-    return import_module(f"gyges_engine.kernel.parts.{part}")
+def _module(part: str) -> str:
+    return f"{__package__}.parts.{part}"
 
 
 def _read(part: str) -> ModuleType:
     try:
-        return _import(part)
+        return import_module(_module(part))
     except Exception:
         # A damaged cache fails in many ways. Any other fault will show again while compiling.
-        for path in (*cache_folder().glob("*.done"), *cache_folder().rglob("*.nb[ic]")):
-            path.unlink(missing_ok=True)
+        for module in _dependencies(_module(part)):
+            shutil.rmtree(build_folder(module), ignore_errors=True)
         return _compile(part)
 
 
@@ -76,18 +77,18 @@ def _compile(part: str) -> ModuleType:
         _announce(part, _COMPILE_SECONDS[part])
     # Of several processes that start together, one compiles and the others then read its work.
     with FileLock(cache_folder() / f"{part}.lock"):
-        module = _import(part)
-        (cache_folder() / f"{part}.done").touch()
+        module = import_module(_module(part))
+        folder = build_folder(_module(part))
+        folder.mkdir(exist_ok=True)
+        (folder / "done").touch()
     return module
 
 
 @functools.cache
 def cache_folder() -> Path:
     """Where compiled code is kept: the first place that can be written to."""
-    name = _build_name()
-    for root in _cache_roots():
+    for folder in _cache_folders():
         with contextlib.suppress(OSError):
-            folder = root / name
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
             return folder
@@ -97,26 +98,40 @@ def cache_folder() -> Path:
     return Path(private)
 
 
-def _cache_roots() -> Iterator[Path]:
+def _cache_folders() -> Iterator[Path]:
     if chosen := os.environ.get("GYGES_CACHE_DIR"):
         yield Path(chosen).absolute()
     from platformdirs import user_cache_path
 
     yield user_cache_path("gyges_engine", appauthor=False)
-    yield Path(__file__).parent / "__pycache__"
+    yield _KERNEL / "__pycache__"
 
 
-def _build_name() -> str:
-    """A digest of all that the machine code depends on.
+@functools.cache
+def build_folder(module: str) -> Path:
+    """The cache of one module, named by a digest of all that its machine code depends on.
 
     Numba itself notices a change only in the file that defines a function, not in its callees.
     """
     digest = hashlib.sha256(sys.version.encode())
     for variable in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"):
         digest.update(repr(os.environ.get(variable)).encode())
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = [_source(name) for name in sorted(_dependencies(module))]
     if (numba := find_spec("numba")) and numba.origin:
         sources.append(Path(numba.origin))
     for source in sources:
         digest.update(os.fsencode(f"{source} {source.stat().st_mtime_ns}") + source.read_bytes())
-    return digest.hexdigest()[:16]
+    return cache_folder() / f"{module.rpartition('.')[2]}-{digest.hexdigest()[:16]}"
+
+
+@functools.cache
+def _dependencies(module: str) -> frozenset[str]:
+    """A module, and each module of the kernel that it imports, directly or not."""
+    names = set()
+    for submodule, imported in _IMPORT.findall(_source(module).read_text(encoding="utf-8")):
+        names.update([submodule[1:]] if submodule else re.findall(r"\w+", imported))
+    return frozenset({module}).union(*(_dependencies(f"{__package__}.{name}") for name in names))
+
+
+def _source(module: str) -> Path:
+    return _KERNEL.joinpath(*module.split(".")[2:]).with_suffix(".py")

@@ -55,19 +55,21 @@ def store(call: Call, array: Any, index: Any, vector: Any) -> None:
     call.builder.store(vector, place, align=1)
 
 
+def _spread(call: Call, number: Any, shape: Any) -> Any:
+    single = call.builder.insert_element(shape(ir.Undefined), number, _I32(0))
+    return call.builder.shuffle_vector(single, single, ir.VectorType(_I32, shape.count)(None))
+
+
 def _operands(call: Call, values: tuple[Any, ...]) -> list[Any]:
     """The arguments of a call, each as a vector of the result's type."""
-    vector, builder = call.signature.return_type, call.builder
+    vector = call.signature.return_type
     shape = call.context.get_value_type(vector)
-    first_lane = ir.VectorType(_I32, vector.count)(None)
-
-    def spread(value: Any, kind: Any) -> Any:
-        number = call.context.cast(builder, value, kind, vector.number)
-        single = builder.insert_element(shape(ir.Undefined), number, _I32(0))
-        return builder.shuffle_vector(single, single, first_lane)
-
-    pairs = zip(values, call.signature.args, strict=True)
-    return [value if kind == vector else spread(value, kind) for value, kind in pairs]
+    return [
+        value
+        if kind == vector
+        else _spread(call, call.context.cast(call.builder, value, kind, vector.number), shape)
+        for value, kind in zip(values, call.signature.args, strict=True)
+    ]
 
 
 def _common_type(*kinds: Any) -> Vector | None:
@@ -137,3 +139,13 @@ def dot(call: Call, one: Any, other: Any) -> Any:
     builder, wide = call.builder, ir.VectorType(_I32, one.type.count)
     products = builder.mul(builder.sext(one, wide), builder.sext(other, wide))
     return builder.sext(llvm(call, "vector.reduce.add", _I32, products), _I64)
+
+
+@primitive(lambda vector, limit: types.int64)
+def highest_below(call: Call, vector: Any, limit: Any) -> Any:
+    """The highest signed lane that is below `limit`, or else the lowest number of its type."""
+    builder, lane = call.builder, vector.type.element
+    below = builder.icmp_signed("<", vector, _spread(call, builder.trunc(limit, lane), vector.type))
+    lowest = _spread(call, lane(-(1 << lane.width - 1)), vector.type)
+    highest = llvm(call, "vector.reduce.smax", lane, builder.select(below, vector, lowest))
+    return builder.sext(highest, _I64)

@@ -1,0 +1,73 @@
+"""What a search reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gyges_engine.game import Move
+from gyges_engine.kernel.scores import PROVEN, WIN
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """An estimate or a proven result, for the side to move. Exactly one field is set."""
+
+    cp: int | None = None
+    win: int | None = None
+    """Plies up to and including the goal move; negative when losing, and 0 when already lost."""
+
+    def __post_init__(self) -> None:
+        if (self.cp is None) == (self.win is None):
+            raise TypeError("a Score has either cp or win")
+
+    def __str__(self) -> str:
+        if self.cp is not None:
+            return f"{self.cp / 100:+.2f}"
+        plies = self.win or 0
+        return f"win in {plies}" if plies > 0 else f"loss in {-plies}"
+
+    def __repr__(self) -> str:
+        return f"Score(cp={self.cp})" if self.win is None else f"Score(win={self.win})"
+
+
+def score_from_kernel(value: int) -> Score:
+    if abs(value) < PROVEN:
+        return Score(cp=value)
+    return Score(win=WIN - value if value > 0 else -(WIN + value))
+
+
+@dataclass(frozen=True)
+class Line:
+    """A move, the best play that the engine sees after it, and what that is worth."""
+
+    score: Score
+    pv: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The state of a search. `lines` has the best first, and is empty if there is no move."""
+
+    lines: tuple[Line, ...] = ()
+    depth: int = 0
+    seldepth: int = 0
+    nodes: int = 0
+    time: float = 0.0
+    hashfull: int = 0
+    """How much of the hash table this search has filled, in thousandths."""
+
+    @property
+    def best_move(self) -> Move | None:
+        return self.lines[0].pv[0] if self.lines else None
+
+    @property
+    def score(self) -> Score | None:
+        return self.lines[0].score if self.lines else None
+
+    @property
+    def pv(self) -> tuple[Move, ...]:
+        return self.lines[0].pv if self.lines else ()
+
+    @property
+    def nps(self) -> int:
+        return round(self.nodes / self.time) if self.time > 0 else 0

@@ -1,0 +1,132 @@
+"""Iterative deepening, on one thread or several."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gyges_engine.engine.analysis import Analysis, Line, score_from_kernel
+from gyges_engine.engine.clock import Clock
+from gyges_engine.engine.limit import Limit
+from gyges_engine.engine.root import PlayRoot, Root, Variation, seen_twice
+from gyges_engine.engine.setups import SetupRoot
+from gyges_engine.game import Game, Move, Side
+from gyges_engine.kernel.scores import PROVEN, WIN
+from gyges_engine.limits import MAX_DEPTH
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.parts.search import Memory, Searcher
+
+DEPTH_PER_PLY_OF_A_WIN = 4
+"""Once a result is proven, a shorter one is looked for until the depth is this many times its
+length. By then reductions hide next to nothing in so short a tree."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    game: Game
+    limit: Limit
+    multipv: int
+    root_moves: Sequence[Move] | None
+    on_depth: Callable[[Analysis], object] | None
+
+
+class Deepening:
+    """One search. The first searcher decides; any others only fill the table (lazy SMP)."""
+
+    def __init__(
+        self, task: Task, memory: Memory, searchers: Sequence[Searcher], clock: Clock
+    ) -> None:
+        self._task, self._memory, self._searchers, self._clock = task, memory, searchers, clock
+        position, self._drawn = task.game.position, seen_twice(task.game)
+        memory.begin(position.rules.flags, position.turn is Side.NORTH, self._drawn)
+        nodes = task.limit.nodes
+        for searcher in searchers:
+            searcher.begin(nodes and -(-nodes // len(searchers)))
+
+    def _new_root(self) -> Root:
+        task, position = self._task, self._task.game.position
+        if position.in_setup:
+            return SetupRoot(position, self._memory, task.multipv, task.root_moves)
+        return PlayRoot(position, self._drawn, task.multipv, task.root_moves)
+
+    def run(self) -> Analysis:
+        limit, root = self._task.limit, self._new_root()
+        best: list[Variation] = []
+        reached = stable = 0
+        with self._helping():
+            for depth in range(1, (limit.depth or MAX_DEPTH) + 1):
+                previous = best
+                best, finished = self._iterate(root, depth, previous)
+                if not finished or not best:
+                    break
+                reached = depth
+                stable = stable + 1 if previous and previous[0].moves[0] == best[0].moves[0] else 0
+                if self._task.on_depth is not None:
+                    self._task.on_depth(self._analysis(best, depth))
+                if self._is_enough(root, best, depth) or not self._clock.allows_next_depth(stable):
+                    break
+        return self._analysis(best, reached)
+
+    def _iterate(
+        self, root: Root, depth: int, previous: list[Variation]
+    ) -> tuple[list[Variation], bool]:
+        mate = self._task.limit.mate
+        if mate is None or depth <= mate:
+            return root.iterate(self._searchers[0], depth, previous)
+        # The selective search has found no such win. Only a full one can show that there is none.
+        self._memory.tune({"exhaustive": True})
+        try:
+            return root.iterate(self._searchers[0], max(mate - 1, 1), previous)
+        finally:
+            self._memory.tune({"exhaustive": False})
+
+    def _is_enough(self, root: Root, best: list[Variation], depth: int) -> bool:
+        mate = self._task.limit.mate
+        if mate is not None and (best[0].value >= WIN - mate or depth > mate):
+            return True
+        if self._clock.can_save_time and root.forced:
+            return True
+        closest = min(abs(variation.value) for variation in best)
+        if closest < PROVEN:
+            return False
+        # A win in 1 or 3, or a loss in 2, has nothing shorter that the first ply would have missed.
+        plies = WIN - closest
+        return plies <= 3 or depth >= plies * (
+            1 if self._clock.can_save_time else DEPTH_PER_PLY_OF_A_WIN
+        )
+
+    @contextmanager
+    def _helping(self) -> Iterator[None]:
+        helpers = [
+            threading.Thread(target=self._help, args=(searcher, number), daemon=True)
+            for number, searcher in enumerate(self._searchers[1:])
+        ]
+        for helper in helpers:
+            helper.start()
+        try:
+            yield
+        finally:
+            self._memory.stop()
+            for helper in helpers:
+                helper.join()
+
+    def _help(self, searcher: Searcher, number: int) -> None:
+        """Helpers skip some depths, so that they run ahead of each other and not in step."""
+        root, best, finished = self._new_root(), list[Variation](), True
+        for depth in range(1, MAX_DEPTH + 1):
+            if finished and (depth == 1 or (depth + number) % (2 + number // 2)):
+                best, finished = root.iterate(searcher, depth, best)
+
+    def _analysis(self, best: list[Variation], depth: int) -> Analysis:
+        return Analysis(
+            lines=tuple(Line(score_from_kernel(value), moves) for value, moves in best),
+            depth=depth,
+            seldepth=max(1, *(searcher.deepest_ply for searcher in self._searchers)) if best else 0,
+            nodes=sum(searcher.nodes for searcher in self._searchers),
+            time=self._clock.elapsed,
+            hashfull=self._memory.hashfull(),
+        )

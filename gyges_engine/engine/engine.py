@@ -1,0 +1,169 @@
+"""The engine: its settings, its memory, and the way to start a search."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gyges_engine import kernel
+from gyges_engine.engine.analysis import Analysis, Score
+from gyges_engine.engine.clock import Clock
+from gyges_engine.engine.deepening import Deepening, Task
+from gyges_engine.engine.limit import Limit, check_range
+from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.engine.search import Search
+from gyges_engine.errors import LimitError
+from gyges_engine.game import Game, Move, Position
+from gyges_engine.game.legality import query
+from gyges_engine.limits import MAX_MULTIPV, MAX_THREADS
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.parts.search import Memory, Searcher
+
+
+class Engine:
+    """Chooses moves, and keeps its hash table from one search to the next.
+
+    It does one thing at a time: a search, or a change to the table, waits for the search before.
+    Making an engine is free. The kernel is loaded by `prepare`, or else by the first search.
+    """
+
+    def __init__(self, *, hash_mb: int = 64, threads: int = 1, move_overhead: float = 0.01) -> None:
+        self.move_overhead = move_overhead
+        """Seconds that each move loses on its way to the clock."""
+        self.threads = threads
+        self._hash_mb = check_hash_size(hash_mb)
+        self._memory: Memory | None = None
+        self._searchers: list[Searcher] = []
+        self._table_is_used = False
+        self._loading = threading.Lock()
+        self._working = threading.RLock()
+
+    @property
+    def hash_mb(self) -> int:
+        return self._hash_mb
+
+    @property
+    def threads(self) -> int:
+        """With more than one, a search no longer gives the same result every time."""
+        return self._threads
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        self._threads = check_range("threads", count, 1, MAX_THREADS)
+
+    def set_hash(self, megabytes: int) -> None:
+        """Resize the table, which empties it. After an error it is as it was."""
+        with self._working:
+            megabytes = check_hash_size(megabytes, freed=self._hash_mb if self._memory else 0)
+            if self._memory is not None and megabytes != self._hash_mb:
+                try:
+                    self._memory.resize(megabytes)
+                except MemoryError:
+                    raise LimitError(f"there is no room for a hash of {megabytes:,} MB") from None
+            self._hash_mb = megabytes
+
+    def clear_hash(self) -> None:
+        with self._working:
+            if self._memory is not None and self._table_is_used:
+                self._memory.clear()
+                self._table_is_used = False
+
+    def new_game(self) -> None:
+        """Forget all earlier searches."""
+        self.clear_hash()
+
+    def prepare(self) -> None:
+        """Load the kernel and allocate memory now, so that no search has to."""
+        with self._working:
+            memory = self._loaded()
+            del self._searchers[self._threads :]
+            while len(self._searchers) < self._threads:
+                self._searchers.append(kernel.load("search").Searcher(memory))
+
+    def _loaded(self) -> Memory:
+        with self._loading:
+            if self._memory is None:
+                kernel.rules()
+                self._memory = kernel.load("search").Memory(self._hash_mb)
+            return self._memory
+
+    def evaluate(self, position: Position) -> Score:
+        """What the position looks worth to the side to move, without a search."""
+        if position.winner:
+            return Score(win=0)
+        if position.in_setup:
+            return Score(cp=0)
+        if kernel.rules().can_win(*query(position)):
+            return Score(win=1)
+        cells, north, rules = query(position)
+        return Score(cp=int(self._loaded().evaluate(cells, north, rules)[0]))
+
+    def analyse(
+        self,
+        position: Position | Game,
+        limit: Limit,
+        *,
+        multipv: int = 1,
+        root_moves: Iterable[Move | str] | None = None,
+        on_depth: Callable[[Analysis], object] | None = None,
+    ) -> Analysis:
+        """Search, and wait for the result. Given a game, the engine minds its repetitions.
+
+        `multipv` asks for that many best moves, each leading to another board. `root_moves`
+        restricts the choice. `on_depth` is called on the search's thread after each depth.
+        """
+        search = self.start(
+            position, limit, multipv=multipv, root_moves=root_moves, on_depth=on_depth
+        )
+        try:
+            analysis = search.wait()
+        finally:
+            search.stop()
+        assert analysis is not None
+        return analysis
+
+    def start(
+        self,
+        position: Position | Game,
+        limit: Limit,
+        *,
+        multipv: int = 1,
+        root_moves: Iterable[Move | str] | None = None,
+        ponder: bool = False,
+        on_depth: Callable[[Analysis], object] | None = None,
+        on_done: Callable[[Analysis], object] | None = None,
+    ) -> Search:
+        """As `analyse`, but return at once. With `ponder`, time runs from `Search.ponderhit`.
+
+        `on_done` is called exactly once, with an empty analysis if the search failed.
+        """
+        game = position.copy() if isinstance(position, Game) else Game(position)
+        allowed = None if root_moves is None else [*map(game.position.parse_move, root_moves)]
+        task = Task(
+            game=game,
+            limit=limit,
+            multipv=check_range("multipv", multipv, 1, MAX_MULTIPV),
+            root_moves=allowed,
+            on_depth=on_depth,
+        )
+        search = Search(partial(self._run, task), on_done, ponder)
+        search._start()
+        return search
+
+    def _run(self, task: Task, search: Search) -> Analysis:
+        position = task.game.position
+        if position.winner or task.root_moves == []:
+            return Analysis()
+        with self._working:
+            self.prepare()
+            memory, self._table_is_used = self._loaded(), True
+            clock = Clock(task.limit, position.turn, self.move_overhead)
+            deepening = Deepening(task, memory, self._searchers, clock)
+            search._attach(clock, memory.stop)
+            try:
+                return deepening.run()
+            finally:
+                search._detach()

@@ -1,0 +1,19 @@
+"""Refusing a table that the machine cannot hold, before the system ends the process for it."""
+
+from gyges_engine.engine.limit import check_range
+from gyges_engine.errors import LimitError
+from gyges_engine.limits import MAX_HASH_MB
+
+_SURELY_FITS_MB = 64
+
+
+def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
+    """Return the size, or raise LimitError. `freed` megabytes are given up to make room."""
+    megabytes = check_range("the hash size in MB", megabytes, least, MAX_HASH_MB)
+    if megabytes > _SURELY_FITS_MB:
+        import psutil
+
+        free = (psutil.virtual_memory().available >> 20) + freed
+        if megabytes > free:
+            raise LimitError(f"a hash of {megabytes:,} MB is too large: {free:,} MB are free")
+    return megabytes

@@ -1,0 +1,94 @@
+"""Perft: the number of move sequences of a given length."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING
+
+from gyges_engine import kernel
+from gyges_engine.engine.limit import check_range
+from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.errors import LimitError
+from gyges_engine.game import Move, Position, Side
+from gyges_engine.game.position import advance
+from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.parts.perft import Counter as KernelCounter
+
+__all__ = ["PerftStopped", "divide", "perft"]
+
+_POLL_SECONDS = 0.005
+
+
+class PerftStopped(Exception):
+    """`stop` was set before the count was complete."""
+
+
+def perft(
+    position: Position,
+    depth: int,
+    *,
+    threads: int = 1,
+    hash_mb: int = 0,
+    bulk: bool = True,
+    stop: threading.Event | None = None,
+) -> int:
+    """Count the sequences of exactly `depth` plies.
+
+    With `bulk`, the last ply's moves are counted from their sets; without, each is made.
+    """
+    counts = divide(position, depth, threads=threads, hash_mb=hash_mb, bulk=bulk, stop=stop)
+    return sum(counts.values()) if depth else 1
+
+
+def divide(
+    position: Position,
+    depth: int,
+    *,
+    threads: int = 1,
+    hash_mb: int = 0,
+    bulk: bool = True,
+    stop: threading.Event | None = None,
+) -> dict[Move, int]:
+    """As `perft`, by first move."""
+    check_range("depth", depth, 0, MAX_DEPTH)
+    check_range("threads", threads, 1, MAX_THREADS)
+    check_hash_size(hash_mb, least=0)
+    moves = position.legal_moves() if depth else []
+    if depth <= 1:
+        return dict.fromkeys(moves, 1)
+
+    counter = kernel.load("perft").new_counter(position.rules.flags, hash_mb, bulk)
+    waiting, counts = iter(moves), Counter[Move]()
+
+    def work() -> None:
+        for move in waiting:
+            counts[move] = _count(counter, advance(position, move), depth - 1)
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            workers = [pool.submit(work) for _ in range(threads)]
+            while wait(workers, _POLL_SECONDS).not_done:
+                if stop is not None and stop.is_set():
+                    raise PerftStopped
+        finally:
+            counter.stop[0] = True
+    for worker in workers:
+        worker.result()
+    return {move: counts[move] for move in moves}
+
+
+def _count(counter: KernelCounter, position: Position, depth: int) -> int:
+    if depth == 0 or position.winner or counter.stop[0]:
+        return int(depth == 0)
+    if position.in_setup:
+        moves = position.legal_moves()
+        return sum(_count(counter, advance(position, move), depth - 1) for move in moves)
+    part = kernel.load("perft")
+    count: int = part.count(counter, position.cells, position.turn is Side.NORTH, depth)
+    if count >= part.TOO_MANY:
+        raise LimitError(f"there are more than {part.TOO_MANY:,} sequences after one move")
+    return count

@@ -1,0 +1,141 @@
+"""The moves at the root of a search, and one iteration over them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from gyges_engine import kernel
+from gyges_engine.game import Game, Move, Side
+from gyges_engine.game.legality import query
+from gyges_engine.game.position import Position, advance
+from gyges_engine.kernel.scores import DRAW, INFINITY, PROVEN, WIN
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.parts.search import Drawn, Result, Searcher
+
+ASPIRATION_DEPTH = 4
+ASPIRATION_WINDOW = 60
+
+
+class Variation(NamedTuple):
+    value: int
+    """On the kernel's scale."""
+    moves: tuple[Move, ...]
+
+
+class Root(Protocol):
+    forced: bool
+    """There is nothing to choose."""
+
+    def iterate(
+        self, searcher: Searcher, depth: int, previous: Sequence[Variation]
+    ) -> tuple[list[Variation], bool]:
+        """The best variations at this depth, best first, and whether the search got to its end."""
+
+
+def seen_twice(game: Game) -> Drawn:
+    counts = Counter(game.positions)
+    return frozenset((p.cells, p.turn is Side.NORTH) for p, count in counts.items() if count > 1)
+
+
+class PlayRoot:
+    """A root after the set-up. The kernel searches safe moves; the others need no search."""
+
+    def __init__(
+        self, position: Position, drawn: Drawn, multipv: int, allowed: Sequence[Move] | None
+    ) -> None:
+        self._position, self._multipv = position, multipv
+        self._cells, self._north, _ = asked = query(position)
+        rules = kernel.rules()
+        safe: list[int] = rules.safe_moves(*asked)
+        self._settled: list[Variation] = []
+        self._searched: list[int] | None = None
+        """None stands for all the safe moves, which the kernel lists faster itself."""
+        if allowed is not None or multipv > 1 or drawn or not safe or rules.can_win(*asked):
+            moves = position.legal_moves() if allowed is None else allowed
+            safe = self._searched = self._sort_out(moves, set(safe), drawn)
+        wins_now = bool(self._settled) and self._settled[0].value > DRAW
+        self.forced = wins_now or len(safe) <= 1
+
+    def _sort_out(self, moves: Sequence[Move], safe: set[int], drawn: Drawn) -> list[int]:
+        """Settle what can be settled, and return the rest, one move for each resulting board."""
+        searched, boards = [], set()
+        for move in moves:
+            after = advance(self._position, move)
+            if after in boards:
+                continue
+            boards.add(after)
+            if move.is_goal:
+                self._settled.append(Variation(WIN - 1, (move,)))
+            elif (after.cells, not self._north) in drawn:
+                self._settled.append(Variation(DRAW, (move,)))
+            elif move.code in safe:
+                searched.append(move.code)
+            else:
+                self._settled.append(Variation(2 - WIN, (move,)))
+        self._settled.sort(key=lambda variation: -variation.value)
+        del self._settled[self._multipv :]
+        return searched
+
+    def iterate(
+        self, searcher: Searcher, depth: int, previous: Sequence[Variation]
+    ) -> tuple[list[Variation], bool]:
+        found: list[Variation] = []
+        finished = True
+        goals = sum(variation.value == WIN - 1 for variation in self._settled)
+        left = None if self._searched is None else list(self._searched)
+        while finished and len(found) + goals < self._multipv and left != []:
+            expected = next((v for v in previous if left is None or v.moves[0].code in left), None)
+            if left is not None and expected is not None:
+                left.insert(0, left.pop(left.index(expected.moves[0].code)))
+            value, pv, finished = self._aspire(searcher, depth, left or (), expected)
+            if pv:
+                found.append(Variation(value, tuple(map(Move.from_code, pv))))
+                if left is not None:
+                    left.remove(pv[0])
+        if not finished:
+            if not found:
+                return list(previous), False
+            fresh = {variation.moves[0] for variation in (*found, *self._settled)}
+            ceiling = min(variation.value for variation in found)
+            found += [v for v in previous if v.moves[0] not in fresh and v.value <= ceiling]
+        best = sorted(found + self._settled, key=lambda variation: -variation.value)
+        return [self._to_the_goal(variation) for variation in best[: self._multipv]], finished
+
+    def _aspire(
+        self, searcher: Searcher, depth: int, moves: Sequence[int], expected: Variation | None
+    ) -> Result:
+        """Search a narrow window round the last score, and widen it until the score is inside."""
+        alpha, beta, width = -INFINITY, INFINITY, ASPIRATION_WINDOW
+        if expected is not None and depth >= ASPIRATION_DEPTH and abs(expected.value) < PROVEN:
+            alpha, beta = expected.value - width, expected.value + width
+        promising = None
+        while True:
+            result = searcher.search(
+                self._cells, self._north, depth, alpha, beta, moves=moves, may_stop=depth > 1
+            )
+            if not result.finished:
+                return result if result.pv or not promising else promising._replace(finished=False)
+            if alpha < result.score < beta:
+                return result
+            width = 2 * width if abs(result.score) < PROVEN else 2 * INFINITY
+            if result.score >= beta:
+                beta, promising = min(result.score + width, INFINITY), result
+            else:
+                alpha = max(result.score - width, -INFINITY)
+
+    def _to_the_goal(self, variation: Variation) -> Variation:
+        """The kernel's line stops where no move is safe. Add a last move, and the goal move."""
+        value, moves = variation
+        missing = WIN - abs(value) - len(moves)
+        if not 0 < missing <= 2:
+            return variation
+        position = self._position
+        for move in moves:
+            position = advance(position, move)
+        if missing == 2 and (last := position.legal_moves()[:1]):
+            moves, position = (*moves, last[0]), advance(position, last[0])
+        goal = [move for move in position.legal_moves() if move.is_goal][:1]
+        return Variation(value, (*moves, *goal)) if goal else variation

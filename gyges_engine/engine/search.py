@@ -1,0 +1,112 @@
+"""A search that runs in the background.
+
+Compiled code has no clock and does not hear Ctrl-C. So it runs on a thread of its own, without
+the GIL, and watches a flag that other threads set.
+"""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+from gyges_engine.engine.analysis import Analysis
+from gyges_engine.engine.clock import Clock
+
+_POLL_SECONDS = 0.05
+"""Waits are cut into pieces, because Ctrl-C does not interrupt one on Windows."""
+_COARSE_WAIT = 0.02 if sys.platform == "win32" else 0
+"""How late a wait on a lock may end. `time.sleep` is finer."""
+
+
+class Search:
+    """A running search, from `Engine.start`. Its methods may be called from any thread."""
+
+    def __init__(
+        self,
+        run: Callable[[Search], Analysis],
+        on_done: Callable[[Analysis], object] | None,
+        ponder: bool,
+    ) -> None:
+        self._pondering = ponder
+        self._stopped = False
+        self._halt: Callable[[], None] | None = None
+        self._clock: Clock | None = None
+        self._changed = threading.Condition()
+        self._finished = threading.Event()
+        self._result = Analysis()
+        self._error: BaseException | None = None
+        self._thread = threading.Thread(target=self._main, args=(run, on_done), daemon=True)
+
+    @property
+    def done(self) -> bool:
+        return self._finished.is_set()
+
+    def stop(self) -> None:
+        """Ask for the result now. This does not wait for it."""
+        with self._changed:
+            self._stopped = True
+            if self._halt is not None:
+                self._halt()
+
+    def ponderhit(self) -> None:
+        """The expected move was played: start the clock."""
+        with self._changed:
+            self._pondering = False
+            if self._clock is not None:
+                self._clock.start()
+            self._changed.notify_all()
+
+    def wait(self, timeout: float | None = None) -> Analysis | None:
+        """The result, or None if it is not ready in time. Raises whatever ended the search."""
+        if timeout is None:
+            while not self._finished.wait(_POLL_SECONDS):
+                pass
+        elif not self._finished.wait(timeout):
+            return None
+        if self._error is not None:
+            raise self._error
+        return self._result
+
+    def _start(self) -> None:
+        self._thread.start()
+
+    def _main(
+        self, run: Callable[[Search], Analysis], on_done: Callable[[Analysis], object] | None
+    ) -> None:
+        try:
+            try:
+                self._result = run(self)
+            finally:
+                if on_done is not None:
+                    on_done(self._result)
+        except BaseException as error:
+            self._error = error
+        finally:
+            self._finished.set()
+
+    def _attach(self, clock: Clock, halt: Callable[[], None]) -> None:
+        """The kernel is about to run, and `halt` will stop it. Earlier requests apply now."""
+        with self._changed:
+            self._clock, self._halt = clock, halt
+            if not self._pondering:
+                clock.start()
+            if self._stopped:
+                halt()
+        if clock.has_deadline:
+            threading.Thread(target=self._watch, args=(clock,), daemon=True).start()
+
+    def _detach(self) -> None:
+        """From here on the flag belongs to the next search."""
+        with self._changed:
+            self._halt = None
+            self._changed.notify_all()
+
+    def _watch(self, clock: Clock) -> None:
+        with self._changed:
+            while self._halt is not None and (wait := clock.remaining - _COARSE_WAIT) > 0:
+                self._changed.wait(min(wait, threading.TIMEOUT_MAX))
+        while self._halt is not None and clock.remaining > 0:
+            time.sleep(0.001)
+        self.stop()

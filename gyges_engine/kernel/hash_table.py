@@ -1,0 +1,172 @@
+"""The transposition table, which threads share without locks.
+
+An entry is two words: its data, and its key XOR its data. A reader that meets halves of two
+different writes finds no key it knows. Four entries make a bucket, which is one cache line.
+
+    bits 57-62   context    see `Table.context`
+    bits 49-56   the 8 bits of the board that do not fit in the key
+    bits 45-48   age
+    bits 43-44   bound
+    bits 34-42   depth
+    bits 18-33   score
+    bits  0-17   move
+
+The key and the 8 bits together hold the whole board, so no two boards are ever confused.
+"""
+
+from ctypes import POINTER, c_int64
+from typing import Annotated, NamedTuple
+
+from gyges_engine.kernel.board import EACH_ROW, ROW, Board
+from gyges_engine.kernel.compiler import inline
+from gyges_engine.kernel.intrinsics import (
+    atomic_load,
+    atomic_store,
+    multiply_high,
+    shift_right,
+    wrapping_multiply,
+)
+from gyges_engine.kernel.moves import MOVE_BITS, MOVE_MASK
+from gyges_engine.kernel.scores import PROVEN
+from gyges_engine.kernel.structs import Ints, Struct, struct
+
+AT_MOST, AT_LEAST, EXACT = 1, 2, 3
+NO_ENTRY = 0
+
+BUCKET_WORDS = 8
+AGES = 16
+CONTEXTS = 64
+
+_SCORE, _DEPTH, _BOUND, _AGE, _TAG = MOVE_BITS, 34, 43, 45, 49
+_MAX_DEPTH = 511
+_SCORE_OFFSET = 1 << 15
+_MIXER = 0x2545F4914F6CDD1D
+
+_WORTH_OF_A_PROOF = 64
+_COST_OF_AGE = 16
+"""In units of depth, when choosing which entry to give up."""
+
+
+@struct
+class Table(Struct):
+    words: Annotated[Ints, POINTER(c_int64)]
+    buckets: int
+    age: int
+    context: int
+    """Names what a score depends on besides the board: the rules, and any repetition that would
+    draw. Entries of other contexts are not found, which spares clearing the table."""
+
+
+class Key(NamedTuple):
+    word: int
+    tag: int
+
+
+@inline
+def key_of(board: Board, context: int) -> Key:
+    """Fold `hi` into the bits that `lo` leaves spare, then mix by steps that lose nothing."""
+    files_ab, files_cf = board.hi & 0x03 * EACH_ROW, board.hi >> 2 & 0x0F * EACH_ROW
+    rest = (files_cf >> ROW | files_cf >> 28) & 0xFFFFFF
+    word = board.lo | files_ab << 6 | rest & 0xFF | (rest & 0xFF00) << 48
+    tag = rest >> 16 | context << 8
+    word = wrapping_multiply(word ^ wrapping_multiply(tag, _MIXER), _MIXER)
+    return Key(wrapping_multiply(word ^ shift_right(word, 32), _MIXER), tag)
+
+
+@inline
+def bucket_of(table: Table, key: Key) -> int:
+    return multiply_high(key.word, table.buckets) * BUCKET_WORDS
+
+
+@inline
+def move_of(entry: int) -> int:
+    return entry & MOVE_MASK
+
+
+@inline
+def depth_of(entry: int) -> int:
+    return entry >> _DEPTH & _MAX_DEPTH
+
+
+@inline
+def bound_of(entry: int) -> int:
+    return entry >> _BOUND & EXACT
+
+
+@inline
+def score_of(entry: int, ply: int) -> int:
+    """The table counts a win's distance from its own node, and the search from the root."""
+    return _further((entry >> _SCORE & 0xFFFF) - _SCORE_OFFSET, ply)
+
+
+@inline
+def _further(score: int, plies: int) -> int:
+    return score - plies if score >= PROVEN else score + plies if score <= -PROVEN else score
+
+
+@inline
+def proves_win(entry: int) -> bool:
+    return bound_of(entry) & AT_LEAST != 0 and score_of(entry, 0) >= PROVEN
+
+
+@inline
+def proves_loss(entry: int) -> bool:
+    return bound_of(entry) & AT_MOST != 0 and score_of(entry, 0) <= -PROVEN
+
+
+@inline
+def _is_proof(entry: int) -> bool:
+    return proves_win(entry) or proves_loss(entry)
+
+
+@inline
+def _matches(table: Table, slot: int, entry: int, key: Key) -> bool:
+    return atomic_load(table.words, slot + 1) ^ entry == key.word and entry >> _TAG == key.tag
+
+
+@inline
+def probe(table: Table, key: Key) -> int:
+    bucket = bucket_of(table, key)
+    for slot in range(bucket, bucket + BUCKET_WORDS, 2):
+        entry = atomic_load(table.words, slot)
+        if _matches(table, slot, entry, key):
+            return entry
+    return NO_ENTRY
+
+
+@inline
+def make_entry(move: int, score: int, ply: int, depth: int, bound: int) -> int:
+    stored = _further(score, -ply) + _SCORE_OFFSET
+    return move | stored << _SCORE | min(depth, _MAX_DEPTH) << _DEPTH | bound << _BOUND
+
+
+@inline
+def save(table: Table, key: Key, entry: int) -> None:
+    """Replace the board's own entry, unless that would lose a proof; or else the least useful."""
+    bucket = bucket_of(table, key)
+    chosen, least = bucket, 1 << 30
+    for slot in range(bucket, bucket + BUCKET_WORDS, 2):
+        old = atomic_load(table.words, slot)
+        if _matches(table, slot, old, key):
+            if _is_proof(old) and not _is_proof(entry):
+                return
+            chosen = slot
+            break
+        staleness = (table.age - (old >> _AGE)) % AGES if old != NO_ENTRY else AGES
+        worth = depth_of(old) + _WORTH_OF_A_PROOF * _is_proof(old) - _COST_OF_AGE * staleness
+        if worth < least:
+            chosen, least = slot, worth
+    entry |= table.age << _AGE | key.tag << _TAG
+    atomic_store(table.words, chosen, entry)
+    atomic_store(table.words, chosen + 1, key.word ^ entry)
+
+
+@inline
+def per_mille_full(table: Table) -> int:
+    """The share of entries written by this search, from a sample."""
+    sample = min(1000, table.buckets * BUCKET_WORDS // 2)
+    used = 0
+    for slot in range(0, 2 * sample, 2):
+        entry = table.words[slot]
+        used += entry != NO_ENTRY and (entry >> _AGE) % AGES == table.age
+    return used * 1000 // sample

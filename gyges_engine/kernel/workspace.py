@@ -1,0 +1,71 @@
+"""A search's memory: one `Worker` for each thread, and one `Shared` for them all."""
+
+from ctypes import POINTER, c_int32, c_int64
+from typing import Annotated
+
+from gyges_engine.kernel.board import Board
+from gyges_engine.kernel.compiler import inline
+from gyges_engine.kernel.hash_table import Table
+from gyges_engine.kernel.movegen import MoveSets
+from gyges_engine.kernel.moves import MAX_MOVES
+from gyges_engine.kernel.parries import Sieve
+from gyges_engine.kernel.siblings import Siblings
+from gyges_engine.kernel.stems import Stems
+from gyges_engine.kernel.structs import Array, Ints, Struct, struct
+from gyges_engine.kernel.tuning import Tuning
+
+MAX_PLY = 96
+
+
+@struct
+class Shared(Struct):
+    stop: Annotated[Ints, c_int64 * 1]
+    rules: int
+    table: Table
+    tuning: Tuning
+    drawn: Annotated[Ints, POINTER(c_int64)]
+    """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
+    drawn_count: int
+
+
+@struct
+class Node(Struct):
+    lo: int
+    hi: int
+    evaluation: int
+    """Set by the parent."""
+    sets: MoveSets
+    hint: int
+    """The move that is tried before the others are even listed."""
+    child_count: int
+    """Negative until they are."""
+    best_child: int
+    last_child: int
+    pv_length: int
+    pv: Annotated[Ints, c_int32 * MAX_PLY]
+    children: Annotated[Ints, c_int32 * MAX_MOVES]
+
+
+@struct
+class Worker(Struct):
+    siblings: Siblings
+    stems: Stems
+    sieve: Sieve
+    nodes: int
+    """Boards entered or evaluated."""
+    node_limit: int
+    may_stop: int
+    stopped: int
+    deepest_ply: int
+    root_score: int
+    """The score of the root's `pv`, which stands even if the search is then stopped."""
+    root_hint: int
+    root_count: int
+    """If not 0, only this many `root_moves` are searched. They must be legal and safe."""
+    root_moves: Annotated[Ints, c_int32 * MAX_MOVES]
+    path: Annotated[Array[Node], Node * MAX_PLY]
+
+
+@inline
+def board_of(node: Node) -> Board:
+    return Board(node.lo, node.hi)
