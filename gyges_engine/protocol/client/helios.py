@@ -9,8 +9,7 @@ from __future__ import annotations
 import re
 
 from gyges_engine.engine import Limit, Score
-from gyges_engine.game import Game, Move, Position, Side
-from gyges_engine.kernel import codes
+from gyges_engine.game import GOAL, Game, Move, Position, Side
 from gyges_engine.protocol.client.dialect import Dialect, Words, integer_after, number_after
 from gyges_engine.protocol.client.errors import EngineError
 from gyges_engine.protocol.client.handshake import EngineOption
@@ -69,7 +68,7 @@ class Helios(Dialect):
         commands = []
         for name, values in wanted.items():
             value = min([self._ceilings[name], *(v for v in values if v is not None)])
-            commands.append(f"setoption {name} {round(value, 4)}")
+            commands.append(f"setoption {name} {max(0, round(value, 4))}")
         return [*commands, "go"]
 
     def note_answer(self, words: Words, elapsed: float) -> None:
@@ -94,13 +93,13 @@ class Helios(Dialect):
         if match is None:
             return word
         numbers = [int(group) for group in match.groups() if group is not None]
-        goal = [codes.GOAL] if numbers[1:] == [_MOVERS_GOAL] else []
+        goal = [GOAL] if numbers[1:] == [_MOVERS_GOAL] else []
         squares = numbers[:1] if goal else numbers
         if max(squares) > _LAST_SQUARE:
             return f"off-board:{word}"  # As it stands, it could be read as a legal move of North's.
         if position.turn is Side.NORTH:
             squares = [_LAST_SQUARE - square for square in squares]
-        return str(Move.from_code(codes.pack(*squares, *goal)))
+        return str(Move(*squares, *goal))
 
     def _budget(self, turn: Side, limit: Limit) -> float | None:
         """The share of the mover's clock that this move may take."""
@@ -108,7 +107,7 @@ class Helios(Dialect):
         clock = limit.south_clock if south else limit.north_clock
         if clock is None:
             return None
-        increment = limit.south_inc if south else limit.north_inc
+        increment = (limit.south_inc if south else limit.north_inc) or 0
         moves = min(limit.moves_to_go or _MOVES_AHEAD, _MOVES_AHEAD)
         return max(_SHORTEST_BUDGET, min(clock / moves + increment, clock / 2) - self._lag)
 

@@ -13,6 +13,10 @@ def _milliseconds(seconds: float | None) -> int | None:
     return None if seconds is None else max(1, round(seconds * 1000))
 
 
+def _increment(seconds: float | None) -> int:
+    return max(0, round((seconds or 0) * 1000))
+
+
 class Ugi(Dialect):
     depth_key = "depth"
     seconds_per_time_unit = 0.001
@@ -36,8 +40,8 @@ class Ugi(Dialect):
         fields = {
             f"{south}time": _milliseconds(limit.south_clock),
             f"{north}time": _milliseconds(limit.north_clock),
-            f"{south}inc": None if limit.south_clock is None else round(limit.south_inc * 1000),
-            f"{north}inc": None if limit.north_clock is None else round(limit.north_inc * 1000),
+            f"{south}inc": None if limit.south_clock is None else _increment(limit.south_inc),
+            f"{north}inc": None if limit.north_clock is None else _increment(limit.north_inc),
             "movestogo": limit.moves_to_go,
             "movetime": _milliseconds(limit.time),
             "depth": limit.depth,

@@ -146,19 +146,17 @@ class Probe:
         self.connection.send(*commands, "isready")
         return self.read_until("readyok")[:-1]
 
-    def begin(self, game: Game, limit: Limit | str) -> None:
-        """Start a search. A string is a `go` command, to be sent as it stands."""
-        go = [limit] if isinstance(limit, str) else self.dialect.go(game.position, limit)
-        self.connection.send(self.dialect.position(game), *go)
+    def begin(self, game: Game, limit: Limit) -> None:
+        self.connection.send(self.dialect.position(game), *self.dialect.go(game.position, limit))
 
-    def search(self, game: Game, limit: Limit | str = QUICK) -> Answer:
+    def search(self, game: Game, limit: Limit = QUICK) -> Answer:
         self.synchronize()  # Anything left over from the last search is not this one's fault.
         started = perf_counter()
         self.begin(game, limit)
         lines = self.read_until("bestmove")
         return Answer(lines, self.connection.arrival - started)
 
-    def move(self, game: Game, limit: Limit | str = QUICK) -> Move:
+    def move(self, game: Game, limit: Limit = QUICK) -> Move:
         """Search, and insist on a legal move."""
         return self.legal(self.search(game, limit).move_word, game.position)
 
