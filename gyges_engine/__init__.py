@@ -3,6 +3,7 @@
 Importing the package is quick: the compiled kernel loads when it is first needed.
 """
 
+from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
 from gyges_engine.errors import (
     CarelessMoveError,
     FileError,
@@ -31,18 +32,24 @@ __version__ = "0.1.0"
 
 __all__ = [
     "GOAL",
+    "Analysis",
     "CarelessMoveError",
+    "Engine",
     "FileError",
     "Game",
     "GygesError",
     "IllegalMoveError",
     "InvalidMoveError",
     "InvalidPositionError",
+    "Limit",
     "LimitError",
+    "Line",
     "Move",
     "Outcome",
     "Position",
     "Rules",
+    "Score",
+    "Search",
     "Side",
     "Termination",
     "UnknownRulesError",

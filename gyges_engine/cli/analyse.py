@@ -9,7 +9,13 @@ import typer
 
 from gyges_engine import textfile
 from gyges_engine.cli import console
-from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
+from gyges_engine.cli.options import (
+    MovesOption,
+    PositionArgument,
+    RulesOption,
+    ThreadsOption,
+    read_game,
+)
 from gyges_engine.engine import Analysis, Engine, Limit, Line
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Game, Position, read_positions
@@ -37,6 +43,7 @@ def command(
     multipv: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_MULTIPV, help="Show the N best moves.")
     ] = 1,
+    threads: ThreadsOption = 1,
     hash_mb: Annotated[
         int, typer.Option("--hash", metavar="MB", min=1, max=MAX_HASH_MB, help="Table size.")
     ] = 64,
@@ -54,12 +61,12 @@ def command(
     limit = _limit(time, depth, nodes)
     if file is None:
         game = read_game(position, moves, rules)
-        _analyse_game(_ready_engine(hash_mb), game, limit, multipv, as_json)
+        _analyse_game(_ready_engine(hash_mb, threads), game, limit, multipv, as_json)
     elif position or moves:
         raise GygesError("--file gives the positions, so leave out POSITION and --moves")
     else:
         positions = _read_file(file, rules)
-        _analyse_each(_ready_engine(hash_mb), positions, limit, multipv, as_json)
+        _analyse_each(_ready_engine(hash_mb, threads), positions, limit, multipv, as_json)
 
 
 def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit:
@@ -77,8 +84,8 @@ def _read_file(file: str, rules: str) -> list[Position]:
     return parse_positions(textfile.read_stream(sys.stdin.buffer, name), name, rules)
 
 
-def _ready_engine(hash_mb: int) -> Engine:
-    engine = Engine(hash_mb=hash_mb)
+def _ready_engine(hash_mb: int, threads: int) -> Engine:
+    engine = Engine(hash_mb=hash_mb, threads=threads)
     console.load_kernel("rules", "search")
     engine.prepare()
     return engine

@@ -11,15 +11,18 @@ from gyges_engine.errors import GygesError, IllegalMoveError, InvalidMoveError, 
 from gyges_engine.game import Game, Position
 from gyges_engine.game.move import split_moves
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.limits import MAX_HISTORY
+from gyges_engine.limits import MAX_HISTORY, MAX_THREADS
 
 RulesOption = Annotated[
     str, typer.Option("--rules", metavar="NAME", help="classic, modern or helios.")
 ]
+ThreadsOption = Annotated[
+    int, typer.Option("--threads", metavar="N", min=1, max=MAX_THREADS, help="Threads to use.")
+]
 PositionArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[POSITION]",
+        metavar="POSITION",
         help="standard (the default), startpos, or six rows and the side to move.",
         show_default=False,
     ),

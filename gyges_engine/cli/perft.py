@@ -7,11 +7,17 @@ from typing import Annotated
 import typer
 
 from gyges_engine.cli import console
-from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
+from gyges_engine.cli.options import (
+    MovesOption,
+    PositionArgument,
+    RulesOption,
+    ThreadsOption,
+    read_game,
+)
 from gyges_engine.engine import perft
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Position
-from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB, MAX_THREADS
+from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB
 
 
 def command(
@@ -22,9 +28,7 @@ def command(
     divide: Annotated[
         bool, typer.Option("--divide", help="First print the count below each move.")
     ] = False,
-    threads: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MAX_THREADS, help="Threads that count.")
-    ] = 1,
+    threads: ThreadsOption = 1,
     hash_mb: Annotated[
         int,
         typer.Option(

@@ -51,6 +51,10 @@ def test_a_win_counts_plies_and_is_negative_for_the_loser(result):
     assert result(WIN_IN_THREE, "--moves", found["bestmove"], "--depth", 4)["score"] == {"win": -2}
 
 
+def test_several_threads_find_the_same_win(result):
+    assert result(WIN_IN_THREE, "--depth", 4, "--threads", 2, "--hash", 1)["score"] == {"win": 3}
+
+
 def test_it_chooses_a_set_up(result):
     assert sorted(result("startpos", "--depth", 1)["bestmove"]) == list("112233")
 
