@@ -72,6 +72,24 @@ def test_stop(benchmark, target, ready):
     target(ALLOWANCE)
 
 
+@pytest.mark.usefixtures("ready")
+def test_exit_at_the_end_of_input(benchmark, target):
+    with ExitStack() as stack:
+
+        def think():
+            wire = stack.enter_context(Wire())
+            wire.send("go infinite")
+            wire.until("info depth")
+            return (wire.process,), {}
+
+        def hang_up(process):
+            process.stdin.close()
+            process.wait()
+
+        benchmark.pedantic(hang_up, setup=think, rounds=3)
+    target(1)
+
+
 @pytest.mark.parametrize("start", ["standard", "startpos"])
 @pytest.mark.parametrize("milliseconds", [10, 100])
 def test_movetime(benchmark, target, ready, start, milliseconds):

@@ -56,6 +56,10 @@ class Dialect(ABC):
     @abstractmethod
     def _go(self, words: Words) -> None: ...
 
+    @property
+    def _threads(self) -> int:
+        return self._session.threads
+
     def obey(self, command: str, words: Words) -> None:
         try:
             if command not in self._commands:
@@ -84,7 +88,7 @@ class Dialect(ABC):
         )
 
     def _isready(self, _: Words) -> None:
-        self._session.prepare()
+        self._session.prepare(self._threads)
         self._send("readyok")
 
     def _setoption(self, words: Words) -> None:

@@ -21,7 +21,7 @@ from gyges_engine.protocol.work import Request, Thinking
 
 _HELP = """\
 setpos data DIGITS | start | bench | test | draw
-setoption maxPly N | maxTime SECONDS | maxNodes N | randomize true|false
+setoption maxPly N | maxTime SECONDS | maxNodes N | threads N | randomize true|false
 go | stop        search within those limits | answer now
 showpos | eval   show the board | its static evaluation
 position ...     change to the native dialect
@@ -56,6 +56,7 @@ class Helios(Dialect):
         self._depth: int | None = None
         self._time: float | None = None
         self._nodes: int | None = None
+        self._own_threads: int | None = None
         self._randomize = False
         self._setters: dict[str, Callable[[str, str], None]] = {
             "maxply": self._set_depth,
@@ -71,6 +72,10 @@ class Helios(Dialect):
         if command == "setoption":
             return bool(words) and values.option_key(words[0]) in self._setters
         return command == self.position_command
+
+    @property
+    def _threads(self) -> int:
+        return self._own_threads or super()._threads
 
     def _inform(self, text: str) -> None:
         self._send(f"info string {'_'.join(text.split())}")
@@ -95,8 +100,7 @@ class Helios(Dialect):
         self._nodes = values.integer(name, text, 1)
 
     def _set_threads(self, name: str, text: str) -> None:
-        if values.integer(name, text, 1, MAX_THREADS) > 1:
-            self._inform("this engine searches on one thread")
+        self._own_threads = values.integer(name, text, 1, MAX_THREADS)
 
     def _set_randomize(self, name: str, text: str) -> None:
         self._randomize = values.boolean(name, text)
@@ -126,6 +130,7 @@ class Helios(Dialect):
         request = Request(
             limit=Limit(time=self._time, depth=self._depth, nodes=self._nodes),
             open_ended=not (has_time or self._depth or self._nodes),
+            threads=self._threads,
             multipv=_RANDOM_LINES if self._randomize else 1,
         )
         reporter = _Reporter(self._send, game.position.turn)

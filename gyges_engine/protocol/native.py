@@ -107,6 +107,7 @@ class Native(Dialect):
         request = Request(
             limit=go.limit(mate_in_moves=self._speaks_uci),
             open_ended=not go.limits(game.position.turn),
+            threads=self._threads,
             multipv=session.multipv,
             root_moves=list(map(game.position.parse_move, split_moves(go.searchmoves))) or None,
             infinite="infinite" in go.flags,
@@ -118,12 +119,14 @@ class Native(Dialect):
     def _perft(self, position: Position, depth: int) -> None:
         kernel.load("rules")
         kernel.load("perft")
-        counting = self._session.begin(lambda: Counting(position, depth, self._report_perft))
+        counting = self._session.begin(
+            lambda: Counting(position, depth, self._threads, self._report_perft)
+        )
         counting.wait(_SHORT_PERFT_SECONDS)
 
-    def _report_perft(self, counts: dict[Move, int] | None) -> None:
-        if counts is None:
-            self._inform("perft stopped")
+    def _report_perft(self, counts: dict[Move, int] | str) -> None:
+        if isinstance(counts, str):
+            self._inform(counts)
         else:
             lines = [f"{move}: {count}" for move, count in counts.items()]
             self._send(*lines, "", f"Nodes searched: {sum(counts.values())}")

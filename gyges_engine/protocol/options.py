@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gyges_engine.game import Rules
-from gyges_engine.limits import MAX_HASH_MB, MAX_MULTIPV
+from gyges_engine.limits import MAX_HASH_MB, MAX_MULTIPV, MAX_THREADS
 from gyges_engine.protocol import values
 from gyges_engine.protocol.session import Session
 
@@ -37,8 +37,11 @@ def option_table(session: Session) -> list[Option]:
     return [
         combo("Rules", session.rules.name, rule_sets, session.set_rules),
         spin("Hash", engine.hash_mb, 1, MAX_HASH_MB, engine.set_hash, between_searches=True),
+        spin("Threads", session.threads, 1, MAX_THREADS, partial(setattr, session, "threads")),
         spin("MultiPV", session.multipv, 1, MAX_MULTIPV, partial(setattr, session, "multipv")),
-        spin("Move Overhead", overhead_ms, 0, _MAX_OVERHEAD_MS, set_overhead),
+        spin(
+            "Move Overhead", overhead_ms, 0, _MAX_OVERHEAD_MS, set_overhead, between_searches=True
+        ),
         check("Ponder", session.ponder, partial(setattr, session, "ponder")),
         button("Clear Hash", engine.clear_hash, between_searches=True),
     ]

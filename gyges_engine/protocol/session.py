@@ -24,6 +24,7 @@ class Session:
         self.send = output.send
         self.engine = Engine()
         self.history = History()
+        self.threads = 1
         self.multipv = 1
         self.ponder = False
         self.default_rules = Rules.CLASSIC
@@ -47,10 +48,11 @@ class Session:
     def busy(self) -> bool:
         return self._work is not None and not self._work.answered
 
-    def prepare(self) -> None:
+    def prepare(self, threads: int) -> None:
         """Do now whatever would otherwise run on the next search's clock."""
         if not self.busy:
             self.finish_work()
+            self.engine.threads = threads
             self.engine.prepare()
             runtime.freeze_heap()
 

@@ -6,10 +6,12 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.engine.perft import PerftStopped, divide
+from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.protocol import runtime
 
@@ -37,6 +39,7 @@ class Request:
     limit: Limit
     open_ended: bool
     """The limit, if any, is not meant to be reached."""
+    threads: int
     multipv: int = 1
     root_moves: Sequence[Move] | None = None
     infinite: bool = False
@@ -61,6 +64,7 @@ class Thinking(Work):
         self._reporter = reporter
         self._result: Analysis | None = None
         self._lock = threading.Lock()
+        engine.threads = request.threads
         self._search = engine.start(
             game,
             request.limit,
@@ -105,14 +109,20 @@ class Thinking(Work):
 
 
 class Counting(Work):
-    """A perft. `report` gets the count below each move, or None if it was stopped."""
+    """A perft. `report` gets the count below each move, or the reason why there is none."""
 
     def __init__(
-        self, position: Position, depth: int, report: Callable[[dict[Move, int] | None], None]
+        self,
+        position: Position,
+        depth: int,
+        threads: int,
+        report: Callable[[dict[Move, int] | str], None],
     ) -> None:
         super().__init__(open_ended=False)
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._count, args=(position, depth, report))
+        self._divide = partial(divide, position, depth, threads=threads, stop=self._stopped)
+        self._report = report
+        self._thread = threading.Thread(target=self._count)
         self._thread.start()
 
     def stop(self) -> None:
@@ -122,12 +132,13 @@ class Counting(Work):
         self._thread.join(timeout)
         return not self._thread.is_alive()
 
-    def _count(
-        self, position: Position, depth: int, report: Callable[[dict[Move, int] | None], None]
-    ) -> None:
+    def _count(self) -> None:
+        result: dict[Move, int] | str
         try:
-            counts = divide(position, depth, stop=self._stopped)
+            result = self._divide()
         except PerftStopped:
-            counts = None
+            result = "perft stopped"
+        except GygesError as error:
+            result = f"error: {error}"
         self.answered = True
-        report(counts)
+        self._report(result)

@@ -9,6 +9,7 @@ _RESETS = {
     "uci": [
         "uci",
         "setoption name Rules value classic",
+        "setoption name Threads value 1",
         "setoption name MultiPV value 1",
         "setoption name Ponder value false",
         "setoption name Move Overhead value 10",
@@ -21,6 +22,7 @@ _RESETS = {
         "setoption maxPly 99",
         "setoption maxTime 3600",
         f"setoption maxNodes {10**15}",
+        "setoption threads 1",
         "setoption randomize false",
     ],
 }

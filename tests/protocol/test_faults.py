@@ -1,5 +1,6 @@
 """Faults that users of other engines have reported. Those of start-up are in test_start_up.py."""
 
+import random
 import re
 import signal
 import subprocess
@@ -209,8 +210,24 @@ def test_a_bad_line_gets_one_info_string_and_the_engine_lives(uci, line, named):
 @pytest.mark.skipif(psutil.virtual_memory().total >= MAX_HASH_MB << 20, reason="too much memory")
 def test_a_hash_larger_than_memory_is_refused(uci):
     (error,) = errors(uci.tell(f"setoption name Hash value {MAX_HASH_MB}"))
-    assert "memory" in error
+    assert "too large" in error
     Position.parse().play(best_move(uci.search("go depth 2")))
+
+
+def test_every_go_is_answered_once_in_any_order_of_commands():
+    commands = [
+        *("ugi", "isready", "stop", "ponderhit", "uginewgame", "eval", "d", "query result"),
+        *("go depth 2", "go infinite", "go ponder nodes 99", "go movetime 1", "go depth x", "go"),
+        *("position startpos", "position standard moves c1-c2", f"position fen {WIN_IN_1}"),
+        *("position nowhere", "setpos test", "setpos draw", "setpos data 1", "setoption maxPly 2"),
+        *("setoption name Hash value 1", "setoption name Clear Hash", "setoption threads 2"),
+        *("setoption name MultiPV value 2", "setoption randomize true"),
+    ]
+    script = random.Random(1).choices(commands, k=1500)
+    lines = transcript("\n".join([*script, "position standard", "go depth 1"]))
+    assert lines.count("readyok") == script.count("isready")
+    searches = sum(command.startswith("go") for command in script) + 1
+    assert sum(line.startswith("bestmove") for line in lines) == searches
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

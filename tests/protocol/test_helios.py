@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from gyges_engine.engine import Line, Score
 from protocol.wire import BLOCKED, STANDARD, WIN_IN_1, best_move, errors, reports, transcript
 
 from gyges_engine import Move, Position
+from gyges_engine.engine import Line, Score
 from gyges_engine.protocol.helios import near_best
 
 MOVE = r"\d+\|\d+(\|\d+)?"
@@ -95,6 +95,11 @@ def test_analysis_as_gygesui_asks_for_it(helios):
         lines = helios.until("info ply 3 ") + helios.search("stop")
         assert in_pairs(lines)
         START.play(best_move(lines))
+
+
+def test_threads_hold_only_in_this_dialect(helios):
+    many = helios.threads_while("setoption threads 9", "go")
+    assert helios.threads_while("position standard", "go infinite") <= many - 6
 
 
 def test_randomize(helios):

@@ -42,6 +42,7 @@ def test_handshake(protocol):
         "id author the gyges_engine authors",
         "option name Rules type combo default classic var classic var modern var helios",
         "option name Hash type spin default 64 min 1 max 65536",
+        "option name Threads type spin default 1 min 1 max 256",
         "option name MultiPV type spin default 1 min 1 max 256",
         "option name Move Overhead type spin default 10 min 0 max 5000",
         "option name Ponder type check default false",
@@ -110,6 +111,11 @@ def test_hash_set_during_a_search_holds_from_the_next(uci):
     assert fullness() > in_large
 
 
+def test_threads(uci):
+    alone = uci.threads_while("go infinite")
+    assert uci.threads_while("setoption name Threads value 9", "go infinite") >= alone + 6
+
+
 def test_move_overhead_comes_off_the_clock(uci):
     def nodes(overhead):
         option = f"setoption name move overhead value {overhead}"
@@ -129,8 +135,22 @@ def test_multipv_gives_different_moves_best_first(uci):
 
 
 def test_the_rules_may_be_set_after_the_position(uci):
-    (error,) = uci.tell("position standard moves c1-c1")
-    assert "c1-c1" in error
+    classic, modern = (Position.parse("standard", rules) for rules in ("classic", "modern"))
+    classic, modern = classic.play("c1-c2"), modern.play("c1-c2")
+    move = next(
+        f"c1-c2 {first} {second}"
+        for first in classic.legal_moves()
+        for second in sorted(
+            set(modern.play(first).legal_moves()) - set(classic.play(first).legal_moves()), key=str
+        )
+    )
+    print("MOVE", move)
+    (error,) = uci.tell(f"position standard moves {move}")
+    assert "modern" in error
+    assert not errors(uci.search("setoption name Rules value modern", "go depth 1"))
+
+
+def test_no_move_is_a_draw(uci):
     uci.tell(f"position fen {BLOCKED}")
     assert best_move(uci.search("go depth 1")) != "0000"
     assert uci.search("setoption name Rules value HELIOS", "go depth 1") == ["bestmove 0000"]

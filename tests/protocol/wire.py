@@ -7,6 +7,8 @@ import subprocess
 import sys
 import threading
 
+import psutil
+
 COMMAND = (sys.executable, "-m", "gyges_engine.protocol")
 PATIENCE = 300
 """Seconds. Only a hung engine takes this long, even when it compiles on a loaded machine."""
@@ -66,6 +68,15 @@ class Wire:
         self.send(f"query {question}")
         (line,) = self.until("response")
         return line.removeprefix("response ")
+
+    def threads_while(self, *commands):
+        """Threads during an endless search, give or take one that is just ending."""
+        self.send(*commands)
+        self.until("info ")
+        parent = psutil.Process(self.process.pid)
+        count = sum(process.num_threads() for process in (parent, *parent.children()))
+        self.search("stop")
+        return count
 
     def rest(self):
         """Wait for the engine to end, and return the lines that were not yet read."""
