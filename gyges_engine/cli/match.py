@@ -52,7 +52,7 @@ def command(
     movetime: Annotated[Text, _flag("SECONDS", "Time for each move.")] = None,
     nodes: Annotated[Text, _flag("N", "Nodes for each move.")] = None,
     depth: Annotated[Text, _flag("PLIES", "Depth for each move.")] = None,
-    margin: Annotated[Text, _flag("SECONDS", "How far time may be overstepped [0.1].")] = None,
+    margin: Annotated[Text, _flag("SECONDS", "Time that may be overstepped [0.1 or 0.5].")] = None,
     timeout: Annotated[Text, _flag("SECONDS", "A hang, under --nodes or --depth [60].")] = None,
     startup_timeout: Annotated[Text, _flag("SECONDS", "For an engine to get ready [120].")] = None,
     games: Annotated[Text, _flag("N", "For each pairing; even [10; no end with --sprt].")] = None,

@@ -90,7 +90,7 @@ class Request:
     gauntlet: bool = False
     openings: str = RANDOM_SETUPS
     max_plies: int = Settings.max_plies
-    margin: float = Settings.margin
+    margin: float | None = None
     timeout: float = Settings.timeout
     # The rest may differ when a match is resumed.
     out: str | None = None

@@ -14,6 +14,9 @@ from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.openings import RANDOM_SETUPS, Openings
 from gyges_engine.tournament.settings import Entrant, Settings
 
+# An engine that is given a time for the move keeps no reserve, and Helios overshoots by tenths.
+_MARGIN_FOR_A_MOVE = 0.5
+
 
 def settle(request: Request, profiles: Sequence[Profile], seed: int) -> tuple[Settings, Openings]:
     engines = _named(request.engines, profiles)
@@ -23,6 +26,8 @@ def settle(request: Request, profiles: Sequence[Profile], seed: int) -> tuple[Se
     helios = next((profile.name for profile in profiles if profile.is_helios), None)
     if helios and request.openings != RANDOM_SETUPS:
         _check_for_helios(helios, openings)
+    a_move = helios or any(engine.limits.movetime for engine in engines)
+    usual_margin = _MARGIN_FOR_A_MOVE if a_move else Settings.margin
     settings = Settings(
         engines=engines,
         rules=rules.name,
@@ -31,7 +36,7 @@ def settle(request: Request, profiles: Sequence[Profile], seed: int) -> tuple[Se
         gauntlet=request.gauntlet,
         openings=openings.description,
         max_plies=request.max_plies,
-        margin=request.margin,
+        margin=usual_margin if request.margin is None else request.margin,
         timeout=request.timeout,
         sprt=request.sprt,
     )

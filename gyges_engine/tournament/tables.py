@@ -19,10 +19,9 @@ def render(summary: Record) -> RenderableType:
     if len(summary["engines"]) > 2:
         parts += [_crosstable(summary), ""]
     rows = [*head_to_head(summary), ("Endings", _endings(summary["terminations"]))]
-    facts = Table.grid(padding=(0, 2))
-    for label, value in rows:
-        facts.add_row(Text(label, style="bold"), Text(value))
-    return Group(*parts, facts)
+    width = max(len(label) for label, _ in rows)
+    facts = (Text.assemble((label.ljust(width), "bold"), "  ", value) for label, value in rows)
+    return Group(*parts, *facts)
 
 
 def head_to_head(summary: Record) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,108 @@
+import subprocess
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from processes import python
+
+from gyges_engine.jobs import JobError, Journal, LogFormat, NumberSet
+
+FORMAT = LogFormat("log.jsonl", "test job", 1)
+SETTINGS = {"size": 3, "parts": [{"name": "a"}]}
+RECORDS = [{"n": 1, "text": 'é\n"}'}, {"n": 2, "inner": {"n": 3}}]
+
+
+def write(folder, records, settings=SETTINGS):
+    with closing(Journal(folder, FORMAT, settings)) as journal:
+        for record in records:
+            journal.append(record)
+    return folder / FORMAT.file_name
+
+
+def test_a_later_run_finds_the_records(tmp_path):
+    write(tmp_path / "new" / "folder", RECORDS)
+    with closing(Journal(tmp_path / "new" / "folder", FORMAT, SETTINGS)) as journal:
+        assert list(journal.records()) == RECORDS
+
+
+def test_a_log_that_is_cut_at_any_byte_keeps_its_whole_records(tmp_path):
+    log = write(tmp_path, RECORDS)
+    whole = log.read_bytes()
+    header_end, *record_ends = (at for at, byte in enumerate(whole) if byte == ord("\n"))
+    for size in range(header_end, len(whole) + 1):
+        log.write_bytes(whole[:size])
+        kept = RECORDS[: sum(end <= size for end in record_ends)]
+        assert list(FORMAT.records(tmp_path)) == kept
+        write(tmp_path, [{"n": 9}])
+        assert list(FORMAT.records(tmp_path)) == [*kept, {"n": 9}]
+
+
+def test_a_kill_while_the_header_is_written_leaves_no_job(tmp_path):
+    (tmp_path / "log.jsonl.new").write_bytes(b'{"format":"te')
+    assert FORMAT.settings(tmp_path) is None
+    write(tmp_path, [])
+    assert FORMAT.settings(tmp_path) == SETTINGS
+
+
+def test_a_log_that_an_editor_saved_reads_the_same(tmp_path):
+    log = write(tmp_path, RECORDS)
+    log.write_bytes(b"\xef\xbb\xbf" + log.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    write(tmp_path, [{"n": 9}])
+    assert list(FORMAT.records(tmp_path)) == [*RECORDS, {"n": 9}]
+
+
+def test_damage_before_the_end_is_reported(tmp_path):
+    log = write(tmp_path, RECORDS)
+    log.write_bytes(log.read_bytes().replace(b'{"n":1', b'{"n"1'))
+    with pytest.raises(JobError, match="line 2: not a record"):
+        list(FORMAT.records(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("log_format", "settings", "message"),
+    [
+        (FORMAT, {**SETTINGS, "size": 4}, "size was 3, now 4"),
+        (FORMAT, {**SETTINGS, "parts": [{"name": "b"}]}, "parts #1 name was 'a', now 'b'"),
+        (FORMAT, {**SETTINGS, "parts": []}, "the number of parts was 1, now 0"),
+        (FORMAT, {**SETTINGS, "more": 1}, "more was not set, now 1"),
+        (LogFormat("log.jsonl", "test job", 2), SETTINGS, "has format version 1"),
+        (LogFormat("log.jsonl", "proof", 1), SETTINGS, "is not a proof log"),
+    ],
+)
+def test_another_job_is_refused_and_changes_nothing(tmp_path, log_format, settings, message):
+    before = write(tmp_path, RECORDS).read_bytes()
+    with pytest.raises(JobError, match=message):
+        Journal(tmp_path, log_format, settings)
+    assert write(tmp_path, []).read_bytes() == before
+
+
+def test_the_lock_holds_until_its_owner_is_killed(tmp_path):
+    script = (
+        "import sys, pathlib; from gyges_engine.jobs import *\n"
+        f"journal = Journal(pathlib.Path(sys.argv[1]), {FORMAT}, {SETTINGS})\n"
+        "print(flush=True); input()"
+    )
+    with python("-c", script, tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as owner:
+        assert owner.stdout.readline()
+        with pytest.raises(JobError, match="in use by another runner"):
+            Journal.check_free(tmp_path)
+        with pytest.raises(JobError, match="in use by another runner"):
+            write(tmp_path, RECORDS)
+    write(tmp_path, RECORDS)
+    assert list(FORMAT.records(tmp_path)) == RECORDS
+
+
+def test_a_file_is_no_folder(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(JobError, match="cannot write to the folder"):
+        write(tmp_path / "file", [])
+
+
+@given(st.lists(st.integers(1, 12)))
+def test_a_number_set_is_a_set(numbers):
+    compact = NumberSet()
+    for number in numbers:
+        compact.add(number)
+    assert {number for number in range(-1, 15) if number in compact} == set(numbers)
+    assert len(compact) == len(set(numbers))

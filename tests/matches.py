@@ -1,0 +1,50 @@
+"""What the tests of matches share."""
+
+import re
+import shlex
+
+import fake_engine
+
+from gyges_engine import Game
+from gyges_engine.tournament.results import Results
+
+OPENINGS = [
+    "321123/000000/000000/000000/000000/321123 s",
+    "112233/000000/000000/000000/000000/321123 s",
+    "123123/000000/000000/000000/000000/332211 s",
+    "321023/000000/000100/000000/000000/321123 n",
+]
+
+
+def fake(*flags):
+    """The fake engine's command line."""
+    return shlex.join(fake_engine.command(*flags))
+
+
+def logged(folder):
+    return sorted(Results(folder).games(), key=lambda game: game.number)
+
+
+def pgn_tags(folder, name):
+    text = (folder / "games.pgn").read_text(encoding="utf-8")
+    return re.findall(rf'^\[{name} "(.*)"\]$', text, re.MULTILINE)
+
+
+def assert_complete(folder, summary, count):
+    """Every game is there once, in the log, the PGN and the totals, and replays legally."""
+    games = logged(folder)
+    numbers = list(range(1, count + 1))
+    assert [game.number for game in games] == numbers
+    assert sorted(map(int, pgn_tags(folder, "Round"))) == numbers
+    assert summary["games"] == count
+    for index, engine in enumerate(summary["engines"]):
+        earned = [game.half_points(index) for game in games if index in (game.south, game.north)]
+        totals = [engine["losses"], engine["draws"], engine["wins"]]
+        assert totals == [earned.count(half_points) for half_points in range(3)]
+    assert sum(sum(pairing["pentanomial"]) for pairing in summary["pairings"]) == count // 2
+    for record in games:
+        game = Game(record.opening, summary["rules"])
+        for ply in record.plies:
+            game.push(ply.move)
+        outcome = game.outcome()
+        assert outcome is None or outcome.result == record.result
