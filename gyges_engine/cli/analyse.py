@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -92,24 +93,19 @@ def _ready_engine(hash_mb: int, threads: int) -> Engine:
 
 
 def _analyse_game(engine: Engine, game: Game, limit: Limit, multipv: int, as_json: bool) -> None:
-    reports: list[Analysis] = []
-
-    def on_depth(analysis: Analysis) -> None:
-        reports.append(analysis)
-        if not as_json:
-            _print_rows(analysis, heading=len(reports) == 1)
-
-    if not as_json:
-        print(game.position.diagram(), flush=True)
-        if outcome := game.outcome():
-            print(f"The game is over: {outcome}")
+    table = None if as_json else _Table(game)
+    search = engine.start(game, limit, multipv=multipv, on_depth=table.add if table else None)
     try:
-        reports.append(engine.analyse(game, limit, multipv=multipv, on_depth=on_depth))
+        search.wait()
     finally:
-        # After Ctrl-C, the last finished depth is the answer.
-        if reports:
-            last = reports[-1]
-            print(json.dumps(_as_object(last, multipv)) if as_json else _verdict(last))
+        # After Ctrl-C too, the search has an answer.
+        search.stop()
+        analysis = search.wait()
+        assert analysis is not None
+        if table:
+            table.finish(analysis)
+        else:
+            print(json.dumps(_as_object(analysis, multipv)))
 
 
 def _analyse_each(
@@ -125,19 +121,33 @@ def _analyse_each(
         print(result, flush=True)
 
 
-def _print_rows(analysis: Analysis, *, heading: bool) -> None:
-    if heading and analysis.lines:
-        print("\n" + _ROW.format("depth", "score", "nodes", "time", "line"))
-    depth, nodes, time = str(analysis.depth), f"{analysis.nodes:,}", f"{analysis.time:.2f}"
-    for line in analysis.lines:
-        print(_ROW.format(depth, str(line.score), nodes, time, _pv(line)), flush=True)
-        depth = nodes = time = ""
+class _Table:
+    """The board, rows that appear as each depth is finished, and the best move."""
 
+    def __init__(self, game: Game) -> None:
+        self._shown: Sequence[Line] = ()
+        print(game.position.diagram(), flush=True)
+        if outcome := game.outcome():
+            print(f"The game is over: {outcome}")
 
-def _verdict(analysis: Analysis) -> str:
-    if analysis.best_move is None:
-        return "\nBest move: none"
-    return f"\nBest move: {analysis.best_move} ({analysis.score})"
+    def add(self, analysis: Analysis, mark: str = "") -> None:
+        if not self._shown:
+            print("\n" + _ROW.format("depth", "score", "nodes", "time", "line"))
+        self._shown = analysis.lines
+        depth, nodes = f"{analysis.depth}{mark}", f"{analysis.nodes:,}"
+        time = f"{analysis.time:.2f}"
+        for line in analysis.lines:
+            print(_ROW.format(depth, str(line.score), nodes, time, _pv(line)), flush=True)
+            depth = nodes = time = ""
+
+    def finish(self, analysis: Analysis) -> None:
+        if not analysis.lines:
+            print("\nBest move: none")
+            return
+        # The depth that was cut short may already have changed the choice.
+        if analysis.lines != self._shown:
+            self.add(analysis, mark="+")
+        print(f"\nBest move: {analysis.best_move} ({analysis.score})")
 
 
 def _pv(line: Line) -> str:

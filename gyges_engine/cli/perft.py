@@ -77,3 +77,4 @@ def _compare(engine: str, position: Position, depth: int) -> None:
     print(comparison)
     if not comparison.agrees:
         raise typer.Exit(1)
+    print(comparison.count)

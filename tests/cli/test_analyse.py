@@ -38,6 +38,12 @@ def test_the_board_then_a_row_for_each_depth_then_the_best_move(gyges, spelling)
     assert verdict == f"Best move: {rows[-1][4]} ({rows[-1][1]})\n"
 
 
+@pytest.mark.parametrize("nodes", [1, 5_000, 50_000, 200_000])
+def test_the_last_row_holds_the_best_move_when_a_depth_is_cut_short(gyges, nodes):
+    *_, row, _, verdict = gyges("analyse", "--nodes", nodes).out.splitlines()
+    assert verdict == f"Best move: {row.split()[4]} ({row.split()[1]})"
+
+
 def test_json(result):
     found = result(QUIET, "--depth", 2)
     assert list(found) == ["bestmove", "score", "depth", "nodes", "time", "pv"]
@@ -114,7 +120,7 @@ def test_a_bad_line_is_refused_before_any_search(gyges):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--time", "soon"], "'soon'"),
+        (["--time", "soon"], "--time"),
         (["--time", -1], "--time"),
         (["--time", "nan"], "--time"),
         (["--time", "inf"], "--time"),

@@ -65,7 +65,7 @@ def test_version(gyges):
         (["analise"], "Did you mean 'analyse'"),
         (["--colour"], "No such option"),
         (["moves", "--rules"], "requires an argument"),
-        (["moves", "--x\n\x1b[2J"], r"--x\n\x1b[2J"),
+        (["analyse", "--file", "x\n\x1b[2J"], r"cannot read x\n\x1b[2J"),
         *(
             ([*command, "--rules", "chess"], "unknown rules 'chess'")
             for command in (["analyse"], ["moves"], ["perft", "1"], ["engine"], ["warmup"])

@@ -5,6 +5,15 @@ import pytest
 
 from gyges_engine import Position
 
+FORGETFUL_ENGINE = """
+from gyges_engine import Position
+from gyges_engine.protocol.server import main
+
+every_move = Position.legal_moves
+Position.legal_moves = lambda position: every_move(position)[1:]
+main()
+"""
+
 
 @pytest.mark.parametrize(
     ("arguments", "count"),
@@ -37,11 +46,19 @@ def test_an_engine_that_counts_as_we_do_passes(gyges):
     assert (run.status, run.out.splitlines()[-1]) == (0, "57294")
 
 
+def test_an_engine_that_counts_otherwise_fails(gyges, tmp_path):
+    script = tmp_path / "forgetful.py"
+    script.write_text(FORGETFUL_ENGINE, encoding="utf-8")
+    run = gyges("perft", 1, "--engine", shlex.join([sys.executable, str(script)]))
+    assert run.status == 1
+    assert "it counts 223, and we count 224" in run.out
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ([], "DEPTH"),
-        (["deep"], "'deep'"),
+        (["deep"], "integer"),
         ([-1], "-1"),
         ([65], "64"),
         ([1, "--threads", 0], "--threads"),
