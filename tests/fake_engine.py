@@ -177,6 +177,8 @@ class FakeEngine:
                 self.get_ready()
             case ["setoption", "name", "Rules", "value", rules]:
                 self.rules = rules
+            case ["setoption", "name", "Book", "File", "value", "missing"]:
+                self.send("info string ERROR: no such book")
             case ["setoption", name, value] if self.helios and name in HELIOS_OPTIONS:
                 self.limits[name] = float(value)
             case ["setoption", "name", *_] | ["ucinewgame" | "uginewgame"] if not self.helios:

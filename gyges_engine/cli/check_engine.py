@@ -44,7 +44,7 @@ def command(
     console.load_kernel("rules")
     with closing(examine(engine, cwd=folder, rules=wanted, timeout=timeout)) as examination:
         rows = list(examination if as_json else _shown(examination))
-    counts = Counter(row.status for row in rows)
+    counts = Counter[str](row.status for row in rows)
     if as_json:
         print(json.dumps({"passed": not counts["fail"], "rows": list(map(asdict, rows))}, indent=2))
     else:

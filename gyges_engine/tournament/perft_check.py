@@ -53,7 +53,6 @@ class PerftComparison:
             position.diagram(),
             "",
             f"Position: {position}",
-            f"Rules:    {position.rules}",
             f"Moves:    {' '.join(map(str, self.difference.path)) or 'none; this is the start'}",
             f"Fault:    {self.difference.fault}",
         )

@@ -45,7 +45,7 @@ def test_one_fault_spoils_no_other_row():
         ("--no-rules", "rule sets", "skip", "held to classic"),
         ("--illegal-after 1", "a move for each side", "fail", "a1xa1-a1 is illegal"),
         ("--crash-after 2", "a whole game", "fail", "the fake engine crashes"),
-        ("--quirk no-history", "position with moves", "fail", "not on North's base line"),
+        ("--quirk no-history", "position with moves", "fail", "is illegal"),
         ("--quirk no-setup", "set-up phase", "warn", "'0000' is not a move"),
         ("--play careless", "a win in one", "warn", "could have scored"),
         ("--think 0.5", "time limit", "warn", "s of 0.3 s"),
@@ -54,11 +54,12 @@ def test_one_fault_spoils_no_other_row():
         ("--quirk bad-info", "info lines", "warn", "`nodes` is not followed by a number"),
         ("--quirk bad-pv", "info lines", "warn", "a1xa1-a1 is illegal"),
         ("--quirk impatient", "go infinite", "warn", "before `stop`"),
+        ("--quirk impatient", "stop", "skip", "does not search until"),
         ("--quirk idle-stop", "stop while idle", "fail", "gets no answer"),
         ("--quirk no-repetition", "query", "warn", "draw (repetition)"),
         ("--quirk no-perft", "go perft", "skip", "began a search"),
         ("--quirk no-drops-on-a2", "go perft", "fail", "it lacks"),
-        ("--no-rules --rules modern", "go perft", "fail", "modern and helios rules allow it"),
+        ("--no-rules --rules modern", "go perft", "fail", "the modern rules allow it"),
     ],
 )
 def test_a_wrong_answer_is_found_by_its_row(flags, check, status, detail):

@@ -1,4 +1,5 @@
 import re
+from functools import reduce
 
 import pytest
 from fake_engine import command
@@ -27,12 +28,12 @@ def test_set_up_moves_are_compared_too():
 def test_a_missing_move_is_traced_to_the_nearest_position_that_lacks_it():
     comparison = compare_perft(command("--quirk", "no-drops-on-a2"), SMALL, 5)
     difference = comparison.difference
-    (first,) = difference.path
-    assert difference.position == SMALL.play(first)
-    assert (comparison.depth, comparison.count < comparison.expected) == (2, True)
-    assert re.fullmatch(r"it lacks c6x..-a2, which steps on .*", difference.fault)
+    assert difference.position == reduce(Position.play, difference.path, SMALL)
+    assert (comparison.depth, len(difference.path)) == (4, 3)
+    assert comparison.count < comparison.expected
+    assert re.fullmatch(r"it lacks ..x..-a2, which steps on .*", difference.fault)
     assert f"Position: {difference.position}" in str(comparison)
-    assert f"Moves:    {first}" in str(comparison)
+    assert f"Moves:    {' '.join(map(str, difference.path))}\n" in str(comparison)
 
 
 @pytest.mark.parametrize(

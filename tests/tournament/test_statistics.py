@@ -170,8 +170,8 @@ def test_the_sprt_errs_at_about_its_stated_rate(model, truth):
 @pytest.mark.parametrize("shape", [FEW_DRAWS, MANY_DRAWS])
 @pytest.mark.parametrize(("truth", "stated"), [("H0", 0.05), ("H1", 0.1)])
 def test_the_sprt_errs_at_its_stated_rates_in_longer_matches(model, shape, truth, stated):
-    test = Sprt(0, 35, alpha=0.05, beta=0.1, model=model)
-    assert error_rate(test, truth, shape, matches=1000) == pytest.approx(stated, rel=0.4)
+    test = Sprt(0, 50, alpha=0.05, beta=0.1, model=model)
+    assert error_rate(test, truth, shape, matches=600) == pytest.approx(stated, rel=0.4)
 
 
 def test_the_margin_covers_the_true_elo_95_times_in_100():

@@ -48,6 +48,10 @@ class Dialect(ABC):
     def set_option(self, option: EngineOption, value: str) -> str: ...
 
     @abstractmethod
+    def is_complaint(self, line: str) -> bool:
+        """Whether a line that follows `setoption` says that the option was not taken."""
+
+    @abstractmethod
     def new_game(self) -> list[str]: ...
 
     @abstractmethod
@@ -62,10 +66,6 @@ class Dialect(ABC):
     def move_text(self, word: str, position: Position) -> str:
         """A move of the engine's, in a search of `position`, in our notation."""
         return word
-
-    def is_complaint(self, line: str) -> bool:
-        """Whether the line says that an option was not taken."""
-        return False
 
     def note_answer(self, words: Words, elapsed: float) -> None:  # noqa: B027
         """Learn from a `bestmove` line and from how long it took."""

@@ -243,7 +243,7 @@ class EngineProcess:
                     complaint = line
                 elif line == "uciok":  # It knows both greetings, and the later one holds.
                     self._handshake.dialect, self._dialect = "uci", Uci()
-        if complaint is not None:
+        if complaint is not None and any(line.startswith("setoption") for line in commands):
             raise EngineError(f"{self.name} refused an option: {printable(complaint)}")
 
     @contextlib.contextmanager

@@ -80,13 +80,15 @@ class Helios(Dialect):
         value = integer_after(words, "score")
         if value is None:
             return None
-        distance = _WIN - abs(value)  # Plies before the goal move.
+        # Plies to where the search saw the end: before the goal move, or before a futile defence.
+        distance = _WIN - abs(value)
         if not 0 <= distance <= _LONGEST_WIN:
             return Score(cp=value)
         if value > 0:
-            return Score(win=distance + 1)
+            return Score(win=distance + 1 + distance % 2)
         # Most losses come with no distance; the depth that found one bounds it.
-        return Score(win=-1 - (distance or integer_after(words, "ply") or 1))
+        distance = distance or integer_after(words, "ply") or 1
+        return Score(win=-(distance + 2 - distance % 2))
 
     def move_text(self, word: str, position: Position) -> str:
         match = _MOVE.fullmatch(word)

@@ -27,6 +27,11 @@ class Ugi(Dialect):
         command = f"setoption name {option.name}"
         return command if option.type == "button" else f"{command} value {value}".rstrip()
 
+    def is_complaint(self, line: str) -> bool:
+        # An unknown command is no complaint: it may be the other dialect's greeting.
+        text = line.casefold()
+        return text.startswith("info string error") and "unknown command" not in text
+
     def new_game(self) -> list[str]:
         return [f"{self.greeting}newgame"]
 

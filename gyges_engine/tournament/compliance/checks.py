@@ -39,6 +39,8 @@ _OPTION_TYPES = ("check", "spin", "combo", "button", "string")
 _NUMERIC_FIELDS = ("depth", "ply", "seldepth", "multipv", "nodes", "nps", "hashfull", "time")
 _SCORE = re.compile(r"\bscore (?:cp|mate) [-+]?[0-9]+(?: |$)")
 
+_NO_ENDLESS_SEARCH = "it does not search until `stop`"
+
 _NATIVE: tuple[DialectName, ...] = ("uci", "ugi")
 
 
@@ -211,25 +213,23 @@ def _info(probe: Probe) -> str:
 
 def _stop(probe: Probe) -> None:
     game, said = _think_on(probe)
-    if not _has_move(said):
-        probe.connection.send("stop")
-        probe.legal("".join(probe.read_until("bestmove")[-1].split()[1:2]), game.position)
+    if _has_move(said):
+        raise NotOffered(_NO_ENDLESS_SEARCH)
+    probe.legal(probe.stop().move_word, game.position)
 
 
 def _infinite(probe: Probe) -> None:
     if _has_move(_think_on(probe)[1]):
         raise Departure("`bestmove` came before `stop`")
-    probe.connection.send("stop")
-    probe.read_until("bestmove")
+    probe.stop()
 
 
 def _ready_in_search(probe: Probe) -> None:
     if _has_move(_think_on(probe)[1]):
-        raise NotOffered("it does not search until `stop`")
+        raise NotOffered(_NO_ENDLESS_SEARCH)
     if _has_move(probe.synchronize()):
         raise Departure("`isready` ended the search")
-    probe.connection.send("stop")
-    probe.read_until("bestmove")
+    probe.stop()
 
 
 def _idle_stop(probe: Probe) -> None:

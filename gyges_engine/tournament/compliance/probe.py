@@ -153,8 +153,12 @@ class Probe:
         self.synchronize()  # Anything left over from the last search is not this one's fault.
         started = perf_counter()
         self.begin(game, limit)
-        lines = self.read_until("bestmove")
-        return Answer(lines, self.connection.arrival - started)
+        return self._answer(started)
+
+    def stop(self) -> Answer:
+        started = perf_counter()
+        self.connection.send("stop")
+        return self._answer(started)
 
     def move(self, game: Game, limit: Limit = QUICK) -> Move:
         """Search, and insist on a legal move."""
@@ -166,6 +170,10 @@ class Probe:
             return position.parse_move(self.dialect.move_text(word, root or position))
         except GygesError as error:
             raise Departure(f"{error}, in {position}") from None
+
+    def _answer(self, started: float) -> Answer:
+        lines = self.read_until("bestmove")
+        return Answer(lines, self.connection.arrival - started)
 
     def _note(self, line: str) -> None:
         self.transcript.append(printable(line, longest=160))

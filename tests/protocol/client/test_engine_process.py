@@ -138,6 +138,7 @@ def test_options_are_spelt_as_declared_and_set_before_loading():
         ("Hash", 0, "at least 1"),
         ("Hash", 2000, "at most 1024"),
         ("Own Book", "maybe", "one of true, false"),
+        ("Book File", "missing", "refused an option: info string ERROR: no such book"),
         ("Book File", "x\nquit", "one line of text"),
     ],
 )

@@ -46,6 +46,7 @@ def test_option_declarations(line, option):
         (Uci, CLOCKS, "go wtime 10000 btime 2500 winc 100 binc 0 movestogo 7"),
         (Ugi, CLOCKS, "go p1time 10000 p2time 2500 p1inc 100 p2inc 0 movestogo 7"),
         (Uci, Limit(time=0.25, depth=3, nodes=99), "go movetime 250 depth 3 nodes 99"),
+        (Uci, Limit(south_clock=-5, north_clock=1), "go wtime 1 btime 1000 winc 0 binc 0"),
         (Uci, Limit(time=0), "go movetime 1"),
         (Uci, Limit(mate=5), "go mate 3"),
         (Ugi, Limit(mate=5), "go mate 5"),
@@ -75,7 +76,10 @@ def test_a_game_is_sent_with_its_history():
         (Uci, "score cp nan", None),
         (Helios, "score 2244.407", Score(cp=2244)),
         (Helios, "score 100000000.000", Score(win=1)),
+        (Helios, "score 99999999.000", Score(win=3)),
         (Helios, "score 99999998.000", Score(win=3)),
+        (Helios, "score 99999997.000", Score(win=5)),
+        (Helios, "score -99999998.000", Score(win=-4)),
         (Helios, "score -100000000.000", Score(win=-2)),
         (Helios, "ply 5 score -100000000.000", Score(win=-6)),
         (Helios, "score -inf", None),
@@ -144,7 +148,7 @@ def test_a_helios_limit_given_as_an_option_caps_every_search():
 
 
 def test_helios_gets_a_share_of_its_own_clock_less_its_lag():
-    helios, clocks = Helios(), Limit(south_clock=10, north_clock=2, south_inc=0.1, north_inc=0.1)
+    helios, clocks = Helios(), Limit(south_clock=10, north_clock=3, south_inc=0.1)
     assert helios_limits(helios, SOUTH, clocks)["maxTime"] == pytest.approx(1.1)
     assert helios_limits(helios, NORTH, clocks)["maxTime"] == pytest.approx(0.3)
     helios.note_answer(["bestmove", "0|1|9", "time", "0.300"], elapsed=0.35)
