@@ -64,7 +64,7 @@ def piece_moves(cells, north, rules_name, start):
     ]
     moves = set()
     for landing in {route[-1] for route in routes(cells, north, rules_name, start)}:
-        if landing == GOAL or landing == start or not cells[landing]:
+        if landing in (GOAL, start) or not cells[landing]:
             moves.add((start, landing, None))
         else:
             moves.update((start, landing, drop) for drop in drops)
