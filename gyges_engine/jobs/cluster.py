@@ -10,9 +10,10 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import cache
+from importlib import metadata
 from typing import Any
 
-from gyges_engine import __version__
 from gyges_engine.errors import quoted
 from gyges_engine.jobs.crew import Crew
 from gyges_engine.jobs.errors import JobError
@@ -56,9 +57,7 @@ class Cluster:
         return self._limit or max(1, 2 * self._threads)
 
     def submit(self, call: bytes) -> Any:
-        return self._ask(
-            lambda: self._client.submit(_run, self._job, __version__, call, pure=False)
-        )
+        return self._ask(lambda: self._client.submit(_run, self._job, _version(), call, pure=False))
 
     def result(self, future: Any) -> Any:
         return self._ask(future.result)
@@ -76,14 +75,22 @@ class Cluster:
             raise JobError(f"the cluster failed: {error!r}") from error
 
 
+@cache
+def _version() -> str:
+    try:
+        return metadata.version("gyges_engine")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
 # The workers' side: one crew for each job that uses this Dask worker.
 _crews: dict[str, Crew] = {}
 _crews_lock = threading.Lock()
 
 
 def _run(job: str, version: str, call: bytes) -> Any:
-    if version != __version__:
-        raise JobError(f"a worker has gyges_engine {__version__}, and the runner has {version}")
+    if version != _version():
+        raise JobError(f"a worker has gyges_engine {_version()}, and the runner has {version}")
     return _crew(job).run(call)
 
 

@@ -65,7 +65,7 @@ class Pool(Generic[S]):
         worker is lost runs again. An exception in a task is raised here.
         """
         waiting = iter(items)
-        running = set()
+        running: set[Any] = set()
         finished: SimpleQueue[Any] = SimpleQueue()
         while True:
             for item in islice(waiting, max(0, self._backend.capacity() - len(running))):

@@ -256,10 +256,10 @@ def _entrant(engine: Table, shared: Table) -> Entrant:
         if unused := [key for key in engine if engine[key] and key not in ("command", "name")]:
             raise MatchError(f"random takes only a name, so it has no use for {unused[0]}")
         return Entrant(name=engine.get("name", ""), command=RANDOM)
-    table = dict(shared)
+    table: Table = {"name": "", **shared}
     _override(table, engine)
     limits = {key: table.pop(key) for key in _LIMIT_KEYS if key in table}
-    return Entrant(**{"name": ""} | table, limits=Limits(**limits) if limits else _DEFAULT_LIMITS)
+    return Entrant(**table, limits=Limits(**limits) if limits else _DEFAULT_LIMITS)
 
 
 def _sprt(match: Table) -> Sprt | None:

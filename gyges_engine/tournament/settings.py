@@ -41,7 +41,7 @@ class Limits:
             self.nodes and f"{self.nodes:,} nodes",
             self.depth and f"depth {self.depth}",
         )
-        return ", ".join(filter(None, parts)) or "no limit"
+        return ", ".join(part for part in parts if isinstance(part, str)) or "no limit"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -103,3 +103,8 @@ def test_the_extra_is_named_when_dask_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(JobError, match="cluster extra"), open_pool(Counter, scheduler="unused"):
         pass
+
+
+def test_a_worker_of_another_version_refuses_the_task():
+    with pytest.raises(JobError, match=r"the runner has 0\.0\.0"):
+        cluster._run("job", "0.0.0", b"")

@@ -1,7 +1,7 @@
 import pytest
-from gyges_engine.engine import Limit
 
 from gyges_engine import Side
+from gyges_engine.engine import Limit
 from gyges_engine.tournament.clock import Clock
 from gyges_engine.tournament.settings import Limits, TimeControl
 
