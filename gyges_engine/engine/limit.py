@@ -14,7 +14,8 @@ from gyges_engine.limits import MAX_DEPTH
 class Limit:
     """A search ends at the first limit that it reaches; with none, only when it is stopped.
 
-    Times are in seconds, and one below zero counts as zero. The first ply is always searched.
+    Times are in seconds, and one below zero counts as zero. There is always a move, however low
+    the limit.
     """
 
     time: float | None = None

@@ -18,8 +18,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-_COMPILE_SECONDS = {"rules": 10, "search": 15, "perft": 5}
-PARTS = tuple(_COMPILE_SECONDS)
+PARTS = ("rules", "search", "perft")
+"""All but the two that only training needs, `selfplay` and `inputs`."""
+_COMPILE_SECONDS = {"rules": 10, "search": 15}
+_USUAL_COMPILE_SECONDS = 5
 
 _KERNEL = Path(__file__).parent
 _IMPORT = re.compile(r"^from gyges_engine\.kernel(\.[\w.]+)? import (\([^)]*\)|.*)", re.MULTILINE)
@@ -74,7 +76,7 @@ def _compile(part: str) -> ModuleType:
     from filelock import FileLock
 
     if _announce is not None:
-        _announce(part, _COMPILE_SECONDS[part])
+        _announce(part, _COMPILE_SECONDS.get(part, _USUAL_COMPILE_SECONDS))
     # Of several processes that start together, one compiles and the others then read its work.
     with FileLock(cache_folder() / f"{part}.lock"):
         module = import_module(_module(part))

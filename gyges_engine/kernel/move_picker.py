@@ -8,7 +8,7 @@ that sorts by merit:
     bits  0-17   the move
 """
 
-from gyges_engine.kernel import hand_written
+from gyges_engine.kernel import hand_written, network
 from gyges_engine.kernel.board import Board, turned
 from gyges_engine.kernel.compiler import helper, inline
 from gyges_engine.kernel.flood import reach
@@ -67,16 +67,16 @@ def next_child(worker: Worker, shared: Shared, node: Node, ply: int) -> int:
     """Few children are ever reached, so each is found by a vector scan and none are sorted."""
     if node.child_count < 0:
         _expand(worker, shared, node, ply)
-        node.best_child = node.last_child = _next_below(node, _ABOVE_ALL)
+        node.best_child = node.last_child = next_below(node, _ABOVE_ALL)
     else:
-        node.last_child = _next_below(node, node.last_child)
+        node.last_child = next_below(node, node.last_child)
     if node.last_child != NO_CHILD and move_in(node.last_child) == node.hint:
-        node.last_child = _next_below(node, node.last_child)
+        node.last_child = next_below(node, node.last_child)
     return node.last_child
 
 
 @inline
-def _next_below(node: Node, limit: int) -> int:
+def next_below(node: Node, limit: int) -> int:
     best = NO_CHILD
     for first in range(0, node.child_count, _STRIDE):
         best = max(best, highest_below(load(node.children, first, _STRIDE), limit))
@@ -123,4 +123,7 @@ def list_safe_children(
 @inline
 def evaluate(siblings: Siblings, shared: Shared, rules: int) -> None:
     pad(siblings.lo, siblings.hi, siblings.count)
-    hand_written.evaluate(siblings, rules)
+    if shared.network.blocks:
+        network.evaluate(shared.network, siblings, rules)
+    else:
+        hand_written.evaluate(siblings, rules)

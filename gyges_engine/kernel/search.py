@@ -105,7 +105,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
         full = depth - PLY + extension(tuning, child)
         taken = reduction(tuning, node, child, rank, depth, low, on_pv)
         hopeless = rank > 0 and evaluation_in(child) <= low and not tuning.exhaustive
-        if hopeless and ply > 0 and depth - PLY + threat_extension(tuning) - taken <= 0:
+        if hopeless and depth - PLY + threat_extension(tuning) - taken <= 0:
             # The children that follow look worse still, and would not be searched either.
             best = max(best, evaluation_in(child))
             break
@@ -130,7 +130,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
                 low = score
                 _extend_pv(node, move, below)
                 if ply == 0:
-                    worker.root_score = score
+                    worker.root_score, worker.may_stop = score, True
                 if score >= high:
                     break
         child, rank = next_child(worker, shared, node, ply), rank + 1

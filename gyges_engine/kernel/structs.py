@@ -89,13 +89,9 @@ def aligned_zeros(count: int, dtype: type[np.generic]) -> NDArray[Any]:
 
 
 def pointer_to(array: NDArray[Any]) -> Any:
-    """The value for a `POINTER` field. It keeps the array alive."""
-    return array.ctypes.data_as(ctypes.POINTER(np.ctypeslib.as_ctypes_type(array.dtype)))
-
-
-def as_numpy(array: Array[Any]) -> NDArray[Any]:
-    """A view of an array in a structure."""
-    return np.ctypeslib.as_array(cast(Any, array))
+    """The value for a `POINTER` field, which keeps the array alive. NumPy's `data_as` would not."""
+    item = np.ctypeslib.as_ctypes_type(array.dtype)
+    return ctypes.cast((item * array.size).from_buffer(array), ctypes.POINTER(item))
 
 
 class Pointer(types.Type):  # type: ignore[misc]

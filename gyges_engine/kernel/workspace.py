@@ -8,6 +8,7 @@ from gyges_engine.kernel.compiler import inline
 from gyges_engine.kernel.hash_table import Table
 from gyges_engine.kernel.movegen import MoveSets
 from gyges_engine.kernel.moves import MAX_MOVES
+from gyges_engine.kernel.network import Network
 from gyges_engine.kernel.parries import Sieve
 from gyges_engine.kernel.siblings import Siblings
 from gyges_engine.kernel.stems import Stems
@@ -15,6 +16,7 @@ from gyges_engine.kernel.structs import Array, Ints, Struct, struct
 from gyges_engine.kernel.tuning import Tuning
 
 MAX_PLY = 96
+NO_LIMIT = (1 << 63) - 1
 
 
 @struct
@@ -23,6 +25,7 @@ class Shared(Struct):
     rules: int
     table: Table
     tuning: Tuning
+    network: Network
     drawn: Annotated[Ints, POINTER(c_int64)]
     """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
     drawn_count: int
@@ -55,6 +58,7 @@ class Worker(Struct):
     """Boards entered or evaluated."""
     node_limit: int
     may_stop: int
+    """If not set, the search goes on at least until the root has a move."""
     stopped: int
     deepest_ply: int
     root_score: int

@@ -12,6 +12,7 @@ from gyges_engine.kernel.hash_table import AGES, BUCKET_WORDS, CONTEXTS, key_of,
 from gyges_engine.kernel.move_picker import evaluate, is_playable
 from gyges_engine.kernel.movegen import MoveSets, generate
 from gyges_engine.kernel.moves import MAX_MOVES, play
+from gyges_engine.kernel.network_shape import BLOCK, ROWS
 from gyges_engine.kernel.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.repetition import DRAWN_WORDS, context_at
 from gyges_engine.kernel.scores import PROVEN, WIN
@@ -19,9 +20,8 @@ from gyges_engine.kernel.search import search
 from gyges_engine.kernel.siblings import Siblings
 from gyges_engine.kernel.structs import aligned_zeros, data, pointer_to, tail
 from gyges_engine.kernel.tuning import DEFAULTS, PLY
-from gyges_engine.kernel.workspace import MAX_PLY, Shared, Worker, board_of
+from gyges_engine.kernel.workspace import MAX_PLY, NO_LIMIT, Shared, Worker, board_of
 
-_UNLIMITED = (1 << 63) - 1
 _BUCKETS_PER_MB = (1 << 20) // (BUCKET_WORDS * 8)
 _BOARDS_AT_ONCE = MAX_MOVES // 2
 
@@ -51,6 +51,14 @@ class Memory:
     def tune(self, constants: Mapping[str, int]) -> None:
         for name, value in constants.items():
             setattr(self.shared.tuning, name, value)
+
+    def use_network(self, hidden: NDArray[np.int16], output: NDArray[np.int16], bias: int) -> None:
+        """`hidden` is by row and unit. With no units, the hand-written evaluation is used."""
+        network, blocks = self.shared.network, len(output) // BLOCK
+        weights = aligned_zeros(hidden.size, np.int16)
+        weights[:] = hidden.reshape(ROWS, blocks, BLOCK).swapaxes(0, 1).ravel()
+        network.hidden, network.output = pointer_to(weights), pointer_to(output.copy())
+        network.blocks, network.bias = blocks, bias
 
     def begin(self, rules: int, north: bool, drawn: Drawn) -> None:
         """Get ready for a search whose root has that side to move."""
@@ -106,7 +114,7 @@ class Searcher:
     def begin(self, node_limit: int | None = None) -> None:
         worker = self._worker
         worker.nodes = worker.deepest_ply = worker.stopped = 0
-        worker.node_limit = _UNLIMITED if node_limit is None else min(node_limit, _UNLIMITED)
+        worker.node_limit = NO_LIMIT if node_limit is None else min(node_limit, NO_LIMIT)
 
     def search(
         self,
