@@ -28,7 +28,10 @@ def route(position: Position, written: WrittenMove) -> list[list[int]] | None:
     if move.setup is not None:
         return None
     bounces = None if via is None else list(via)
-    return kernel.rules().route(*query(position), move.start, move.landing, via=bounces)
+    legs: list[list[int]] | None = kernel.rules().route(
+        *query(position), move.start, move.landing, via=bounces
+    )
+    return legs
 
 
 def check(position: Position, written: WrittenMove) -> None:

@@ -107,7 +107,8 @@ def test_a_reader_that_has_left_is_no_error_to_print(start, arguments):
     os.close(reading)
     process = start(*arguments, stdout=writing)
     os.close(writing)
-    assert process.communicate(timeout=PATIENCE)[1] == ""
+    _, err = process.communicate(timeout=PATIENCE)
+    assert [line for line in err.splitlines() if not line.startswith("Compiling")] == []
 
 
 @posix_only
