@@ -7,9 +7,9 @@ import threading
 import psutil
 import pytest
 from fake_engine import command
-from gyges_engine.engine import Limit, Score
 
 from gyges_engine import Game, Position, Rules
+from gyges_engine.engine import Limit, Score
 from gyges_engine.protocol import (
     EngineDied,
     EngineError,

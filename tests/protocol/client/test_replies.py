@@ -1,11 +1,11 @@
 """What the client writes and reads in each dialect, with no process."""
 
 import pytest
-from gyges_engine.engine import Limit, Score
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gyges_engine import Game, Move, Position
+from gyges_engine.engine import Limit, Score
 from gyges_engine.protocol import EngineError, EngineOption, Info
 from gyges_engine.protocol.client.handshake import Handshake, parse_option
 from gyges_engine.protocol.client.helios import Helios
