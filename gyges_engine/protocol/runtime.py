@@ -48,12 +48,10 @@ def import_native_libraries() -> None:
 
 
 @functools.cache
-def freeze_heap() -> None:
-    """Hide Numba's objects from the collector, which would stall a move to walk through them.
-
-    Call once the kernel is loaded. Later calls do nothing, so that later garbage is collected.
-    """
-    gc.freeze()
+def settle() -> None:
+    """Spare later moves two stalls. Call once the kernel is loaded; later calls do nothing."""
+    import_module("numpy.ma")  # Numba would, on first being passed an array.
+    gc.freeze()  # A full collection would walk through all of Numba's objects.
 
 
 def exit_now(status: int = 0) -> NoReturn:

@@ -54,7 +54,7 @@ class Session:
             self.finish_work()
             self.engine.threads = threads
             self.engine.prepare()
-            runtime.freeze_heap()
+            runtime.settle()
 
     def between_searches(self, action: Callable[[], object]) -> None:
         """Run `action` now if nothing is running, or else before the next search."""

@@ -89,7 +89,7 @@ class Thinking(Work):
         return self._search.wait(timeout) is not None
 
     def _on_depth(self, analysis: Analysis) -> None:
-        runtime.freeze_heap()  # For clients that never send `isready`.
+        runtime.settle()  # For clients that never send `isready`.
         self._reporter.progress(analysis)
 
     def _on_done(self, analysis: Analysis) -> None:

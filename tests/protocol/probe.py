@@ -33,6 +33,8 @@ class ImportWatcher:
             say(f"numpy on {'the reading' if is_reader else 'another'} thread")
         elif name == "numba.core.registry":
             watch_compiler()
+        elif "numba" in sys.modules:
+            say(f"import {name}")
 
 
 def watch_compiler():

@@ -135,17 +135,7 @@ def test_multipv_gives_different_moves_best_first(uci):
 
 
 def test_the_rules_may_be_set_after_the_position(uci):
-    classic, modern = (Position.parse("standard", rules) for rules in ("classic", "modern"))
-    classic, modern = classic.play("c1-c2"), modern.play("c1-c2")
-    move = next(
-        f"c1-c2 {first} {second}"
-        for first in classic.legal_moves()
-        for second in sorted(
-            set(modern.play(first).legal_moves()) - set(classic.play(first).legal_moves()), key=str
-        )
-    )
-    print("MOVE", move)
-    (error,) = uci.tell(f"position standard moves {move}")
+    (error,) = uci.tell("position standard moves c1-c2 a6-a3 a1-b2")
     assert "modern" in error
     assert not errors(uci.search("setoption name Rules value modern", "go depth 1"))
 
