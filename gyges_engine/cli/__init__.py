@@ -1,5 +1,5 @@
 """The `gyges` program: one thin module for each command, listed in `app.COMMANDS`."""
 
-from gyges_engine.cli.app import main
+from gyges_engine.cli.program import main
 
 __all__ = ["main"]

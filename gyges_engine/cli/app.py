@@ -1,15 +1,13 @@
 """Finding the command that was asked for, and turning its failures into one line and a status."""
 
-import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
-from gyges_engine import __version__, kernel
+from gyges_engine import __version__
 from gyges_engine.cli import console, options
 from gyges_engine.errors import GygesError
 
@@ -33,22 +31,6 @@ _SPELLINGS = {"analyze": "analyse"}
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
-
-
-def main() -> NoReturn:
-    """The `gyges` program."""
-    for stream in (sys.stdout, sys.stderr):
-        # A console or a pipe may lack a character of a user's file name.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    kernel.on_compile(console.announce_compilation)
-    status = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:
-        # Python flushes again as it exits, and would print the same failure with a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

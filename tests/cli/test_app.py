@@ -82,7 +82,7 @@ def test_help_and_the_handshake_import_no_numba(start, arguments, answer):
     process = start(*arguments, command=timed, stdin=subprocess.PIPE)
     out, imports = process.communicate("uci\nquit\n", PATIENCE)
     assert (process.returncode, answer in out) == (0, True)
-    assert "typer" in imports
+    assert ("typer" in imports) == (arguments != ["engine"])
     assert "numba" not in imports
     assert "numpy" not in imports
 
@@ -127,7 +127,7 @@ def test_ctrl_c_ends_a_perft_without_a_count(start, threads):
     once_counting = [
         "import os, threading",
         "from gyges_engine import kernel",
-        "from gyges_engine.cli import perft",
+        "from gyges_engine.cli import app, perft",
         "kernel.load('rules'); kernel.load('perft')",
         "threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()",
     ]

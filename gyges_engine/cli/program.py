@@ -1,0 +1,39 @@
+"""The process around a command: its streams, and a quick start and end."""
+
+import gc
+import io
+import os
+import sys
+from typing import NoReturn
+
+from gyges_engine import kernel
+from gyges_engine.cli import console
+
+
+def main() -> NoReturn:
+    """The `gyges` program."""
+    arguments = sys.argv[1:]
+    if arguments == ["engine"]:
+        # A client is waiting for the handshake, and importing the parser would double its wait.
+        from gyges_engine.protocol.server import serve
+
+        serve()
+
+    from gyges_engine.cli.app import run
+
+    for stream in (sys.stdout, sys.stderr):
+        # A console or a pipe may lack a character of a user's file name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    kernel.on_compile(console.announce_compilation)
+    _exit(run(arguments))
+
+
+def _exit(status: int) -> NoReturn:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes again as it exits, and would print the same failure with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Or else Python walks through all of Numba's objects before it leaves.
+    sys.exit(status)
