@@ -12,7 +12,8 @@ from gyges_engine.kernel.board import (
 )
 from gyges_engine.kernel.compiler import helper, inline
 from gyges_engine.kernel.intrinsics import LANES, byte_swap, popcount
-from gyges_engine.kernel.siblings import Siblings, boards_at, both_reaches, touches_goal
+from gyges_engine.kernel.siblings import Siblings, both_reaches, touches_goal
+from gyges_engine.kernel.threats import boards_at
 from gyges_engine.kernel.vectors import store
 
 SQUARE = 4
@@ -43,7 +44,7 @@ def _influence(board: Board, mine: int, theirs: int) -> int:
 @helper
 def evaluate(siblings: Siblings, rules: int) -> None:
     for first in range(0, siblings.count, LANES):
-        boards = boards_at(siblings, first)
+        boards = boards_at(siblings.lo, siblings.hi, first)
         others = turned(boards)
         mine, theirs = both_reaches(boards, rules)
         threatened = touches_goal(theirs)

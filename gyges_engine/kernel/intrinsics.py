@@ -102,8 +102,8 @@ def prefetch(call: Call, array: Any, index: Any) -> None:
 
 @primitive(lambda word: types.void)
 def keep(call: Call, word: Any) -> None:
-    """Make LLVM compute a word that nothing uses. This emits no instruction."""
-    call.builder.asm(ir.FunctionType(ir.VoidType(), [word.type]), "", "r", [word], True)
+    """Make LLVM compute a word, or the memory at a pointer, that nothing uses. This is free."""
+    call.builder.asm(ir.FunctionType(ir.VoidType(), [word.type]), "", "r,~{memory}", [word], True)
 
 
 class BitIterator(types.SimpleIteratorType):  # type: ignore[misc]

@@ -24,8 +24,9 @@ from gyges_engine.kernel.network_shape import (
     ROWS,
 )
 from gyges_engine.kernel.scores import MAX_EVALUATION
-from gyges_engine.kernel.siblings import Siblings, boards_at, both_reaches, touches_goal
+from gyges_engine.kernel.siblings import Siblings, both_reaches, touches_goal
 from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.threats import boards_at
 from gyges_engine.kernel.vectors import clamp, dot, load, store
 
 
@@ -96,7 +97,11 @@ _TO_POINTS = round(POINTS_PER_LOGIT / (HIDDEN_ONE**2 * OUTPUT_ONE) * 2**_SCALE_B
 def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
     inputs = Inputs()
     for first in range(0, siblings.count, LANES):
-        store(siblings.threatened, first, encode(boards_at(siblings, first), rules, inputs))
+        store(
+            siblings.threatened,
+            first,
+            encode(boards_at(siblings.lo, siblings.hi, first), rules, inputs),
+        )
         for lane in range(min(LANES, siblings.count - first)):
             total = network.bias
             for block in range(network.blocks):

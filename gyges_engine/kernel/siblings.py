@@ -6,10 +6,9 @@ from typing import Annotated
 from gyges_engine.kernel.board import GOAL, Board, turned
 from gyges_engine.kernel.compiler import inline
 from gyges_engine.kernel.flood import reach
-from gyges_engine.kernel.intrinsics import LANES
 from gyges_engine.kernel.moves import MAX_MOVES
 from gyges_engine.kernel.structs import Ints, Struct, struct
-from gyges_engine.kernel.vectors import load, ones_if_zero
+from gyges_engine.kernel.vectors import ones_if_zero
 
 
 @struct
@@ -21,11 +20,6 @@ class Siblings(Struct):
     threatened: Annotated[Ints, c_int32 * MAX_MOVES]
     """1 if the other side's flood touches the goal, or else 0."""
     count: int
-
-
-@inline
-def boards_at(siblings: Siblings, first: int) -> Board:
-    return Board(load(siblings.lo, first, LANES), load(siblings.hi, first, LANES))
 
 
 @inline

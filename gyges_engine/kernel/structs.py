@@ -64,11 +64,12 @@ S = TypeVar("S", bound=type[Struct])
 def struct(cls: S) -> S:
     """Lay out the annotated fields: `int`, `float`, a structure, or `Annotated[…, a ctype]`."""
     plain = {int: ctypes.c_int64, float: ctypes.c_double}
-    cls._fields_ = [
+    layout: Any = cls
+    layout._fields_ = [
         (name, hint.__metadata__[0] if hasattr(hint, "__metadata__") else plain.get(hint, hint))
         for name, hint in get_type_hints(cls, include_extras=True).items()
     ]
-    cast(Any, cls)._numba_type_ = Pointer(cls)
+    layout._numba_type_ = Pointer(cls)
 
     @primitive(lambda: Pointer(cls), implements=cls)
     def allocate(call: Call) -> Any:

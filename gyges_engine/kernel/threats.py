@@ -1,28 +1,24 @@
-"""Can the mover win at once? A flood usually says no; if not, it shows the walk where to look."""
+"""Can the mover win at once? Floods of rising cost nearly always say; if not, the walk does."""
 
 from ctypes import c_int64
 from typing import Annotated
 
-from gyges_engine.kernel.board import GOAL, ROW, Board, base_line, occupied
+from gyges_engine.kernel.board import GOAL, ROW, Board, occupied
+from gyges_engine.kernel.bounds import may_win, surely_wins
 from gyges_engine.kernel.compiler import helper, inline
 from gyges_engine.kernel.flood import first_legs, sources, stepping_stones
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
 from gyges_engine.kernel.movegen import moving_row
 from gyges_engine.kernel.structs import Ints, Struct, struct
-from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero, store
+from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero
 from gyges_engine.kernel.walk import walk
-
-BLOCKED = -1
 
 
 @inline
-def leads(board: Board, rules: int) -> int:
-    """The pieces that a winning route could use: 0 if there is none, or BLOCKED if unknown.
-
-    The flood starts from the base line, so it says nothing when a later row is to move.
-    """
-    stones, first = stepping_stones(board, sources(board, rules)), first_legs(board)
-    return stones & ~ones_if_zero(first & (stones | GOAL)) | ones_if_zero(first)
+def _has_leads(board: Board, rules: int) -> int:
+    """Zero if there is no win. When the base line is blocked, a flood from it cannot tell."""
+    first = first_legs(board)
+    return first & (stepping_stones(board, sources(board, rules)) | GOAL) | ones_if_zero(first)
 
 
 @struct
@@ -31,33 +27,33 @@ class _Landings(Struct):
 
 
 @helper
-def follow(board: Board, rules: int, stones: int) -> int:
-    """The trail of a winning route over `stones`, which come from `leads`, or 0."""
-    pieces = occupied(board)
-    starts = moving_row(board, rules) if stones == BLOCKED else base_line(pieces)
-    return walk(board, starts & stones, pieces & stones | GOAL, rules, _Landings().by_file)
+def walks_to_goal(board: Board, rules: int) -> bool:
+    """The exact answer. The walk keeps to the pieces that the flood from the goal reaches."""
+    stones = stepping_stones(board, sources(board, rules)) if first_legs(board) else occupied(board)
+    starts = moving_row(board, rules) & stones
+    return walk(board, starts, stones | GOAL, rules, _Landings().by_file)
 
 
 @helper
 def can_win(board: Board, rules: int) -> bool:
-    stones = leads(board, rules)
-    return stones != 0 and follow(board, rules, stones) != 0
+    if not _has_leads(board, rules):
+        return False
+    return surely_wins(board) != 0 or walks_to_goal(board, rules)
 
 
-@struct
-class _Leads(Struct):
-    stones: Annotated[Ints, c_int64 * LANES]
+@inline
+def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
+    return Board(load(lo, first, LANES), load(hi, first, LANES))
 
 
 @helper
 def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
     """`can_win` for the LANES boards from `first` on, as one bit each."""
-    all_stones = leads(Board(load(lo, first, LANES), load(hi, first, LANES)), rules)
-    stones = _Leads().stones
-    store(stones, 0, all_stones)
+    boards = boards_at(lo, hi, first)
+    if not lanes_set(_has_leads(boards, rules)):
+        return 0
     found = 0
-    for bit in bits(lanes_set(all_stones)):
-        lane = bit_index(bit)
-        if follow(Board(lo[first + lane], hi[first + lane]), rules, stones[lane]):
-            found |= bit
+    for bit in bits(lanes_set(may_win(boards, rules))):
+        at = first + bit_index(bit)
+        found |= bit if can_win(Board(lo[at], hi[at]), rules) else 0
     return found

@@ -1,19 +1,18 @@
 """The exact walk: every route, leg by leg, under any rule set and without tables.
 
 A leg is stepped out in all directions at once, which gives its landings. Only where it lands on a
-piece are its paths traced back one by one, since only then does the path matter.
+piece is its path traced back, since only then does the path matter.
 """
 
 from typing import Annotated, NamedTuple
 
-from gyges_engine.kernel.board import EACH_ROW, GOAL, ROW, SQUARES, Board, by_size, empty
+from gyges_engine.kernel.board import EACH_ROW, GOAL, ROW, SQUARES, Board, empty
 from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import inline
-from gyges_engine.kernel.intrinsics import bit_index, bits
+from gyges_engine.kernel.intrinsics import bit_index, bits, wrapping_multiply
 from gyges_engine.kernel.structs import Array, Ints, Struct, struct
 
-ALL_EAST = 0x1F * EACH_ROW
-ALL_NORTH = SQUARES
+_PLUS = 1 | 0b111 << ROW - 1 | 1 << 2 * ROW
 
 
 class Route(NamedTuple):
@@ -27,7 +26,10 @@ class Route(NamedTuple):
 
 
 class Leg(NamedTuple):
-    """All paths of one piece, as the squares where they stand with two, one and no steps to go."""
+    """All paths of one piece, as the squares where they stand with two, one and no steps to go.
+
+    A piece with fewer steps waits on its origin.
+    """
 
     two_to_go: int
     one_to_go: int
@@ -36,62 +38,60 @@ class Leg(NamedTuple):
 
 @inline
 def new_route(start: int, rules: int) -> Route:
-    return Route(SQUARES if rules & EDGES else SQUARES ^ start, ALL_EAST, ALL_NORTH)
+    return Route(SQUARES if rules & EDGES else SQUARES ^ start, 0x1F * EACH_ROW, SQUARES)
 
 
 @inline
-def step(squares: int, route: Route) -> int:
-    """One step along each unused edge."""
+def _near(square: int) -> int:
+    """One square and its neighbours. A single bit times a pattern is that pattern, moved."""
+    return wrapping_multiply(square >> ROW, _PLUS)
+
+
+@inline
+def linked(square: int, route: Route) -> int:
+    """A square, and its neighbours along unused edges."""
     _, east, north = route
-    return (
-        (squares & east) << 1
-        | squares >> 1 & east
-        | (squares & north) << ROW
-        | squares >> ROW & north
-    )
+    level = (square & east) << 1 | square >> 1 & east
+    return square | level | (square & north) << ROW | square >> ROW & north
 
 
 @inline
-def step_out(board: Board, origin: int, passable: int, route: Route) -> Leg:
-    """The leg of the piece on `origin`, which must not be in `passable`."""
+def step_out(board: Board, origin: int, came_from: int, passable: int, route: Route) -> Leg:
+    """The leg of the piece on `origin`."""
     free, east, north = route
-    ones, twos, threes = by_size(board)
+    free &= ~origin
     passable &= free
-    two_to_go = step(origin & threes, route) & passable | origin & twos
+    # A piece is landed on once, so of its four edges only the one just crossed is used.
+    ring = _near(origin) & ~came_from
+    is_odd, is_long = -(board.lo & origin != 0), -(board.hi & origin != 0)
+    first_of_three = ring & passable & is_odd & is_long
+    first_of_two = ring & passable & ~is_odd
     # The directions are kept apart, so that the last step cannot undo the one before.
-    went_east, went_west = (two_to_go & east) << 1 & passable, two_to_go >> 1 & east & passable
-    went_north, went_south = (
-        (two_to_go & north) << ROW & passable,
-        two_to_go >> ROW & north & passable,
-    )
-    single = origin & ones
-    level, upright = went_east | went_west | single, went_north | went_south | single
+    went_east = (first_of_three & east) << 1 & passable
+    went_west = first_of_three >> 1 & east & passable
+    went_north = (first_of_three & north) << ROW & passable
+    went_south = first_of_three >> ROW & north & passable
+    level, upright = went_east | went_west | first_of_two, went_north | went_south | first_of_two
     landings = (
-        ((went_east | upright) & east) << 1
+        ring & ~is_long
+        | ((went_east | upright) & east) << 1
         | (went_west | upright) >> 1 & east
         | ((went_north | level) & north) << ROW
         | (went_south | level) >> ROW & north
     )
-    return Leg(two_to_go | single, level | upright, landings & (free | GOAL))
+    two_to_go = first_of_three if is_odd & is_long else origin
+    return Leg(two_to_go, level | upright if is_long else origin, landings & (free | GOAL))
 
 
 @inline
-def extended(route: Route, origin: int, first: int, second: int, landing: int, rules: int) -> Route:
-    """The route after one more path. A short path repeats its origin as `first` and `second`."""
-    # Three squares in a line or an L touch only along the path. All four might close a U.
-    head, tail = origin | first | second, first | second | landing
+def extended(route: Route, path: int, landing: int, rules: int) -> Route:
+    """The route after one more leg. `path` is its origin and the squares that it passes."""
+    # Three squares in a line or an L touch only along the path.
     return Route(
-        route.free & ~(landing if rules & EDGES else tail),
-        route.east & ~(head & head >> 1 | tail & tail >> 1),
-        route.north & ~(head & head >> ROW | tail & tail >> ROW),
+        route.free & ~(landing | path & (rules & EDGES) - 1),
+        route.east & ~(path & path >> 1),
+        route.north & ~(path & path >> ROW),
     )
-
-
-@inline
-def trail(route: Route) -> int:
-    """Every square that a route has touched."""
-    east, north = ALL_EAST ^ route.east, ALL_NORTH ^ route.north
-    return (east | east << 1 | north | north << ROW) & SQUARES
 
 
 @struct
@@ -109,7 +109,7 @@ class _Fork(Struct):
 
 
 _FORKS = 128
-_CROWDED = _FORKS - 40
+_CROWDED = _FORKS - 44
 """From here on the walk goes depth first, which adds at most three forks for each of 12 legs."""
 
 
@@ -119,54 +119,65 @@ class _Queue(Struct):
 
 
 @inline
-def _note(fork: _Fork, start: int, origin: int, leg: Leg, pending: int, route: Route) -> None:
-    fork.start, fork.origin, fork.pending = start, origin, pending
-    fork.two_to_go, fork.one_to_go = leg.two_to_go, leg.one_to_go
+def _note(forks: Array[_Fork], tail: int, start: int, origin: int, leg: Leg, route: Route) -> int:
+    """Queue a leg unless it has no landings, and return the new tail."""
+    fork = forks[tail % _FORKS]
+    fork.start, fork.origin = start, origin
+    fork.two_to_go, fork.one_to_go, fork.pending = leg
     fork.free, fork.east, fork.north = route
+    return tail + (leg.landings != 0)
 
 
 @inline
-def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> int:
+def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> bool:
     """Follow the routes from `starts`, and set `landings[file]` for each start.
 
-    Only landings in `wanted` are followed. If it includes the goal, the walk ends at the first
-    route that gets there, one with the fewest legs, and returns its trail. Otherwise it returns 0.
+    Only landings in `wanted` are followed. If that includes the goal, the walk ends on getting
+    there, and returns True.
 
     Mispredicted branches are what a walk pays for. Here each turn of one flat loop follows one
-    landing, and the queue grows and shrinks by arithmetic. Going breadth first makes successive
-    turns independent, so the processor overlaps them.
+    path, and the queue grows and shrinks by arithmetic. Going breadth first makes successive turns
+    independent, so the processor overlaps them.
     """
-    forks = _Queue().forks
+    forks, vacant = _Queue().forks, empty(board)
     head = tail = 0
-    vacant = empty(board)
     for start in bits(starts):
         route = new_route(start, rules)
-        leg = step_out(board, start, vacant, route)
-        landings[bit_index(start) % ROW] = leg.landings
-        _note(forks[tail], start, start, leg, leg.landings & wanted, route)
-        tail += leg.landings & wanted != 0
+        two_to_go, one_to_go, reached = step_out(board, start, 0, vacant, route)
+        landings[bit_index(start) % ROW] = reached
+        tail = _note(forks, tail, start, start, Leg(two_to_go, one_to_go, reached & wanted), route)
 
     while head != tail:
-        if tail - head < _CROWDED:
-            fork = forks[head % _FORKS]
-            landing = fork.pending & -fork.pending
-            fork.pending ^= landing
-            head += fork.pending == 0
+        crowded = tail - head >= _CROWDED
+        fork = forks[(tail - 1 if crowded else head) % _FORKS]
+        pending = fork.pending
+        if pending & wanted & GOAL:
+            return True
+        landing = pending & -pending
+        fork.pending = pending ^ landing
+        if crowded:
+            tail -= pending == landing
         else:
-            fork = forks[(tail - 1) % _FORKS]
-            landing = fork.pending & -fork.pending
-            fork.pending ^= landing
-            tail -= fork.pending == 0
-        start, origin, two_to_go = fork.start, fork.origin, fork.two_to_go
-        before = Route(fork.free, fork.east, fork.north)
-        for second in bits(step(landing, before) & fork.one_to_go):
-            for first in bits((step(second, before) | second) & two_to_go):
-                route = extended(before, origin, first, second, landing, rules)
-                if landing & wanted & GOAL:
-                    return trail(route)
-                leg = step_out(board, landing, vacant | start, route)
-                landings[bit_index(start) % ROW] |= leg.landings
-                pending = leg.landings & wanted & ~start
-                _note(forks[tail % _FORKS], start, landing, leg, pending, route)
-                tail += pending != 0
-    return 0
+            head += pending == landing
+
+        start, origin, route = fork.start, fork.origin, Route(fork.free, fork.east, fork.north)
+        two_to_go = fork.two_to_go
+        second = _near(landing) & fork.one_to_go
+        first = _near(second & -second) & two_to_go
+        if second & (second - 1) | first & (first - 1):
+            # There may be several paths. Take one, and queue the others as legs of their own.
+            seconds = second & linked(landing, route)
+            second = seconds & -seconds
+            firsts = two_to_go & linked(second, route)
+            first = firsts & -firsts
+            others = Leg(two_to_go, seconds ^ second, landing if seconds != second else 0)
+            tail = _note(forks, tail, start, origin, others, route)
+            others = Leg(firsts ^ first, second, landing if firsts != first else 0)
+            tail = _note(forks, tail, start, origin, others, route)
+
+        route = extended(route, origin | first | second, landing, rules)
+        two_to_go, one_to_go, reached = step_out(board, landing, second, vacant | start, route)
+        landings[bit_index(start) % ROW] |= reached
+        onward = Leg(two_to_go, one_to_go, reached & wanted & ~start)
+        tail = _note(forks, tail, start, landing, onward, route)
+    return False

@@ -16,7 +16,7 @@ from gyges_engine.kernel.notation import WIDTH, cell_of, index_of, read_board, r
 from gyges_engine.kernel.parries import Sieve, remove_careless
 from gyges_engine.kernel.stems import Stems, child_move, grow_stems
 from gyges_engine.kernel.structs import data
-from gyges_engine.kernel.walk import Route, extended, new_route, step, step_out
+from gyges_engine.kernel.walk import Route, extended, linked, new_route, step_out
 
 
 def legal_moves(cells: bytes, north: bool, rules: int) -> list[int]:
@@ -109,6 +109,7 @@ def _paths(
     rules: int,
     start_cell: int,
     origin_cell: int,
+    last_cell: int,
     state: Int64s,
     out: Int64s,
 ) -> int:
@@ -116,15 +117,15 @@ def _paths(
     board, fields = read_board(data(cells), north), data(out)
     start, origin = 1 << index_of(start_cell, north), 1 << index_of(origin_cell, north)
     before = new_route(start, rules) if origin == start else Route(state[0], state[1], state[2])
-    leg = step_out(board, origin, (empty(board) | start) & ~origin, before)
+    leg = step_out(board, origin, 1 << index_of(last_cell, north), empty(board) | start, before)
     count = 0
     for landing in bits(leg.landings & ~(0 if rules & codes.END_ON_START else start)):
-        for second in bits(step(landing, before) & leg.one_to_go):
-            for first in bits((step(second, before) | second) & leg.two_to_go & ~landing):
+        for second in bits(linked(landing, before) & leg.one_to_go & ~landing):
+            for first in bits(linked(second, before) & leg.two_to_go & ~landing):
                 at = count * _PATH_FIELDS
                 for offset, square in enumerate((first, second, landing)):
                     fields[at + offset] = cell_of(bit_index(square), north)
-                after = extended(before, origin, first, second, landing, rules)
+                after = extended(before, origin | first | second, landing, rules)
                 fields[at + 3], fields[at + 4], fields[at + 5] = after
                 count += 1
     return count
@@ -140,21 +141,21 @@ def route(
 ) -> list[list[int]] | None:
     """A route with the fewest legs, or with exactly the bounces `via`; each leg's squares."""
 
-    def paths(origin: int, state: Sequence[int]) -> Iterator[_Path]:
-        out = np.empty((_MAX_PATHS, _PATH_FIELDS), np.int64)
-        count = _paths(cells, north, rules, start, origin, np.array(state, np.int64), out.ravel())
+    def paths(last: _Path) -> Iterator[_Path]:
+        out, state = np.empty((_MAX_PATHS, _PATH_FIELDS), np.int64), np.array(last[3:], np.int64)
+        count = _paths(cells, north, rules, start, last.landing, last.second, state, out.ravel())
         return map(_Path._make, out[:count].tolist())
 
     planned = None if via is None else [*via, landing]
-    queue: deque[tuple[int, Sequence[int], list[list[int]]]] = deque([(start, (), [])])
+    queue: deque[tuple[_Path, list[list[int]]]] = deque([(_Path(start, start, start, 0, 0, 0), [])])
     while queue:
-        origin, state, legs = queue.popleft()
-        for path in paths(origin, state):
+        last, legs = queue.popleft()
+        for path in paths(last):
             if planned and path.landing != planned[len(legs)]:
                 continue
-            longer = [*legs, list(path[:3][-cells[origin] :])]
+            longer = [*legs, list(path[:3][-cells[last.landing] :])]
             if len(longer) == len(planned) if planned else path.landing == landing:
                 return longer
             if path.landing not in (start, codes.GOAL) and cells[path.landing]:
-                queue.append((path.landing, path[3:], longer))
+                queue.append((path, longer))
     return None

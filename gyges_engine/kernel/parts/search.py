@@ -36,6 +36,7 @@ class Memory:
         self.shared = Shared()
         self.tune(DEFAULTS)
         self.resize(hash_mb)
+        self.evaluate(b"", False, 0)  # Numba imports more of NumPy on first meeting an array.
 
     def resize(self, hash_mb: int) -> None:
         self._words = aligned_zeros(hash_mb * _BUCKETS_PER_MB * BUCKET_WORDS, np.int64)
