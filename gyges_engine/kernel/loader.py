@@ -18,7 +18,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-PARTS = ("rules", "search", "perft", "timing")
+PARTS = ("rules", "search", "perft", "batch", "timing")
 """All but the two that only training needs, `selfplay` and `inputs`."""
 _COMPILE_SECONDS = {"rules": 10, "search": 20, "timing": 10}
 _USUAL_COMPILE_SECONDS = 5

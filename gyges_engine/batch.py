@@ -1,0 +1,292 @@
+"""The rules on NumPy arrays of boards. The work is done without the GIL.
+
+Pieces have no owner, so a board is a whole position if it is always seen from the mover's side:
+`boards[n, row, file]` is a piece's size or 0, and row 0 is the mover's first. Each move turns the
+board for the next player, by reversing its rows. An action is a move in that same view.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gyges_engine import kernel
+from gyges_engine.engine import Engine
+from gyges_engine.errors import (
+    GygesError,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+)
+from gyges_engine.game import GOAL, Move, Position, Rules, Side
+from gyges_engine.game.board import SIZES, SQUARES, WIDTH
+from gyges_engine.game.legality import query
+from gyges_engine.kernel import scores
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.parts.batch import Batch
+
+__all__ = [
+    "ACTIONS",
+    "ACTION_SHAPE",
+    "WIN",
+    "Children",
+    "Step",
+    "can_win",
+    "children",
+    "count_moves",
+    "evaluate",
+    "legal_mask",
+    "step",
+    "to_action",
+    "to_boards",
+    "to_move",
+    "to_position",
+]
+
+ACTION_SHAPE: Final = (WIDTH, SQUARES + 1, SQUARES + 1)
+"""An action is a flat index into this: the start's file, the landing and the drop.
+
+A landing of 36 is the goal, and a drop of 36 is none.
+"""
+ACTIONS: Final = math.prod(ACTION_SHAPE)
+WIN: Final[int] = scores.WIN - 1
+"""The evaluation of a board whose mover can score at once. Every other is far lower."""
+
+_NO_DROP = SQUARES
+
+
+class Children(NamedTuple):
+    """One row for each legal move, in the order of `np.nonzero(legal_mask(boards))`."""
+
+    boards: NDArray[np.uint8]
+    parents: NDArray[np.int64]
+    """The row of the board that the move was made on."""
+    actions: NDArray[np.int32]
+    won: NDArray[np.bool_]
+    """The move entered the goal."""
+
+
+class Step(NamedTuple):
+    """The boards after one move each."""
+
+    boards: NDArray[np.uint8]
+    won: NDArray[np.bool_]
+    """The move entered the goal."""
+    drawn: NDArray[np.bool_]
+    """It did not, and the next player has no move."""
+
+
+def count_moves(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.int32]:
+    """The number of legal moves on each board."""
+    return _count_moves(_pack(_cells(boards), rules))
+
+
+def can_win(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.bool_]:
+    """Whether each board's mover can score at once."""
+    return _can_win(_pack(_cells(boards), rules))
+
+
+def evaluate(
+    boards: ArrayLike, rules: Rules | str = "classic", *, engine: Engine | None = None
+) -> NDArray[np.int32]:
+    """What `Engine.evaluate` makes of each board, for its mover: hundredths, or else WIN."""
+    cells = _cells(boards)
+    batch = _pack(cells, rules)
+    memory = (engine or _default_engine())._loaded()
+    values = memory.evaluate(cells.tobytes(), False, batch.rules)
+    values[_can_win(batch)] = WIN
+    return values
+
+
+def legal_mask(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.bool_]:
+    """Which actions are legal on each board, with shape (N, ACTIONS)."""
+    batch = _pack(_cells(boards), rules)
+    mask = np.zeros((batch.count, ACTIONS), np.bool_)
+    kernel.load("batch").mark_legal(batch, _bytes(mask))
+    return mask
+
+
+def children(boards: ArrayLike, rules: Rules | str = "classic") -> Children:
+    """The result of every legal move on every board. There are some 300 to a board."""
+    batch = _pack(_cells(boards), rules)
+    count = int(_count_moves(batch).sum(dtype=np.int64))
+    after, won = np.empty((count, WIDTH, WIDTH), np.uint8), np.empty(count, np.bool_)
+    parents, actions = np.empty(count, np.int64), np.empty(count, np.int32)
+    kernel.load("batch").expand(batch, _bytes(after), parents, actions, _bytes(won))
+    return Children(after, parents, actions, won)
+
+
+def step(boards: ArrayLike, actions: ArrayLike, rules: Rules | str = "classic") -> Step:
+    """Play one action on each board. Raises IllegalMoveError, naming the row, if any is illegal."""
+    part, cells = kernel.load("batch"), _cells(boards)
+    batch = _pack(cells, rules)
+    chosen = _actions(actions, batch.count)
+    after, (won, drawn) = np.empty_like(cells), np.empty((2, batch.count), np.bool_)
+    row = part.step(batch, chosen, _bytes(after), _bytes(won), _bytes(drawn))
+    if row != part.ALL_WELL:
+        try:
+            to_move(to_position(cells[row], rules=rules), chosen[row])
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"row {row}, with its mover as South: {error}") from None
+    assert row == part.ALL_WELL
+    return Step(after, won, drawn)
+
+
+def to_boards(positions: Iterable[Position | str]) -> NDArray[np.uint8]:
+    """Positions in play as an array of shape (N, 6, 6). Their sides and rules are not kept."""
+    if isinstance(positions, (Position, str)):
+        raise InvalidPositionError("to_boards takes a list of positions, even of one")
+    cells, north = bytearray(), []
+    for row, given in enumerate(positions):
+        try:
+            position = given if isinstance(given, Position) else Position.parse(given)
+            _require_play(position)
+        except InvalidPositionError as error:
+            raise InvalidPositionError(f"row {row}: {error}") from None
+        cells += position.cells
+        north.append(position.turn is Side.NORTH)
+    boards, turn = np.array(cells, np.uint8).reshape(-1, WIDTH, WIDTH), np.array(north, np.bool_)
+    boards[turn] = boards[turn, ::-1]
+    return boards
+
+
+def to_position(
+    board: ArrayLike, rules: Rules | str = "classic", *, turn: Side = Side.SOUTH
+) -> Position:
+    """One board as a position, in which its mover is `turn`."""
+    array = _integers(board, "a board", InvalidPositionError)
+    if array.shape not in ((WIDTH, WIDTH), (SQUARES,)):
+        raise InvalidPositionError(f"a board has shape (6, 6) or (36,), not {array.shape}")
+    if (fault := _first_outside(array, SIZES[-1] + 1)) is not None:
+        raise InvalidPositionError(f"there is no piece of size {array[fault]}")
+    rows, turn = array.astype(np.uint8).reshape(WIDTH, WIDTH), Side(turn)
+    cells = (rows[::-1] if turn is Side.NORTH else rows).tobytes()
+    return Position(cells, turn, Rules.parse(rules))
+
+
+def to_action(position: Position, move: Move | str) -> int:
+    """The number of a legal move."""
+    _require_play(position)
+    move = position.parse_move(move)
+    drop = _NO_DROP if move.drop is None else move.drop
+    index = move.start % WIDTH, _as_seen(move.landing, position), _as_seen(drop, position)
+    return int(np.ravel_multi_index(index, ACTION_SHAPE))
+
+
+def to_move(position: Position, action: int | np.integer[Any]) -> Move:
+    """The legal move that has this number."""
+    _require_play(position)
+    if not isinstance(action, (int, np.integer)) or not 0 <= action < ACTIONS:
+        raise _no_such_action(action)
+    file, landing, drop = map(int, np.unravel_index(int(action), ACTION_SHAPE))
+    row = kernel.rules().moving_row(*query(position))
+    if row is None:
+        raise IllegalMoveError(f"action {action} is illegal: {position.turn} has no move")
+    if landing == GOAL and drop != _NO_DROP:
+        raise IllegalMoveError(f"action {action} is illegal: a goal move has no drop")
+    dropped = None if drop == _NO_DROP else _as_seen(drop, position)
+    try:
+        return position.parse_move(Move(row * WIDTH + file, _as_seen(landing, position), dropped))
+    except IllegalMoveError as error:
+        raise IllegalMoveError(f"action {action}: {error}") from None
+
+
+def _as_seen(square: int, position: Position) -> int:
+    """From South's view to the mover's, or back."""
+    if position.turn is Side.SOUTH or square == SQUARES:
+        return square
+    return (WIDTH - 1 - square // WIDTH) * WIDTH + square % WIDTH
+
+
+def _require_play(position: Position) -> None:
+    if position.in_setup or position.winner:
+        state = "is already won" if position.winner else "is still being set up"
+        raise InvalidPositionError(f"{position} {state}, and a batch holds only positions in play")
+
+
+@cache
+def _default_engine() -> Engine:
+    return Engine(hash_mb=1)
+
+
+def _count_moves(batch: Batch) -> NDArray[np.int32]:
+    counts = np.empty(batch.count, np.int32)
+    kernel.load("batch").count_moves(batch, counts)
+    return counts
+
+
+def _can_win(batch: Batch) -> NDArray[np.bool_]:
+    flags = np.zeros(batch.count, np.bool_)
+    kernel.load("batch").can_win(batch, _bytes(flags))
+    return flags
+
+
+def _bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """A contiguous array as the kernel takes it."""
+    return array.reshape(-1).view(np.uint8)
+
+
+# Compiled code checks no index, so all that it is given passes through the functions below. They
+# check copies, which no other thread can change afterwards.
+
+
+def _pack(cells: NDArray[np.uint8], rules: Rules | str) -> Batch:
+    flags, part = Rules.parse(rules).flags, kernel.load("batch")
+    batch: Batch = part.new_batch(len(cells), flags)
+    if (row := part.fill(batch, _bytes(cells))) != part.ALL_WELL:
+        try:
+            to_position(cells[row])
+        except InvalidPositionError as error:
+            raise InvalidPositionError(f"row {row}: {error}") from None
+    assert row == part.ALL_WELL
+    return batch
+
+
+def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
+    array = _integers(boards, "boards", InvalidPositionError)
+    if array.shape != (0,) and array.shape[1:] not in ((WIDTH, WIDTH), (SQUARES,)):
+        single = array.shape in ((WIDTH, WIDTH), (SQUARES,))
+        hint = "; for one board, pass board[None]" if single else ""
+        raise InvalidPositionError(
+            f"boards have shape (N, 6, 6) or (N, 36), not {array.shape}{hint}"
+        )
+    if (fault := _first_outside(array, SIZES[-1] + 1)) is not None:
+        raise InvalidPositionError(f"row {fault[0]}: there is no piece of size {array[fault]}")
+    return array.astype(np.uint8, copy=False).reshape(-1, WIDTH, WIDTH)
+
+
+def _actions(actions: ArrayLike, count: int) -> NDArray[np.int32]:
+    array = _integers(actions, "actions", InvalidMoveError)
+    if array.shape != (count,):
+        raise InvalidMoveError(f"actions have shape ({count},), one a board, not {array.shape}")
+    if (fault := _first_outside(array, ACTIONS)) is not None:
+        raise InvalidMoveError(f"row {fault[0]}: {_no_such_action(array[fault])}")
+    return array.astype(np.int32, copy=False)
+
+
+def _integers(given: ArrayLike, name: str, refusal: type[GygesError]) -> NDArray[Any]:
+    try:
+        array = np.asarray(given).copy(order="C")
+    except ValueError:
+        raise refusal(f"the rows of {name} differ in length") from None
+    # NumPy takes an empty list for floats.
+    if array.size and array.dtype.kind not in "iu":
+        raise refusal(f"{name} must hold integers, not {array.dtype}")
+    return array
+
+
+def _first_outside(array: NDArray[Any], end: int) -> tuple[int, ...] | None:
+    """The index of the first value that is not in `range(end)`."""
+    if array.size == 0 or (int(array.min()) >= 0 and int(array.max()) < end):
+        return None
+    return tuple(map(int, np.unravel_index(np.argmax((array < 0) | (array >= end)), array.shape)))
+
+
+def _no_such_action(action: object) -> InvalidMoveError:
+    return InvalidMoveError(f"an action is a whole number from 0 to {ACTIONS - 1}, not {action}")

@@ -1,0 +1,260 @@
+import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import referee
+
+from gyges_engine import (
+    Engine,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+    Position,
+    Side,
+    UnknownRulesError,
+    batch,
+    kernel,
+)
+
+RULES = ["classic", "modern", "helios"]
+BLOCKED = "303030/221111/000000/000000/000000/000003 s"
+ODD_ONES = [BLOCKED, "000000/003300/332000/010121/002200/000100 s", "standard"]
+QUESTIONS = [batch.count_moves, batch.can_win, batch.evaluate, batch.legal_mask, batch.children]
+
+
+def scattered(chance):
+    """Up to twelve pieces, often crowded into a few rows."""
+    pieces = chance.sample([1, 2, 3] * 4, chance.choice([1, 5, 10, 12, 12]))
+    first = chance.choice([0, 0, 12, 18])
+    board = np.zeros(36, np.uint8)
+    board[chance.sample(range(first, chance.choice([first + 18, 36])), len(pieces))] = pieces
+    return board.reshape(6, 6)
+
+
+@pytest.fixture(scope="module")
+def boards(game_positions):
+    chance = random.Random(1)
+    known = batch.to_boards([*ODD_ONES, *game_positions[::50]])
+    return np.array([*known, np.zeros((6, 6), np.uint8), *(scattered(chance) for _ in range(43))])
+
+
+def number(move):
+    start, landing, drop = move
+    return (start % 6 * 37 + landing) * 37 + (36 if drop is None else drop)
+
+
+def turned(cells):
+    return np.frombuffer(cells, np.uint8).reshape(6, 6)[::-1].tobytes()
+
+
+@pytest.fixture(scope="module", params=RULES)
+def refereed(request, boards):
+    """A rule set, and each board's moves in the order of their actions."""
+    moves = [referee.legal_moves(board.tobytes(), False, request.param) for board in boards]
+    return request.param, [sorted(found, key=number) for found in moves]
+
+
+def same(one, other):
+    if isinstance(one, tuple):
+        return all(map(same, one, other))
+    return one.dtype == other.dtype and np.array_equal(one, other)
+
+
+def test_counts_wins_and_masks_are_the_referee_s(boards, refereed):
+    rules, moves = refereed
+    wins = [any(landing == referee.GOAL for _, landing, _ in found) for found in moves]
+    assert 10 < sum(wins) < len(wins) - 10
+    assert batch.count_moves(boards, rules).tolist() == list(map(len, moves))
+    assert batch.can_win(boards, rules).tolist() == wins
+    masks = [np.flatnonzero(mask).tolist() for mask in batch.legal_mask(boards, rules)]
+    assert masks == [list(map(number, found)) for found in moves]
+
+
+def test_children_are_the_referee_s(boards, refereed):
+    rules, moves = refereed
+    found = batch.children(boards, rules)
+    assert list(zip(map(bytes, found.boards), *found[1:], strict=True)) == [
+        (turned(referee.play(boards[row].tobytes(), move)), row, number(move), move[1] == 36)
+        for row in range(len(boards))
+        for move in moves[row]
+    ]
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_step_leads_to_each_child(boards, rules):
+    found = batch.children(boards, rules)
+    after = batch.step(boards[found.parents], found.actions, rules)
+    assert same((after.boards, after.won), (found.boards, found.won))
+    assert same(after.drawn, (batch.count_moves(after.boards, rules) == 0) & ~after.won)
+    assert after.won.any()
+
+
+def test_a_step_that_leaves_no_move_draws():
+    position = Position.parse(BLOCKED.replace(" s", " n"), "helios")
+    after = batch.step(batch.to_boards([position]), [batch.to_action(position, "f6-f3")], "helios")
+    assert not referee.legal_moves(after.boards.tobytes(), False, "helios")
+    assert (after.won.tolist(), after.drawn.tolist()) == ([False], [True])
+
+
+@pytest.mark.parametrize(("text", "rules"), [(BLOCKED, "classic"), (ODD_ONES[1], "helios")])
+def test_step_refuses_every_action_outside_the_mask(text, rules):
+    board = batch.to_boards([text])
+    for action in np.flatnonzero(~batch.legal_mask(board, rules)[0]):
+        with pytest.raises(IllegalMoveError):
+            batch.step(board, [action], rules)
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_evaluations_are_the_engine_s(boards, rules):
+    engine = Engine(hash_mb=1)
+    scores = [engine.evaluate(batch.to_position(board, rules)) for board in boards]
+    expected = [batch.WIN if score.win == 1 else score.cp for score in scores]
+    assert batch.evaluate(boards, rules).tolist() == expected
+    # More boards than the kernel evaluates at once.
+    many = batch.evaluate(np.tile(boards, (40, 1, 1)), rules, engine=engine)
+    assert many.tolist() == expected * 40
+
+
+def test_the_given_engine_evaluates(boards, monkeypatch):
+    engine = Engine(hash_mb=1)
+    monkeypatch.setattr(engine._loaded(), "evaluate", lambda *_: np.full(1, 7, np.int32))
+    assert batch.evaluate(batch.to_boards(["standard"]), engine=engine).tolist() == [7]
+
+
+@pytest.mark.parametrize("turn", Side)
+@pytest.mark.parametrize("rules", RULES)
+def test_conversions_agree_with_play(boards, rules, turn):
+    for board in boards[::6]:
+        position = batch.to_position(board, rules, turn=turn)
+        assert same(batch.to_boards([position])[0], board)
+        found = batch.children(board[None], rules)
+        moves = [batch.to_move(position, action) for action in found.actions]
+        assert sorted(map(str, moves)) == sorted(map(str, position.legal_moves()))
+        assert [batch.to_action(position, move) for move in moves] == found.actions.tolist()
+        after = [batch.to_position(child, rules, turn=turn.opponent) for child in found.boards]
+        assert [child.cells for child in after] == [position.play(move).cells for move in moves]
+
+
+def read_only(array):
+    return np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape)
+
+
+LAYOUTS = {
+    "read-only": read_only,
+    "strided": lambda array: np.repeat(array, 2, axis=-1)[..., ::2],
+    "backwards": lambda array: array[::-1].copy()[::-1],
+    "fortran": np.asfortranarray,
+    "big-endian": lambda array: array.astype(">i2"),
+    "uint64": lambda array: array.astype(np.uint64),
+    "flat": lambda array: array.reshape(-1, 36) if array.ndim == 3 else array,
+    "lists": np.ndarray.tolist,
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_any_layout_gives_the_same_answers(boards, layout):
+    change, few = LAYOUTS[layout], boards[:11].copy()
+    for question in QUESTIONS:
+        assert same(question(change(few)), question(few))
+    actions = batch.legal_mask(few).argmax(axis=1)
+    assert same(batch.step(change(few), change(actions)), batch.step(few, actions))
+    assert same(few, boards[:11])
+
+
+def test_the_last_vector_may_be_partly_full():
+    winning = batch.to_boards(["000000/000000/000000/000000/000000/100000 s"])
+    for count in range(1, 18):
+        assert batch.can_win(winning.repeat(count, axis=0)).tolist() == [True] * count
+
+
+@pytest.mark.parametrize("nothing", [[], np.zeros((0, 36), int), batch.to_boards([])])
+def test_empty_batches(nothing):
+    assert [question(nothing).shape for question in QUESTIONS[:4]] == [(0,)] * 3 + [(0, 8214)]
+    assert [array.shape for array in batch.children(nothing)] == [(0, 6, 6), (0,), (0,), (0,)]
+    assert [array.shape for array in batch.step(nothing, [])] == [(0, 6, 6), (0,), (0,)]
+
+
+def with_cell(value):
+    boards = batch.to_boards(["standard"] * 3).astype(np.int64)
+    boards[2, 3, 3] = value
+    return boards
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (with_cell(4), "row 2: there is no piece of size 4"),
+        (with_cell(-1), "row 2: there is no piece of size -1"),
+        (with_cell(256), "row 2: there is no piece of size 256"),
+        (with_cell(1), "row 2: there are 5 pieces of size 1"),
+        (with_cell(2), "row 2: there are 5 pieces of size 2"),
+        (with_cell(3), "row 2: there are 5 pieces of size 3"),
+        (with_cell(0).astype(float), "must hold integers, not float64"),
+        (with_cell(0) > 0, "must hold integers, not bool"),
+        (with_cell(0)[0], r"not \(6, 6\); for one board, pass board\[None\]"),
+        (with_cell(0)[:, :5], r"not \(3, 5, 6\)$"),
+        (3, r"not \(\)"),
+        (None, "not object"),
+        ([[0] * 36, [0] * 35], "differ in length"),
+    ],
+)
+def test_bad_boards_are_refused(bad, message):
+    for question in [*QUESTIONS, lambda boards: batch.step(boards, [0, 0, 0])]:
+        with pytest.raises(InvalidPositionError, match=message):
+            question(bad)
+
+
+A1_A4 = number((0, 18, None))
+
+
+@pytest.mark.parametrize(
+    ("actions", "error", "message"),
+    [
+        ([A1_A4], InvalidMoveError, r"shape \(2,\), one a board, not \(1,\)"),
+        ([A1_A4, 1.0], InvalidMoveError, "must hold integers"),
+        ([A1_A4, -1], InvalidMoveError, "row 1: .* from 0 to 8213, not -1"),
+        ([A1_A4, 8214], InvalidMoveError, "row 1: .* not 8214"),
+        ([A1_A4, A1_A4 + 2**32], InvalidMoveError, "row 1: "),
+        ([A1_A4, A1_A4 + 6 * 37], IllegalMoveError, "row 1, .* the 3 on a1 has no route to a5"),
+        ([A1_A4, number((0, 36, 9))], IllegalMoveError, "row 1, .* a goal move has no drop"),
+    ],
+)
+def test_bad_actions_are_refused(actions, error, message):
+    with pytest.raises(error, match=message):
+        batch.step(batch.to_boards(["standard"] * 2), actions)
+
+
+def test_other_refusals():
+    standard, won = Position.parse(), "000000/000000/000000/000000/000000/100000 south-won"
+    for call, error, message in [
+        (lambda: batch.can_win([], "chess"), UnknownRulesError, "chess"),
+        (lambda: batch.step([[0] * 36], [0]), IllegalMoveError, "row 0, .* has no move"),
+        (lambda: batch.to_boards([standard, "startpos"]), InvalidPositionError, "row 1: .* set up"),
+        (lambda: batch.to_boards([won]), InvalidPositionError, "row 0: .* already won"),
+        (lambda: batch.to_boards(standard), InvalidPositionError, "a list of positions"),
+        (lambda: batch.to_position(with_cell(0)), InvalidPositionError, "shape"),
+        (lambda: batch.to_position(with_cell(256)[2]), InvalidPositionError, "size 256"),
+        (lambda: batch.to_action(standard, "a1-a5"), IllegalMoveError, "no route"),
+        (lambda: batch.to_move(standard, 1.5), InvalidMoveError, "not 1.5"),
+        (lambda: batch.to_move(Position.parse("startpos"), 0), InvalidPositionError, "set up"),
+    ]:
+        with pytest.raises(error, match=message):
+            call()
+
+
+def test_threads_run_without_the_gil_and_agree(boards):
+    part = kernel.load("batch")
+    entries = [part.fill, part.count_moves, part.can_win, part.mark_legal, part.expand, part.step]
+    assert all(entry.targetoptions["nogil"] for entry in entries)
+    many, together = np.tile(boards, (5, 1, 1)), threading.Barrier(3)
+
+    def ask(_):
+        together.wait(60)
+        return tuple(question(many) for question in QUESTIONS)
+
+    with ThreadPoolExecutor(3) as pool:
+        answers = list(pool.map(ask, range(3)))
+    alone = tuple(question(many) for question in QUESTIONS)
+    assert all(same(answer, alone) for answer in answers)
