@@ -15,6 +15,7 @@ COMMANDS = {
     "analyse": "Search a position, or a file of them, for the best move.",
     "moves": "List the legal moves.",
     "perft": "Count the move sequences of a given length.",
+    "bench": "Time move generation, perft and the search.",
     "engine": "Speak UCI, UGI or the Helios dialect on standard input and output.",
     "match": "Play engines against each other.",
     "report": "Write a match's results as an HTML page.",

@@ -1,0 +1,40 @@
+"""The kernel's timed loops, each with the checksum that it has to give."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from gyges_engine import kernel
+from gyges_engine.benchmark.timer import Work
+from gyges_engine.game import Position
+from gyges_engine.game.legality import query
+
+LOOPS = ("move_sets", "move_list", "win_test", "losing_moves")
+SINGLE = "_single"
+"""Ends the name of a variant that takes one board at a time, where its loop takes a vector."""
+
+
+def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:
+    """For each loop and variant, a function that makes one pass. The rules are the first's."""
+    timing = kernel.load("timing")
+    sample = timing.new_sample([query(p)[:2] for p in positions], positions[0].rules.flags)
+    names = [name for loop in LOOPS for name in (loop, loop + SINGLE) if hasattr(timing, name)]
+    return {name: partial(getattr(timing, name), sample) for name in names}
+
+
+def checked_passes(positions: Sequence[Position]) -> dict[str, Work]:
+    checksums = _count_one_by_one(positions)
+    return {
+        name: Work(run, checksums[name.removesuffix(SINGLE)])
+        for name, run in passes(positions).items()
+    }
+
+
+def _count_one_by_one(positions: Sequence[Position]) -> dict[str, int]:
+    rules, moves, wins, losing = kernel.rules(), 0, 0, 0
+    for asked, copies in Counter(map(query, positions)).items():
+        legal = len(rules.legal_moves(*asked))
+        moves += copies * legal
+        wins += copies * rules.can_win(*asked)
+        losing += copies * (legal - len(rules.safe_moves(*asked)))
+    return {"move_sets": moves, "move_list": moves, "win_test": wins, "losing_moves": losing}

@@ -1,0 +1,89 @@
+"""One run of the benchmark."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from functools import partial
+
+from gyges_engine.benchmark import machine
+from gyges_engine.benchmark.loops import checked_passes
+from gyges_engine.benchmark.positions import built_in, with_wins
+from gyges_engine.benchmark.report import Report
+from gyges_engine.benchmark.timer import FEWEST_REPEATS, Figure, Work, check, time_in_turn
+from gyges_engine.engine import Engine, Limit
+from gyges_engine.engine.perft import perft
+from gyges_engine.game import Position, Rules
+from gyges_engine.kernel.intrinsics import CODE_PATH
+
+SHORTEST_PASS = 1000
+"""Fewer positions are repeated up to this many, or the call would outweigh the work."""
+LOOP_SECONDS = 1.0
+
+PERFT_DEPTH = 3
+PERFT_COUNTS = {Rules.CLASSIC: 16_654_346, Rules.MODERN: 16_734_550, Rules.HELIOS: 16_825_500}
+"""From `standard`, as the tests of the rules establish them."""
+PERFT_SECONDS = 0.7
+
+SEARCH_DEPTH = 5
+SEARCH_EVERY = 125
+"""The search takes one in so many of the built-in positions."""
+SEARCH_HASH_MB = 16
+
+
+def measure(positions: Sequence[Position]) -> Report:
+    """Raises ChecksumError if anything that was timed gave a wrong result."""
+    rules = positions[0].rules
+    loops, clock = _time_loops(positions)
+    return Report(
+        positions=len(positions),
+        rules=rules.name,
+        loops=loops,
+        speeds={**_time_perft(rules), "search": _time_search()},
+        clock_ghz=clock,
+        processor=machine.processor(),
+        code_path=CODE_PATH,
+        versions=machine.versions(),
+    )
+
+
+def _time_loops(positions: Sequence[Position]) -> tuple[dict[str, Figure], float]:
+    """Nanoseconds a position for each loop, and the clock's gigahertz meanwhile."""
+    # A win test that always said no would pass on a set that has no win.
+    for name, work in checked_passes(with_wins(positions[0].rules)).items():
+        check(f"{name}, on positions with wins,", work.run(), work.checksum)
+
+    copies = math.ceil(SHORTEST_PASS / len(positions))
+    works = checked_passes([*positions] * copies)
+    times = time_in_turn({**works, "clock": machine.clock_chain()}, LOOP_SECONDS)
+    scale = 1e9 / (len(positions) * copies)
+    figures = {
+        name: Figure.of([seconds * scale for seconds in times[name]], work.checksum // copies)
+        for name, work in works.items()
+    }
+    return figures, machine.CHAIN_CYCLES / statistics.median(times["clock"]) / 1e9
+
+
+def _time_perft(rules: Rules) -> dict[str, Figure]:
+    count = PERFT_COUNTS[rules]
+    run = partial(perft, Position.parse("standard", rules), PERFT_DEPTH)
+    works = {
+        "perft_bulk": Work(partial(run, bulk=True), count),
+        "perft_no_bulk": Work(partial(run, bulk=False), count),
+    }
+    return {
+        name: Figure.of([count / seconds for seconds in times], count)
+        for name, times in time_in_turn(works, PERFT_SECONDS).items()
+    }
+
+
+def _time_search() -> Figure:
+    """Its checksum is the signature, so nothing here may depend on the command's options."""
+    positions, limit = built_in(Rules.CLASSIC, SEARCH_EVERY), Limit(depth=SEARCH_DEPTH)
+    counts, speeds = [], []
+    for _ in range(FEWEST_REPEATS):
+        engine = Engine(hash_mb=SEARCH_HASH_MB, threads=1)
+        analyses = [engine.analyse(position, limit) for position in positions]
+        counts.append(sum(analysis.nodes for analysis in analyses))
+        speeds.append(counts[-1] / sum(analysis.time for analysis in analyses))
+        check("the repeated search", counts[-1], counts[0])
+    return Figure.of(speeds, counts[0])

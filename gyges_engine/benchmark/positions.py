@@ -1,0 +1,39 @@
+"""The positions that are timed."""
+
+import random
+from importlib.resources import files
+
+from gyges_engine import textfile
+from gyges_engine.errors import FileError
+from gyges_engine.game import Position, Rules, read_positions
+from gyges_engine.game.position import advance
+
+_PARENTS = 25
+_CHILDREN_EACH = 8
+
+
+def built_in(rules: Rules | str, every: int = 1) -> list[Position]:
+    """A thousand positions from engine games, or each `every`th of them."""
+    text = (files("gyges_engine") / "data" / "positions.txt").read_text(encoding="utf-8")
+    return [Position.parse(line, rules) for line in text.splitlines()[::every]]
+
+
+def from_file(path: textfile.StrPath, rules: Rules | str) -> list[Position]:
+    positions = read_positions(path, rules)
+    for number, position in enumerate(positions, start=1):
+        if position.in_setup or position.winner:
+            state = "already won" if position.winner else "still being set up"
+            raise FileError(
+                f"{path}: position {number}, {position}, is {state}: it cannot be timed"
+            )
+    return positions
+
+
+def with_wins(rules: Rules | str) -> list[Position]:
+    """Positions after random moves. About half have a win in one, and no built-in position has."""
+    chance = random.Random(0)
+    return [
+        advance(parent, move)
+        for parent in built_in(rules, every=1000 // _PARENTS)
+        for move in chance.choices(parent.legal_moves(), k=_CHILDREN_EACH)
+    ]
