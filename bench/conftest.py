@@ -1,5 +1,6 @@
 """Targets for the benchmarks. A missed one is reported, not failed: it depends on the machine."""
 
+import operator
 import statistics
 
 import pytest
@@ -9,17 +10,21 @@ _ROWS = pytest.StashKey[list]()
 
 @pytest.fixture
 def target(request, benchmark):
-    """Call after a benchmark to set its times, or other `figures`, beside an upper bound."""
+    """Call after a benchmark to set its times, or other `figures`, beside a bound."""
 
-    def report(bound, unit="s", figures=None):
+    def report(bound, unit="s", figures=None, *, at_least=False):
         if benchmark.disabled:
             return
         figures = figures or benchmark.stats.stats.data
-        median, worst = statistics.median(figures), max(figures)
-        benchmark.extra_info.update(target=bound, unit=unit, median=median, worst=worst)
-        verdict = "met" if worst <= bound else "met by the median" if median <= bound else "MISSED"
+        median, worst = statistics.median(figures), (min if at_least else max)(figures)
+        meets = operator.ge if at_least else operator.le
+        saved = {"target": bound, "unit": unit, "median": median, "worst": worst}
+        benchmark.extra_info.setdefault("targets", []).append(saved)
+        verdict = "met by the median" if meets(median, bound) else "MISSED"
+        verdict = "met" if meets(worst, bound) else verdict
+        limit = f"{'>=' if at_least else '<='} {bound:.4g}"
         request.config.stash.setdefault(_ROWS, []).append(
-            f"{request.node.name:44}{median:10.4g}{worst:10.4g}{bound:10.4g} {unit:4}{verdict}"
+            f"{request.node.name:44}{median:10.4g}{worst:10.4g}{limit:>10} {unit:4}{verdict}"
         )
 
     return report

@@ -1,18 +1,15 @@
 """How soon the engine's process answers, and how much memory it takes, as a client sees it."""
 
 import itertools
-import sys
 import time
 from contextlib import ExitStack
-from pathlib import Path
 
-import psutil
 import pytest
+from peak_memory import MEGABYTE, peak_memory
 from protocol.wire import Wire, reports
 
 ALLOWANCE = 0.010
 """Seconds by which an answer may be late. cutegames forfeits the game after that."""
-MEGABYTE = 1 << 20
 
 
 @pytest.fixture(scope="module")
@@ -33,16 +30,6 @@ def time_start_up(benchmark, command, answer, rounds, **environment):
             wire.until(answer)
 
         benchmark.pedantic(launch, setup=stack.close, rounds=rounds)
-
-
-def peak_memory(process):
-    if sys.platform == "linux":
-        status = Path(f"/proc/{process.pid}/status").read_text(encoding="utf-8")
-        return int(status.split("VmHWM:")[1].split()[0]) * 1024
-    # Windows starts a virtual environment's interpreter as a child. macOS keeps no peak.
-    parent = psutil.Process(process.pid)
-    usages = [member.memory_info() for member in (parent, *parent.children())]
-    return sum(getattr(usage, "peak_wset", usage.rss) for usage in usages)
 
 
 def test_uciok(benchmark, target, tmp_path):

@@ -1,0 +1,75 @@
+"""How time and memory grow with the work, and what a first run has to compile."""
+
+import os
+import pkgutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from racing import ratios
+
+from gyges_engine import Engine, Limit, Position
+from gyges_engine.kernel import parts
+
+WORKLOAD = [sys.executable, str(Path(__file__).with_name("workload.py"))]
+ROUNDS = 3
+
+
+def run(name, amount, **environment):
+    """Seconds and peak megabytes."""
+    command, environment = [*WORKLOAD, name, str(amount)], {**os.environ, **environment}
+    seconds, megabytes = subprocess.check_output(command, env=environment).split()
+    return float(seconds), float(megabytes)
+
+
+@pytest.mark.parametrize(
+    ("name", "amount", "times_slower", "more_megabytes"),
+    [
+        # A board is 36 bytes, and as many for the checked copy, 16 packed and 4 of result.
+        ("positions", 100_000, 11, 100),
+        ("nodes", 2_000_000, 11, 5),
+        ("hash_size", 32, 1.25, 9 * 32 + 5),
+    ],
+    ids=["positions", "nodes", "hash_size"],
+)
+def test_ten_times(benchmark, target, name, amount, times_slower, more_megabytes):
+    peaks = {amount: [], 10 * amount: []}
+
+    def seconds(size):
+        taken, megabytes = run(name, size)
+        peaks[size].append(megabytes)
+        return taken
+
+    run(name, amount)  # If the kernel has to be compiled, that takes memory too.
+    slower = ratios(
+        benchmark, ROUNDS, large_s=lambda: seconds(10 * amount), small_s=lambda: seconds(amount)
+    )
+    benchmark.extra_info.update(small_mb=max(peaks[amount]), large_mb=max(peaks[10 * amount]))
+    target(times_slower, "x", slower)
+    target(more_megabytes, "MB", [big - small for small, big in zip(*peaks.values(), strict=True)])
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
+def test_search_on_two_threads(benchmark, target):
+    engine = Engine()
+
+    def nodes_a_second(threads):
+        engine.threads = threads
+        engine.new_game()
+        return engine.analyse(Position.parse(), Limit(time=0.5)).nps
+
+    figures = ratios(
+        benchmark, 5, two_nps=lambda: nodes_a_second(2), one_nps=lambda: nodes_a_second(1)
+    )
+    target(1.8, "x", figures, at_least=True)
+
+
+@pytest.mark.parametrize("part", [module.name for module in pkgutil.iter_modules(parts.__path__)])
+def test_cold_compile(benchmark, tmp_path, part):
+    """The table's time includes starting Python. The saved `seconds` are the load alone."""
+    cache = {"GYGES_CACHE_DIR": str(tmp_path)}
+    seconds, megabytes = benchmark.pedantic(run, ("compilation", part), cache)
+    benchmark.extra_info.update(seconds=seconds, megabytes=megabytes)
+    print(f" {part}: {seconds:.1f} s, {megabytes:.0f} MB")
+    assert any(tmp_path.glob(f"{part}-*/done"))
