@@ -1,0 +1,57 @@
+"""Damages the hash table before each search. As a program, it is the real engine so afflicted."""
+
+import numpy as np
+
+from gyges_engine import kernel
+from gyges_engine.kernel.moves import MOVE_MASK
+
+
+def _entries(memory):
+    """Rows of an entry's data, and its key XOR that data."""
+    return memory._words.reshape(-1, 2)
+
+
+def plant_moves(memory, rng):
+    """Give each entry another move, and keep its check word right, so that it is still found."""
+    entries = _entries(memory)
+    used = np.flatnonzero(entries[:, 0])
+    moves = entries[used, 0] & MOVE_MASK
+    # Another entry's move is often legal here, or careless. Random bits are neither.
+    noise = rng.integers(0, MOVE_MASK + 1, len(used))
+    planted = np.where(rng.random(len(used)) < 0.5, rng.permutation(moves), noise)
+    entries[used] ^= (moves ^ planted)[:, None]
+
+
+def tear(memory, rng):
+    """Halves of different writes, as two threads can leave them."""
+    entries = _entries(memory)
+    used = np.flatnonzero(entries[:, 0])[::2]
+    entries[used, 0] = rng.permutation(entries[used, 0])
+
+
+def scribble(memory, rng):
+    entries = _entries(memory)
+    entries[::2] = rng.integers(-(2**63), 2**63, entries[::2].shape)
+
+
+def before_each_iteration(damage, replace=setattr):
+    part, rng = kernel.load("search"), np.random.default_rng(0)
+    new_searcher, search = part.Searcher.__init__, part.Searcher.search
+
+    def remembering(searcher, memory):
+        new_searcher(searcher, memory)
+        searcher.victim = memory
+
+    def damaging(searcher, *arguments, **options):
+        damage(searcher.victim, rng)
+        return search(searcher, *arguments, **options)
+
+    replace(part.Searcher, "__init__", remembering)
+    replace(part.Searcher, "search", damaging)
+
+
+if __name__ == "__main__":
+    from gyges_engine.protocol.server import main
+
+    before_each_iteration(plant_moves)
+    main()
