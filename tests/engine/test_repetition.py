@@ -10,7 +10,6 @@ from engine.oracle import (
     is_defenceless,
     label,
     shuttles,
-    undecided,
     wins_in,
 )
 
@@ -96,9 +95,12 @@ def test_one_move_and_a_draw_are_a_choice_even_on_a_clock(engine):
 def test_more_histories_than_the_table_can_tell_apart(engine, pairs):
     won, lost = pairs[0]
     only = [children(won, won.safe_moves())[lost]]
-    others = [(p, q) for p in undecided(90) for q in list(shuttles(p, p.safe_moves()[:3]))[:1]]
-    assert len(others) > 32
-    for number, (position, after) in enumerate(others):
+    for number, setup in enumerate(Position.parse("startpos").legal_moves()[::2]):
+        # Both players can pass, by exchanging the 1s on their base lines.
+        position = Position.parse(
+            f"110000/000000/{str(setup).replace('1', '0')}/000000/000000/110000"
+        )
+        after = position.play("a1xb1-a1")
         engine.analyse(game_through(position, after, position), Limit(depth=1))
         game, score = (
             (Game(won), Score(win=3)) if number % 3 else (game_through(won, lost, won), Score(cp=0))

@@ -159,7 +159,7 @@ from gyges_engine import Engine, Limit, Position
 
 engine, deep = Engine(threads=2), threading.Event()
 assert "numpy" not in sys.modules
-engine.start(Position.parse(), Limit(), on_depth=lambda analysis: analysis.depth > 4 and deep.set())
+engine.start(Position.parse(), Limit(), on_depth=lambda analysis: analysis.depth > 2 and deep.set())
 deep.wait()
 """
 

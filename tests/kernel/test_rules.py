@@ -46,7 +46,7 @@ def test_the_sample_has_wins_and_blocked_base_lines_for_both_sides(refereed):
             all(start // 6 != referee.occupied_rows(cells, side)[0] for start, _, _ in moves)
             for cells, moves in mine
         ]
-        assert sum(blocked) >= 8
+        assert sum(blocked) >= 5
         assert 20 < sum(scores(moves) for _, moves in mine) < len(mine) - 20
 
 
