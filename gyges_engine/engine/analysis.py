@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from gyges_engine.game import Move
+from gyges_engine.kernel.network_shape import POINTS_PER_LOGIT
 from gyges_engine.kernel.scores import PROVEN, WIN
 
 
@@ -19,6 +21,13 @@ class Score:
     def __post_init__(self) -> None:
         if (self.cp is None) == (self.win is None):
             raise TypeError("a Score has either cp or win")
+
+    @property
+    def win_chance(self) -> float:
+        """The expected result from 0 to 1, counting a draw as half. 400 cp are odds of 10 to 1."""
+        if self.cp is None:
+            return float((self.win or 0) > 0)
+        return 0.5 + 0.5 * math.tanh(self.cp / POINTS_PER_LOGIT / 2)
 
     def __str__(self) -> str:
         if self.cp is not None:

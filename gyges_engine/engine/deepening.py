@@ -58,9 +58,9 @@ class Deepening:
         best: list[Variation] = []
         reached = stable = 0
         with self._helping():
-            for depth in range(1, (limit.depth or MAX_DEPTH) + 1):
+            for depth in range(1, min(limit.depth or MAX_DEPTH, limit.mate or MAX_DEPTH) + 1):
                 previous = best
-                best, finished = self._iterate(root, depth, previous)
+                best, finished = root.iterate(self._searchers[0], depth, previous)
                 if not finished or not best:
                     break
                 reached = depth
@@ -69,24 +69,26 @@ class Deepening:
                     self._task.on_depth(self._analysis(best, depth))
                 if self._is_enough(root, best, depth) or not self._clock.allows_next_depth(stable):
                     break
+                if depth == limit.mate and isinstance(root, PlayRoot):
+                    best = self._with_overlooked_win(root, best, depth)
         return self._analysis(best, reached)
 
-    def _iterate(
-        self, root: Root, depth: int, previous: list[Variation]
-    ) -> tuple[list[Variation], bool]:
-        mate = self._task.limit.mate
-        if mate is None or depth <= mate:
-            return root.iterate(self._searchers[0], depth, previous)
-        # The selective search has found no such win. Only a full one can show that there is none.
+    def _with_overlooked_win(
+        self, root: PlayRoot, best: list[Variation], plies: int
+    ) -> list[Variation]:
+        """The selective search found no such win. Only a full one can show that there is none."""
         self._memory.tune({"exhaustive": True})
         try:
-            return root.iterate(self._searchers[0], max(mate - 1, 1), previous)
+            win = root.win_within(self._searchers[0], plies)
         finally:
             self._memory.tune({"exhaustive": False})
+        if win is None:
+            return best
+        return [win, *(other for other in best if other.moves[0] != win.moves[0])][: len(best)]
 
     def _is_enough(self, root: Root, best: list[Variation], depth: int) -> bool:
         mate = self._task.limit.mate
-        if mate is not None and (best[0].value >= WIN - mate or depth > mate):
+        if mate is not None and best[0].value >= WIN - mate:
             return True
         if self._clock.can_save_time and root.forced:
             return True
@@ -101,13 +103,12 @@ class Deepening:
 
     @contextmanager
     def _helping(self) -> Iterator[None]:
-        helpers = [
-            threading.Thread(target=self._help, args=(searcher, number), daemon=True)
-            for number, searcher in enumerate(self._searchers[1:])
-        ]
-        for helper in helpers:
-            helper.start()
+        helpers = []
         try:
+            for number, searcher in enumerate(self._searchers[1:]):
+                helper = threading.Thread(target=self._help, args=(searcher, number), daemon=True)
+                helper.start()
+                helpers.append(helper)
             yield
         finally:
             self._memory.stop()

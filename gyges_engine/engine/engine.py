@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
 from gyges_engine import kernel
 from gyges_engine.engine.analysis import Analysis, Score
 from gyges_engine.engine.clock import Clock
+from gyges_engine.engine.constants import TUNED
 from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size
@@ -20,7 +23,16 @@ from gyges_engine.game.legality import query
 from gyges_engine.limits import MAX_MULTIPV, MAX_THREADS
 
 if TYPE_CHECKING:
+    from gyges_engine.engine.network import Weights
     from gyges_engine.kernel.parts.search import Memory, Searcher
+
+HAND_WRITTEN = "hand-written"
+
+
+def _read_weights(path: str | os.PathLike[str] | None) -> Weights:
+    from gyges_engine.engine.network import DEFAULT_FILE, Weights  # This imports NumPy.
+
+    return Weights.none() if path == HAND_WRITTEN else Weights.load(path or DEFAULT_FILE)
 
 
 class Engine:
@@ -30,7 +42,14 @@ class Engine:
     Making an engine is free. The kernel is loaded by `prepare`, or else by the first search.
     """
 
-    def __init__(self, *, hash_mb: int = 64, threads: int = 1, move_overhead: float = 0.01) -> None:
+    def __init__(
+        self,
+        *,
+        hash_mb: int = 64,
+        threads: int = 1,
+        move_overhead: float = 0.01,
+        eval_file: str | os.PathLike[str] | None = None,
+    ) -> None:
         self.move_overhead = move_overhead
         """Seconds that each move loses on its way to the clock."""
         self.threads = threads
@@ -39,7 +58,11 @@ class Engine:
         self._searchers: list[Searcher] = []
         self._table_is_used = False
         self._loading = threading.Lock()
-        self._working = threading.RLock()
+        self._working = threading.Lock()
+        self._working_thread: int | None = None
+        self._weights: Weights | None = None
+        if eval_file is not None:
+            self.set_eval_file(eval_file)
 
     @property
     def hash_mb(self) -> int:
@@ -56,7 +79,7 @@ class Engine:
 
     def set_hash(self, megabytes: int) -> None:
         """Resize the table, which empties it. After an error it is as it was."""
-        with self._working:
+        with self._alone():
             megabytes = check_hash_size(megabytes, freed=self._hash_mb if self._memory else 0)
             if self._memory is not None and megabytes != self._hash_mb:
                 try:
@@ -65,11 +88,21 @@ class Engine:
                     raise LimitError(f"there is no room for a hash of {megabytes:,} MB") from None
             self._hash_mb = megabytes
 
+    def set_eval_file(self, path: str | os.PathLike[str] | None) -> None:
+        """Evaluate with the network in a file, with `"hand-written"`, or for None as by default.
+
+        After a FileError the evaluation is as it was.
+        """
+        weights = _read_weights(path)
+        with self._alone(), self._loading:
+            self._weights = weights
+            if self._memory is not None:
+                self._memory.use_network(weights.hidden, weights.output, weights.bias)
+            self._clear()
+
     def clear_hash(self) -> None:
-        with self._working:
-            if self._memory is not None and self._table_is_used:
-                self._memory.clear()
-                self._table_is_used = False
+        with self._alone():
+            self._clear()
 
     def new_game(self) -> None:
         """Forget all earlier searches."""
@@ -77,17 +110,42 @@ class Engine:
 
     def prepare(self) -> None:
         """Load the kernel and allocate memory now, so that no search has to."""
+        with self._alone():
+            self._prepare()
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        self._refuse_from_callback()
         with self._working:
-            memory = self._loaded()
-            del self._searchers[self._threads :]
-            while len(self._searchers) < self._threads:
-                self._searchers.append(kernel.load("search").Searcher(memory))
+            self._working_thread = threading.get_ident()
+            try:
+                yield
+            finally:
+                self._working_thread = None
+
+    def _refuse_from_callback(self) -> None:
+        if self._working_thread == threading.get_ident():
+            raise RuntimeError("on_depth runs inside the search, so it cannot use the same engine")
+
+    def _clear(self) -> None:
+        if self._memory is not None and self._table_is_used:
+            self._memory.clear()
+            self._table_is_used = False
+
+    def _prepare(self) -> None:
+        memory, threads = self._loaded(), self._threads
+        del self._searchers[threads:]
+        while len(self._searchers) < threads:
+            self._searchers.append(kernel.load("search").Searcher(memory))
 
     def _loaded(self) -> Memory:
         with self._loading:
             if self._memory is None:
                 kernel.rules()
-                self._memory = kernel.load("search").Memory(self._hash_mb)
+                weights = self._weights or _read_weights(None)
+                memory = kernel.load("search").Memory(self._hash_mb, TUNED)
+                memory.use_network(weights.hidden, weights.output, weights.bias)
+                self._memory = memory
             return self._memory
 
     def evaluate(self, position: Position) -> Score:
@@ -99,7 +157,9 @@ class Engine:
         if kernel.rules().can_win(*query(position)):
             return Score(win=1)
         cells, north, rules = query(position)
-        return Score(cp=int(self._loaded().evaluate(cells, north, rules)[0]))
+        memory = self._loaded()
+        with self._loading:  # The network must not be swapped meanwhile.
+            return Score(cp=int(memory.evaluate(cells, north, rules)[0]))
 
     def analyse(
         self,
@@ -140,6 +200,7 @@ class Engine:
 
         `on_done` is called exactly once, with an empty analysis if the search failed.
         """
+        self._refuse_from_callback()
         game = position.copy() if isinstance(position, Game) else Game(position)
         allowed = None if root_moves is None else [*map(game.position.parse_move, root_moves)]
         task = Task(
@@ -157,8 +218,8 @@ class Engine:
         position = task.game.position
         if position.winner or task.root_moves == []:
             return Analysis()
-        with self._working:
-            self.prepare()
+        with self._alone():
+            self._prepare()
             memory, self._table_is_used = self._loaded(), True
             clock = Clock(task.limit, position.turn, self.move_overhead)
             deepening = Deepening(task, memory, self._searchers, clock)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -33,7 +32,7 @@ class Limit:
     def __post_init__(self) -> None:
         for name in ("time", "south_clock", "north_clock", "south_inc", "north_inc"):
             seconds = getattr(self, name)
-            if seconds is not None and not (isinstance(seconds, Real) and math.isfinite(seconds)):
+            if seconds is not None and not (isinstance(seconds, Real) and abs(seconds) < 1e300):
                 raise LimitError(f"{name} must be a number of seconds, not {seconds!r}")
         for name, most in (
             ("depth", MAX_DEPTH),

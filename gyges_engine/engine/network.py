@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from gyges_engine.errors import FileError
 from gyges_engine.kernel.network_shape import ACTIVE_ROWS, BLOCK, MAX_OUTPUT_WEIGHT, ROWS
 
+DEFAULT_FILE = Path(__file__).parent.parent / "data" / "default.net"
 VERSION = 1
 MAX_WIDTH = 2048
 MAX_HIDDEN_WEIGHT = np.iinfo(np.int16).max // ACTIVE_ROWS

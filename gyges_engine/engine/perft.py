@@ -74,6 +74,8 @@ def divide(
             while wait(workers, _POLL_SECONDS).not_done:
                 if stop is not None and stop.is_set():
                     raise PerftStopped
+                if any(worker.done() and worker.exception() for worker in workers):
+                    break
         finally:
             counter.stop[0] = True
     for worker in workers:

@@ -56,8 +56,8 @@ class PlayRoot:
         if allowed is not None or multipv > 1 or drawn or not safe or rules.can_win(*asked):
             moves = position.legal_moves() if allowed is None else allowed
             safe = self._searched = self._sort_out(moves, set(safe), drawn)
-        wins_now = bool(self._settled) and self._settled[0].value > DRAW
-        self.forced = wins_now or len(safe) <= 1
+        settled = self._settled[0].value if self._settled else -INFINITY
+        self.forced = settled > DRAW or len(safe) + (settled == DRAW) <= 1
 
     def _sort_out(self, moves: Sequence[Move], safe: set[int], drawn: Drawn) -> list[int]:
         """Settle what can be settled, and return the rest, one move for each resulting board."""
@@ -103,6 +103,14 @@ class PlayRoot:
             found += [v for v in previous if v.moves[0] not in fresh and v.value <= ceiling]
         best = sorted(found + self._settled, key=lambda variation: -variation.value)
         return [self._to_the_goal(variation) for variation in best[: self._multipv]], finished
+
+    def win_within(self, searcher: Searcher, plies: int) -> Variation | None:
+        """Ask only whether there is so short a win, which bounds the tree however wide it is."""
+        if self._searched == [] or plies < 3:
+            return None
+        window, moves = (WIN - plies - 1, INFINITY), self._searched or ()
+        value, pv, _ = searcher.search(self._cells, self._north, plies - 1, *window, moves=moves)
+        return self._to_the_goal(Variation(value, tuple(map(Move.from_code, pv)))) if pv else None
 
     def _aspire(
         self, searcher: Searcher, depth: int, moves: Sequence[int], expected: Variation | None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gyges_engine import kernel
+from gyges_engine.engine.constants import TUNED
 from gyges_engine.engine.network import Weights
 
 SAMPLE = np.dtype([("lo", "<i8"), ("hi", "<i8"), ("label", "<f4"), ("rules", "u1")])
@@ -26,7 +26,6 @@ class Order:
     rules: int
     samples: int
     depth: float
-    tuning: Mapping[str, int]
     exploration: float
     decay: float
     odd_starts: float
@@ -41,9 +40,8 @@ class SelfPlayer:
 
     def play(self, order: Order) -> tuple[tuple[int, ...], NDArray[np.void]]:
         """The order's seed, by which results can be put back in order, and its samples."""
-        memory, weights = self._search.Memory(_HASH_MB), order.weights
+        memory, weights = self._search.Memory(_HASH_MB, TUNED), order.weights
         memory.use_network(weights.hidden, weights.output, weights.bias)
-        memory.tune(order.tuning)
         memory.begin(order.rules, False, frozenset())
         plan = self._selfplay.Plan(
             random_state=int(np.random.default_rng(order.seed).integers(1, 1 << 62)),

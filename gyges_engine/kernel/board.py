@@ -22,6 +22,7 @@ from typing import NamedTuple
 from gyges_engine.kernel.compiler import inline
 from gyges_engine.kernel.intrinsics import byte_swap
 
+FILES = 6
 ROW = 8
 EACH_ROW = 0x0001010101010100
 SQUARES = 0x3F * EACH_ROW

@@ -1,6 +1,6 @@
 """Sharper floods, for the boards on which the plain one touches the goal.
 
-About one such board in four has no win. These floods cost twice as much, and between them leave
+About one such board in four has no win. These floods bound the answer from both sides, and leave
 one board in fifteen for the exact walk. They too take a board or a vector of boards.
 """
 
@@ -32,10 +32,10 @@ class Ways(NamedTuple):
 
 
 @inline
-def _step(ways: Ways, allowed: int, descend: bool) -> Ways:
+def _step(ways: Ways, allowed: int) -> Ways:
     """Step onto `allowed` squares, and from there allow any way but straight back."""
     east, west = ways.east << 1 & allowed, ways.west >> 1 & allowed
-    north, south = ways.north << ROW & allowed, ways.south >> ROW & allowed & -descend
+    north, south = ways.north << ROW & allowed, ways.south >> ROW & allowed
     level, upright = east | west, north | south
     return Ways(east | upright, west | upright, north | level, south | level)
 
@@ -51,42 +51,52 @@ def _join(ways: Ways, others: Ways, where: int) -> Ways:
 
 
 @inline
-def _leg(board: Board, ways: Ways, passable: int, descend: bool) -> Ways:
+def _leg(board: Board, ways: Ways, passable: int) -> Ways:
     ones, twos, threes = by_size(board)
     leaving = Ways(ways.east & threes, ways.west & threes, ways.north & threes, ways.south & threes)
-    leaving = _join(_step(leaving, passable, descend), ways, twos)
-    leaving = _join(_step(leaving, passable, descend), ways, ones)
-    return _step(leaving, SQUARES | GOAL, descend)
-
-
-@inline
-def _directed_flood(board: Board, passable: int, descend: bool) -> int:
-    """Where the base line lands, on routes that never turn straight back.
-
-    A board's flood is not followed to its end once it has touched the goal.
-    """
-    starts, pieces = base_line(occupied(board)), occupied(board)
-    ways = _leg(board, Ways(starts, starts, starts, starts), empty(board), descend)
-    while True:
-        new = _leg(board, ways, passable, descend)
-        grown = new.east & ~ways.east | new.west & ~ways.west | new.north & ~ways.north
-        grown |= new.south & ~ways.south & -descend
-        ways = _join(ways, new, -1)
-        if not any_set(grown & pieces & ones_if_zero(ways.north & GOAL)):
-            return ways.east | ways.west
-
-
-@inline
-def surely_wins(board: Board) -> int:
-    """Not zero if there is a win that only climbs. Such a route cannot meet itself."""
-    return _directed_flood(board, empty(board), False) & GOAL
+    leaving = _join(_step(leaving, passable), ways, twos)
+    leaving = _join(_step(leaving, passable), ways, ones)
+    return _step(leaving, SQUARES | GOAL)
 
 
 @inline
 def may_win(board: Board, rules: int) -> int:
     """Zero if there is no win. Most false routes of a plain flood bounce back the way they came."""
-    reached = _directed_flood(board, passable_later(board, rules), True)
-    return reached & GOAL | ones_if_zero(reached)
+    pieces, passable = occupied(board), passable_later(board, rules)
+    starts = base_line(pieces)
+    ways = _leg(board, Ways(starts, starts, starts, starts), empty(board))
+    blocked = ones_if_zero(ways.east | ways.west)
+    while True:
+        new = _leg(board, ways, passable)
+        grown = new.east & ~ways.east | new.west & ~ways.west
+        grown |= new.north & ~ways.north | new.south & ~ways.south
+        ways = _join(ways, new, -1)
+        if not any_set(grown & pieces & ones_if_zero(ways.north & GOAL)):
+            return ways.north & GOAL | blocked
+
+
+@inline
+def _climb(east: int, west: int, allowed: int) -> tuple[int, int]:
+    """As `_step`, but never south. North is then always open, and needs no record."""
+    north = (east | west) << ROW
+    return (east << 1 | north) & allowed, (west >> 1 | north) & allowed
+
+
+@inline
+def surely_wins(board: Board) -> int:
+    """Not zero if there is a win that only climbs. Such a route cannot meet itself."""
+    ones, twos, threes = by_size(board)
+    east = west = base_line(occupied(board))
+    scored = east & 0
+    while True:
+        to_east, to_west = _climb(east & threes, west & threes, empty(board))
+        to_east, to_west = _climb(to_east | east & twos, to_west | west & twos, empty(board))
+        to_east, to_west = _climb(to_east | east & ones, to_west | west & ones, -1)
+        scored |= to_east & GOAL
+        grown = (to_east & ~east | to_west & ~west) & occupied(board)
+        if not any_set(grown & ones_if_zero(scored)):
+            return scored
+        east, west = east | to_east, west | to_west
 
 
 @inline

@@ -64,9 +64,8 @@ def reach(board: Board, rules: int) -> int:
 
 
 @inline
-def sources(board: Board, rules: int) -> Sources:
+def sources(board: Board, passable: int) -> Sources:
     """The same flood, run backwards from the goal."""
-    passable = passable_later(board, rules)
     targets = board.lo & 0 | GOAL  # As a word or as a vector, whichever the board is.
     while True:
         one = around(targets)

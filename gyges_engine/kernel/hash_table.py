@@ -7,7 +7,7 @@ different writes finds no key it knows. Four entries make a bucket, which is one
     bits 49-56   the 8 bits of the board that do not fit in the key
     bits 45-48   age
     bits 43-44   bound
-    bits 34-42   depth
+    bits 34-42   depth, in eighths of a ply
     bits 18-33   score
     bits  0-17   move
 
@@ -29,6 +29,7 @@ from gyges_engine.kernel.intrinsics import (
 from gyges_engine.kernel.moves import MOVE_BITS, MOVE_MASK
 from gyges_engine.kernel.scores import PROVEN
 from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.tuning import PLY
 
 AT_MOST, AT_LEAST, EXACT = 1, 2, 3
 NO_ENTRY = 0
@@ -39,12 +40,13 @@ CONTEXTS = 64
 
 _SCORE, _DEPTH, _BOUND, _AGE, _TAG = MOVE_BITS, 34, 43, 45, 49
 _MAX_DEPTH = 511
+_DEPTH_STEP = PLY // 8
 _SCORE_OFFSET = 1 << 15
 _MIXER = 0x2545F4914F6CDD1D
 
-_WORTH_OF_A_PROOF = 64
-_COST_OF_AGE = 16
-"""In units of depth, when choosing which entry to give up."""
+_WORTH_OF_A_PROOF = 8 * PLY
+_COST_OF_AGE = 2 * PLY
+"""When choosing which entry to give up."""
 
 
 @struct
@@ -85,7 +87,7 @@ def move_of(entry: int) -> int:
 
 @inline
 def depth_of(entry: int) -> int:
-    return entry >> _DEPTH & _MAX_DEPTH
+    return (entry >> _DEPTH & _MAX_DEPTH) * _DEPTH_STEP
 
 
 @inline
@@ -115,8 +117,9 @@ def proves_loss(entry: int) -> bool:
 
 
 @inline
-def _is_proof(entry: int) -> bool:
-    return proves_win(entry) or proves_loss(entry)
+def _proof_strength(entry: int) -> int:
+    """Higher for a shorter proof, and 0 for none."""
+    return abs(score_of(entry, 0)) if proves_win(entry) or proves_loss(entry) else 0
 
 
 @inline
@@ -137,7 +140,8 @@ def probe(table: Table, key: Key) -> int:
 @inline
 def make_entry(move: int, score: int, ply: int, depth: int, bound: int) -> int:
     stored = _further(score, -ply) + _SCORE_OFFSET
-    return move | stored << _SCORE | min(depth, _MAX_DEPTH) << _DEPTH | bound << _BOUND
+    steps = min((depth + _DEPTH_STEP - 1) // _DEPTH_STEP, _MAX_DEPTH)
+    return move | stored << _SCORE | steps << _DEPTH | bound << _BOUND
 
 
 @inline
@@ -148,12 +152,14 @@ def save(table: Table, key: Key, entry: int) -> None:
     for slot in range(bucket, bucket + BUCKET_WORDS, 2):
         old = atomic_load(table.words, slot)
         if _matches(table, slot, old, key):
-            if _is_proof(old) and not _is_proof(entry):
+            if _proof_strength(old) > _proof_strength(entry):
                 return
             chosen = slot
             break
         staleness = (table.age - (old >> _AGE)) % AGES if old != NO_ENTRY else AGES
-        worth = depth_of(old) + _WORTH_OF_A_PROOF * _is_proof(old) - _COST_OF_AGE * staleness
+        worth = (
+            depth_of(old) + min(_proof_strength(old), _WORTH_OF_A_PROOF) - _COST_OF_AGE * staleness
+        )
         if worth < least:
             chosen, least = slot, worth
     entry |= table.age << _AGE | key.tag << _TAG

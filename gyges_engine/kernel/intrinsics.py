@@ -58,6 +58,12 @@ def bit_index(call: Call, word: Any) -> Any:
     return llvm(call, "cttz", word.type, word, _I1(True))
 
 
+@primitive(types.unliteral)
+def highest_bit(call: Call, word: Any) -> Any:
+    """The highest bit that is set, as a word. One must be."""
+    return call.builder.lshr(_I64(1 << 63), llvm(call, "ctlz", word.type, word, _I1(True)))
+
+
 @primitive(lambda word, count: types.int64)
 def shift_right(call: Call, word: Any, count: Any) -> Any:
     """Like `>>`, but zeros come in whatever the sign."""

@@ -20,7 +20,7 @@ from types import ModuleType
 
 PARTS = ("rules", "search", "perft", "batch", "timing")
 """All but the two that only training needs, `selfplay` and `inputs`."""
-_COMPILE_SECONDS = {"rules": 10, "search": 20, "timing": 10}
+_COMPILE_SECONDS = {"rules": 10, "search": 20, "timing": 10, "batch": 10}
 _USUAL_COMPILE_SECONDS = 5
 
 _KERNEL = Path(__file__).parent

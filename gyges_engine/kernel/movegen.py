@@ -4,6 +4,8 @@ from ctypes import c_int32, c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.board import (
+    EACH_ROW,
+    FILES,
     GOAL,
     GOAL_INDEX,
     ROW,
@@ -41,7 +43,7 @@ class MoveSets(Struct):
     pieces: int
     drops: int
     """Where a replaced piece may go, besides the start that the mover has left."""
-    landings: Annotated[Ints, c_int64 * ROW]
+    landings: Annotated[Ints, c_int64 * FILES]
     """By the start's file."""
 
 
@@ -68,10 +70,11 @@ def generate(board: Board, rules: int, sets: MoveSets) -> None:
     sets.starts = starts = moving_row(board, rules)
     sets.pieces = pieces
     sets.drops = empty(board) & ~byte_swap(behind_base_line(byte_swap(pieces)))
-    walk(board, starts, pieces, rules, sets.landings)
-    for start in bits(starts):
-        file = bit_index(start) % ROW
-        landings = sets.landings[file] & ~(0 if rules & END_ON_START else start)
+    for file in range(FILES):
+        sets.landings[file] = 0
+    walk(board, starts, pieces & SQUARES, rules, sets.landings)
+    for file in range(FILES):
+        landings = sets.landings[file] & ~(0 if rules & END_ON_START else starts & EACH_ROW << file)
         # All six ways into the goal are one move.
         sets.landings[file] = landings & SQUARES | (GOAL_SQUARE if landings & GOAL else 0)
 
@@ -86,11 +89,12 @@ def landings_of(sets: MoveSets, start: int) -> tuple[int, int]:
 
 @inline
 def count_moves(sets: MoveSets) -> int:
-    count, drops = 0, popcount(sets.drops) + 1
-    for start in bits(sets.starts):
-        plain, replaced = landings_of(sets, start)
-        count += popcount(plain) + popcount(replaced) * drops
-    return count
+    landings = replacements = 0
+    for file in range(FILES):  # Unrolled. A loop over the starts would be mispredicted.
+        others = sets.pieces & ~(sets.starts & EACH_ROW << file)
+        landings += popcount(sets.landings[file])
+        replacements += popcount(sets.landings[file] & others)
+    return landings + replacements * popcount(sets.drops)
 
 
 @inline

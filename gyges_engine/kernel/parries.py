@@ -12,6 +12,7 @@ from typing import Annotated
 from gyges_engine.kernel.board import (
     FIRST_ROW,
     GOAL,
+    SQUARES,
     Board,
     around,
     behind_base_line,
@@ -19,15 +20,16 @@ from gyges_engine.kernel.board import (
     empty,
     occupied,
     up_to_base_line,
+    with_piece,
 )
 from gyges_engine.kernel.bounds import may_win, surely_wins, winning_trail
 from gyges_engine.kernel.compiler import helper, inline
-from gyges_engine.kernel.flood import reach, sources, stepping_stones
+from gyges_engine.kernel.flood import passable_later, reach, sources, stepping_stones
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
 from gyges_engine.kernel.moves import MAX_MOVES
-from gyges_engine.kernel.stems import Column, Stems, child_board, pad, stem_board
+from gyges_engine.kernel.stems import Column, Stems, pad, stem_board
 from gyges_engine.kernel.structs import Ints, Struct, struct
-from gyges_engine.kernel.threats import boards_at, walks_to_goal
+from gyges_engine.kernel.threats import boards_at, walk_to_goal
 from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero, store
 
 
@@ -44,29 +46,25 @@ class Sieve(Struct):
 
 
 @helper
-def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> None:
-    """Take from each stem the targets that leave the opponent a win."""
+def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
+    """Take from each stem the targets that leave the opponent a win. Returns the boards tested."""
     _judge_stems(stems, rules, sieve)
-    count = _convict_climbers(stems, sieve, _gather_suspects(stems, sieve))
+    suspects = _take_suspects(stems, sieve)
+    count = _discard_climbers(sieve, suspects)
     for first in range(0, count, LANES):
         possible = lanes_set(may_win(boards_at(sieve.lo, sieve.hi, first), rules))
-        for bit in bits(possible & (1 << min(LANES, count - first)) - 1):
-            at = first + bit_index(bit)
-            _strike(
-                stems, sieve.origin[at], walks_to_goal(Board(sieve.lo[at], sieve.hi[at]), rules)
-            )
-
-
-@inline
-def _strike(stems: Stems, origin: int, guilty: int) -> None:
-    stems.targets[origin >> 6] ^= guilty << (origin & 63)
+        for at in range(first, min(first + LANES, count)):
+            board, origin = Board(sieve.lo[at], sieve.hi[at]), sieve.origin[at]
+            if not (possible >> at - first & 1 and walk_to_goal(board, rules)):
+                stems.targets[origin >> 6] |= 1 << (origin & 63)
+    return stems.count + suspects
 
 
 @inline
 def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
     for first in range(0, stems.count, LANES):
         boards, size = boards_at(stems.lo, stems.hi, first), load(stems.size, first, LANES)
-        reached, found = reach(boards, rules), sources(boards, rules)
+        reached, found = reach(boards, rules), sources(boards, passable_later(boards, rules))
         onward = (
             found.one & ones_if_zero(size ^ 1)
             | found.two & ones_if_zero(size ^ 2)
@@ -74,20 +72,30 @@ def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
         )
         helpful = onward & (reached | up_to_base_line(occupied(boards)))
         behind = behind_base_line(occupied(boards))
-        unclear = ~ones_if_zero(reached & GOAL) | ones_if_zero(reached)
-        store(sieve.doubtful, first, helpful | behind | unclear)
-        trail = winning_trail(boards, stepping_stones(boards, found))
-        targets = load(stems.targets, first, LANES)
-        store(stems.targets, first, targets & (trail | behind | ones_if_zero(trail)))
+        trails = winning_trail(boards, stepping_stones(boards, found))
+        hopeful = trails | behind | ones_if_zero(trails)
+        store(stems.targets, first, load(stems.targets, first, LANES) & hopeful)
+        store(sieve.doubtful, first, helpful | behind | ones_if_zero(reached) | trails)
+        unclear = lanes_set(reached & GOAL & ones_if_zero(trails))
+        for bit in bits(unclear & lanes_set(may_win(boards, rules)) if unclear else 0):
+            stem = first + bit_index(bit)
+            board = stem_board(stems, stem)
+            trail = walk_to_goal(board, rules)
+            if trail:
+                stems.targets[stem] &= trail | behind_base_line(occupied(board))
+                sieve.doubtful[stem] = SQUARES
 
 
 @inline
-def _gather_suspects(stems: Stems, sieve: Sieve) -> int:
+def _take_suspects(stems: Stems, sieve: Sieve) -> int:
+    """Move the suspects from the stems to the sieve. Those that are cleared go back."""
     count = 0
     for stem in range(stems.count):
-        doubtful = sieve.doubtful[stem] | _exits(stem_board(stems, stem))
-        for target in bits(doubtful & stems.targets[stem]):
-            sieve.lo[count], sieve.hi[count] = child_board(stems, stem, target)
+        board, size, targets = stem_board(stems, stem), stems.size[stem], stems.targets[stem]
+        suspects = targets & (sieve.doubtful[stem] | _exits(board))
+        stems.targets[stem] = targets ^ suspects
+        for target in bits(suspects):
+            sieve.lo[count], sieve.hi[count] = with_piece(board, target, size)
             sieve.origin[count] = stem << 6 | bit_index(target)
             count += 1
     pad(sieve.lo, sieve.hi, count)
@@ -95,17 +103,16 @@ def _gather_suspects(stems: Stems, sieve: Sieve) -> int:
 
 
 @inline
-def _convict_climbers(stems: Stems, sieve: Sieve, count: int) -> int:
-    """Strike out the suspects with a sure win, close up the others, and return their number."""
+def _discard_climbers(sieve: Sieve, count: int) -> int:
+    """Close up the suspects on which there is no sure win, and return their number."""
     left = 0
     for first in range(0, count, LANES):
-        sure = lanes_set(surely_wins(boards_at(sieve.lo, sieve.hi, first)))
-        for at in range(first, min(first + LANES, count)):
-            guilty = sure >> at - first & 1
-            _strike(stems, sieve.origin[at], guilty)
-            sieve.lo[left], sieve.hi[left] = sieve.lo[at], sieve.hi[at]
-            sieve.origin[left] = sieve.origin[at]
-            left += 1 - guilty
+        doubt = ~lanes_set(surely_wins(boards_at(sieve.lo, sieve.hi, first)))
+        doubt &= (1 << min(LANES, count - first)) - 1
+        for lane in range(LANES):
+            sieve.lo[left], sieve.hi[left] = sieve.lo[first + lane], sieve.hi[first + lane]
+            sieve.origin[left] = sieve.origin[first + lane]
+            left += doubt >> lane & 1
     pad(sieve.lo, sieve.hi, left)
     return left
 

@@ -21,16 +21,17 @@ from gyges_engine.kernel.intrinsics import atomic_load
 from gyges_engine.kernel.move_picker import (
     NO_CHILD,
     evaluation_in,
-    first_child,
+    guess,
     move_in,
     next_child,
+    remember_killer,
+    threatens,
 )
 from gyges_engine.kernel.movegen import generate
-from gyges_engine.kernel.moves import NO_MOVE, play
+from gyges_engine.kernel.moves import play
 from gyges_engine.kernel.repetition import can_repeat, context_at, is_repetition
 from gyges_engine.kernel.scores import DRAW, INFINITY, PROVEN, WIN
-from gyges_engine.kernel.selectivity import extension, reduction, threat_extension
-from gyges_engine.kernel.tuning import PLY
+from gyges_engine.kernel.selectivity import for_a_threat, full_depth, reduction, surplus
 from gyges_engine.kernel.workspace import MAX_PLY, Node, Shared, Worker, board_of
 
 
@@ -95,50 +96,59 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     generate(board, shared.rules, node.sets)
     if not node.sets.starts:
         return DRAW
-    below = worker.path[ply + 1]
-    # One ply from the horizon every child is evaluated anyway, and a hint would save nothing.
-    child = first_child(worker, shared, node, hint if depth > PLY else NO_MOVE, ply)
-    best, best_move, rank = -INFINITY, hint, 0
     low, high = max(alpha, floor - 1), min(beta, ceiling)
-    while child != NO_CHILD:
-        move = move_in(child)
-        full = depth - PLY + extension(tuning, child)
-        taken = reduction(tuning, node, child, rank, depth, low, on_pv)
-        hopeless = rank > 0 and evaluation_in(child) <= low and not tuning.exhaustive
-        if hopeless and depth - PLY + threat_extension(tuning) - taken <= 0:
-            # The children that follow look worse still, and would not be searched either.
-            best = max(best, evaluation_in(child))
+    guess(
+        worker, shared, node, hint, INFINITY if on_pv or ply == 0 else beta - tuning.killer_margin
+    )
+    below, best, best_move, top_move = worker.path[ply + 1], -INFINITY, hint, hint
+    while True:
+        child = next_child(worker, shared, node, ply)
+        if child == NO_CHILD:
             break
+        move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
+        full = full_depth(tuning, node, depth, threatens(child))
+        full -= surplus(tuning, evaluation, beta, on_pv)
+        lost = reduction(tuning, node, evaluation, depth, low, on_pv)
+        as_a_threat = full_depth(tuning, node, depth, True) - for_a_threat(tuning, lost)
+        reduced = full - (for_a_threat(tuning, lost) if threatens(child) else lost)
+        if reduced <= 0 and evaluation <= low and node.rank > 0 and not tuning.exhaustive:
+            best = max(best, evaluation)
+            if as_a_threat <= 0:
+                break  # The children that follow look worse still.
+            continue
 
         below.lo, below.hi = play(board, move)
-        below.evaluation = -evaluation_in(child)
+        below.evaluation, below.threatened = -evaluation, threatens(child)
         score = INFINITY
-        if rank > 0:
-            score = -search(worker, shared, ply + 1, full - taken, -low - 1, -low)
-            if score > low and taken > 0 and full > 0:
+        if not is_first:
+            score = -search(worker, shared, ply + 1, reduced, -low - 1, -low)
+            if score > low and full > max(reduced, 0):
                 score = -search(worker, shared, ply + 1, full, -low - 1, -low)
-        if rank == 0 or low < score < high:
+        if is_first or low < score < high:
             score = -search(worker, shared, ply + 1, full, -high, -low)
         if worker.stopped:
+            if ply == 0 and not is_first and best <= -PROVEN:
+                # Every move so far loses. That proves nothing about this one, so it is the best.
+                node.pv[0], node.pv_length, worker.root_score = move, 1, evaluation
             return DRAW
 
         if score > best:
-            best = score
-            if score > low or score <= -PROVEN:
-                best_move = move
-            if score > low:
-                low = score
-                _extend_pv(node, move, below)
-                if ply == 0:
-                    worker.root_score, worker.may_stop = score, True
-                if score >= high:
-                    break
-        child, rank = next_child(worker, shared, node, ply), rank + 1
+            best, top_move = score, move
+        if score > low:
+            low, best_move = score, move
+            _extend_pv(node, move, below)
+            if ply == 0:
+                worker.root_score = score
+            if score >= high:
+                remember_killer(node, move)
+                break
 
     best = max(floor, min(best, ceiling))
     if best < DRAW and shared.drawn_count and ply > 0 and can_repeat(shared, node, ply):
         best = DRAW
     if ply > 0 or not worker.root_count:
         bound = AT_LEAST if best >= beta else AT_MOST if best <= alpha else EXACT
-        save(shared.table, key, make_entry(best_move, best, ply, depth, bound))
+        # Among moves that all fail low none is known to be best, but a lost line needs its defence.
+        kept = top_move if best <= -PROVEN else best_move
+        save(shared.table, key, make_entry(kept, best, ply, depth, bound))
     return best

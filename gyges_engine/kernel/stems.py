@@ -1,7 +1,7 @@
 """Children in families. A *stem* is a move up to the moment when its last piece is put down.
 
 That piece is the mover itself in a plain move, and the replaced piece in a replacement. A position
-has some 14 stems for its 300 moves, and whatever is learned about a stem holds for most of its
+has some 11 stems for its 300 moves, and whatever is learned about a stem holds for most of its
 children. Stems are turned already: they are boards as the opponent will see them.
 """
 
@@ -21,7 +21,7 @@ from gyges_engine.kernel.board import (
 from gyges_engine.kernel.compiler import helper, inline
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits, byte_swap, popcount
 from gyges_engine.kernel.movegen import MoveSets, landings_of
-from gyges_engine.kernel.moves import DROP_SHIFT, LANDING_SHIFT, landing_index
+from gyges_engine.kernel.moves import DROP_SHIFT, LANDING_SHIFT
 from gyges_engine.kernel.structs import Ints, Struct, struct
 from gyges_engine.kernel.vectors import load, store
 
@@ -36,9 +36,14 @@ class Stems(Struct):
     size: Column
     """Of the piece in hand."""
     targets: Column
-    """Where it may be put down."""
-    move: Column
-    """The move so far."""
+    """Where it may be put down. The sieve takes away the careless ones."""
+    plain: Column
+    """The targets that are plain landings of `start`."""
+    drops: Column
+    """The targets that are drops after replacing any piece of `replaced`."""
+    start: Column
+    """An index. This and `replaced` are in the mover's view."""
+    replaced: Column
     count: int
 
 
@@ -53,18 +58,24 @@ def child_board(stems: Stems, stem: int, target: int) -> Board:
 
 
 @inline
-def child_move(stems: Stems, stem: int, target: int) -> int:
-    move = stems.move[stem]
-    return move | (bit_index(target) ^ TURN_INDEX) << (
-        DROP_SHIFT if landing_index(move) else LANDING_SHIFT
-    )
+def plain_move(stems: Stems, stem: int, target: int) -> int:
+    return stems.start[stem] | (bit_index(target) ^ TURN_INDEX) << LANDING_SHIFT
 
 
 @inline
-def count_children(stems: Stems) -> int:
+def replacement(stems: Stems, stem: int, replaced: int, target: int) -> int:
+    landing, drop = bit_index(replaced), bit_index(target) ^ TURN_INDEX
+    return stems.start[stem] | landing << LANDING_SHIFT | drop << DROP_SHIFT
+
+
+@inline
+def count_moves_left(stems: Stems) -> int:
+    """The moves that lead to the stems' targets. Several may lead to one."""
     count = 0
     for stem in range(stems.count):
-        count += popcount(stems.targets[stem])
+        targets = stems.targets[stem]
+        count += popcount(targets & stems.plain[stem])
+        count += popcount(targets & stems.drops[stem]) * popcount(stems.replaced[stem])
     return count
 
 
@@ -77,31 +88,29 @@ def pad(lo: Ints, hi: Ints, count: int) -> None:
 
 
 @inline
-def _add(stems: Stems, stem: int, board: Board, size: int, targets: int, move: int) -> int:
+def _add(
+    stems: Stems, board: Board, size: int, start: int, plain: int, replaced: int, drops: int
+) -> None:
+    stem, drops = stems.count, drops if replaced else 0
     stems.lo[stem], stems.hi[stem] = turned(board)
-    stems.size[stem], stems.targets[stem], stems.move[stem] = size, byte_swap(targets), move
-    return stem + (targets != 0)
+    stems.size[stem], stems.start[stem], stems.replaced[stem] = size, bit_index(start), replaced
+    stems.plain[stem], stems.drops[stem] = byte_swap(plain), byte_swap(drops)
+    stems.targets[stem] = byte_swap(plain | drops)
+    stems.count += plain | drops != 0
 
 
 @helper
-def grow_stems(board: Board, sets: MoveSets, distinct: bool, stems: Stems) -> None:
-    """The stems of all moves but goal moves. `distinct` leaves out most that repeat a board."""
-    count = 0
+def grow_stems(board: Board, sets: MoveSets, stems: Stems) -> None:
+    """The stems of all moves but goal moves."""
+    stems.count = 0
+    ones, twos, threes = by_size(board)
     for start in bits(sets.starts):
         plain, replaced = landings_of(sets, start)
         size, lifted, drops = size_at(board, start), without(board, start), sets.drops | start
-        if distinct:
-            # To replace any twin is, in effect, to fly to the drop square. One twin is enough.
-            ones, twos, threes = by_size(board)
-            twins = replaced & (ones if size == 1 else twos if size == 2 else threes)
-            replaced ^= twins & (twins - 1)
-        else:
-            twins = 0
-        count = _add(stems, count, lifted, size, plain & SQUARES, bit_index(start))
-        for landing in bits(replaced):
+        # To replace a piece of the mover's own size is, in effect, to fly to the drop square.
+        twins = replaced & (ones if size == 1 else twos if size == 2 else threes)
+        _add(stems, lifted, size, start, plain & SQUARES, twins, drops)
+        for landing in bits(replaced ^ twins):
             swapped = with_piece(without(lifted, landing), landing, size)
-            targets = drops & ~plain if landing & twins else drops
-            move = bit_index(start) | bit_index(landing) << LANDING_SHIFT
-            count = _add(stems, count, swapped, size_at(board, landing), targets, move)
-    stems.count = count
-    pad(stems.lo, stems.hi, count)
+            _add(stems, swapped, size_at(board, landing), start, 0, landing, drops)
+    pad(stems.lo, stems.hi, stems.count)

@@ -92,7 +92,7 @@ def aligned_zeros(count: int, dtype: type[np.generic]) -> NDArray[Any]:
 def pointer_to(array: NDArray[Any]) -> Any:
     """The value for a `POINTER` field, which keeps the array alive. NumPy's `data_as` would not."""
     item = np.ctypeslib.as_ctypes_type(array.dtype)
-    return ctypes.cast((item * array.size).from_buffer(array), ctypes.POINTER(item))
+    return ctypes.pointer(item.from_buffer(array)) if array.size else ctypes.POINTER(item)()
 
 
 class Pointer(types.Type):  # type: ignore[misc]

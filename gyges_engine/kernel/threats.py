@@ -3,10 +3,11 @@
 from ctypes import c_int64
 from typing import Annotated
 
-from gyges_engine.kernel.board import GOAL, ROW, Board, occupied
+from gyges_engine.kernel.board import GOAL, ROW, Board, empty
 from gyges_engine.kernel.bounds import may_win, surely_wins
+from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import helper, inline
-from gyges_engine.kernel.flood import first_legs, sources, stepping_stones
+from gyges_engine.kernel.flood import first_legs, passable_later, sources, stepping_stones
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
 from gyges_engine.kernel.movegen import moving_row
 from gyges_engine.kernel.structs import Ints, Struct, struct
@@ -18,7 +19,8 @@ from gyges_engine.kernel.walk import walk
 def _has_leads(board: Board, rules: int) -> int:
     """Zero if there is no win. When the base line is blocked, a flood from it cannot tell."""
     first = first_legs(board)
-    return first & (stepping_stones(board, sources(board, rules)) | GOAL) | ones_if_zero(first)
+    stones = stepping_stones(board, sources(board, passable_later(board, rules)))
+    return first & (stones | GOAL) | ones_if_zero(first)
 
 
 @struct
@@ -27,18 +29,28 @@ class _Landings(Struct):
 
 
 @helper
-def walks_to_goal(board: Board, rules: int) -> bool:
-    """The exact answer. The walk keeps to the pieces that the flood from the goal reaches."""
-    stones = stepping_stones(board, sources(board, rules)) if first_legs(board) else occupied(board)
-    starts = moving_row(board, rules) & stones
-    return walk(board, starts, stones | GOAL, rules, _Landings().by_file)
+def walk_to_goal(board: Board, rules: int) -> int:
+    """The trail of a winning route, or 0.
+
+    With a single start, a flood knows which square the mover has left. The walk keeps within that
+    flood, and most starts need no walk at all.
+    """
+    for start in bits(moving_row(board, rules)):
+        stones = stepping_stones(board, sources(board, empty(board) | start & -(rules & EDGES)))
+        if start & stones:
+            trail = walk(board, start, stones | GOAL, rules, _Landings().by_file)
+            if trail:
+                return trail
+    return 0
 
 
 @helper
 def can_win(board: Board, rules: int) -> bool:
     if not _has_leads(board, rules):
         return False
-    return surely_wins(board) != 0 or walks_to_goal(board, rules)
+    return surely_wins(board) != 0 or (
+        may_win(board, rules) != 0 and walk_to_goal(board, rules) != 0
+    )
 
 
 @inline
@@ -52,8 +64,9 @@ def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
     boards = boards_at(lo, hi, first)
     if not lanes_set(_has_leads(boards, rules)):
         return 0
-    found = 0
-    for bit in bits(lanes_set(may_win(boards, rules))):
+    possible = lanes_set(may_win(boards, rules))
+    found = lanes_set(surely_wins(boards)) if possible else 0
+    for bit in bits(possible & ~found):
         at = first + bit_index(bit)
-        found |= bit if can_win(Board(lo[at], hi[at]), rules) else 0
+        found |= bit if walk_to_goal(Board(lo[at], hi[at]), rules) else 0
     return found

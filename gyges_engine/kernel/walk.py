@@ -9,9 +9,10 @@ from typing import Annotated, NamedTuple
 from gyges_engine.kernel.board import EACH_ROW, GOAL, ROW, SQUARES, Board, empty
 from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import inline
-from gyges_engine.kernel.intrinsics import bit_index, bits, wrapping_multiply
+from gyges_engine.kernel.intrinsics import bit_index, bits, highest_bit, wrapping_multiply
 from gyges_engine.kernel.structs import Array, Ints, Struct, struct
 
+_ALL_EAST = 0x1F * EACH_ROW
 _PLUS = 1 | 0b111 << ROW - 1 | 1 << 2 * ROW
 
 
@@ -38,7 +39,7 @@ class Leg(NamedTuple):
 
 @inline
 def new_route(start: int, rules: int) -> Route:
-    return Route(SQUARES if rules & EDGES else SQUARES ^ start, 0x1F * EACH_ROW, SQUARES)
+    return Route((SQUARES | GOAL) ^ (0 if rules & EDGES else start), _ALL_EAST, SQUARES)
 
 
 @inline
@@ -80,7 +81,7 @@ def step_out(board: Board, origin: int, came_from: int, passable: int, route: Ro
         | (went_south | level) >> ROW & north
     )
     two_to_go = first_of_three if is_odd & is_long else origin
-    return Leg(two_to_go, level | upright if is_long else origin, landings & (free | GOAL))
+    return Leg(two_to_go, level | upright if is_long else origin, landings & free)
 
 
 @inline
@@ -92,6 +93,13 @@ def extended(route: Route, path: int, landing: int, rules: int) -> Route:
         route.east & ~(path & path >> 1),
         route.north & ~(path & path >> ROW),
     )
+
+
+@inline
+def _trail(route: Route) -> int:
+    """Squares of a route, with all the empty ones that it passes."""
+    east, north = _ALL_EAST ^ route.east, SQUARES ^ route.north
+    return east | east << 1 | north | north << ROW
 
 
 @struct
@@ -129,15 +137,15 @@ def _note(forks: Array[_Fork], tail: int, start: int, origin: int, leg: Leg, rou
 
 
 @inline
-def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> bool:
+def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> int:
     """Follow the routes from `starts`, and set `landings[file]` for each start.
 
     Only landings in `wanted` are followed. If that includes the goal, the walk ends on getting
-    there, and returns True.
+    there, and returns the route's trail. Otherwise it returns 0.
 
     Mispredicted branches are what a walk pays for. Here each turn of one flat loop follows one
     path, and the queue grows and shrinks by arithmetic. Going breadth first makes successive turns
-    independent, so the processor overlaps them.
+    independent, so the processor overlaps them; but the goal is found sooner depth first.
     """
     forks, vacant = _Queue().forks, empty(board)
     head = tail = 0
@@ -148,14 +156,12 @@ def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> 
         tail = _note(forks, tail, start, start, Leg(two_to_go, one_to_go, reached & wanted), route)
 
     while head != tail:
-        crowded = tail - head >= _CROWDED
-        fork = forks[(tail - 1 if crowded else head) % _FORKS]
+        depth_first = wanted & GOAL != 0 or tail - head >= _CROWDED
+        fork = forks[(tail - 1 if depth_first else head) % _FORKS]
         pending = fork.pending
-        if pending & wanted & GOAL:
-            return True
-        landing = pending & -pending
+        landing = highest_bit(pending) if wanted & GOAL else pending & -pending
         fork.pending = pending ^ landing
-        if crowded:
+        if depth_first:
             tail -= pending == landing
         else:
             head += pending == landing
@@ -176,8 +182,10 @@ def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> 
             tail = _note(forks, tail, start, origin, others, route)
 
         route = extended(route, origin | first | second, landing, rules)
+        if landing & wanted & GOAL:
+            return _trail(route) | start
         two_to_go, one_to_go, reached = step_out(board, landing, second, vacant | start, route)
         landings[bit_index(start) % ROW] |= reached
         onward = Leg(two_to_go, one_to_go, reached & wanted & ~start)
         tail = _note(forks, tail, start, landing, onward, route)
-    return False
+    return 0

@@ -16,6 +16,7 @@ from gyges_engine.kernel.structs import Array, Ints, Struct, struct
 from gyges_engine.kernel.tuning import Tuning
 
 MAX_PLY = 96
+KILLERS = 2
 NO_LIMIT = (1 << 63) - 1
 
 
@@ -36,13 +37,19 @@ class Node(Struct):
     lo: int
     hi: int
     evaluation: int
-    """Set by the parent."""
+    threatened: int
+    """The parent sets these four."""
     sets: MoveSets
-    hint: int
-    """The move that is tried before the others are even listed."""
+    killers: Annotated[Ints, c_int32 * KILLERS]
+    """The last moves to refute anything at this ply. Siblings often fall to the same reply."""
+    guesses: Annotated[Ints, c_int32 * (KILLERS + 1)]
+    """The children that are tried before the others are even listed."""
+    guess_count: int
+    guesses_tried: int
     child_count: int
-    """Negative until they are."""
-    best_child: int
+    rank: int
+    """The current child's place by evaluation, or -1 while it is a guess."""
+    best_evaluation: int
     last_child: int
     pv_length: int
     pv: Annotated[Ints, c_int32 * MAX_PLY]
@@ -55,10 +62,9 @@ class Worker(Struct):
     stems: Stems
     sieve: Sieve
     nodes: int
-    """Boards entered or evaluated."""
+    """Boards entered, evaluated, or tested singly for a win. Each takes about the same time."""
     node_limit: int
     may_stop: int
-    """If not set, the search goes on at least until the root has a move."""
     stopped: int
     deepest_ply: int
     root_score: int

@@ -5,14 +5,14 @@ import numpy as np
 
 from gyges_engine.kernel.board import GOAL, SQUARES, Board, occupied
 from gyges_engine.kernel.bounds import may_win, surely_wins, winning_trail
-from gyges_engine.kernel.flood import first_legs, reach, sources, stepping_stones
+from gyges_engine.kernel.flood import first_legs, passable_later, reach, sources, stepping_stones
 from gyges_engine.kernel.hash_table import key_of
 from gyges_engine.kernel.intrinsics import bits
 from gyges_engine.kernel.loader import build_folder
 from gyges_engine.kernel.movegen import MoveList, MoveSets, generate, landings_of, list_moves
 from gyges_engine.kernel.moves import MAX_MOVES, is_goal, play
 from gyges_engine.kernel.parries import Sieve, remove_careless
-from gyges_engine.kernel.stems import Stems, child_board, child_move, grow_stems
+from gyges_engine.kernel.stems import Stems, child_board, grow_stems, plain_move, replacement
 from gyges_engine.kernel.structs import data
 from gyges_engine.kernel.threats import can_win
 
@@ -56,7 +56,7 @@ def floods(boards, rules, out):
     """One column for each of FLOODS."""
     for at in range(len(boards)):
         board = Board(boards[at, 0], boards[at, 1])
-        stones = stepping_stones(board, sources(board, rules))
+        stones = stepping_stones(board, sources(board, passable_later(board, rules)))
         trail = winning_trail(board, stones)
         out[at, 0] = landings(board.lo, board.hi, rules)
         out[at, 1], out[at, 2], out[at, 3] = first_legs(board), reach(board, rules), stones
@@ -71,17 +71,21 @@ def floods(boards, rules, out):
 
 
 @probe
-def _children(lo, hi, rules, distinct, safe, sieve, out):
+def _children(lo, hi, rules, safe, sieve, out):
     board, sets, stems, count = Board(lo, hi), MoveSets(), Stems(), 0
     generate(board, rules, sets)
-    grow_stems(board, sets, distinct, stems)
+    grow_stems(board, sets, stems)
     if safe:
         remove_careless(stems, rules, sieve)
     for stem in range(stems.count):
         for target in bits(stems.targets[stem]):
             out[count, 0], out[count, 1] = child_board(stems, stem, target)
-            if play(board, child_move(stems, stem, target)) != child_board(stems, stem, target):
-                out[count, 0] = -1
+            moves = [plain_move(stems, stem, target)] if target & stems.plain[stem] else [0][:0]
+            for replaced in bits(stems.replaced[stem] if target & stems.drops[stem] else 0):
+                moves.append(replacement(stems, stem, replaced, target))
+            for move in moves:
+                if play(board, move) != child_board(stems, stem, target):
+                    out[count, 0] = -1
             count += 1
     return count
 
@@ -112,9 +116,9 @@ def _is_subset(some, others):
 _SIEVE, _ONE, _OTHER = Sieve(), *np.empty((2, MAX_MOVES, 2), np.int64)
 
 
-def stems_agree(board, rules, *, distinct, safe):
+def stems_agree(board, rules, *, safe):
     """Whether the stems give the boards that playing each move gives, and the counts of both."""
-    by_stems = _ONE[: _children(*board, rules, distinct, safe, _SIEVE, _ONE)]
+    by_stems = _ONE[: _children(*board, rules, safe, _SIEVE, _ONE)]
     by_moves = _OTHER[: _filtered(*board, rules, safe, _OTHER)]
     same = _is_subset(by_stems, by_moves) and _is_subset(by_moves, by_stems)
     return same, len(by_stems), len(by_moves)

@@ -92,6 +92,8 @@ def _count(counter: Counter, lo: int, hi: int, depth: int) -> int:
                 total += 1
             elif not is_goal(moves[number]):
                 total = min(total + _count(counter, child.lo, child.hi, depth - 1), TOO_MANY)
+                if total == TOO_MANY:
+                    break
 
     if counter.slots and total <= _LARGEST_STORED:
         _remember(counter, key, total)

@@ -14,7 +14,7 @@ from gyges_engine.kernel.movegen import MoveSets, contains, generate, landings_o
 from gyges_engine.kernel.moves import LANDING_SHIFT, MAX_MOVES
 from gyges_engine.kernel.notation import WIDTH, cell_of, index_of, read_board, read_move, write_move
 from gyges_engine.kernel.parries import Sieve, remove_careless
-from gyges_engine.kernel.stems import Stems, child_move, grow_stems
+from gyges_engine.kernel.stems import Stems, grow_stems, plain_move, replacement
 from gyges_engine.kernel.structs import data
 from gyges_engine.kernel.walk import Route, extended, linked, new_route, step_out
 
@@ -73,7 +73,7 @@ def _legal_moves(cells: bytes, north: bool, rules: int, out: Int32s) -> int:
 def _safe_moves(cells: bytes, north: bool, rules: int, sieve: Sieve, out: Int32s) -> int:
     board, sets, stems, moves = read_board(data(cells), north), MoveSets(), Stems(), data(out)
     generate(board, rules, sets)
-    grow_stems(board, sets, False, stems)
+    grow_stems(board, sets, stems)
     remove_careless(stems, rules, sieve)
     count = 0
     for start in bits(sets.starts):
@@ -81,9 +81,13 @@ def _safe_moves(cells: bytes, north: bool, rules: int, sieve: Sieve, out: Int32s
             moves[count] = write_move(bit_index(start) | GOAL_INDEX << LANDING_SHIFT, north)
             count += 1
     for stem in range(stems.count):
-        for target in bits(stems.targets[stem]):
-            moves[count] = write_move(child_move(stems, stem, target), north)
+        for target in bits(stems.targets[stem] & stems.plain[stem]):
+            moves[count] = write_move(plain_move(stems, stem, target), north)
             count += 1
+        for replaced in bits(stems.replaced[stem]):
+            for target in bits(stems.targets[stem] & stems.drops[stem]):
+                moves[count] = write_move(replacement(stems, stem, replaced, target), north)
+                count += 1
     return count
 
 

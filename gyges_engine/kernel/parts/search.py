@@ -11,7 +11,7 @@ from gyges_engine.kernel.compiler import Int32s, Int64s, entry
 from gyges_engine.kernel.hash_table import AGES, BUCKET_WORDS, CONTEXTS, key_of, move_of, probe
 from gyges_engine.kernel.move_picker import evaluate, is_playable
 from gyges_engine.kernel.movegen import MoveSets, generate
-from gyges_engine.kernel.moves import MAX_MOVES, play
+from gyges_engine.kernel.moves import MAX_MOVES, NO_MOVE, play
 from gyges_engine.kernel.network_shape import BLOCK, ROWS
 from gyges_engine.kernel.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.repetition import DRAWN_WORDS, context_at
@@ -19,8 +19,8 @@ from gyges_engine.kernel.scores import PROVEN, WIN
 from gyges_engine.kernel.search import search
 from gyges_engine.kernel.siblings import Siblings
 from gyges_engine.kernel.structs import aligned_zeros, data, pointer_to, tail
-from gyges_engine.kernel.tuning import DEFAULTS, PLY
-from gyges_engine.kernel.workspace import MAX_PLY, NO_LIMIT, Shared, Worker, board_of
+from gyges_engine.kernel.tuning import PLY
+from gyges_engine.kernel.workspace import KILLERS, MAX_PLY, NO_LIMIT, Shared, Worker, board_of
 
 _BUCKETS_PER_MB = (1 << 20) // (BUCKET_WORDS * 8)
 _BOARDS_AT_ONCE = MAX_MOVES // 2
@@ -32,9 +32,9 @@ Drawn = frozenset[tuple[bytes, bool]]
 class Memory:
     """What all threads of a search share, and what is kept from one search to the next."""
 
-    def __init__(self, hash_mb: int) -> None:
+    def __init__(self, hash_mb: int, constants: Mapping[str, int]) -> None:
         self.shared = Shared()
-        self.tune(DEFAULTS)
+        self.tune(constants)
         self.resize(hash_mb)
         self.evaluate(b"", False, 0)  # Numba imports more of NumPy on first meeting an array.
 
@@ -115,6 +115,7 @@ class Searcher:
     def begin(self, node_limit: int | None = None) -> None:
         worker = self._worker
         worker.nodes = worker.deepest_ply = worker.stopped = 0
+        _forget_killers(worker)
         worker.node_limit = NO_LIMIT if node_limit is None else min(node_limit, NO_LIMIT)
 
     def search(
@@ -133,7 +134,8 @@ class Searcher:
         buffer[: len(moves)] = moves
         worker.may_stop = may_stop
         _set_root(worker, cells, north, buffer, len(moves))
-        score = search(worker, shared, 0, depth * PLY, alpha, beta)
+        # The least depth that takes that many plies. So depth 1 extends nothing, and is instant.
+        score = search(worker, shared, 0, (depth - 1) * PLY + 1, alpha, beta)
         pv = buffer[: _write_pv(worker, shared, north, buffer)].tolist()
         return Result(worker.root_score if pv else score, pv, not worker.stopped)
 
@@ -147,6 +149,13 @@ def _read_drawn(cells: bytes, north: bool, root_north: bool, words: Int64s) -> N
 @entry
 def _per_mille_full(shared: Shared) -> int:
     return hash_table.per_mille_full(shared.table)
+
+
+@entry
+def _forget_killers(worker: Worker) -> None:
+    for ply in range(MAX_PLY):
+        for number in range(KILLERS):
+            worker.path[ply].killers[number] = NO_MOVE
 
 
 @entry

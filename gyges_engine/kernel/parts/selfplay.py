@@ -16,14 +16,14 @@ from gyges_engine.kernel.board import (
 )
 from gyges_engine.kernel.compiler import Float32s, Int64s, entry, helper, inline
 from gyges_engine.kernel.intrinsics import bits, popcount, shift_right, wrapping_multiply
-from gyges_engine.kernel.move_picker import NO_CHILD, move_in, next_below
+from gyges_engine.kernel.move_picker import ABOVE_ALL, NO_CHILD, move_in, next_below
 from gyges_engine.kernel.moves import NO_MOVE, play
 from gyges_engine.kernel.network_shape import POINTS_PER_LOGIT
 from gyges_engine.kernel.scores import INFINITY
 from gyges_engine.kernel.search import search
 from gyges_engine.kernel.structs import Ints, Struct, struct
 from gyges_engine.kernel.threats import can_win
-from gyges_engine.kernel.workspace import NO_LIMIT, Node, Shared, Worker
+from gyges_engine.kernel.workspace import Node, Shared, Worker
 
 LONGEST_GAME = 60
 
@@ -32,7 +32,7 @@ LONGEST_GAME = 60
 class Plan(Struct):
     random_state: int
     depth: int
-    """In eighths of a ply."""
+    """In the search's fractions of a ply."""
     exploration: float
     """The share of moves that are not the search's choice."""
     decay: float
@@ -90,7 +90,7 @@ def _opening(plan: Plan, rules: int) -> Board:
 @inline
 def _explore(plan: Plan, root: Node) -> int:
     """A move whose rank is even on a log scale, much like those that a search looks at."""
-    child = root.best_child
+    child = next_below(root, ABOVE_ALL)
     for _ in range(int((root.child_count + 1) ** _random(plan)) - 1):
         child = next_below(root, child)
     return NO_MOVE if child == NO_CHILD else move_in(child)
@@ -106,7 +106,6 @@ def play_games(
     the search.
     """
     root, followed = worker.path[0], _Game().followed
-    worker.node_limit = NO_LIMIT
     count = games = 0
     while count < len(labels):
         board, first = _opening(plan, shared.rules), count
@@ -117,7 +116,7 @@ def play_games(
             count += 1
             if root.pv_length == 0:
                 break
-            explores = root.child_count > 0 and _random(plan) < plan.exploration
+            explores = root.rank >= 0 and _random(plan) < plan.exploration
             move = _explore(plan, root) if explores else root.pv[0]
             followed[count - 1 - first] = move == root.pv[0]
             board = play(board, move)

@@ -18,7 +18,7 @@ from gyges_engine.kernel.movegen import (
 )
 from gyges_engine.kernel.notation import read_board
 from gyges_engine.kernel.parries import Sieve, remove_careless
-from gyges_engine.kernel.stems import Stems, count_children, grow_stems
+from gyges_engine.kernel.stems import Stems, count_moves_left, grow_stems
 from gyges_engine.kernel.structs import Ints, Struct, data, pointer_to, struct
 from gyges_engine.kernel.threats import can_win, winners
 
@@ -91,8 +91,8 @@ def losing_moves(sample: Sample) -> int:
     for at in range(sample.count):
         board = Board(sample.lo[at], sample.hi[at])
         generate(board, sample.rules, sets)
-        grow_stems(board, sets, False, stems)
-        total += count_children(stems)
+        grow_stems(board, sets, stems)
+        total += count_moves_left(stems)
         remove_careless(stems, sample.rules, sample.sieve)
-        total -= count_children(stems)
+        total -= count_moves_left(stems)
     return total
