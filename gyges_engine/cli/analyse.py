@@ -17,7 +17,7 @@ from gyges_engine.cli.options import (
     ThreadsOption,
     read_game,
 )
-from gyges_engine.engine import Analysis, Engine, Limit, Line
+from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Game, Position, read_positions
 from gyges_engine.game.position_file import parse_positions
@@ -25,7 +25,7 @@ from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB, MAX_MULTIPV
 
 DEFAULT_SECONDS = 3.0
 
-_ROW = "{:>5}  {:>10}  {:>13}  {:>7}  {}"
+_ROW = "{:>5}  {:>10}  {:>6}  {:>13}  {:>7}  {}"
 
 
 def command(
@@ -48,6 +48,10 @@ def command(
     hash_mb: Annotated[
         int, typer.Option("--hash", metavar="MB", min=1, max=MAX_HASH_MB, help="Table size.")
     ] = 64,
+    eval_file: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Evaluate with this network, or with hand-written."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each result as JSON.")] = False,
     file: Annotated[
         str | None,
@@ -60,14 +64,15 @@ def command(
     Ctrl-C ends it early, with the best move so far.
     """
     limit = _limit(time, depth, nodes)
+    engine = Engine(hash_mb=hash_mb, threads=threads, eval_file=eval_file)
     if file is None:
         game = read_game(position, moves, rules)
-        _analyse_game(_ready_engine(hash_mb, threads), game, limit, multipv, as_json)
+        _analyse_game(_ready(engine), game, limit, multipv, as_json)
     elif position or moves:
         raise GygesError("--file gives the positions, so leave out POSITION and --moves")
     else:
         positions = _read_file(file, rules)
-        _analyse_each(_ready_engine(hash_mb, threads), positions, limit, multipv, as_json)
+        _analyse_each(_ready(engine), positions, limit, multipv, as_json)
 
 
 def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit:
@@ -85,8 +90,7 @@ def _read_file(file: str, rules: str) -> list[Position]:
     return parse_positions(textfile.read_stream(sys.stdin.buffer, name), name, rules)
 
 
-def _ready_engine(hash_mb: int, threads: int) -> Engine:
-    engine = Engine(hash_mb=hash_mb, threads=threads)
+def _ready(engine: Engine) -> Engine:
     console.load_kernel("rules", "search")
     engine.prepare()
     return engine
@@ -132,12 +136,13 @@ class _Table:
 
     def add(self, analysis: Analysis, mark: str = "") -> None:
         if not self._shown:
-            print("\n" + _ROW.format("depth", "score", "nodes", "time", "line"))
+            print("\n" + _ROW.format("depth", "score", "chance", "nodes", "time", "line"))
         self._shown = analysis.lines
         depth, nodes = f"{analysis.depth}{mark}", f"{analysis.nodes:,}"
         time = f"{analysis.time:.2f}"
         for line in analysis.lines:
-            print(_ROW.format(depth, str(line.score), nodes, time, _pv(line)), flush=True)
+            chance = _percent(line.score)
+            print(_ROW.format(depth, str(line.score), chance, nodes, time, _pv(line)), flush=True)
             depth = nodes = time = ""
 
     def finish(self, analysis: Analysis) -> None:
@@ -148,6 +153,12 @@ class _Table:
         if analysis.lines != self._shown:
             self.add(analysis, mark="+")
         print(f"\nBest move: {analysis.best_move} ({analysis.score})")
+
+
+def _percent(score: Score) -> str:
+    """Only a proven result shows as certain."""
+    chance = score.win_chance
+    return f"{chance if score.cp is None else min(max(chance, 0.01), 0.99):.0%}"
 
 
 def _pv(line: Line) -> str:
@@ -166,10 +177,11 @@ def _as_columns(analysis: Analysis) -> list[str]:
 
 def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
     lines = [_line_object(line) for line in analysis.lines]
-    best = lines[0] if lines else {"score": None, "pv": []}
+    best = lines[0] if lines else {"score": None, "win_chance": None, "pv": []}
     result: dict[str, object] = {
         "bestmove": None if analysis.best_move is None else str(analysis.best_move),
         "score": best["score"],
+        "win_chance": best["win_chance"],
         "depth": analysis.depth,
         "nodes": analysis.nodes,
         "time": round(analysis.time, 3),
@@ -182,4 +194,5 @@ def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
 
 def _line_object(line: Line) -> dict[str, object]:
     score = {"cp": line.score.cp} if line.score.win is None else {"win": line.score.win}
-    return {"score": score, "pv": [str(move) for move in line.pv]}
+    chance = round(line.score.win_chance, 4)
+    return {"score": score, "win_chance": chance, "pv": [str(move) for move in line.pv]}

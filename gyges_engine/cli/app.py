@@ -14,6 +14,7 @@ from gyges_engine.errors import GygesError
 COMMANDS = {
     "analyse": "Search a position, or a file of them, for the best move.",
     "moves": "List the legal moves.",
+    "openings": "Show the best set-ups and replies.",
     "perft": "Count the move sequences of a given length.",
     "bench": "Time move generation, perft and the search.",
     "engine": "Speak UCI, UGI or the Helios dialect on standard input and output.",

@@ -7,16 +7,19 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from random import Random
 from typing import TYPE_CHECKING
 
 from gyges_engine import kernel
 from gyges_engine.engine.analysis import Analysis, Score
+from gyges_engine.engine.book import shipped_book
 from gyges_engine.engine.clock import Clock
 from gyges_engine.engine.constants import TUNED
 from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size
 from gyges_engine.engine.search import Search
+from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.legality import query
@@ -49,14 +52,27 @@ class Engine:
         threads: int = 1,
         move_overhead: float = 0.01,
         eval_file: str | os.PathLike[str] | None = None,
+        own_book: bool = False,
+        skill: int = FULL_SKILL,
+        seed: int | None = None,
     ) -> None:
+        """`seed` fixes the chance in the book's choices and in the mistakes of a lower skill.
+
+        Without it, they differ from one engine to the next only in searches that run on time.
+        """
         self.move_overhead = move_overhead
         """Seconds that each move loses on its way to the clock."""
         self.threads = threads
+        self.own_book = own_book
+        """Whether a search for one move, with a limit, takes its set-up from the book."""
+        self.skill = skill
+        self._untimed_random = Random(seed or 0)
+        self._timed_random = Random() if seed is None else self._untimed_random
         self._hash_mb = check_hash_size(hash_mb)
         self._memory: Memory | None = None
         self._searchers: list[Searcher] = []
         self._table_is_used = False
+        self._table_skill = FULL_SKILL
         self._loading = threading.Lock()
         self._working = threading.Lock()
         self._working_thread: int | None = None
@@ -76,6 +92,15 @@ class Engine:
     @threads.setter
     def threads(self, count: int) -> None:
         self._threads = check_range("threads", count, 1, MAX_THREADS)
+
+    @property
+    def skill(self) -> int:
+        """From 0, which a beginner can beat, to 20, which is full strength."""
+        return self._skill
+
+    @skill.setter
+    def skill(self, level: int) -> None:
+        self._skill = check_range("skill", level, 0, FULL_SKILL)
 
     def set_hash(self, megabytes: int) -> None:
         """Resize the table, which empties it. After an error it is as it was."""
@@ -195,10 +220,12 @@ class Engine:
         ponder: bool = False,
         on_depth: Callable[[Analysis], object] | None = None,
         on_done: Callable[[Analysis], object] | None = None,
+        on_error: Callable[[Exception], object] | None = None,
     ) -> Search:
         """As `analyse`, but return at once. With `ponder`, time runs from `Search.ponderhit`.
 
-        `on_done` is called exactly once, with an empty analysis if the search failed.
+        `on_done` is called exactly once, with an empty analysis if the search failed. In that
+        case `on_error` is called first, with the exception that `Search.wait` will raise.
         """
         self._refuse_from_callback()
         game = position.copy() if isinstance(position, Game) else Game(position)
@@ -210,21 +237,53 @@ class Engine:
             root_moves=allowed,
             on_depth=on_depth,
         )
-        search = Search(partial(self._run, task), on_done, ponder)
+        skill, own_book = self._skill, self.own_book
+
+        def run(search: Search) -> Analysis:
+            try:
+                return self._run(task, search, skill, own_book)
+            except Exception as error:
+                if on_error is not None:
+                    on_error(error)
+                raise
+
+        search = Search(run, on_done, ponder)
         search._start()
         return search
 
-    def _run(self, task: Task, search: Search) -> Analysis:
+    def _run(self, task: Task, search: Search, skill: int, own_book: bool) -> Analysis:
         position = task.game.position
         if position.winner or task.root_moves == []:
             return Analysis()
         with self._alone():
             self._prepare()
-            memory, self._table_is_used = self._loaded(), True
             clock = Clock(task.limit, position.turn, self.move_overhead)
-            deepening = Deepening(task, memory, self._searchers, clock)
-            search._attach(clock, memory.stop)
-            try:
-                return deepening.run()
-            finally:
-                search._detach()
+            random = self._timed_random if clock.has_deadline else self._untimed_random
+            from_book = own_book and position.in_setup and _asks_for_a_move(task, clock)
+            if from_book and (line := shipped_book().choose(position, random)):
+                return Analysis((line,), time=clock.elapsed)
+            if skill < self._table_skill:
+                self._clear()  # Or it would play from a stronger player's memory.
+            self._table_is_used, self._table_skill = True, skill
+            if skill == FULL_SKILL:
+                return self._deepen(search, clock, self._searchers, task)
+            on_one_thread = partial(self._deepen, search, clock, self._searchers[:1])
+            return play(LEVELS[skill], task, on_one_thread, self._loaded(), random)
+
+    def _deepen(
+        self, search: Search, clock: Clock, searchers: list[Searcher], task: Task
+    ) -> Analysis:
+        memory = self._loaded()
+        deepening = Deepening(task, memory, searchers, clock)
+        search._attach(clock, memory.stop)
+        try:
+            return deepening.run()
+        finally:
+            search._detach()
+
+
+def _asks_for_a_move(task: Task, clock: Clock) -> bool:
+    """Whoever wants several lines, certain moves, a proof or an endless search is analysing."""
+    limit = task.limit
+    has_an_end = clock.has_deadline or bool(limit.depth or limit.nodes)
+    return has_an_end and task.multipv == 1 and task.root_moves is None and limit.mate is None

@@ -123,7 +123,7 @@ class Dialect(ABC):
 
     def _evaluate(self, _: Words) -> None:
         score = self._session.engine.evaluate(self._session.game().position)
-        self._inform(f"eval {self._score_text(score)}")
+        self._inform(f"eval {self._score_text(score)} chance {score.win_chance:.1%}")
 
 
 def split_at(words: Words, keyword: str) -> tuple[Words, Words]:

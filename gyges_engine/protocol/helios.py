@@ -134,7 +134,7 @@ class Helios(Dialect):
             multipv=_RANDOM_LINES if self._randomize else 1,
         )
         reporter = _Reporter(self._send, game.position.turn)
-        session.begin(lambda: Thinking(session.engine, game, request, reporter))
+        session.begin(lambda: Thinking(session.engine, game, request, reporter, self._inform))
 
 
 def _checked_board(text: str) -> str:

@@ -114,7 +114,7 @@ class Native(Dialect):
             ponder="ponder" in go.flags,
         )
         reporter = _Reporter(self._send, self._score_text, self._speaks_uci and session.ponder)
-        session.begin(lambda: Thinking(session.engine, game, request, reporter))
+        session.begin(lambda: Thinking(session.engine, game, request, reporter, self._inform))
 
     def _perft(self, position: Position, depth: int) -> None:
         kernel.load("rules")

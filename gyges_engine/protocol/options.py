@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os.path
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game import Rules
 from gyges_engine.limits import MAX_HASH_MB, MAX_MULTIPV, MAX_THREADS
 from gyges_engine.protocol import values
 from gyges_engine.protocol.session import Session
 
 _MAX_OVERHEAD_MS = 5000
+_EMPTY = "<empty>"
+"""How UCI writes a string that has no characters."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,9 @@ def option_table(session: Session) -> list[Option]:
             "Move Overhead", overhead_ms, 0, _MAX_OVERHEAD_MS, set_overhead, between_searches=True
         ),
         check("Ponder", session.ponder, partial(setattr, session, "ponder")),
+        spin("Skill Level", engine.skill, 0, FULL_SKILL, partial(setattr, engine, "skill")),
+        check("OwnBook", engine.own_book, partial(setattr, engine, "own_book")),
+        file("EvalFile", engine.set_eval_file, between_searches=True),
         button("Clear Hash", engine.clear_hash, between_searches=True),
     ]
 
@@ -75,6 +82,21 @@ def combo(
     """`apply` refuses a value that is not among the choices."""
     declaration = " var ".join([f"combo default {default}", *choices])
     return Option(name, declaration, lambda text: partial(apply, text))
+
+
+def file(
+    name: str, apply: Callable[[str | None], object], *, between_searches: bool = False
+) -> Option:
+    """A file's name. `apply` gets None for an empty one, which is the default."""
+    declaration = f"string default {_EMPTY}"
+    return Option(name, declaration, lambda text: partial(apply, _path(text)), between_searches)
+
+
+def _path(text: str) -> str | None:
+    """Quotes belong to the name, unless they enclose it and no file is called that."""
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and not os.path.lexists(text):
+        text = text[1:-1]
+    return None if text.lower() in ("", _EMPTY) else text
 
 
 def button(name: str, press: Callable[[], object], *, between_searches: bool = False) -> Option:

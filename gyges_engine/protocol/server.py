@@ -7,6 +7,7 @@ its own, so `stop` and `isready` are heard during a search.
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 import traceback
 from typing import NoReturn
@@ -27,6 +28,16 @@ __all__ = ["main", "serve"]
 _LAST_WORDS_SECONDS = 0.2
 """How long `quit` waits for a stopped search to answer. A compiling one is left behind."""
 
+_VALUE = re.compile(r"(?<=\s)value\s", re.IGNORECASE)
+
+
+def _split(line: str) -> Words:
+    """An option's value is one word, for the spaces in a file's name must stay as they are."""
+    words = line.split()
+    if words and words[0].lower() == "setoption" and (keyword := _VALUE.search(line)):
+        return [*line[: keyword.end()].split(), line[keyword.end() :].strip()]
+    return words
+
 
 class Server:
     def __init__(self, output: Output, rules: Rules | None) -> None:
@@ -38,7 +49,7 @@ class Server:
     def run(self, source: Input) -> None:
         """Serve until `quit` or the end of input."""
         for line in source:
-            words = line.split()
+            words = _split(line)
             if not words or words[0].startswith("#"):
                 continue
             command, arguments = words[0].lower(), words[1:]

@@ -22,7 +22,7 @@ W = TypeVar("W", bound=Work)
 class Session:
     def __init__(self, output: Output, rules: Rules | None) -> None:
         self.send = output.send
-        self.engine = Engine()
+        self.engine = Engine(own_book=True)
         self.history = History()
         self.threads = 1
         self.multipv = 1

@@ -55,13 +55,26 @@ class Reporter(Protocol):
 
 
 class Thinking(Work):
-    """A search. Under `infinite` or `ponder` its answer is held until the client asks for it."""
+    """A search. Under `infinite` or `ponder` its answer is held until the client asks for it.
 
-    def __init__(self, engine: Engine, game: Game, request: Request, reporter: Reporter) -> None:
+    If it fails, `inform` gets the reason at once, and the answer is that of the last whole depth.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        game: Game,
+        request: Request,
+        reporter: Reporter,
+        inform: Callable[[str], None],
+    ) -> None:
         self._held = request.infinite or request.ponder
         super().__init__(open_ended=self._held or request.open_ended)
         self._request = request
         self._reporter = reporter
+        self._inform = inform
+        self._latest = Analysis()
+        self._error: Exception | None = None
         self._result: Analysis | None = None
         self._lock = threading.Lock()
         engine.threads = request.threads
@@ -73,6 +86,7 @@ class Thinking(Work):
             ponder=request.ponder,
             on_depth=self._on_depth,
             on_done=self._on_done,
+            on_error=self._on_error,
         )
 
     def stop(self) -> None:
@@ -86,15 +100,25 @@ class Thinking(Work):
             self._release()
 
     def wait(self, timeout: float) -> bool:
-        return self._search.wait(timeout) is not None
+        try:
+            return self._search.wait(timeout) is not None
+        except Exception as error:
+            if error is not self._error:  # The client has not heard of this one.
+                raise
+            return True
 
     def _on_depth(self, analysis: Analysis) -> None:
         runtime.settle()  # For clients that never send `isready`.
+        self._latest = analysis
         self._reporter.progress(analysis)
+
+    def _on_error(self, error: Exception) -> None:
+        self._error = error
+        self._inform(f"error: the search failed: {_reason(error)}")
 
     def _on_done(self, analysis: Analysis) -> None:
         with self._lock:
-            self._result = analysis
+            self._result = analysis if self._error is None else self._latest
             self._answer_if_due()
 
     def _release(self) -> None:
@@ -138,7 +162,13 @@ class Counting(Work):
             result = self._divide()
         except PerftStopped:
             result = "perft stopped"
-        except GygesError as error:
-            result = f"error: {error}"
+        except Exception as error:
+            result = f"error: {_reason(error)}"
         self.answered = True
         self._report(result)
+
+
+def _reason(error: Exception) -> str:
+    """On one line. Only bad input has a message that is meant to stand alone."""
+    reason = str(error) if isinstance(error, GygesError) else f"{type(error).__name__}: {error}"
+    return " ".join(reason.split()).removesuffix(":")

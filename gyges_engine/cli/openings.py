@@ -1,0 +1,121 @@
+"""`gyges openings`"""
+
+import json
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from gyges_engine.cli.heat_map import HeatMap, chance, name
+from gyges_engine.cli.options import RulesOption
+from gyges_engine.engine import Score
+from gyges_engine.engine.book import DEFAULT_FILE, Book, Pair, Table
+from gyges_engine.errors import FileError
+from gyges_engine.game import Rules
+from gyges_engine.game.board import SETUPS
+
+REPLIES = 3
+
+_ROW = "{:>4}  {:<6}  {:<6}  {:>6}  {:>6}  {}"
+_MOST_ROWS = sum(setup <= setup[::-1] for setup in SETUPS)
+
+
+def command(
+    rules: RulesOption = "classic",
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, max=_MOST_ROWS, help="List the N best set-ups.")
+    ] = 10,
+    svg: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the heat map in this .svg file.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the whole book as JSON.")] = False,
+    book: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read this book, not the shipped one.")
+    ] = None,
+) -> None:
+    """Show the set-up book: South's advantage, the best set-ups and replies, and a heat map.
+
+    Every score and chance is South's, as the engine's search estimates it.
+    """
+    rule_set, path = Rules.parse(rules), book or DEFAULT_FILE
+    if svg is not None and svg.suffix.lower() != ".svg":  # A slip must not overwrite a book.
+        raise FileError(f"the heat map's name must end in .svg: {svg}")
+    loaded = Book.load(path)
+    if rule_set not in loaded.tables:
+        raise FileError(f"the book {path} has no table for {rule_set} rules")
+    table = loaded.tables[rule_set]
+    title = f"Set-ups under {rule_set} rules, at {loaded.nodes:,} nodes a pair"
+    if svg is not None:
+        svg.write_text(HeatMap(table).svg(title), encoding="utf-8")
+    if as_json:
+        print(json.dumps({"rules": rule_set.name, "nodes": loaded.nodes, **_as_object(table)}))
+        return
+    print(title)
+    _print_list(table, top)
+    if svg is None:
+        _print_map(table)
+    else:
+        print(f"\nThe heat map is in {svg}")
+
+
+def _average_chance(table: Table) -> float:
+    return fmean(map(chance, table.scores))
+
+
+def _print_list(table: Table, top: int) -> None:
+    best = [pair for pair in table.setups() if pair.south <= pair.south[::-1]]
+    print("\nSouth sets up first and moves first. South's chance:")
+    print(f"  {_average_chance(table):.1%} when both set up at random")
+    print(f"  {chance(best[0].cp):.1%} ({Score(cp=best[0].cp)}) when both set up best")
+    print("\n" + _ROW.format("rank", "set-up", "mirror", "score", "chance", "best replies"))
+    for rank, (south, _, cp) in enumerate(best[:top], start=1):
+        mirror = "" if south == south[::-1] else name(south[::-1])
+        replies = ", ".join(
+            f"{name(reply.north)} {Score(cp=reply.cp)}" for reply in table.replies(south)[:REPLIES]
+        )
+        score = str(Score(cp=cp))
+        print(_ROW.format(rank, name(south), mirror, score, f"{chance(cp):.0%}", replies))
+
+
+def _print_map(table: Table) -> None:
+    screen = Console(highlight=False)
+    colour = (
+        screen.color_system in ("256", "truecolor")
+        and not screen.no_color
+        and screen.encoding.startswith("utf")
+    )
+    print("\nSouth's set-ups go down and North's go across, each player's best first.\n")
+    for line in HeatMap(table).lines(colour=colour, width=screen.width):
+        if colour:
+            screen.print(line, soft_wrap=True)
+        else:
+            print(line.plain)
+
+
+def _as_object(table: Table) -> dict[str, object]:
+    setups = table.setups()
+    return {
+        "advantage": {
+            "random": round(_average_chance(table), 4),
+            "best": round(chance(setups[0].cp), 4),
+        },
+        "setups": [
+            {
+                "setup": name(pair.south),
+                **_worth(pair),
+                "replies": [
+                    {"setup": name(reply.north), **_worth(reply)}
+                    for reply in table.replies(pair.south)[:REPLIES]
+                ],
+            }
+            for pair in setups
+        ],
+        "order": list(map(name, SETUPS)),
+        "matrix": [[table.cp(south, north) for north in SETUPS] for south in SETUPS],
+    }
+
+
+def _worth(pair: Pair) -> dict[str, object]:
+    return {"cp": pair.cp, "win_chance": round(chance(pair.cp), 4)}

@@ -1,0 +1,178 @@
+"""Playing below full strength.
+
+The low levels look one ply ahead and lose track of long bounces, as people do: they miss their own
+long moves and wins, and they walk into the opponent's. The high levels see every route, but search
+few nodes. All of them misjudge a little, the lower the more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from gyges_engine import kernel
+from gyges_engine.engine.analysis import Analysis, Line, Score
+from gyges_engine.engine.deepening import Task
+from gyges_engine.engine.root import seen_twice
+from gyges_engine.game import Move, Position
+from gyges_engine.game.legality import query
+from gyges_engine.game.position import advance
+from gyges_engine.kernel.scores import DRAW, WIN
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.parts.search import Memory
+
+FULL_SKILL = 20
+
+CANDIDATES = 3
+"""How many moves a level that searches chooses among."""
+TEMPTATIONS = 20
+"""How many careless moves a level that glances considers at most. Tracing routes takes time."""
+
+
+@dataclass(frozen=True)
+class Level:
+    noise: float
+    """The standard deviation of the error in each move's score, in cp."""
+    attention: float = 1.0
+    """The chance of following a route through one more bounce. The first is always seen."""
+    nodes: int = 0
+    """0 is a glance: each move's evaluation, and no search."""
+
+
+LEVELS = (
+    Level(noise=900, attention=0.30),
+    Level(noise=700, attention=0.45),
+    Level(noise=550, attention=0.58),
+    Level(noise=430, attention=0.68),
+    Level(noise=340, attention=0.76),
+    Level(noise=270, attention=0.83),
+    Level(noise=210, attention=0.88),
+    Level(noise=160, attention=0.92),
+    Level(noise=120, attention=0.96),
+    Level(noise=80, attention=0.99),
+    Level(noise=60, nodes=1_500),
+    Level(noise=50, nodes=3_000),
+    Level(noise=45, nodes=5_000),
+    Level(noise=40, nodes=9_000),
+    Level(noise=35, nodes=15_000),
+    Level(noise=30, nodes=25_000),
+    Level(noise=25, nodes=45_000),
+    Level(noise=20, nodes=75_000),
+    Level(noise=15, nodes=130_000),
+    Level(noise=10, nodes=220_000),
+)
+"""By `Skill Level`, up to but not including FULL_SKILL."""
+
+
+def play(
+    level: Level,
+    task: Task,
+    search: Callable[[Task], Analysis],
+    memory: Memory,
+    random: Random,
+) -> Analysis:
+    """The lines in the order that this level prefers. Their scores are free of its noise."""
+    if not level.nodes and not task.game.position.in_setup:
+        began, glance = perf_counter(), _Glance(level, task, memory, random)
+        if lines := tuple(islice(glance.lines(), task.multipv)):
+            time = perf_counter() - began
+            analysis = Analysis(lines, depth=1, seldepth=1, nodes=glance.nodes, time=time)
+            if task.on_depth is not None:
+                task.on_depth(analysis)
+            return analysis
+
+    def report(analysis: Analysis) -> None:
+        if task.on_depth is not None:
+            task.on_depth(replace(analysis, lines=analysis.lines[: task.multipv]))
+
+    nodes = max(min(level.nodes, task.limit.nodes or level.nodes), 1)
+    limit, multipv = replace(task.limit, nodes=nodes), max(task.multipv, CANDIDATES)
+    analysis = search(replace(task, limit=limit, multipv=multipv, on_depth=report))
+    preferred = _by_appeal(analysis.lines, level, random)
+    return replace(analysis, lines=tuple(preferred[: task.multipv]))
+
+
+def _by_appeal(lines: Sequence[Line], level: Level, random: Random) -> list[Line]:
+    """Noise reorders estimates, but never puts one above a proven win or below a proven loss."""
+
+    def appeal(line: Line) -> float:
+        if line.score.cp is not None:
+            return random.gauss(line.score.cp, level.noise)
+        return (WIN if line.score.win_chance else -WIN) - (line.score.win or 0)
+
+    return sorted(lines, key=appeal, reverse=True)
+
+
+class _Glance:
+    """One look at a position in play, by a player who follows only so many bounces."""
+
+    def __init__(self, level: Level, task: Task, memory: Memory, random: Random) -> None:
+        self._level, self._task, self._memory, self._random = level, task, memory, random
+        self._position = task.game.position
+        self._noticed: dict[tuple[int, int], bool] = {}
+        self._sight = 1
+        """The most bounces that are followed on this turn."""
+        while self._sight < sum(map(bool, self._position.cells)):
+            if random.random() >= level.attention:
+                break
+            self._sight += 1
+        self.nodes = 0
+
+    def lines(self) -> Iterator[Line]:
+        """The moves that seem playable, best first. With none, the player has to look harder."""
+        position, allowed = self._position, self._task.root_moves
+        moves = position.legal_moves() if allowed is None else allowed
+        safe = set(position.safe_moves())
+        sound = self._judged([move for move in moves if move in safe])
+        if not sound:
+            return
+        # The network sees the danger that the player does not, so it cannot judge a careless
+        # move. To him it looks like any other move.
+        usual = [line.score for line in sound if line.score.win is None] or [Score(cp=DRAW)]
+        careless = [move for move in moves if move not in safe]
+        tempting = [Line(self._random.choice(usual), (move,)) for move in careless]
+
+        temptations, boards = 0, set()
+        for line in _by_appeal([*sound, *tempting], self._level, self._random):
+            (move,) = line.pv
+            if move not in safe and temptations == TEMPTATIONS:
+                continue
+            after = advance(position, move)
+            if after in boards or not self._notices(move):
+                continue
+            boards.add(after)
+            temptations += move not in safe
+            if move in safe or not self._notices_a_win(after):
+                yield line
+
+    def _judged(self, moves: Sequence[Move]) -> list[Line]:
+        """Safe moves, each with the evaluation of its board."""
+        _, north, rules = query(self._position)
+        boards = [advance(self._position, move).cells for move in moves]
+        scores = self._memory.evaluate(b"".join(boards), not north, rules).tolist()
+        drawn = seen_twice(self._task.game)
+        self.nodes = len(moves)
+        lines = []
+        for move, cells, theirs in zip(moves, boards, scores, strict=True):
+            cp = DRAW if (cells, not north) in drawn else -theirs
+            lines.append(Line(Score(win=1) if move.is_goal else Score(cp=cp), (move,)))
+        return lines
+
+    def _notices(self, move: Move) -> bool:
+        """All the drops of one replacement share a route."""
+        ends = move.start, move.landing
+        if ends not in self._noticed:
+            self._noticed[ends] = self._follows(self._position, move)
+        return self._noticed[ends]
+
+    def _notices_a_win(self, position: Position) -> bool:
+        return any(self._follows(position, move) for move in position.legal_moves() if move.is_goal)
+
+    def _follows(self, position: Position, move: Move) -> bool:
+        legs = kernel.rules().route(*query(position), move.start, move.landing)
+        return len(legs) - 1 <= self._sight
