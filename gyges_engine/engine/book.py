@@ -25,7 +25,7 @@ from gyges_engine.game.board import SETUPS, WIDTH
 
 DEFAULT_FILE = Path(__file__).parent.parent / "data" / "setups.book"
 VERSION = 1
-MARGIN = 30
+MARGIN = 20
 """A set-up is played less often the further it is behind the best, and never at this many cp."""
 
 _MAGIC = b"GYGESBOK"

@@ -1,8 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from gyges_engine import Game, Position
+from gyges_engine import Engine, Game, Limit, Position
 from gyges_engine.cli import analyse
 
 QUIET = "201123/000000/000030/300000/000000/221301 s"
@@ -33,20 +34,20 @@ def test_the_board_then_a_row_for_each_depth_then_the_best_move(gyges, spelling)
     board, table, verdict = run.out.split("\n\n")
     heading, *rows = [line.split() for line in table.splitlines()]
     assert (run.status, board) == (0, Position.parse("standard").diagram())
-    assert heading == ["depth", "score", "nodes", "time", "line"]
+    assert heading == ["depth", "score", "chance", "nodes", "time", "line"]
     assert [row[0] for row in rows] == ["1", "2", "3"]
-    assert verdict == f"Best move: {rows[-1][4]} ({rows[-1][1]})\n"
+    assert verdict == f"Best move: {rows[-1][5]} ({rows[-1][1]})\n"
 
 
 @pytest.mark.parametrize("nodes", [1, 5_000, 50_000, 200_000])
 def test_the_last_row_holds_the_best_move_when_a_depth_is_cut_short(gyges, nodes):
     *_, row, _, verdict = gyges("analyse", "--nodes", nodes).out.splitlines()
-    assert verdict == f"Best move: {row.split()[4]} ({row.split()[1]})"
+    assert verdict == f"Best move: {row.split()[5]} ({row.split()[1]})"
 
 
 def test_json(result):
     found = result(QUIET, "--depth", 2)
-    assert list(found) == ["bestmove", "score", "depth", "nodes", "time", "pv"]
+    assert list(found) == ["bestmove", "score", "win_chance", "depth", "nodes", "time", "pv"]
     assert (found["depth"], list(found["score"])) == (2, ["cp"])
     assert str(replayed(QUIET, found["pv"]).moves[0]) == found["bestmove"]
 
@@ -61,8 +62,27 @@ def test_several_threads_find_the_same_win(result):
     assert result(WIN_IN_THREE, "--depth", 4, "--threads", 2, "--hash", 1)["score"] == {"win": 3}
 
 
-def test_it_chooses_a_set_up(result):
-    assert sorted(result("startpos", "--depth", 1)["bestmove"]) == list("112233")
+def test_it_searches_for_a_set_up_and_leaves_the_book_shut(result):
+    found = result("startpos", "--depth", 2)
+    assert (sorted(found["bestmove"]), found["depth"]) == (list("112233"), 2)
+
+
+def test_the_chance_follows_the_score(gyges, result):
+    found = result(QUIET, "--depth", 2, "--multipv", 2)
+    for line in (found, *found["lines"]):
+        odds = 10 ** (line["score"]["cp"] / 400)
+        assert line["win_chance"] == pytest.approx(odds / (1 + odds), abs=1e-4)
+    assert " win in 3    100% " in gyges("analyse", WIN_IN_THREE, "--depth", 4).out
+    assert result(WON)["win_chance"] is None
+
+
+@pytest.mark.parametrize(
+    "name", ["hand-written", Path(__file__).parents[1] / "data/network-v1.net"]
+)
+def test_eval_file(result, name):
+    expected = Engine(eval_file=name).analyse(Position.parse(QUIET), Limit(depth=2))
+    found = result(QUIET, "--depth", 2, "--eval-file", name)
+    assert (found["score"], found["nodes"]) == ({"cp": expected.score.cp}, expected.nodes)
 
 
 def test_multipv_gives_distinct_moves_best_first(gyges, result):
@@ -129,6 +149,8 @@ def test_a_bad_line_is_refused_before_any_search(gyges):
         (["--nodes", 0], "--nodes"),
         (["--multipv", 257], "256"),
         (["--hash", 10**9], "--hash"),
+        (["--eval-file", "no such file"], "cannot read the network no such file"),
+        (["--eval-file", __file__], "not a network file"),
         (["--file", "no such file"], "cannot read no such file"),
         (["standard", "--file", "-"], "leave out POSITION"),
     ],

@@ -1,5 +1,7 @@
 """The commands of UCI and UGI."""
 
+import re
+
 import chess.engine
 import pytest
 from protocol.wire import (
@@ -46,6 +48,9 @@ def test_handshake(protocol):
         "option name MultiPV type spin default 1 min 1 max 256",
         "option name Move Overhead type spin default 10 min 0 max 5000",
         "option name Ponder type check default false",
+        "option name Skill Level type spin default 20 min 0 max 20",
+        "option name OwnBook type check default true",
+        "option name EvalFile type string default <empty>",
         "option name Clear Hash type button",
         f"{protocol}ok",
     ]
@@ -298,6 +303,7 @@ def test_stop_ends_a_perft_without_a_count(uci):
 def test_eval(uci, position):
     (line,) = uci.tell(f"position {position}", "eval")
     assert line.startswith(("info string eval cp ", "info string eval mate "))
+    assert re.fullmatch(r".* chance \d+\.\d%", line)
 
 
 def test_help_and_debug():

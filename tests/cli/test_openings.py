@@ -1,0 +1,95 @@
+import json
+import re
+from pathlib import Path
+from statistics import fmean
+from xml.etree import ElementTree
+
+import pytest
+
+from gyges_engine import Rules, Score
+from gyges_engine.engine.book import Book, Table
+
+SAMPLE = Path(__file__).parents[1] / "data" / "book-v1.book"
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+@pytest.fixture
+def openings(gyges, monkeypatch):
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+    return lambda *arguments: gyges("openings", "--book", SAMPLE, *arguments)
+
+
+@pytest.mark.parametrize("rules", ["classic", "modern", "helios"])
+def test_the_shipped_book_is_shown(gyges, rules):
+    run = gyges("openings", "--rules", rules)
+    assert (run.status, run.err) == (0, "")
+    assert run.out.startswith(f"Set-ups under {rules} rules")
+
+
+def test_the_advantage_the_list_and_a_plain_map(openings):
+    title, advantage, listing, _, picture, key = openings("--top", 3).out.split("\n\n")
+    assert title.endswith("1,000 nodes a pair")
+    assert "51.4% (+0.10) when both set up best" in advantage
+    _, first, *others = listing.splitlines()
+    assert first.split()[:7] == ["1", "113322", "223311", "+0.10", "51%", "213321", "+0.10,"]
+    assert len(others) == 2
+    assert picture.isascii()
+    assert [len(line) for line in picture.splitlines()] == [97] * (6 + 48)
+    assert "South's chance" in key
+
+
+@pytest.mark.parametrize(("columns", "widest"), [(120, 97), (80, 52)])
+def test_a_coloured_map_fits_the_terminal(openings, monkeypatch, columns, widest):
+    for name, value in {"FORCE_COLOR": 1, "TERM": "xterm-256color", "COLUMNS": columns}.items():
+        monkeypatch.setenv(name, str(value))
+    coloured = [line for line in openings().out.splitlines() if "\x1b[" in line]
+    assert [len(re.sub("\x1b.*?m", "", line)) for line in coloured[:-1]] == [widest] * 48
+
+
+def test_json(openings):
+    found = json.loads(openings("--json").out)
+    assert (found["rules"], found["nodes"], len(found["setups"])) == ("classic", 1000, 90)
+    rows = dict(zip(found["order"], found["matrix"], strict=True))
+    assert rows["123321"][found["order"].index("321123")] == 70
+    for entry in found["setups"]:
+        row = rows[entry["setup"]]
+        assert [reply["cp"] for reply in entry["replies"]] == sorted(row)[:3]
+        assert entry["cp"] == row[found["order"].index(entry["replies"][0]["setup"])]
+    assert found["setups"][0]["cp"] == max(map(min, found["matrix"]))
+    average = fmean(Score(cp=cp).win_chance for row in found["matrix"] for cp in row)
+    expected = {"random": average, "best": Score(cp=10).win_chance}
+    assert found["advantage"] == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_svg_has_each_pair_in_the_colour_of_whom_it_favours(openings, tmp_path):
+    path = tmp_path / "carte thermique.svg"
+    assert json.loads(openings("--svg", path, "--json").out)["rules"] == "classic"
+    rects = ElementTree.parse(path).iter(f"{SVG}rect")
+    fills = {rect[0].text: bytes.fromhex(rect.get("fill")[1:]) for rect in rects if len(rect)}
+    assert len(fills) == 8100
+    red, _, blue = fills["123321 321123: 60%"]
+    assert red > blue
+    red, _, blue = fills["321123 123321: 46%"]
+    assert red < blue
+
+
+def test_a_book_of_equal_scores_is_drawn(gyges, tmp_path):
+    (tmp_path / "flat").write_bytes(Book(1, {Rules.CLASSIC: Table([0] * 8100)}).to_bytes())
+    assert f"123321 {'.' * 90}\n" in gyges("openings", "--book", tmp_path / "flat").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--rules", "chess"], "unknown rules"),
+        (["--rules", "modern"], "no table for modern"),
+        (["--top", 0], "--top"),
+        (["--svg", "map.png"], "must end in .svg"),
+        (["--svg", "no such folder/map.svg"], "no such folder"),
+        (["--book", __file__], "not a book"),
+        (["--book", "no such file"], "cannot read the book"),
+    ],
+)
+def test_refusals(openings, arguments, cause):
+    assert cause in openings(*arguments).refusal()

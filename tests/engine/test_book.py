@@ -1,0 +1,141 @@
+"""The book's file, and playing from it. Nothing here depends on the shipped book's scores."""
+
+import struct
+import zlib
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+from engine.oracle import STANDARD
+
+from gyges_engine import Engine, FileError, Limit, Position, Rules, Score
+from gyges_engine.engine.book import Book, Table, shipped_book
+from gyges_engine.game.board import SETUPS
+
+SAMPLE = Path(__file__).parents[1] / "data" / "book-v1.book"
+GOOD = SAMPLE.read_bytes()
+START = Position.parse("startpos")
+
+
+def middle(setup):
+    return setup[2] + setup[3]
+
+
+def sample_cp(south, north):
+    alike = (south[0] == north[0]) + (south[5] == north[5])
+    return 40 + 10 * middle(south) - 15 * middle(north) + alike
+
+
+def sealed(count=1, body=GOOD[24:], version=1):
+    header = struct.pack("<8sHHQ", b"GYGESBOK", version, count, 1)
+    return header + struct.pack("<I", zlib.crc32(header + body)) + body
+
+
+@pytest.fixture(autouse=True)
+def sample_book(monkeypatch):
+    book = Book.load(SAMPLE)
+    monkeypatch.setattr("gyges_engine.engine.engine.shipped_book", lambda: book)
+    return book
+
+
+def test_version_1_still_reads(sample_book):
+    assert (sample_book.nodes, list(sample_book.tables)) == (1000, [Rules.CLASSIC])
+    table = sample_book.tables[Rules.CLASSIC]
+    assert all(table.cp(s, n) == sample_cp(s, n) for s in SETUPS for n in SETUPS)
+
+
+def test_round_trip():
+    rng = Random(0)
+    tables = {r: Table(tuple(rng.randint(-4000, 4000) for _ in range(8100))) for r in Rules.ALL}
+    assert Book.from_bytes(Book(10**12, tables).to_bytes()) == Book(10**12, tables)
+
+
+@pytest.mark.parametrize("rules", Rules.ALL, ids=str)
+def test_the_shipped_book_has_each_rule_set_and_equal_mirror_images(rules):
+    table = shipped_book().tables[rules]
+    assert all(table.cp(s, n) == table.cp(s[::-1], n[::-1]) for s in SETUPS for n in SETUPS)
+
+
+def test_any_changed_byte_and_any_cut_is_refused():
+    for at in range(len(GOOD)):
+        for content in GOOD[:at], GOOD[:at] + bytes([GOOD[at] ^ 1]) + GOOD[at + 1 :]:
+            with pytest.raises(FileError):
+                Book.from_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a book"),
+        (GOOD[:-1], "checksum"),
+        (sealed(version=2), "version 2"),
+        (sealed(count=2), "do not fit"),
+        (sealed(body=b"tables"), "do not fit"),
+        (sealed(body=zlib.compress(b"chess".ljust(16216, b"\0"))), "unknown rules 'chess'"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_named_with_its_fault(content, cause, tmp_path):
+    (tmp_path / "bad.book").write_bytes(content)
+    with pytest.raises(FileError, match=f"bad.book: .*{cause}"):
+        Book.load(tmp_path / "bad.book")
+
+
+def test_south_varies_among_the_best_and_prefers_the_better(sample_book):
+    rng = Random(0)
+    lines = [sample_book.choose(START, rng) for _ in range(400)]
+    drawn = Counter(line.pv[0].setup for line in lines)
+    assert {middle(setup) for setup in drawn} == {5, 6}
+    assert drawn[1, 2, 3, 3, 2, 1] > drawn[1, 2, 3, 2, 3, 1] > 0
+    for line in lines[:20]:
+        south, north = (move.setup for move in line.pv)
+        assert line.score.cp == sample_cp(south, north) == min(sample_cp(south, n) for n in SETUPS)
+
+
+def test_north_varies_among_its_best_replies_and_scores_for_itself(sample_book):
+    rng, south = Random(0), (3, 2, 1, 1, 2, 3)
+    lines = [sample_book.choose(START.play("321123"), rng) for _ in range(200)]
+    assert {middle(line.pv[0].setup) for line in lines} == {5, 6}
+    assert all(line.score == Score(cp=-sample_cp(south, line.pv[0].setup)) for line in lines)
+
+
+def choices(limit, **settings):
+    engine = Engine(hash_mb=1, own_book=True, **settings)
+    analyses = [engine.analyse(START, limit) for _ in range(12)]
+    assert all(analysis.depth == analysis.nodes == 0 for analysis in analyses)
+    return [analysis.best_move for analysis in analyses]
+
+
+@pytest.mark.parametrize("limit", [Limit(depth=3), Limit(nodes=100)])
+def test_without_time_the_games_vary_and_the_runs_repeat(limit):
+    assert choices(limit) == choices(limit) != choices(limit, seed=1)
+    assert len(set(choices(limit))) > 3
+
+
+@pytest.mark.parametrize("limit", [Limit(time=1), Limit(south_clock=1)])
+def test_on_time_only_a_seed_makes_the_runs_repeat(limit):
+    assert choices(limit) != choices(limit)
+    assert choices(limit, seed=0) == choices(limit, seed=0)
+
+
+@pytest.mark.parametrize(
+    ("position", "limit", "more"),
+    [
+        (STANDARD, Limit(depth=1), {}),
+        (START.with_rules("modern"), Limit(depth=1), {}),
+        (START, Limit(depth=1), {"multipv": 2}),
+        (START, Limit(depth=1), {"root_moves": ["321123"]}),
+        (START, Limit(depth=1, mate=1), {}),
+    ],
+)
+def test_it_searches_off_the_book_and_when_analysing(engine, position, limit, more):
+    expected = engine.analyse(position, limit, **more)
+    found = Engine(hash_mb=1, own_book=True).analyse(position, limit, **more)
+    assert (found.depth, found.lines) == (1, expected.lines)
+
+
+def test_an_endless_search_is_analysis():
+    search = Engine(hash_mb=1, own_book=True).start(START, Limit())
+    search.stop()
+    assert search.wait().depth >= 1
