@@ -11,7 +11,6 @@ from __future__ import annotations
 import functools
 import os
 import struct
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +18,7 @@ from random import Random
 from typing import NamedTuple
 
 from gyges_engine.engine.analysis import Line, Score
+from gyges_engine.engine.sealed import SealedFormat
 from gyges_engine.errors import FileError
 from gyges_engine.game import Move, Position, Rules, Side
 from gyges_engine.game.board import SETUPS, WIDTH
@@ -28,12 +28,10 @@ VERSION = 1
 MARGIN = 20
 """A set-up is played less often the further it is behind the best, and never at this many cp."""
 
-_MAGIC = b"GYGESBOK"
-_HEADER = struct.Struct("<8sHHQ")
-_CHECKSUM = struct.Struct("<I")
-_BODY = _HEADER.size + _CHECKSUM.size
 _TABLE = struct.Struct(f"<16s{len(SETUPS) ** 2}h")
-_LARGEST_FILE = 2 * len(Rules.ALL) * _TABLE.size
+_FORMAT = SealedFormat(
+    "book", b"GYGESBOK", VERSION, struct.Struct("<8sHHQ"), 2 * len(Rules.ALL) * _TABLE.size
+)
 _NUMBERS = {setup: number for number, setup in enumerate(SETUPS)}
 
 Setup = tuple[int, ...]
@@ -90,27 +88,11 @@ class Book:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Book:
-        try:
-            with Path(path).open("rb") as file:
-                return cls.from_bytes(file.read(_LARGEST_FILE))
-        except OSError as error:
-            raise FileError(f"cannot read the book {path}: {error.strerror}") from None
-        except ValueError as error:
-            raise FileError(f"cannot use the book {path}: {error}") from None
+        return _FORMAT.load(path, cls.from_bytes)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Book:
-        if len(content) < _BODY or not content.startswith(_MAGIC):
-            raise FileError("it is not a book file")
-        _, version, count, nodes = _HEADER.unpack_from(content)
-        if version != VERSION:
-            raise FileError(f"its format is version {version}, and this release reads {VERSION}")
-        if content[_HEADER.size : _BODY] != _checksum(content[: _HEADER.size], content[_BODY:]):
-            raise FileError("its checksum is wrong, so it is damaged or cut short")
-        try:
-            raw = zlib.decompressobj().decompress(content[_BODY:], _LARGEST_FILE)
-        except zlib.error:
-            raw = b""
+        (count, nodes), raw = _FORMAT.unpack(content)
         if len(raw) != count * _TABLE.size:
             raise FileError("its tables do not fit their number")
         tables = {
@@ -120,16 +102,10 @@ class Book:
         return cls(nodes, tables)
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(_MAGIC, VERSION, len(self.tables), self.nodes)
         tables = (_TABLE.pack(r.name.encode("ascii"), *t.scores) for r, t in self.tables.items())
-        body = zlib.compress(b"".join(tables))
-        return header + _checksum(header, body) + body
+        return _FORMAT.pack(len(self.tables), self.nodes, data=b"".join(tables))
 
 
 @functools.cache
 def shipped_book() -> Book:
     return Book.load(DEFAULT_FILE)
-
-
-def _checksum(header: bytes, body: bytes) -> bytes:
-    return _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(header)))

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import os
 import struct
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gyges_engine.engine.sealed import SealedFormat
 from gyges_engine.errors import FileError
 from gyges_engine.kernel.network_shape import ACTIVE_ROWS, BLOCK, MAX_OUTPUT_WEIGHT, ROWS
 
@@ -24,11 +24,9 @@ VERSION = 1
 MAX_WIDTH = 2048
 MAX_HIDDEN_WEIGHT = np.iinfo(np.int16).max // ACTIVE_ROWS
 
-_MAGIC = b"GYGESNET"
-_HEADER = struct.Struct("<8sHHi")
-_CHECKSUM = struct.Struct("<I")
-_BODY = _HEADER.size + _CHECKSUM.size
-_LARGEST_FILE = 4 * (ROWS + 1) * MAX_WIDTH
+_FORMAT = SealedFormat(
+    "network", b"GYGESNET", VERSION, struct.Struct("<8sHHi"), 4 * (ROWS + 1) * MAX_WIDTH
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,31 +42,14 @@ class Weights:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Weights:
-        try:
-            with Path(path).open("rb") as file:
-                return cls.from_bytes(file.read(_LARGEST_FILE))
-        except OSError as error:
-            raise FileError(f"cannot read the network {path}: {error.strerror}") from None
-        except ValueError as error:
-            raise FileError(f"cannot use the network {path}: {error}") from None
+        return _FORMAT.load(path, cls.from_bytes)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Weights:
-        if len(content) < _BODY or not content.startswith(_MAGIC):
-            raise FileError("it is not a network file")
-        _, version, width, bias = _HEADER.unpack_from(content)
-        if version != VERSION:
-            raise FileError(f"its format is version {version}, and this release reads {VERSION}")
-        if content[_HEADER.size : _BODY] != _checksum(content[: _HEADER.size], content[_BODY:]):
-            raise FileError("its checksum is wrong, so it is damaged or cut short")
+        (width, bias), raw = _FORMAT.unpack(content)
         if not 0 < width <= MAX_WIDTH or width % BLOCK:
             raise FileError(f"its width, {width}, is not a multiple of {BLOCK} up to {MAX_WIDTH}")
-        size = 2 * (ROWS + 1) * width
-        try:
-            raw = zlib.decompressobj().decompress(content[_BODY:], size + 1)
-        except zlib.error:
-            raw = b""
-        if len(raw) != size:
+        if len(raw) != 2 * (ROWS + 1) * width:
             raise FileError("its weights do not fit its width")
         table = np.frombuffer(raw, "<i2").astype(np.int16).reshape(ROWS + 1, width)
         for weights, most in (table[:-1], MAX_HIDDEN_WEIGHT), (table[-1], MAX_OUTPUT_WEIGHT):
@@ -77,10 +58,5 @@ class Weights:
         return cls(table[:-1], table[-1], bias)
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(_MAGIC, VERSION, len(self.output), self.bias)
-        body = zlib.compress(np.vstack([self.hidden, self.output]).astype("<i2").tobytes())
-        return header + _checksum(header, body) + body
-
-
-def _checksum(header: bytes, body: bytes) -> bytes:
-    return _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(header)))
+        table = np.vstack([self.hidden, self.output]).astype("<i2")
+        return _FORMAT.pack(len(self.output), self.bias, data=table.tobytes())

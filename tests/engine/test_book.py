@@ -71,7 +71,7 @@ def test_any_changed_byte_and_any_cut_is_refused():
         (GOOD[:-1], "checksum"),
         (sealed(version=2), "version 2"),
         (sealed(count=2), "do not fit"),
-        (sealed(body=b"tables"), "do not fit"),
+        (sealed(body=b"tables"), "cannot be unpacked"),
         (sealed(body=zlib.compress(b"chess".ljust(16216, b"\0"))), "unknown rules 'chess'"),
     ],
     ids=range(6),

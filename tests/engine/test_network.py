@@ -130,7 +130,7 @@ DAMAGED = {
     "too wide": (sealed(4096), "width, 4096,"),
     "too few weights": (sealed(128), "do not fit"),
     "too many weights": (sealed(body=zlib.compress(bytes(10**7))), "do not fit"),
-    "not zlib": (sealed(body=b"weights"), "do not fit"),
+    "not zlib": (sealed(body=b"weights"), "cannot be unpacked"),
     "large hidden": (sealed(body=one_weight(7, MAX_HIDDEN_WEIGHT + 1)), "overflow"),
     "least hidden": (sealed(body=one_weight(7, -32768)), "overflow"),
     "large output": (sealed(body=one_weight(ROWS, MAX_OUTPUT_WEIGHT + 1)), "overflow"),
