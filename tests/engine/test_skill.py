@@ -105,7 +105,8 @@ def test_multipv_root_moves_and_reports_are_honoured(level, position):
     engine, reports = at(level), []
     assert len(engine.analyse(position, ENOUGH, on_depth=reports.append).lines) == 1
     assert {len(report.lines) for report in reports} == {1}
-    assert len({line.pv[0] for line in engine.analyse(position, ENOUGH, multipv=5).lines}) == 5
+    lines = engine.analyse(position, Limit(depth=1), multipv=5).lines
+    assert len({line.pv[0] for line in lines}) == 5
     allowed = position.legal_moves()[-2:]
     assert engine.analyse(position, ENOUGH, root_moves=allowed).best_move in allowed
 
