@@ -27,7 +27,6 @@ LOG = LogFormat("tuning.jsonl", "gyges-tuning", 1)
 
 RANGES = {
     "threat_extension": (0, 87, 12),
-    "parry_extension": (0, 87, 12),
     "late_reduction": (0, 200, 18),
     "rank_reduction": (0, 200, 10),
     "rank_depth_reduction": (0, 200, 18),
@@ -36,8 +35,7 @@ RANGES = {
     "surplus_reduction": (0, 200, 15),
     "widest_margin": (100, 1500, 120),
     "pv_share": (20, 100, 15),
-    "threat_share": (10, 100, 15),
-    "parry_share": (10, 200, 20),
+    "parry_share": (10, 300, 25),
     "killer_margin": (-100, 600, 50),
 }
 """The least and the greatest value, and the size of a nudge."""

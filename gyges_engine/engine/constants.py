@@ -1,17 +1,15 @@
 """The search's constants, as `tools/tune.py` left them. `kernel.tuning` says what each means."""
 
 TUNED = {
-    "threat_extension": 10,
-    "parry_extension": 3,
-    "late_reduction": 38,
-    "rank_reduction": 18,
-    "rank_depth_reduction": 48,
-    "gap_reduction": 42,
-    "futility_reduction": 105,
-    "surplus_reduction": 65,
-    "widest_margin": 490,
-    "pv_share": 67,
-    "threat_share": 96,
-    "parry_share": 145,
-    "killer_margin": 45,
+    "threat_extension": 30,
+    "late_reduction": 26,
+    "rank_reduction": 6,
+    "rank_depth_reduction": 60,
+    "gap_reduction": 10,
+    "futility_reduction": 82,
+    "surplus_reduction": 43,
+    "widest_margin": 830,
+    "pv_share": 87,
+    "parry_share": 92,
+    "killer_margin": 48,
 }

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Any
 
 from gyges_engine.errors import LimitError
 from gyges_engine.limits import MAX_DEPTH
@@ -32,7 +34,7 @@ class Limit:
     def __post_init__(self) -> None:
         for name in ("time", "south_clock", "north_clock", "south_inc", "north_inc"):
             seconds = getattr(self, name)
-            if seconds is not None and not (isinstance(seconds, Real) and abs(seconds) < 1e300):
+            if seconds is not None and not (isinstance(seconds, Real) and _is_finite(seconds)):
                 raise LimitError(f"{name} must be a number of seconds, not {seconds!r}")
         for name, most in (
             ("depth", MAX_DEPTH),
@@ -42,6 +44,11 @@ class Limit:
         ):
             if (value := getattr(self, name)) is not None:
                 check_range(name, value, 1, most)
+
+
+def _is_finite(number: Any) -> bool:
+    """Unlike `math.isfinite`, this takes an integer of any size."""
+    return bool(abs(number) <= sys.float_info.max)
 
 
 def check_range(name: str, value: int, least: int, most: int | None = None) -> int:

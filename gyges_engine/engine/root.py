@@ -95,12 +95,8 @@ class PlayRoot:
                 found.append(Variation(value, tuple(map(Move.from_code, pv))))
                 if left is not None:
                     left.remove(pv[0])
-        if not finished:
-            if not found:
-                return list(previous), False
-            fresh = {variation.moves[0] for variation in (*found, *self._settled)}
-            ceiling = min(variation.value for variation in found)
-            found += [v for v in previous if v.moves[0] not in fresh and v.value <= ceiling]
+        if not finished and (not found or self._multipv > 1):
+            return list(previous), False
         best = sorted(found + self._settled, key=lambda variation: -variation.value)
         return [self._to_the_goal(variation) for variation in best[: self._multipv]], finished
 

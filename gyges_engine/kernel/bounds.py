@@ -13,12 +13,14 @@ from gyges_engine.kernel.board import (
     Board,
     around,
     base_line,
+    behind_base_line,
     by_size,
     empty,
     occupied,
+    up_to_base_line,
 )
 from gyges_engine.kernel.compiler import inline
-from gyges_engine.kernel.flood import passable_later
+from gyges_engine.kernel.flood import Sources, for_size, passable_later, stepping_stones
 from gyges_engine.kernel.vectors import any_set, ones_if_zero
 
 
@@ -83,20 +85,49 @@ def _climb(east: int, west: int, allowed: int) -> tuple[int, int]:
 
 
 @inline
-def surely_wins(board: Board) -> int:
-    """Not zero if there is a win that only climbs. Such a route cannot meet itself."""
+def _climbing_reach(board: Board, enough: int) -> tuple[int, int]:
+    """The landings from which a climb may go on east, and west. It stops on reaching `enough`."""
     ones, twos, threes = by_size(board)
     east = west = base_line(occupied(board))
-    scored = east & 0
     while True:
         to_east, to_west = _climb(east & threes, west & threes, empty(board))
         to_east, to_west = _climb(to_east | east & twos, to_west | west & twos, empty(board))
         to_east, to_west = _climb(to_east | east & ones, to_west | west & ones, -1)
-        scored |= to_east & GOAL
         grown = (to_east & ~east | to_west & ~west) & occupied(board)
-        if not any_set(grown & ones_if_zero(scored)):
-            return scored
         east, west = east | to_east, west | to_west
+        if not any_set(grown & ones_if_zero(east & enough)):
+            return east, west
+
+
+@inline
+def surely_wins(board: Board) -> int:
+    """Not zero if there is a win that only climbs. Such a route cannot meet itself."""
+    return _climbing_reach(board, GOAL)[0] & GOAL
+
+
+@inline
+def _unclimb(east: int, west: int) -> tuple[int, int]:
+    south = (east | west) >> ROW
+    return east >> 1 | south, west << 1 | south
+
+
+@inline
+def missing_links(board: Board, size: int) -> int:
+    """Where adding a piece of that size would complete a win that only climbs."""
+    pieces, vacant = occupied(board), empty(board)
+    east = west = pieces & 0 | GOAL
+    while True:
+        one = _unclimb(east, west)
+        two = _unclimb(one[0] & vacant, one[1] & vacant)
+        three = _unclimb(two[0] & vacant, two[1] & vacant)
+        eastward, westward = Sources(one[0], two[0], three[0]), Sources(one[1], two[1], three[1])
+        to_east, to_west = stepping_stones(board, eastward), stepping_stones(board, westward)
+        if not any_set(to_east & ~east | to_west & ~west):
+            break
+        east, west = east | to_east, west | to_west
+    row = up_to_base_line(pieces) ^ behind_base_line(pieces)
+    east, west = _climbing_reach(board, 0)
+    return (east | row) & for_size(eastward, size) | (west | row) & for_size(westward, size)
 
 
 @inline

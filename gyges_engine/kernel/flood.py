@@ -19,7 +19,7 @@ from gyges_engine.kernel.board import (
 )
 from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import inline
-from gyges_engine.kernel.vectors import any_set
+from gyges_engine.kernel.vectors import any_set, ones_if_zero
 
 
 class Sources(NamedTuple):
@@ -82,3 +82,9 @@ def stepping_stones(board: Board, found: Sources) -> int:
     """The pieces from which a route may lead to the goal."""
     ones, twos, threes = by_size(board)
     return ones & found.one | twos & found.two | threes & found.three
+
+
+@inline
+def for_size(found: Sources, size: int) -> int:
+    one, two = found.one & ones_if_zero(size ^ 1), found.two & ones_if_zero(size ^ 2)
+    return one | two | found.three & ones_if_zero(size ^ 3)

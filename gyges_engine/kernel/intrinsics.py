@@ -27,7 +27,7 @@ elif "avx2" in _FEATURES:
 else:
     CODE_PATH, LANES = "neon" if _TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4
 
-_I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+_I1, _I64 = ir.IntType(1), ir.IntType(64)
 
 
 def llvm(call: Call, name: str, result: Any, *values: Any) -> Any:
@@ -95,15 +95,6 @@ def atomic_load(call: Call, words: Any, index: Any) -> Any:
 def atomic_store(call: Call, words: Any, index: Any, value: Any) -> None:
     place = call.builder.bitcast(item_address(call, words, index), _I64.as_pointer())
     call.builder.store_atomic(value, place, "monotonic", 8)
-
-
-@primitive(lambda array, index: types.void)
-def prefetch(call: Call, array: Any, index: Any) -> None:
-    place = item_address(call, array, index)
-    kind = ir.FunctionType(ir.VoidType(), [place.type, _I32, _I32, _I32])
-    function = cgutils.get_or_insert_function(call.builder.module, kind, "llvm.prefetch.p0")
-    for_reading, keep_close, as_data = _I32(0), _I32(3), _I32(1)
-    call.builder.call(function, [place, for_reading, keep_close, as_data])
 
 
 @primitive(lambda word: types.void)

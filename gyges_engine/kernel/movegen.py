@@ -3,6 +3,8 @@
 from ctypes import c_int32, c_int64
 from typing import Annotated
 
+import numpy as np
+
 from gyges_engine.kernel.board import (
     EACH_ROW,
     FILES,
@@ -28,7 +30,7 @@ from gyges_engine.kernel.moves import (
     landing_index,
     start_index,
 )
-from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.structs import Ints, Struct, data, struct
 from gyges_engine.kernel.vectors import load, store
 from gyges_engine.kernel.walk import walk
 
@@ -109,13 +111,32 @@ def contains(sets: MoveSets, move: int) -> bool:
     return landing & replaced != 0 and 1 << drop_index(move) & (sets.drops | start) != 0
 
 
+_ROW_LANES = 8
+_FILES_OF = np.array(
+    [sorted(range(_ROW_LANES), key=lambda file: ~row >> file & 1) for row in range(1 << FILES)],
+    np.int32,
+)
+"""For each pattern of a row, the files that are set, and then others as padding."""
+
 _USUAL_DROPS = 32
-_FURTHER_DROPS = 8
+_MOST_STEMS = FILES * 11
 
 
 @struct
-class _DropList(Struct):
-    drops: Annotated[Ints, c_int32 * (_USUAL_DROPS + _FURTHER_DROPS)]
+class _Lists(Struct):
+    drops: Annotated[Ints, c_int32 * (FILES * FILES + _ROW_LANES)]
+    stems: Annotated[Ints, c_int32 * (_MOST_STEMS + _ROW_LANES)]
+
+
+@inline
+def _append(out: Ints, count: int, squares: int, shift: int, rest: int) -> int:
+    """Write `index << shift | rest` for each square, a row at a time and without a branch."""
+    for first in range(ROW, GOAL_INDEX, ROW):
+        row = squares >> first & 0x3F
+        files = load(data(_FILES_OF), row * _ROW_LANES, _ROW_LANES)
+        store(out, count, (files | first) << shift | rest)
+        count += popcount(row)
+    return count
 
 
 @helper
@@ -125,25 +146,23 @@ def list_moves(sets: MoveSets, moves: Ints) -> int:
     Most moves are drops, and every replacement has the same ones. So they are listed once, and
     each replacement is a vector OR and a store.
     """
-    drops, drop_count = _DropList().drops, 1
-    for drop in bits(sets.drops):
-        drops[drop_count] = bit_index(drop) << DROP_SHIFT
-        drop_count += 1
-    drops[0] = 0
-    usual = load(drops, 0, _USUAL_DROPS)
-
-    count = 0
+    lists = _Lists()
+    lists.drops[0] = 0  # The start's place, which each replacement fills for itself.
+    drop_count = _append(lists.drops, 1, sets.drops, DROP_SHIFT, 0)
+    count = stem_count = 0
     for start in bits(sets.starts):
         plain, replaced = landings_of(sets, start)
-        for landing in bits(replaced):
-            stem = bit_index(start) | bit_index(landing) << LANDING_SHIFT
-            store(moves, count, usual | stem)
-            if drop_count > _USUAL_DROPS:
-                further = load(drops, _USUAL_DROPS, _FURTHER_DROPS)
-                store(moves, count + _USUAL_DROPS, further | stem)
-            moves[count] = stem | bit_index(start) << DROP_SHIFT
-            count += drop_count
-        for landing in bits(plain):
-            moves[count] = bit_index(start) | bit_index(landing) << LANDING_SHIFT
-            count += 1
+        stem_count = _append(lists.stems, stem_count, replaced, LANDING_SHIFT, bit_index(start))
+        count = _append(moves, count, plain, LANDING_SHIFT, bit_index(start))
+        moves[count] = bit_index(start) | GOAL_INDEX << LANDING_SHIFT
+        count += plain >> GOAL_INDEX
+
+    usual = load(lists.drops, 0, _USUAL_DROPS)
+    for number in range(stem_count):
+        stem = lists.stems[number]
+        store(moves, count, usual | stem)
+        if drop_count > _USUAL_DROPS:
+            store(moves, count + _USUAL_DROPS, load(lists.drops, _USUAL_DROPS, _ROW_LANES) | stem)
+        moves[count] = stem | start_index(stem) << DROP_SHIFT
+        count += drop_count
     return count

@@ -22,15 +22,33 @@ from gyges_engine.kernel.board import (
     up_to_base_line,
     with_piece,
 )
-from gyges_engine.kernel.bounds import may_win, surely_wins, winning_trail
+from gyges_engine.kernel.bounds import may_win, missing_links, surely_wins, winning_trail
 from gyges_engine.kernel.compiler import helper, inline
-from gyges_engine.kernel.flood import passable_later, reach, sources, stepping_stones
+from gyges_engine.kernel.flood import (
+    first_legs,
+    for_size,
+    passable_later,
+    reach,
+    sources,
+    stepping_stones,
+)
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
 from gyges_engine.kernel.moves import MAX_MOVES
 from gyges_engine.kernel.stems import Column, Stems, pad, stem_board
-from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.structs import Array, Ints, Struct, struct
 from gyges_engine.kernel.threats import boards_at, walk_to_goal
 from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero, store
+
+_KEPT_WINS = 8
+
+
+@struct
+class _Win(Struct):
+    """A win that holds on every board which agrees with this one on the squares of `needed`."""
+
+    lo: int
+    hi: int
+    needed: int
 
 
 @struct
@@ -43,11 +61,14 @@ class Sieve(Struct):
     hi: Annotated[Ints, c_int64 * MAX_MOVES]
     origin: Annotated[Ints, c_int32 * MAX_MOVES]
     """64 × a suspect's stem + the index of its target."""
+    wins: Annotated[Array[_Win], _Win * _KEPT_WINS]
+    win_count: int
 
 
 @helper
 def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
     """Take from each stem the targets that leave the opponent a win. Returns the boards tested."""
+    sieve.win_count = 0
     _judge_stems(stems, rules, sieve)
     suspects = _take_suspects(stems, sieve)
     count = _discard_climbers(sieve, suspects)
@@ -55,7 +76,7 @@ def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
         possible = lanes_set(may_win(boards_at(sieve.lo, sieve.hi, first), rules))
         for at in range(first, min(first + LANES, count)):
             board, origin = Board(sieve.lo[at], sieve.hi[at]), sieve.origin[at]
-            if not (possible >> at - first & 1 and walk_to_goal(board, rules)):
+            if not (possible >> at - first & 1 and _recall_or_walk(board, rules, sieve)):
                 stems.targets[origin >> 6] |= 1 << (origin & 63)
     return stems.count + suspects
 
@@ -65,24 +86,18 @@ def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
     for first in range(0, stems.count, LANES):
         boards, size = boards_at(stems.lo, stems.hi, first), load(stems.size, first, LANES)
         reached, found = reach(boards, rules), sources(boards, passable_later(boards, rules))
-        onward = (
-            found.one & ones_if_zero(size ^ 1)
-            | found.two & ones_if_zero(size ^ 2)
-            | found.three & ones_if_zero(size ^ 3)
-        )
-        helpful = onward & (reached | up_to_base_line(occupied(boards)))
+        helpful = for_size(found, size) & (reached | up_to_base_line(occupied(boards)))
         behind = behind_base_line(occupied(boards))
         trails = winning_trail(boards, stepping_stones(boards, found))
-        hopeful = trails | behind | ones_if_zero(trails)
+        hopeful = (trails | behind | ones_if_zero(trails)) & ~missing_links(boards, size)
         store(stems.targets, first, load(stems.targets, first, LANES) & hopeful)
-        store(sieve.doubtful, first, helpful | behind | ones_if_zero(reached) | trails)
+        store(sieve.doubtful, first, helpful | behind | trails | _exits(boards))
         unclear = lanes_set(reached & GOAL & ones_if_zero(trails))
         for bit in bits(unclear & lanes_set(may_win(boards, rules)) if unclear else 0):
             stem = first + bit_index(bit)
-            board = stem_board(stems, stem)
-            trail = walk_to_goal(board, rules)
-            if trail:
-                stems.targets[stem] &= trail | behind_base_line(occupied(board))
+            needed = _recall_or_walk(stem_board(stems, stem), rules, sieve)
+            if needed:
+                stems.targets[stem] &= needed
                 sieve.doubtful[stem] = SQUARES
 
 
@@ -92,7 +107,7 @@ def _take_suspects(stems: Stems, sieve: Sieve) -> int:
     count = 0
     for stem in range(stems.count):
         board, size, targets = stem_board(stems, stem), stems.size[stem], stems.targets[stem]
-        suspects = targets & (sieve.doubtful[stem] | _exits(board))
+        suspects = targets & sieve.doubtful[stem]
         stems.targets[stem] = targets ^ suspects
         for target in bits(suspects):
             sieve.lo[count], sieve.hi[count] = with_piece(board, target, size)
@@ -119,18 +134,37 @@ def _discard_climbers(sieve: Sieve, count: int) -> int:
 
 @inline
 def _exits(board: Board) -> int:
-    """Squares without which the base line might be blocked, so that the next row would move.
+    """Squares on which a piece might change which row moves, by blocking or unblocking one.
 
-    It can never be blocked if it holds a 1, or has an empty row behind it.
+    A base line can never be blocked if it holds a 1, has an empty row behind it, or holds a 2 with
+    two ways out. If it is blocked already, any square might matter.
     """
     ones, twos, threes = by_size(board)
     row, vacant = occupied(board) & FIRST_ROW, empty(board)
-    if row == 0 or row & ones:
-        return 0
-    steps = around(row & twos) & vacant
-    if steps:
-        return 0 if steps & (steps - 1) else steps
-    steps = around(row & threes) & vacant
-    second = around(steps) & vacant
+    for_a_two, for_a_three = around(row & twos) & vacant, around(row & threes) & vacant
+    second = around(for_a_three) & vacant
     second &= -second
-    return second | around(second) & steps
+    needed = for_a_two | (second | around(second) & for_a_three) & ones_if_zero(for_a_two)
+    needed |= ones_if_zero(needed)
+    at_risk = ones_if_zero(row & ones | for_a_two & (for_a_two - 1)) & ~ones_if_zero(row)
+    return needed & at_risk | ones_if_zero(occupied(board))
+
+
+@helper
+def _recall_or_walk(board: Board, rules: int, sieve: Sieve) -> int:
+    """The squares on which the mover's win depends, or 0 if there is no win.
+
+    Siblings tend to allow the same win, and comparing it costs far less than a walk.
+    """
+    for number in range(min(sieve.win_count, _KEPT_WINS)):
+        win = sieve.wins[number]
+        if not (board.lo ^ win.lo | board.hi ^ win.hi) & win.needed:
+            return win.needed
+    trail = walk_to_goal(board, rules)
+    if not trail:
+        return 0
+    win = sieve.wins[sieve.win_count % _KEPT_WINS]
+    win.lo, win.hi = board
+    win.needed = trail | behind_base_line(occupied(board)) if first_legs(board) else SQUARES
+    sieve.win_count += 1
+    return win.needed

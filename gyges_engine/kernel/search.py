@@ -31,7 +31,7 @@ from gyges_engine.kernel.movegen import generate
 from gyges_engine.kernel.moves import play
 from gyges_engine.kernel.repetition import can_repeat, context_at, is_repetition
 from gyges_engine.kernel.scores import DRAW, INFINITY, PROVEN, WIN
-from gyges_engine.kernel.selectivity import for_a_threat, full_depth, reduction, surplus
+from gyges_engine.kernel.selectivity import depths_for
 from gyges_engine.kernel.workspace import MAX_PLY, Node, Shared, Worker, board_of
 
 
@@ -97,23 +97,18 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     if not node.sets.starts:
         return DRAW
     low, high = max(alpha, floor - 1), min(beta, ceiling)
-    guess(
-        worker, shared, node, hint, INFINITY if on_pv or ply == 0 else beta - tuning.killer_margin
-    )
+    killer_floor = INFINITY if on_pv or ply == 0 else beta - tuning.killer_margin
+    guess(worker, shared, node, hint, killer_floor)
     below, best, best_move, top_move = worker.path[ply + 1], -INFINITY, hint, hint
     while True:
         child = next_child(worker, shared, node, ply)
         if child == NO_CHILD:
             break
         move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
-        full = full_depth(tuning, node, depth, threatens(child))
-        full -= surplus(tuning, evaluation, beta, on_pv)
-        lost = reduction(tuning, node, evaluation, depth, low, on_pv)
-        as_a_threat = full_depth(tuning, node, depth, True) - for_a_threat(tuning, lost)
-        reduced = full - (for_a_threat(tuning, lost) if threatens(child) else lost)
+        reduced, full, later = depths_for(tuning, node, child, depth, low, beta, on_pv)
         if reduced <= 0 and evaluation <= low and node.rank > 0 and not tuning.exhaustive:
             best = max(best, evaluation)
-            if as_a_threat <= 0:
+            if later <= 0:
                 break  # The children that follow look worse still.
             continue
 

@@ -5,7 +5,11 @@ evaluated; late-move and futility pruning are the cases where that happens. An e
 a proven score, so pruning can miss a win but cannot invent one.
 """
 
+from typing import NamedTuple
+
 from gyges_engine.kernel.compiler import inline
+from gyges_engine.kernel.intrinsics import bit_index, highest_bit
+from gyges_engine.kernel.move_picker import evaluation_in, threatens
 from gyges_engine.kernel.scores import MAX_EVALUATION
 from gyges_engine.kernel.tuning import PLY, Tuning
 from gyges_engine.kernel.workspace import Node
@@ -14,39 +18,39 @@ _LONGEST_EXTENSION = PLY * 7 // 8
 """Under a ply, so that even a run of threats comes to an end."""
 
 
-@inline
-def full_depth(tuning: Tuning, node: Node, depth: int, is_threat: bool) -> int:
-    """A threat leaves few replies, and most games are decided by a run of threats."""
-    extension = tuning.threat_extension * is_threat + tuning.parry_extension * node.threatened
-    return (
-        depth - PLY + (0 if tuning.exhaustive else min(extension * PLY // 100, _LONGEST_EXTENSION))
-    )
+class Depths(NamedTuple):
+    reduced: int
+    """For a first look."""
+    full: int
+    """If that look beats alpha."""
+    later: int
+    """The most that any later child can get for its first look."""
 
 
 @inline
-def _margin(tuning: Tuning, points: int) -> int:
-    return max(0, min(points, tuning.widest_margin))
+def depths_for(
+    tuning: Tuning, node: Node, child: int, depth: int, alpha: int, beta: int, on_pv: bool
+) -> Depths:
+    if tuning.exhaustive:
+        return Depths(depth - PLY, depth - PLY, PLY)
+    evaluation = evaluation_in(child)
+    # A threat leaves few replies, and most games are decided by a run of threats.
+    extension = min(tuning.threat_extension * PLY // 100, _LONGEST_EXTENSION)
+    full = depth - PLY + extension * threatens(child)
+    if not on_pv and beta >= -MAX_EVALUATION:
+        # It looks far better than it needs to be. Against a proof, any evaluation would.
+        full -= tuning.surplus_reduction * _margin(tuning, evaluation - beta) * PLY // 100**2
+    if node.rank <= 0:
+        return Depths(full, full, PLY)
+    reduction = _reduction(tuning, node, evaluation, depth, alpha, on_pv)
+    return Depths(full - reduction, full, depth - PLY + extension - reduction)
 
 
 @inline
-def _doublings(rank: int) -> int:
-    """100 × log₂(rank + 1), by straight lines between the powers of two."""
-    whole = 0
-    while rank + 1 >> whole > 1:
-        whole += 1
-    return 100 * (whole - 1) + (100 * (rank + 1) >> whole)
-
-
-@inline
-def reduction(
+def _reduction(
     tuning: Tuning, node: Node, evaluation: int, depth: int, alpha: int, on_pv: bool
 ) -> int:
-    """The depth that the node's current child loses unless it beats alpha.
-
-    It never falls from one child to the next.
-    """
-    if tuning.exhaustive or node.rank <= 0:
-        return 0
+    """It never falls from one child to the next."""
     for_rank, trailing = tuning.rank_reduction, 0
     # Once there is a win, every evaluation trails alpha and the question is only whether there is
     # a shorter one. Reductions that do not grow with the depth make that search complete in time.
@@ -64,17 +68,12 @@ def reduction(
 
 
 @inline
-def for_a_threat(tuning: Tuning, reduction: int) -> int:
-    """A threat is cheap to look into, and its evaluation is the least to be trusted."""
-    return reduction * tuning.threat_share // 100
+def _margin(tuning: Tuning, points: int) -> int:
+    return max(0, min(points, tuning.widest_margin))
 
 
 @inline
-def surplus(tuning: Tuning, evaluation: int, beta: int, on_pv: bool) -> int:
-    """The depth that a child loses for looking far better than it needs to be.
-
-    An attempt at a proof loses none: there, any evaluation looks good to the defender.
-    """
-    if tuning.exhaustive or on_pv or beta < -MAX_EVALUATION:
-        return 0
-    return tuning.surplus_reduction * _margin(tuning, evaluation - beta) * PLY // 100**2
+def _doublings(rank: int) -> int:
+    """100 × log₂(rank + 1), by straight lines between the powers of two."""
+    whole = bit_index(highest_bit(rank + 1))
+    return 100 * (whole - 1) + (100 * (rank + 1) >> whole)

@@ -3,15 +3,17 @@
 from ctypes import c_int64
 from typing import Annotated
 
-from gyges_engine.kernel.board import GOAL, ROW, Board, empty
+import numpy as np
+
+from gyges_engine.kernel.board import EACH_ROW, GOAL, ROW, Board, empty
 from gyges_engine.kernel.bounds import may_win, surely_wins
 from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import helper, inline
 from gyges_engine.kernel.flood import first_legs, passable_later, sources, stepping_stones
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
 from gyges_engine.kernel.movegen import moving_row
-from gyges_engine.kernel.structs import Ints, Struct, struct
-from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero
+from gyges_engine.kernel.structs import Ints, Struct, data, struct
+from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero, store
 from gyges_engine.kernel.walk import walk
 
 
@@ -24,23 +26,32 @@ def _has_leads(board: Board, rules: int) -> int:
 
 
 @struct
-class _Landings(Struct):
-    by_file: Annotated[Ints, c_int64 * ROW]
+class _ByFile(Struct):
+    stones: Annotated[Ints, c_int64 * ROW]
+    landings: Annotated[Ints, c_int64 * ROW]
+
+
+_FILES = EACH_ROW << np.arange(ROW, dtype=np.int64)
 
 
 @helper
 def walk_to_goal(board: Board, rules: int) -> int:
     """The trail of a winning route, or 0.
 
-    With a single start, a flood knows which square the mover has left. The walk keeps within that
-    flood, and most starts need no walk at all.
+    With a lane for each start, a flood knows which square the mover has left. The walk keeps
+    within that flood, and most starts need no walk at all.
     """
-    for start in bits(moving_row(board, rules)):
-        stones = stepping_stones(board, sources(board, empty(board) | start & -(rules & EDGES)))
-        if start & stones:
-            trail = walk(board, start, stones | GOAL, rules, _Landings().by_file)
-            if trail:
-                return trail
+    row, scratch = moving_row(board, rules), _ByFile()
+    starts = load(data(_FILES), 0, ROW) & row
+    boards = Board(starts & 0 | board.lo, starts & 0 | board.hi)
+    stones = stepping_stones(boards, sources(boards, empty(boards) | starts & -(rules & EDGES)))
+    store(scratch.stones, 0, stones)
+    for bit in bits(lanes_set(starts & stones)):
+        file = bit_index(bit)
+        wanted = scratch.stones[file] | GOAL
+        trail = walk(board, row & EACH_ROW << file, wanted, rules, scratch.landings)
+        if trail:
+            return trail
     return 0
 
 

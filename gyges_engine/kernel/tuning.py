@@ -13,7 +13,6 @@ class Tuning(Struct):
     exhaustive: int
     """If set, nothing is extended, reduced or taken from the table: the result is minimax."""
     threat_extension: int
-    parry_extension: int
     late_reduction: int
     """For every child but the best-looking."""
     rank_reduction: int
@@ -30,8 +29,7 @@ class Tuning(Struct):
     """Any margin counts as at most this many points, so that every move is searched in the end."""
     pv_share: int
     """Of a reduction, on the principal variation."""
-    threat_share: int
-    """Of a reduction, for a threat."""
     parry_share: int
+    """Of a reduction, when the mover is threatened."""
     killer_margin: int
     """A killer is tried early unless its evaluation trails beta by more points than this."""

@@ -97,9 +97,9 @@ def extended(route: Route, path: int, landing: int, rules: int) -> Route:
 
 @inline
 def _trail(route: Route) -> int:
-    """Squares of a route, with all the empty ones that it passes."""
+    """The squares that a route passes or lands on."""
     east, north = _ALL_EAST ^ route.east, SQUARES ^ route.north
-    return east | east << 1 | north | north << ROW
+    return (east | east << 1 | north | north << ROW | ~route.free) & SQUARES
 
 
 @struct
@@ -171,15 +171,20 @@ def walk(board: Board, starts: int, wanted: int, rules: int, landings: Ints) -> 
         second = _near(landing) & fork.one_to_go
         first = _near(second & -second) & two_to_go
         if second & (second - 1) | first & (first - 1):
-            # There may be several paths. Take one, and queue the others as legs of their own.
             seconds = second & linked(landing, route)
-            second = seconds & -seconds
-            firsts = two_to_go & linked(second, route)
-            first = firsts & -firsts
-            others = Leg(two_to_go, seconds ^ second, landing if seconds != second else 0)
-            tail = _note(forks, tail, start, origin, others, route)
-            others = Leg(firsts ^ first, second, landing if firsts != first else 0)
-            tail = _note(forks, tail, start, origin, others, route)
+            if rules & EDGES and two_to_go == origin != start and not wanted & GOAL:
+                # The edges of a 2 all end on pieces, so only the next leg's first step could reuse
+                # one. Given two paths, one of them suits any first step.
+                second = 0 if seconds & (seconds - 1) else seconds
+            else:
+                # Take one path, and queue the others as legs of their own.
+                second = seconds & -seconds
+                firsts = two_to_go & linked(second, route)
+                first = firsts & -firsts
+                others = Leg(two_to_go, seconds ^ second, landing if seconds != second else 0)
+                tail = _note(forks, tail, start, origin, others, route)
+                others = Leg(firsts ^ first, second, landing if firsts != first else 0)
+                tail = _note(forks, tail, start, origin, others, route)
 
         route = extended(route, origin | first | second, landing, rules)
         if landing & wanted & GOAL:

@@ -167,3 +167,9 @@ deep.wait()
 def test_a_program_may_end_while_its_search_runs():
     done = subprocess.run([sys.executable, "-c", ABANDON], capture_output=True, timeout=PATIENCE)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("nodes", [2000, 3000, 4500, 6000])
+def test_a_search_that_stops_inside_a_depth_keeps_all_its_lines(nodes):
+    analysis = Engine(hash_mb=1).analyse(Position.parse(), Limit(nodes=nodes), multipv=5)
+    assert len({line.pv[0] for line in analysis.lines}) == 5

@@ -1,0 +1,81 @@
+"""A tiny training, through the command that made the shipped network."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from gyges_engine import Engine, Game, Limit, Side
+from gyges_engine.engine.network import Weights
+from gyges_engine.game.board import SETUPS
+from gyges_engine.kernel.network_shape import ROWS
+
+TRAIN = [sys.executable, str(Path(__file__).parents[2] / "tools" / "train.py")]
+TINY = ["--width", "64", "--samples", "8000", "--window", "3"]
+FIRST, SECOND = ["--stage", "1:1:0.004"], ["--stage", "9:1:0.004"]
+
+
+def train(folder, *options):
+    command = [*TRAIN, str(folder), *TINY, *options]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A run that was ended after one generation, and resumed."""
+    folder = tmp_path_factory.mktemp("training")
+    assert train(folder, *FIRST).stderr == ""
+    resumed = train(folder, *FIRST, *SECOND)
+    assert resumed.stdout.startswith("generation 2/10"), resumed.stderr
+    return folder
+
+
+def test_it_learns_to_beat_random_weights(folder):
+    noise = np.random.default_rng(1).integers(-20, 21, (ROWS + 1, 64), np.int16)
+    (folder / "noise.net").write_bytes(Weights(noise[:-1], noise[-1], 0).to_bytes())
+    trained, noisy = (Engine(hash_mb=1, eval_file=folder / f"{n}.net") for n in ("latest", "noise"))
+    chance, wins, losses = random.Random(1), 0, 0
+    for side in list(Side) * 50:
+        game = Game()
+        for _ in Side:
+            game.push("".join(map(str, chance.choice(SETUPS))))
+        while not game.outcome() and len(game.moves) < 100:
+            engine = trained if game.position.turn is side else noisy
+            game.push(engine.analyse(game, Limit(depth=1)).best_move)
+        wins += game.position.winner is side
+        losses += game.position.winner is side.opponent
+    assert wins > 3 * losses
+
+
+def test_resuming_and_more_processes_give_the_same_network(folder, tmp_path):
+    assert train(tmp_path, *FIRST, *SECOND, "--concurrency", "2").returncode == 0
+    assert (tmp_path / "latest.net").read_bytes() == (folder / "latest.net").read_bytes()
+
+
+def test_the_log_and_the_curve_have_every_generation(folder):
+    header, *records = map(json.loads, (folder / "training.jsonl").read_text("utf-8").splitlines())
+    assert (header["format"], header["version"], len(records)) == ("gyges-training", 1, 10)
+    line = ElementTree.parse(folder / "curve.svg").find("{*}polyline")
+    assert len(line.get("points").split()) == 10
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--stage", "8:2:0.004"], "generation 1 in"),
+        (["--stage", "many"], "'many' is not like"),
+        (["--width", "100"], "a multiple of 64"),
+        (["--seed", "2"], "seed was 1, now 2"),
+    ],
+)
+def test_other_settings_are_refused_and_nothing_is_lost(folder, options, cause):
+    before = (folder / "latest.net").read_bytes()
+    refused = train(folder, *options)
+    assert refused.returncode == 2
+    assert cause in refused.stderr
+    assert (folder / "latest.net").read_bytes() == before
