@@ -1,5 +1,6 @@
 """Finding the command that was asked for, and turning its failures into one line and a status."""
 
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,6 +30,7 @@ Only the module of the command that runs is imported, so no command slows anothe
 """
 
 _SPELLINGS = {"analyze": "analyse"}
+_NEGATIVE = re.compile(r"-[0-9][0-9.]*")
 
 FAILED = 1
 BAD_INPUT = 2
@@ -40,7 +42,7 @@ def run(arguments: Sequence[str]) -> int:
     name, *rest = arguments or ["--help"]
     name = _SPELLINGS.get(name, name)
     try:
-        app = typer.main.get_command(_build(name))
+        app = typer.main.get_command(_build(name, rest))
         status = app.main([name, *options.gather_moves(rest)], "gyges", standalone_mode=False)
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
@@ -63,7 +65,10 @@ def _complain(message: str, status: int) -> int:
     return status
 
 
-def _build(wanted: str) -> typer.Typer:
+def _build(wanted: str, arguments: Sequence[str]) -> typer.Typer:
+    # The parser would take a negative DEPTH for an unknown option, and say only that.
+    signed = wanted == "perft" and any(map(_NEGATIVE.fullmatch, arguments))
+    settings = {"ignore_unknown_options": signed}
     app = typer.Typer(
         callback=_program,
         add_completion=False,
@@ -75,7 +80,7 @@ def _build(wanted: str) -> typer.Typer:
             function = import_module(f"gyges_engine.cli.{name.replace('-', '_')}").command
         else:
             function = _listed_only
-        app.command(name, short_help=summary)(function)
+        app.command(name, short_help=summary, context_settings=settings)(function)
     return app
 
 

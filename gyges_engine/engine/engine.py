@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from numbers import Real
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,7 @@ from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.legality import query
+from gyges_engine.game.move import split_moves
 from gyges_engine.limits import MAX_MULTIPV, MAX_THREADS
 
 if TYPE_CHECKING:
@@ -61,7 +64,6 @@ class Engine:
         Without it, they differ from one engine to the next only in searches that run on time.
         """
         self.move_overhead = move_overhead
-        """Seconds that each move loses on its way to the clock."""
         self.threads = threads
         self.own_book = own_book
         """Whether a search for one move, with a limit, takes its set-up from the book."""
@@ -83,6 +85,17 @@ class Engine:
     @property
     def hash_mb(self) -> int:
         return self._hash_mb
+
+    @property
+    def move_overhead(self) -> float:
+        """Seconds that each move loses on its way to the clock."""
+        return self._move_overhead
+
+    @move_overhead.setter
+    def move_overhead(self, seconds: float) -> None:
+        if not (isinstance(seconds, Real) and 0 <= seconds <= sys.float_info.max):
+            raise LimitError(f"move_overhead must be a number of seconds from 0, not {seconds!r}")
+        self._move_overhead = float(seconds)
 
     @property
     def threads(self) -> int:
@@ -229,6 +242,8 @@ class Engine:
         """
         self._refuse_from_callback()
         game = position.copy() if isinstance(position, Game) else Game(position)
+        if isinstance(root_moves, str):  # Or it would be read a letter at a time.
+            root_moves = split_moves([root_moves])
         allowed = None if root_moves is None else [*map(game.position.parse_move, root_moves)]
         task = Task(
             game=game,

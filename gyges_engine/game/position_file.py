@@ -1,7 +1,9 @@
 """Files that hold one position a line."""
 
 import re
+from collections.abc import Callable
 from difflib import get_close_matches
+from functools import partial
 from itertools import dropwhile
 
 from gyges_engine import textfile
@@ -28,15 +30,27 @@ def read_positions(path: textfile.StrPath, rules: Rules | str = "classic") -> li
 
 def parse_positions(text: str, name: textfile.StrPath, rules: Rules | str) -> list[Position]:
     """As `read_positions`, from the text of a file that messages call `name`."""
-    rules = Rules.parse(rules)
+    read = partial(Position.parse, rules=Rules.parse(rules))
+    return parse_lines(text, name, read, is_title, noun="position")
+
+
+def parse_lines(
+    text: str,
+    name: textfile.StrPath,
+    read: Callable[[str], Position],
+    is_title: Callable[[str], bool],
+    *,
+    noun: str,
+) -> list[Position]:
+    """What `read` makes of each line below the title. Messages call a line's content `noun`."""
     lines = textfile.content_lines(text.translate(_CELL_MARKS), name)
     positions = []
     for number, line in dropwhile(lambda numbered: is_title(numbered[1]), lines):
         with textfile.at_line(name, number):
-            positions.append(Position.parse(line, rules))
+            positions.append(read(line))
     if not positions:
         detail = f": line {lines[0][0]} was taken for a title" if lines else ""
-        raise FileError(f"{name} holds no position{detail}")
+        raise FileError(f"{name} holds no {noun}{detail}")
     return positions
 
 

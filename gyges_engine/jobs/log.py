@@ -39,7 +39,7 @@ class LogFormat:
             raise JobError(f"{path} is not a {self.name} log")
         if header.get("version") != self.version:
             raise JobError(
-                f"{path} has format version {header.get('version')}, "
+                f"{path} has format version {header.get('version')!r}, "
                 f"and this program reads version {self.version}"
             )
         return dict(header["settings"])

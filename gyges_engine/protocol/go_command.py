@@ -48,11 +48,13 @@ class GoCommand:
 
     def limit(self, *, mate_in_moves: bool) -> Limit:
         mate = self.numbers.get("mate")
+        if mate and mate_in_moves:
+            mate = 2 * integer("mate", str(mate), 1, (MAX_DEPTH + 1) // 2) - 1
         return Limit(
             time=self._seconds("movetime"),
             depth=self.numbers.get("depth"),
             nodes=self.numbers.get("nodes"),
-            mate=2 * mate - 1 if mate and mate_in_moves else mate,
+            mate=mate,
             south_clock=self._seconds("wtime"),
             north_clock=self._seconds("btime"),
             south_inc=self._seconds("winc") or 0.0,

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import gc
+import os.path
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 from typing import Generic, TypeVar
+
+import psutil
 
 from gyges_engine import kernel
 from gyges_engine.game import Rules, Side
@@ -21,8 +25,13 @@ from gyges_engine.tournament.traffic import Traffic
 
 T = TypeVar("T")
 
-_MOST_RUNNING = 8
-"""Engines that one worker keeps. In a larger field, some are started again for each pair."""
+# A round robin comes back to each engine in turn, so in a field that a worker cannot keep running,
+# nearly every pair of games waits for an engine to start.
+_ALWAYS_KEPT = 8
+_MOST_RUNNING = 32
+"""Each holds four pipes, and macOS allows a process 256."""
+_SPARE_MEMORY = 0.4
+"""The share that must be free for a worker to keep more than `_ALWAYS_KEPT`."""
 
 
 @dataclass(frozen=True)
@@ -99,23 +108,40 @@ class Arena:
         if engine is not None and not engine.alive:
             engine.close()
             engine = None
-        if len(self._running) >= _MOST_RUNNING:
+        if engine is None:
+            self._make_room()
+            engine = self._start(index, entrant)
+        self._running[index] = engine
+        return engine
+
+    def _make_room(self) -> None:
+        memory = psutil.virtual_memory()
+        most = _MOST_RUNNING if memory.available > _SPARE_MEMORY * memory.total else _ALWAYS_KEPT
+        if len(self._running) >= most:
             self._running.pop(next(iter(self._running))).close()
-        self._running[index] = engine or self._start(index, entrant)
-        return self._running[index]
 
     def _start(self, index: int, entrant: Entrant) -> EngineProcess:
         # Failing to start ends the run. As a forfeit, it would lose every game that is left.
         try:
             return EngineProcess(
                 entrant.command,
-                cwd=entrant.folder,
+                cwd=_folder_of(entrant),
                 options=entrant.options,
                 log=partial(self._traffic.add, index) if self._keep_traffic else None,
                 startup_timeout=self._startup_timeout,
             )
         except EngineError as error:
             raise MatchError(f"engine {index + 1}: {error}") from error
+
+
+def _folder_of(entrant: Entrant) -> str | None:
+    if entrant.folder is None:
+        return None
+    folder = os.path.expanduser(entrant.folder)  # noqa: PTH111 - Path's raises for an unknown user.
+    if entrant.command == SELF and not Path(folder, "gyges_engine", "protocol").is_dir():
+        # Python would fall back on the installed engine, and the match would compare nothing.
+        raise EngineError(f"the folder of self must be a checkout of gyges_engine, not {folder}")
+    return folder
 
 
 @cache

@@ -6,21 +6,20 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, product
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 from gyges_engine import textfile
-from gyges_engine.errors import FileError, InvalidPositionError
+from gyges_engine.errors import InvalidPositionError
 from gyges_engine.game import Game, Position, Rules
 from gyges_engine.game.board import SETUPS
 from gyges_engine.game.move import split_moves
-from gyges_engine.game.position_file import is_title
+from gyges_engine.game.position_file import is_title, parse_lines
 
 RANDOM_SETUPS = "random"
 ENGINES_SET_UP = "engines"
 
-# What a spreadsheet leaves around and between the cells of a row.
-_CELL_MARKS = str.maketrans('",;', "   ")
 _MOVES = re.compile(r"(?:^|\s)moves(?:\s|$)", re.IGNORECASE)
 _SETUP_FIRST = re.compile(r"(?:1\.\s*)?[1-3]{6}(?:\s+[1-3]{6}(?:$|\s+(?![0-9.]{6}))|$)")
 
@@ -50,15 +49,8 @@ class Openings:
 
 def read_openings(path: Path, rules: Rules) -> list[Position]:
     """Each line holds a position, `POSITION moves MOVE...`, or moves from the empty board."""
-    lines = textfile.content_lines(textfile.read_text(path).translate(_CELL_MARKS), path)
-    positions = []
-    for number, line in dropwhile(lambda numbered: _is_title(numbered[1]), lines):
-        with textfile.at_line(path, number):
-            positions.append(_read_opening(line, rules))
-    if not positions:
-        detail = f": line {lines[0][0]} was taken for a title" if lines else ""
-        raise FileError(f"{path} holds no opening{detail}")
-    return positions
+    read = partial(_read_opening, rules=rules)
+    return parse_lines(textfile.read_text(path), path, read, _is_title, noun="opening")
 
 
 def _is_title(line: str) -> bool:

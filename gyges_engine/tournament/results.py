@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gyges_engine.jobs import LogFormat, NumberSet
 from gyges_engine.tournament.errors import MatchError
+from gyges_engine.tournament.field_types import check_fields
 from gyges_engine.tournament.game_record import HALF_POINTS, GameRecord
 from gyges_engine.tournament.settings import Settings
 from gyges_engine.tournament.tally import Tally
@@ -25,6 +26,10 @@ class Results:
             raise MatchError(f"{folder} holds no match: there is no {LOG.file_name} in it")
         with self._reading("the settings"):
             self.settings = Settings.from_record(stored)
+            check_fields(self.settings)
+            names = self.settings.names
+            if len(set(names)) < max(2, len(names)):
+                raise ValueError("a match has two or more engines, each with its own name")
 
     def games(self) -> Iterator[GameRecord]:
         """The games in the order that they finished, read from the disk as they are asked for."""
@@ -33,6 +38,9 @@ class Results:
         for count, record in enumerate(LOG.records(self.folder), 1):
             with self._reading(f"record {count}"):
                 game = GameRecord.from_record(record)
+                check_fields(game)
+                if game.number < 1:
+                    raise ValueError(f"there is no game {game.number}")
                 if game.number in seen:
                     raise ValueError(f"game {game.number} is there twice")
                 if {game.south, game.north} != set(pairings[(game.pair - 1) % len(pairings)]):

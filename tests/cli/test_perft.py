@@ -59,7 +59,9 @@ def test_an_engine_that_counts_otherwise_fails(gyges, tmp_path):
     [
         ([], "DEPTH"),
         (["deep"], "integer"),
-        ([-1], "-1"),
+        ([-1], "DEPTH"),
+        (["--divide", -12, "standard"], "DEPTH"),
+        ([1, "--colour"], "No such option"),
         ([65], "64"),
         ([1, "--threads", 0], "--threads"),
         ([1, "--hash", 10**9], "--hash"),

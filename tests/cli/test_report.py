@@ -4,13 +4,16 @@ import shlex
 from collections import Counter
 from contextlib import closing
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
 
 import fake_engine
 import pytest
 
+from gyges_engine import GygesError
 from gyges_engine.jobs import Journal
 from gyges_engine.tournament.game_record import GameRecord, Ply
+from gyges_engine.tournament.report import render_report
 from gyges_engine.tournament.results import LOG
 from gyges_engine.tournament.settings import Entrant, Settings
 from gyges_engine.tournament.statistics import Sprt, elo
@@ -219,3 +222,29 @@ def test_the_page_goes_where_it_is_asked_but_never_over_the_games(gyges, tmp_pat
 def test_a_folder_with_no_match_is_refused(gyges, tmp_path):
     assert "holds no match" in gyges("report", tmp_path).refusal()
     assert not list(tmp_path.iterdir())
+
+
+def with_one_value_replaced(value, wrong):
+    yield wrong
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            for changed in with_one_value_replaced(value[key], wrong):
+                twin = value.copy()
+                twin[key] = changed
+                yield twin
+
+
+@pytest.mark.parametrize("wrong", ["NA", None, -1, []])
+def test_a_log_with_any_one_value_wrong_is_read_or_refused(tmp_path, wrong):
+    sample = Path(__file__).parents[1] / "data" / "match-v1" / LOG.file_name
+    records = list(map(json.loads, sample.read_bytes().splitlines()[:3]))
+    refused = 0
+    for damaged in filter(lambda log: log != wrong, with_one_value_replaced(records, wrong)):
+        text = "".join(f"{json.dumps(record)}\n" for record in damaged)
+        (tmp_path / LOG.file_name).write_text(text, encoding="ascii")
+        try:
+            render_report(tmp_path)
+        except GygesError as error:
+            assert LOG.file_name in str(error)
+            refused += 1
+    assert refused > 20

@@ -1,6 +1,7 @@
 """The referee, with real engines. The arena runs in this process, which has the kernel loaded."""
 
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from matches import OPENINGS, fake
@@ -124,10 +125,31 @@ def test_self_in_another_checkout_is_that_checkouts_engine(tmp_path):
     assert "the other one" in str(reply.value)
 
 
-def test_the_engine_that_has_waited_longest_makes_room(play, tmp_path, monkeypatch):
-    monkeypatch.setattr(arena_module, "_MOST_RUNNING", 3)
+def test_self_in_a_folder_that_is_no_checkout_is_refused(tmp_path):
+    with closing(Arena(startup_timeout=PATIENCE, keep_traffic=False)) as arena:
+        reply = arena.inspect((1, Entrant(name="old", command="self", folder=str(tmp_path))))
+    assert str(reply.value).startswith("engine 2: the folder of self must be a checkout")
+
+
+def test_a_folder_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    """No shell expands the one in `--set 2.folder=~/old`."""
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "old").mkdir()
+    with closing(Arena(startup_timeout=PATIENCE, keep_traffic=False)) as arena:
+        arena.inspect((0, Entrant(name="old", command=fake("--pid-file", "pid"), folder="~/old")))
+    assert (tmp_path / "old" / "pid").exists()
+
+
+@pytest.mark.parametrize(("most", "free", "restarts"), [(3, 90, 1), (4, 10, 1), (4, 90, 0)])
+def test_the_engine_that_has_waited_longest_makes_room_if_it_must(
+    play, tmp_path, monkeypatch, most, free, restarts
+):
+    monkeypatch.setattr(arena_module, "_ALWAYS_KEPT", 3)
+    monkeypatch.setattr(arena_module, "_MOST_RUNNING", most)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=free, total=100))
     engines = [fake("--pid-file", tmp_path / str(index)) for index in range(4)]
     for seats in (0, 1), (0, 2), (0, 3), (0, 1):
         assert not play(*engines, seats=seats, max_plies=1).is_forfeit
     starts = [len((tmp_path / str(index)).read_bytes().split()) for index in range(4)]
-    assert starts == [1, 2, 1, 1]
+    assert starts == [1, 1 + restarts, 1, 1]

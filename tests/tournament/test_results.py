@@ -48,6 +48,14 @@ def test_a_pair_counts_once_both_its_games_are_in():
         ('"plies":', '"moves":', "record 1: 'plies' is missing"),
         ('"engines":', '"players":', "the settings: 'engines' is missing"),
         ('"version":1', '"version":2', "has format version 2"),
+        ('"version":1', '"version":"1"', "has format version '1'"),
+        ('"movetime":null', '"movetime":"NA"', "the settings: movetime cannot be 'NA'"),
+        ('"margin":0.1', '"margin":NaN', "the settings: margin cannot be 'nan'"),
+        ('"name":"old"', '"name":null', "the settings: name cannot be"),
+        ('"name":"old"', '"name":"new"', "the settings: .* its own name"),
+        ('"Hash":"8"', '"Hash":8', "the settings: options cannot be"),
+        ("0.25562", '"slow"', "record 1: seconds cannot be 'slow'"),
+        ('"number":1', '"number":-1', "record 1: there is no game -1"),
     ],
 )
 def test_a_damaged_log_is_refused(tmp_path, old, new, message):
