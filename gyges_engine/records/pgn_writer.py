@@ -20,14 +20,16 @@ _EMPTY_BOARD = Position.parse("startpos").cells
 _BRACES = str.maketrans("{}", "()")
 
 
-def format_game(start: Position, moves: Iterable[tuple[str, str]], tags: Mapping[str, str]) -> str:
+def format_game(
+    start: Position, moves: Iterable[tuple[str, str]], tags: Mapping[str, str], preface: str = ""
+) -> str:
     """One game, and the blank line that ends it. Each move comes with its comment, or with ""."""
     header = {**_ROSTER, "Variant": "gyges", "Rules": start.rules.name}
     if start.cells != _EMPTY_BOARD or not start.in_setup:
         header |= {"SetUp": "1", "FEN": str(start)}
     header |= tags
     lines = [f'[{name} "{_escaped(value)}"]' for name, value in header.items()]
-    lines += ["", *_wrapped([*_tokens(start.turn, moves), header["Result"]])]
+    lines += ["", *_wrapped([*_comment(preface), *_tokens(start.turn, moves), header["Result"]])]
     return "\n".join(lines) + "\n\n"
 
 
@@ -38,8 +40,12 @@ def _tokens(first: Side, moves: Iterable[tuple[str, str]]) -> Iterator[str]:
             yield f"{ply // 2 + 1}. {move}"
         else:
             yield f"1... {move}" if ply == first_ply else move
-        if comment:
-            yield f"{{{_one_line(comment).translate(_BRACES)}}}"
+        yield from _comment(comment)
+
+
+def _comment(text: str) -> Iterator[str]:
+    if text:
+        yield f"{{{one_line(text).translate(_BRACES)}}}"
 
 
 def _wrapped(tokens: list[str]) -> Iterator[str]:
@@ -55,8 +61,9 @@ def _wrapped(tokens: list[str]) -> Iterator[str]:
 
 
 def _escaped(value: str) -> str:
-    return _one_line(value).replace("\\", "\\\\").replace('"', '\\"')
+    return one_line(value).replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
+    """Text that is safe to print: a space stands for each line end or control character."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -1,0 +1,54 @@
+"""One way to ask for the best lines, of an engine in this process or in another."""
+
+from __future__ import annotations
+
+from gyges_engine.engine import Engine, Limit, Line
+from gyges_engine.game import Game, Rules
+from gyges_engine.protocol import EngineError, EngineProcess, Info
+
+GRACE_SECONDS = 30.0
+"""How long after a time limit an engine is given up for hung."""
+
+
+def begin_game(engine: Engine | EngineProcess, rules: Rules) -> None:
+    if isinstance(engine, Engine):
+        engine.new_game()
+    else:
+        engine.new_game(rules)
+
+
+def best_lines(engine: Engine | EngineProcess, game: Game, limit: Limit, count: int) -> list[Line]:
+    """Up to `count` lines, best first, in a game that is not over. Without MultiPV there is one."""
+    if isinstance(engine, Engine):
+        return list(engine.analyse(game, limit, multipv=count).lines)
+    option = next(
+        (each for each in engine.options.values() if each.name.lower() == "multipv"), None
+    )
+    if option is None or count == 1:
+        return _ask(engine, game, limit)[:count]
+    engine.set_option(option.name, min(count, int(option.max or count)))
+    try:
+        return _ask(engine, game, limit)
+    finally:
+        if engine.alive:
+            engine.set_option(option.name, 1)
+
+
+def _ask(engine: EngineProcess, game: Game, limit: Limit) -> list[Line]:
+    reported: dict[int, Line] = {}
+
+    def keep(info: Info) -> None:
+        if info.pv:
+            reported[info.multipv] = Line(info.score, info.pv)
+
+    timeout = None if limit.time is None else limit.time + GRACE_SECONDS
+    answer = engine.play(game, limit, timeout=timeout, on_info=keep)
+    if answer.move is None:
+        raise EngineError(f"{engine.name} plays {answer.move_text!r}, illegal in {game.position}")
+    if answer.score is None:
+        raise EngineError(f"{engine.name} reports no score, so it cannot judge a move")
+    # A depth that was cut short may leave one move under two ranks.
+    lines: dict[object, Line] = {}
+    for rank in sorted(reported):
+        lines.setdefault(reported[rank].pv[0], reported[rank])
+    return [lines.pop(answer.move, Line(answer.score, (answer.move,))), *lines.values()]

@@ -1,0 +1,219 @@
+"""Reviewing a game: what each move was worth, and what would have been better.
+
+A move is valued by a search of the position after it. One that looks bad is then measured against
+its rivals, each valued in the same way, so that no player is blamed for the engine's horizon.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Generator
+from dataclasses import dataclass
+from enum import Enum
+from threading import Event
+from typing import TYPE_CHECKING
+
+from gyges_engine.analysis.adviser import begin_game, best_lines
+from gyges_engine.engine import Engine, Limit, Line, Score
+from gyges_engine.game import Game, Move, Position, Side
+from gyges_engine.game.position import advance
+from gyges_engine.records import Record
+from gyges_engine.records.record import follow
+
+if TYPE_CHECKING:
+    from gyges_engine.protocol import EngineProcess
+
+RIVALS = 4
+"""How many other moves a doubtful one is measured against."""
+
+_LEVEL = Score(cp=0)
+
+
+class Judgement(Enum):
+    SETUP = "set-up"
+    BEST = "best"
+    GOOD = "good"
+    LOST = "lost"
+    """The game could not be saved."""
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+    MISSED_WIN = "missed win"
+
+    @property
+    def is_error(self) -> bool:
+        return self is Judgement.MISSED_WIN or self in _COSTS
+
+    def __str__(self) -> str:
+        return self.value
+
+
+_COSTS = {Judgement.BLUNDER: 0.3, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
+"""The least winning chance that each kind of error gives away."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveReview:
+    """The verdict on one move. Scores are for its mover, and count plies from before it."""
+
+    ply: int
+    """From 1, set-ups included."""
+    position: Position
+    """Before the move."""
+    move: Move
+    judgement: Judgement
+    score: Score
+    best: Line | None = None
+    """None for a set-up."""
+    refutation: tuple[Move, ...] = ()
+    """After an error: the opponent's best line. It is a forced win if `allows_win`."""
+    held: tuple[Line, ...] = ()
+    """After an error: moves that keep what the position was worth, best first."""
+
+    @property
+    def south_chance(self) -> float:
+        """South's expected result after the move, from 0 to 1."""
+        chance = self.score.win_chance
+        return chance if self.position.turn is Side.SOUTH else 1 - chance
+
+    @property
+    def cost(self) -> float:
+        """The winning chance that the move gave away."""
+        return max(0.0, self.best.score.win_chance - self.score.win_chance) if self.best else 0.0
+
+    @property
+    def allows_win(self) -> bool:
+        return _is_loss(self.score)
+
+
+def review_game(
+    game: Record | Game, engine: Engine | EngineProcess, limit: Limit, *, stop: Event | None = None
+) -> Generator[MoveReview, None, None]:
+    """Judge each move in turn. `limit` is for one search: a move takes one, and an error up to six.
+
+    Setting `stop`, from any thread, ends the review when the search under way does.
+    """
+    reviewer = _Reviewer(engine, limit, stop or Event())
+    begin_game(engine, game.rules)
+    current = Game(game.start)
+    with contextlib.suppress(_Stopped):
+        for ply, move in enumerate(game.moves, start=1):
+            if current.outcome():  # The players went on after a third repetition.
+                current = Game(current.position)
+            yield reviewer.review(ply, current, move)
+            current = follow(current, move)
+
+
+class _Stopped(Exception):
+    pass
+
+
+class _Reviewer:
+    def __init__(self, engine: Engine | EngineProcess, limit: Limit, stop: Event) -> None:
+        self._engine, self._limit, self._stop = engine, limit, stop
+        self._expected: tuple[Position, Line] | None = None
+        """The search that valued the last move also gives the best answer to it."""
+
+    def review(self, ply: int, game: Game, move: Move) -> MoveReview:
+        position = game.position
+        expected, played = self._expected, self._value(game, move)
+        self._expected = _rest_of(played, position)
+        if position.in_setup:
+            return MoveReview(
+                ply=ply, position=position, move=move, judgement=Judgement.SETUP, score=played.score
+            )
+        best = expected[1] if expected and expected[0] == position else self._best(game, played)
+        rivals: list[Line] = []
+        if _judge(position, played, best).is_error:
+            rivals = self._rivals(game, best, move)
+            best = max([played, *rivals], key=_worth)
+        judgement = _judge(position, played, best)
+        held = (line for line in rivals if not _judge(position, line, best).is_error)
+        return MoveReview(
+            ply=ply,
+            position=position,
+            move=move,
+            judgement=judgement,
+            score=played.score,
+            best=played if judgement is Judgement.BEST else best,
+            refutation=played.pv[1:] if judgement.is_error else (),
+            held=tuple(held) if judgement.is_error else (),
+        )
+
+    def _best(self, game: Game, played: Line) -> Line:
+        return self._search(game, 1)[0] if game.outcome() is None else played
+
+    def _rivals(self, game: Game, best: Line, played: Move) -> list[Line]:
+        """The likeliest other moves, best first. An estimate is checked from the next position."""
+        position = game.position
+        lines = {advance(position, line.pv[0]): line for line in self._search(game, RIVALS)}
+        if _is_win(best.score):  # A search for several lines sees less far.
+            lines[advance(position, best.pv[0])] = best
+        lines.pop(advance(position, played), None)
+        valued = [
+            self._value(game, line.pv[0]) if line.score.win is None else line
+            for line in lines.values()
+        ]
+        return sorted(valued, key=_worth, reverse=True)
+
+    def _value(self, game: Game, move: Move) -> Line:
+        """The move, the best play after it, and what that is worth to the mover."""
+        if move.is_goal:
+            return Line(Score(win=1), (move,))
+        after = follow(game.copy(), move)
+        if after.position.in_setup or after.outcome():
+            return Line(_LEVEL, (move,))
+        reply = self._search(after, 1)[0]
+        return Line(_turned(reply.score, +1), (move, *reply.pv))
+
+    def _search(self, game: Game, count: int) -> list[Line]:
+        """A goal is a matter of the rules, so no engine can overlook it."""
+        lines = [
+            Line(Score(win=1), (move,)) for move in game.position.legal_moves() if move.is_goal
+        ]
+        if not (lines or self._stop.is_set()):
+            lines = best_lines(self._engine, game, self._limit, count)
+        if self._stop.is_set():
+            raise _Stopped
+        return lines[:count]
+
+
+def _judge(position: Position, played: Line, best: Line) -> Judgement:
+    if _is_loss(best.score) and _is_loss(played.score):
+        return Judgement.LOST
+    if played.pv[0].is_goal or advance(position, played.pv[0]) == advance(position, best.pv[0]):
+        return Judgement.BEST
+    if best.pv[0].is_goal or (_is_win(best.score) and not _is_win(played.score)):
+        return Judgement.MISSED_WIN
+    if played.score.win == -2:
+        return Judgement.BLUNDER
+    cost = best.score.win_chance - played.score.win_chance
+    if _is_loss(played.score):
+        cost = max(cost, _COSTS[Judgement.MISTAKE])
+    return next((error for error, least in _COSTS.items() if cost >= least), Judgement.GOOD)
+
+
+def _rest_of(line: Line, position: Position) -> tuple[Position, Line] | None:
+    """The position after the line's first move, and the line from there."""
+    move, *rest = line.pv
+    return (advance(position, move), Line(_turned(line.score, -1), tuple(rest))) if rest else None
+
+
+def _turned(score: Score, plies: int) -> Score:
+    """The same score for the other side, that many plies further from the end."""
+    if score.win is None:
+        return Score(cp=-(score.cp or 0))
+    return Score(win=-(score.win + plies) if score.win > 0 else plies - score.win)
+
+
+def _worth(line: Line) -> tuple[float, int]:
+    """Among proven results, a quick win and a slow loss are worth more."""
+    return line.score.win_chance, -(line.score.win or 0)
+
+
+def _is_win(score: Score) -> bool:
+    return score.win is not None and score.win > 0
+
+
+def _is_loss(score: Score) -> bool:
+    return score.win is not None and score.win <= 0

@@ -1,0 +1,23 @@
+"""gyges-online's moves: `set 321123`, `a1 → b3`, `a1 × b1 → c4` and `b3 → P2*`."""
+
+import re
+
+from gyges_engine.game import Side
+from gyges_engine.game.move import WrittenMove, read_move
+
+SETUP = r"set\s*[0-9]{6}"
+GOAL = r"p[12]\*"
+
+_TELLTALE = re.compile(f"^{SETUP}|{GOAL}$", re.IGNORECASE)
+_GOALS = {"p1*": Side.SOUTH, "p2*": Side.NORTH}
+
+
+def recognises(move: str) -> bool:
+    return _TELLTALE.search(move) is not None
+
+
+def read(move: str) -> WrittenMove:
+    move = move.lower()
+    if goal_of := _GOALS.get(move[-3:]):
+        return read_move(f"{move[:-3]}goal")._replace(goal_of=goal_of)
+    return read_move(move.removeprefix("set"))
