@@ -26,7 +26,11 @@ if TYPE_CHECKING:
 RIVALS = 4
 """How many other moves a doubtful one is measured against."""
 
+PLAIN_WIN = 5
+"""Plies. Passing up a longer win is no error while the game still looks won."""
+
 _LEVEL = Score(cp=0)
+_CARELESS = Score(win=-2)
 
 
 class Judgement(Enum):
@@ -183,11 +187,15 @@ def _judge(position: Position, played: Line, best: Line) -> Judgement:
         return Judgement.LOST
     if played.pv[0].is_goal or advance(position, played.pv[0]) == advance(position, best.pv[0]):
         return Judgement.BEST
-    if best.pv[0].is_goal or (_is_win(best.score) and not _is_win(played.score)):
-        return Judgement.MISSED_WIN
-    if played.score.win == -2:
-        return Judgement.BLUNDER
     cost = best.score.win_chance - played.score.win_chance
+    if best.pv[0].is_goal:
+        return Judgement.MISSED_WIN
+    if _is_win(best.score) and not _is_win(played.score):
+        is_plain = (best.score.win or 0) <= PLAIN_WIN
+        if is_plain or cost >= _COSTS[Judgement.INACCURACY]:
+            return Judgement.MISSED_WIN
+    if played.score == _CARELESS:
+        return Judgement.BLUNDER
     if _is_loss(played.score):
         cost = max(cost, _COSTS[Judgement.MISTAKE])
     return next((error for error, least in _COSTS.items() if cost >= least), Judgement.GOOD)

@@ -33,13 +33,16 @@ def format_game(
     return "\n".join(lines) + "\n\n"
 
 
+def move_number(first: Side, ply: int) -> str:
+    """`3.` for South's third move and `3...` for North's. Ply 1 is played by `first`."""
+    pair, is_norths = divmod(ply - (first is Side.SOUTH), 2)
+    return f"{pair + 1}{'...' if is_norths else '.'}"
+
+
 def _tokens(first: Side, moves: Iterable[tuple[str, str]]) -> Iterator[str]:
-    first_ply = 0 if first is Side.SOUTH else 1
-    for ply, (move, comment) in enumerate(moves, first_ply):
-        if ply % 2 == 0:
-            yield f"{ply // 2 + 1}. {move}"
-        else:
-            yield f"1... {move}" if ply == first_ply else move
+    for ply, (move, comment) in enumerate(moves, start=1):
+        number = move_number(first, ply)
+        yield move if number.endswith("...") and ply > 1 else f"{number} {move}"
         yield from _comment(comment)
 
 

@@ -26,10 +26,15 @@ class Replay:
     def push(self, written: WrittenMove) -> None:
         if len(self.moves) >= MAX_HISTORY:
             raise LimitError(f"a game may have at most {MAX_HISTORY:,} plies")
-        position = self.position
-        if is_tolerated(written.move, position.rules):
-            position = position.with_rules(_MODERN_AS_RECORDED)
-        legality.check(position, written)
+        if not is_tolerated(written.move, self.position.rules):
+            legality.check(self.position, written)
+        else:
+            try:
+                legality.check(self.position.with_rules(_MODERN_AS_RECORDED), written)
+            except IllegalMoveError:
+                # These rules refuse it too, and do not give its ending on the start as the reason.
+                legality.check(self.position.with_rules(Rules.HELIOS), written)
+                raise
         self.position = advance(self.position, written.move)
         self.moves.append(written.move)
 

@@ -1,0 +1,58 @@
+"""`gyges diagram`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gyges_engine.cli import console
+from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
+from gyges_engine.errors import GygesError, IllegalMoveError
+from gyges_engine.game import GOAL, Position, Side, parse_square, svg
+from gyges_engine.game.move import split_moves
+
+
+def command(
+    position: PositionArgument = None,
+    moves: MovesOption = None,
+    rules: RulesOption = "classic",
+    arrows: Annotated[
+        list[str] | None,
+        typer.Option("--arrow", metavar="MOVE", help="Draw this move of either side. Repeatable."),
+    ] = None,
+    marks: Annotated[
+        list[str] | None,
+        typer.Option("--mark", metavar="SQUARE", help="Ring this square. Repeatable."),
+    ] = None,
+    flip: Annotated[bool, typer.Option("--flip", help="Put North at the bottom.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+) -> None:
+    """Draw a position as SVG. An arrow follows its move's real route."""
+    shown = read_game(position, moves, rules).position
+    squares = [parse_square(name) for name in " ".join(marks or []).replace(",", " ").split()]
+    if GOAL in squares:
+        raise GygesError("--mark takes a square from a1 to f6, not a goal")
+    if arrows:
+        console.load_kernel("rules")
+    drawn = [_arrow(shown, move) for move in split_moves(arrows or [])]
+    image = svg.picture(shown, drawn, squares, Side.NORTH if flip else Side.SOUTH)
+    if out is None:
+        print(image)
+    else:
+        out.write_text(f"{image}\n", encoding="utf-8")
+
+
+def _arrow(position: Position, text: str) -> svg.Arrow:
+    """A move of the side to move, or else a threat of the other."""
+    if position.in_setup:
+        raise GygesError("--arrow needs a position in play: a set-up has no route")
+    refusals = []
+    for turned in (position, replace(position, turn=position.turn.opponent)):
+        try:
+            return svg.Arrow(turned.turn, turned.parse_move(text), turned.route(text))
+        except IllegalMoveError as error:
+            refusals.append(error)
+    raise refusals[0]

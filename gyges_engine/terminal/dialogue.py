@@ -1,0 +1,310 @@
+"""`gyges play`'s loop: the engine moves, or a person types a move or a command."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from difflib import get_close_matches
+from pathlib import Path
+
+from gyges_engine.engine import Engine, Limit
+from gyges_engine.engine.skill import FULL_SKILL
+from gyges_engine.errors import FileError, GygesError, quoted
+from gyges_engine.game import Move, Position, Side, parse_square, square_name
+from gyges_engine.game.move import split_moves
+from gyges_engine.records import Record
+from gyges_engine.records.pgn_writer import move_number
+from gyges_engine.terminal import board, saves, texts
+from gyges_engine.terminal.board import Marks
+from gyges_engine.terminal.screen import Screen
+from gyges_engine.terminal.sitting import Sitting
+
+
+def new_record(start: Position) -> Record:
+    return Record(start, tags={"Event": "gyges play", "Date": f"{date.today():%Y.%m.%d}"})
+
+
+class Dialogue:
+    """The game is written to `kept` after every change, so no way of leaving loses it."""
+
+    def __init__(self, sitting: Sitting, engine: Engine, limit: Limit, kept: Path) -> None:
+        self._engine, self._limit, self._screen = engine, limit, Screen()
+        self._begin(sitting, kept)
+        self._commands: dict[str, Callable[[], None]] = {
+            "random": lambda: self._play(self._random_setup()),
+            "hint": self._hint,
+            "insist": self._insist,
+            "undo": self._undo,
+            "resign": self._resign,
+            "new": self._new,
+            "board": self._show,
+            "flip": self._flip,
+            "history": self._history,
+            "rules": lambda: self._print(texts.RULES),
+            "help": lambda: self._print(texts.HELP),
+        }
+        self._commands_with_argument: dict[str, Callable[[str], None]] = {
+            "moves": self._moves,
+            "skill": self._skill,
+            "save": self._save,
+            "save!": lambda name: self._save(name, overwrite=True),
+            "load": self._load,
+        }
+
+    def run(self) -> None:
+        """Play until `quit` or the end of input. Ctrl-C passes through, with the game kept."""
+        try:
+            self._introduce()
+            while True:
+                self._keep()
+                if not self._sitting.is_over and self._sitting.turn not in self._sitting.people:
+                    self._play(self._choose(self._sitting.skill)[0])
+                elif (line := input(self._prompt()).strip()).lower() in ("quit", "exit", "q"):
+                    return
+                elif line:
+                    self._obey(line)
+        except EOFError:
+            pass
+        finally:
+            self._leave()
+
+    def _begin(self, sitting: Sitting, kept: Path) -> None:
+        self._sitting, self._kept = sitting, kept
+        self._kept_record: Record | None = None
+        self._cannot_keep = False
+        self._saved_as: set[Path] = set()
+        self._taken_back: Move | None = None
+        self._bottom = Side.SOUTH if Side.SOUTH in sitting.people else Side.NORTH
+        self._engine.new_game()
+        sitting.settle()
+
+    def _introduce(self) -> None:
+        sitting = self._sitting
+        players = "Two people play"
+        if len(sitting.people) == 1:
+            players = f"You are {next(iter(sitting.people))}, against skill {sitting.skill}"
+        self._screen.say(f"{players}, under {sitting.record.rules} rules. Type `help` or `rules`.")
+        self._show()
+
+    def _prompt(self) -> str:
+        if self._sitting.is_over:
+            return "undo, new, save or quit> "
+        task = " sets up (such as 321123, or random)" if self._position.in_setup else ""
+        return f"{self._sitting.turn}{task}> "
+
+    def _obey(self, line: str) -> None:
+        word, *rest = line.split(maxsplit=1)
+        word, argument = "help" if word == "?" else word.lower(), "".join(rest)
+        try:
+            if word in self._commands_with_argument:
+                self._commands_with_argument[word](argument)
+            elif word in self._commands:
+                if argument:
+                    raise GygesError(f"`{word}` takes nothing after it")
+                self._commands[word]()
+            elif word.isalpha():
+                known = [*self._commands, *self._commands_with_argument, "quit"]
+                guess = get_close_matches(word[:20], known, n=1) or ["help"]
+                raise GygesError(f"{quoted(word)} is not a move or a command: try `{guess[0]}`")
+            else:
+                self._try(line)
+        except GygesError as error:
+            self._screen.say(error, "red")
+
+    @property
+    def _position(self) -> Position:
+        return self._sitting.record.positions[-1]
+
+    def _require_play(self) -> None:
+        if self._sitting.is_over:
+            raise GygesError(f"the game is over: {self._sitting.verdict()}")
+
+    def _try(self, line: str) -> None:
+        """Play a person's move, unless rule 7 takes it back."""
+        self._require_play()
+        words = split_moves([line])
+        move = self._position.parse_move(words[0] if len(words) == 1 else line)
+        after = self._position.play(move)
+        wins = [reply for reply in after.legal_moves() if reply.is_goal]
+        if not (wins and self._sitting.take_back):
+            self._play(move)
+            return
+        self._draw(after, Marks.of(after, wins[0]))
+        route = board.spell_route(after, wins[0])
+        self._screen.say(f"{move} is taken back: {after.turn} would win by {route}.", "red")
+        self._screen.say("Play another move, or type `insist`. `board` shows the position again.")
+        self._taken_back = move
+
+    def _insist(self) -> None:
+        self._require_play()
+        if self._taken_back is None:
+            raise GygesError("no move has been taken back")
+        self._play(self._taken_back)
+
+    def _random_setup(self) -> Move:
+        self._require_play()
+        if not self._position.in_setup:
+            raise GygesError("the set-up is over")
+        return random.choice(self._position.legal_moves())
+
+    def _play(self, move: Move) -> None:
+        before = self._position
+        self._sitting.play(move)
+        self._taken_back = None
+        self._keep()
+        if before.in_setup:
+            self._screen.say(f"{before.turn} sets up {move}.")
+        else:
+            self._screen.say(f"{before.turn} plays {move}: {board.spell_route(before, move)}")
+        if self._sitting.is_over or self._sitting.turn in self._sitting.people:
+            self._show()
+
+    def _choose(self, skill: int) -> tuple[Move, str]:
+        """The engine's move at that level, and its score."""
+        self._engine.skill = skill
+        line = self._engine.analyse(self._sitting.game, self._limit).lines[0]
+        return line.pv[0], str(line.score)
+
+    def _hint(self) -> None:
+        self._require_play()
+        move, score = self._choose(FULL_SKILL)
+        if move.setup is None:
+            self._draw(self._position, Marks.of(self._position, move))
+        self._screen.say(f"Hint: {move} ({score})")
+
+    def _moves(self, square: str) -> None:
+        self._require_play()
+        position = self._position
+        if position.in_setup:
+            raise GygesError("a set-up is two pieces of each size in any order, such as 321123")
+        start = parse_square(square) if square else None
+        moves = [move for move in position.legal_moves() if start in (None, move.start)]
+        if not moves:
+            raise GygesError(f"{position.turn} has no move from {square.lower()}")
+        if start is not None:
+            self._draw(position, Marks({move.landing for move in moves}))
+        for start in sorted({move.start for move in moves}):
+            landings = {
+                square_name(move.landing): move.drop is not None
+                for move in moves
+                if move.start == start
+            }
+            names = (
+                f"x{name}" if replaces else name for name, replaces in sorted(landings.items())
+            )
+            self._screen.say(f"{square_name(start)}: {' '.join(names)}")
+
+    def _undo(self) -> None:
+        self._sitting.undo()
+        self._taken_back = None
+        self._show()
+
+    def _resign(self) -> None:
+        self._require_play()
+        self._sitting.resign()
+        self._screen.say(self._sitting.verdict(), "bold")
+
+    def _skill(self, level: str) -> None:
+        if level not in map(str, range(FULL_SKILL + 1)):
+            now = self._sitting.skill
+            raise GygesError(f"`skill` takes a level from 0 to {FULL_SKILL}; it is now {now}")
+        self._sitting.skill = int(level)
+        self._screen.say(f"The engine plays at skill {level}.")
+
+    def _new(self) -> None:
+        self._switch(new_record(Position.parse("startpos", self._sitting.record.rules)))
+
+    def _load(self, name: str) -> None:
+        self._switch(saves.load(_path("load", name)))
+
+    def _switch(self, record: Record) -> None:
+        """A record that does not say who plays it is played as this game was."""
+        old, new = self._sitting, Sitting(record)
+        if not new.is_seated:
+            new.seat(old.people)
+            new.skill, new.take_back = old.skill, old.take_back
+        self._say_where_kept()
+        self._begin(new, saves.fresh_path())
+        self._introduce()
+
+    def _save(self, name: str, overwrite: bool = False) -> None:
+        path = _path("save", name)
+        if os.path.lexists(path) and not (overwrite or path in self._saved_as):
+            raise FileError(f"{path} exists: `save! {name}` overwrites it")
+        saves.save(self._sitting.record, path)
+        self._saved_as.add(path)
+        self._screen.say(f"Saved to {path}.")
+
+    def _keep(self) -> None:
+        record = self._sitting.record
+        if record is self._kept_record or not (record.moves or self._kept_record):
+            return
+        try:
+            saves.save(record, self._kept)
+            self._kept_record, self._cannot_keep = record, False
+        except FileError as error:
+            if not self._cannot_keep:
+                self._screen.say(f"{error}. Use `save FILE` to keep this game.", "red")
+            self._cannot_keep = True
+
+    def _leave(self) -> None:
+        self._keep()
+        self._screen.say()
+        self._say_where_kept()
+        if self._kept_record and not self._cannot_keep and not self._sitting.is_over:
+            self._screen.say("`gyges play --resume` goes on with it.")
+
+    def _say_where_kept(self) -> None:
+        if self._cannot_keep:
+            self._print(self._sitting.record.pgn())
+        elif self._kept_record:
+            self._screen.say(f"The game is kept in {self._kept}")
+
+    def _flip(self) -> None:
+        self._bottom = self._bottom.opponent
+        self._show()
+
+    def _history(self) -> None:
+        record = self._sitting.record
+        for ply, move in enumerate(record.moves, start=1):
+            self._screen.say(f"{move_number(record.start.turn, ply):<6}{move}")
+        if not record.moves:
+            self._screen.say("No move has been played.")
+
+    def _show(self) -> None:
+        """The board with the last move on it."""
+        record = self._sitting.record
+        marks = Marks.of(record.positions[-2], record.moves[-1]) if record.moves else Marks()
+        self._draw(self._position, marks)
+        if self._sitting.is_over:
+            self._screen.say(self._sitting.verdict(), "bold")
+        elif not self._position.in_setup and self._sitting.take_back:
+            self._warn_of_a_threat()
+
+    def _warn_of_a_threat(self) -> None:
+        passed = replace(self._position, turn=self._sitting.turn.opponent)
+        if threat := next((move for move in passed.legal_moves() if move.is_goal), None):
+            self._screen.say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
+
+    def _draw(self, position: Position, marks: Marks) -> None:
+        self._screen.say()
+        self._screen.show(board.draw(position, marks, self._bottom))
+        self._screen.say()
+
+    def _print(self, text: str) -> None:
+        for line in text.splitlines():
+            self._screen.say(line)
+
+
+def _path(command: str, name: str) -> Path:
+    """No shell has read the name, so its quotes and `~` are still there."""
+    path = Path(name.strip("\"'"))
+    if not path.name:
+        raise GygesError(f"`{command}` needs a file's name, as in `{command} game.pgn`")
+    with contextlib.suppress(RuntimeError, ValueError):
+        path = path.expanduser()
+    return path

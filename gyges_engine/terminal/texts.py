@@ -1,0 +1,30 @@
+"""What `help` and `rules` print."""
+
+HELP = """\
+321123           set up: the sizes on files a to f (or `random`)
+a1-b3            move, naming only the last landing
+a1xb1-c4         replace the piece on b1, and drop it on c4
+b3-goal          win
+moves [SQUARE]   show where each piece, or that one, can land
+hint             show the engine's choice
+insist           play the move that was just taken back
+undo             go back to your last turn
+resign, new      end this game; begin another
+skill N          set the engine's level, from 0 to 20
+board, flip      show the board; turn it round
+history          list the moves so far
+save FILE        write the game as PGN; `save! FILE` overwrites
+load FILE        go on with the last game of a file
+rules, help, quit"""
+
+RULES = """\
+Nobody owns the pieces. Win by bringing any of them into the goal behind your opponent.
+1. Each player sets up two pieces of each size on his first row. South moves first.
+2. Move a piece from your base line: the nearest row that holds one.
+3. A piece takes exactly as many steps as its size, never diagonally, and may turn.
+   Only the last step may land on another piece.
+4. If it does, bounce: go on by that piece's size. Or replace it, and drop it on any
+   empty square that is not beyond your opponent's base line.
+5. No square is entered twice in a move (under modern and helios rules, no edge is).
+6. The goal is entered with a last step, from any square of the row before it.
+7. A move that leaves the opponent a win is taken back. With no other, you have lost."""
