@@ -27,7 +27,7 @@ def command(
     ] = None,
     side: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="south (the default), north, random, or both for two."),
+        typer.Option(metavar="NAME", help="Yours: south, north, random, or both for two people."),
     ] = None,
     skill: Annotated[
         int | None,

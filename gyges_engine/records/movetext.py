@@ -40,8 +40,8 @@ _BULLET = re.compile(r"^[-*•]\s+(?=\w)")
 _ESCAPE = re.compile(r'\\([\\"])')
 _IS_SETUP = re.compile(_SETUP, re.IGNORECASE)
 _IS_POSITION = re.compile(rf"[0-9.]{{6}}/[0-9./]{{20}}.*|{'|'.join(NAMED_POSITIONS)}", re.I)
-# A spreadsheet's semicolons part moves, where PGN's begin a comment.
-_NEXT_CELL = re.compile(rf'[\s";]*(?:{_MOVE}|{_ENDING}|$)', re.IGNORECASE)
+# In a bare list a semicolon may only part moves. It begins a comment, as in PGN, if words follow.
+_WORDS = re.compile(r"[^;{]*?(?<![\w-])(?!set\b|goal\b|resign)[^\W\d_]{2,}(?![\w-])", re.IGNORECASE)
 _LIKE_PLAY = re.compile(
     rf"^(?:\[|[{{;#]|//|(?:[0-9]+\W+)?{_RESIGNS})"
     rf"|\b(?:[a-f][0-9]\s*(?:{_SIGN}|[a-f][0-9]\b)|[123]{{6}}\b|[0-9][a-f][0-9],)"
@@ -109,7 +109,7 @@ class _Splitter:
                 self._open_comment = number
                 at = self._read_comment(line, at)
             elif kind == "remark":
-                if token[kind] != ";" or self._draft.has_header or not _NEXT_CELL.match(line, at):
+                if token[kind] != ";" or self._draft.has_header or _WORDS.match(line, at):
                     self._keep_comment(line[at:])
                     return
             elif kind == "tag":

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from gyges_engine import textfile
 from gyges_engine.game import Rules
 from gyges_engine.records import boardspace, movetext
+from gyges_engine.records.draft import Draft
 from gyges_engine.records.errors import Fault, RecordError
 from gyges_engine.records.record import Record
 
@@ -38,9 +39,10 @@ def parse_records(
     text = textfile.decode(text if isinstance(text, bytes) else text.encode(errors="replace"))
     if "\0" in text:
         raise RecordError(f"{name or 'the record'} is not a text file")
-    split = boardspace.split if boardspace.recognises(text) else movetext.split
+    drafts: Iterator[boardspace.Tree | Draft]
+    drafts = boardspace.split(text) if boardspace.recognises(text) else movetext.split(text)
     number = 0
-    for number, draft in enumerate(split(text), start=1):
+    for number, draft in enumerate(drafts, start=1):
         try:
             record = draft.replay(imposed)
         except Fault as fault:

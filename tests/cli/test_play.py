@@ -1,0 +1,128 @@
+import pytest
+
+from gyges_engine import Engine, Position
+from gyges_engine.records import read_records
+from gyges_engine.terminal import saves, texts
+
+# North's c6xa6-e2 would leave South c1-goal.
+RISKY = "301221/000000/000300/000000/000000/113232 n"
+PUZZLE = Position.parse("000000/000000/310200/221110/003200/030300 s")
+TWO = ("--side", "both")
+
+
+@pytest.fixture
+def play(gyges, tmp_path, monkeypatch):
+    monkeypatch.setenv("GYGES_GAMES_DIR", str(tmp_path / "games"))
+    monkeypatch.chdir(tmp_path)
+
+    def run(typed, *flags):
+        typed = typed if isinstance(typed, bytes) else typed.replace(",", "\n").encode()
+        return gyges("play", "--time", 0.01, *flags, stdin=typed)
+
+    return run
+
+
+def kept():
+    return saves.load(saves.latest_path())
+
+
+def kept_moves():
+    return list(map(str, kept().moves))
+
+
+def test_the_engine_answers_and_a_game_resumes_with_its_settings(play):
+    assert play("321123", "--side", "north", "--skill", 2, "--rules", "modern").status == 0
+    before = kept_moves()
+    assert (len(before), before[1]) == (3, "321123")
+    out = play("history", "--resume").out
+    assert out.startswith("You are North, against skill 2, under modern rules.")
+    assert f"2.    {before[2]}" in out
+    assert len(list(saves.games_folder().iterdir())) == 1
+
+
+def test_undo_goes_back_to_the_persons_turn(play):
+    out = play("undo,random,undo,123321").out
+    assert "there is no move to undo" in out
+    assert (kept_moves()[0], len(kept_moves())) == ("123321", 2)
+
+
+def test_bad_input_changes_nothing(play):
+    lines = [b"a1-a2", b"hnit", b"\xff\x1b[2J", b"skill 99", b"save", b"save a\0b", b"load none"]
+    lines += [b"moves z9", b"moves a4", b"insist", b"random", b"undo it", b"save games"]
+    run = play(b"\n".join([b"c1-c2", *lines, b"c6-c5"]), "standard", *TWO)
+    assert (run.status, run.err, kept_moves()) == (0, "", ["c1-c2", "c6-c5"])
+    assert "try `hint`" in run.out
+    assert "\x1b" not in run.out
+
+
+def test_a_careless_move_is_taken_back_unless_one_insists(play):
+    out = play("c6xa6-e2,history,insist,c1-goal,c1-c2", RISKY, *TWO).out
+    assert "c6xa6-e2 is taken back: South would win by c1 " in out
+    assert "No move has been played." in out
+    assert "the game is over: South wins (goal)." in out
+    assert (kept_moves(), kept().result) == (["c6xa6-e2", "c1-goal"], "1-0")
+
+
+@pytest.mark.parametrize(("flag", "result"), [("--take-back", "1-0"), ("--no-take-back", "*")])
+def test_having_no_defence_ends_a_game_under_rule_7(play, flag, result):
+    win = next(move for move in PUZZLE.safe_moves() if not PUZZLE.play(move).safe_moves())
+    play(str(win), PUZZLE, flag, *TWO)
+    assert kept().result == result
+
+
+def test_a_hint_is_at_full_strength(play):
+    out = play("hint", "000000/000000/000000/000000/200000/000001", "--skill", 0).out
+    assert "Hint: a5-goal (win in 1)" in out
+
+
+def test_a_resignation_may_be_withdrawn(play):
+    play("c1-c2,resign", "standard", *TWO)
+    assert (kept().result, kept().tags["Termination"]) == ("1-0", "resignation")
+    play("undo", "--resume")
+    assert (kept().result, kept_moves()) == ("*", ["c1-c2"])
+
+
+def test_save_load_and_new_lose_no_game(play, tmp_path):
+    (tmp_path / "a b.pgn").write_text("123321", encoding="utf-8")
+    out = play('321123,save "a b.pgn",load a b.pgn,321123,save! a b.pgn,new,112233', *TWO).out
+    assert "exists: `save!" in out
+    assert list(map(str, next(read_records("a b.pgn")).moves)) == ["123321", "321123"]
+    games = [saves.load(path) for path in sorted(saves.games_folder().iterdir())]
+    assert [str(game.moves[0]) for game in games] == ["321123", "123321", "112233"]
+
+
+def test_ctrl_c_keeps_the_game(play, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Engine, "analyse", interrupt)
+    run = play("321123")
+    assert (run.status, kept_moves()) == (130, ["321123"])
+    assert "--resume" in run.out
+
+
+def test_a_game_that_cannot_be_kept_is_printed(play, tmp_path):
+    (tmp_path / "games").touch()
+    out = play("321123,321123", *TWO).out
+    assert out.count("cannot write") == 1
+    assert "1. 321123 321123 *" in out
+
+
+def test_looking_around(play):
+    out = play("moves a1,flip,?,rules,skill 7,quit,c1-c2", "standard").out
+    for text in ["a1: a4 xb1 b3 c2", " f  e  d  c  b  a", texts.HELP, texts.RULES, "skill 7"]:
+        assert text in out
+    assert not saves.games_folder().exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--side", "east"], "unknown side"),
+        (["--resume"], "no game to resume"),
+        (["standard", "--resume"], "choose one"),
+        (["--load", "none.pgn"], "cannot read"),
+    ],
+)
+def test_refusals(play, flags, message):
+    assert message in play("", *flags).refusal()

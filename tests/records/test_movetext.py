@@ -1,0 +1,166 @@
+"""PGN, and lists of moves as people type them."""
+
+from pathlib import Path
+
+import pytest
+
+from gyges_engine import FileError, Game, GygesError, Position, Rules
+from gyges_engine.limits import MAX_HISTORY, MAX_LINE
+from gyges_engine.records import Record, RecordError, fitting_rules, parse_records, read_records
+
+DATA = Path(__file__).parents[1] / "data"
+MOVES = ["321123", "321123", "a1xb1-d2", "c6-c5"]
+CLEAN = "1. 321123 321123 2. a1xb1-d2 c6-c5"
+SQUARE_OF_ONES = "110000/110000/000000/000000/000003/000000"
+
+
+def moves_of(text, rules=None):
+    return [list(map(str, record.moves)) for record in parse_records(text, rules)]
+
+
+def refusal(text):
+    with pytest.raises(RecordError) as caught:
+        list(parse_records(text))
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["records/pgn-v1.pgn", "match-v1/games.pgn"])
+def test_stored_files_are_read_and_written_back_unchanged(name):
+    written = "".join(record.pgn() for record in read_records(DATA / name))
+    assert written == (DATA / name).read_text(encoding="utf-8")
+
+
+def test_what_the_stored_sample_says():
+    first, second = read_records(DATA / "records/pgn-v1.pgn")
+    assert list(map(str, first.moves)) == MOVES
+    assert (first.tags["Event"], first.tags["White"]) == ('Club "night"', "Anaïs")
+    assert first.comments == {0: "Before the first move.", 3: "+0.41/5 0.12s"}
+    assert (first.format, first.result, second.result) == ("pgn", "*", "0-1")
+    assert second.start == Position.parse(f"{SQUARE_OF_ONES} n", "modern")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " ".join(MOVES),
+        ", ".join(MOVES),
+        ";".join(MOVES),
+        "1. 321123 321123; 2. a1xb1-d2 c6-c5; and so on",
+        "\r\n".join(MOVES),
+        "\r".join(MOVES),
+        "".join(f"{number}) {move}\n" for number, move in enumerate(MOVES, 1)),
+        "".join(f"- {move}\n" for move in MOVES),
+        "".join(f"* {move}\n" for move in MOVES),
+        "1.321123 1...321123 2.A1 × B1 → D2!? 2… c6c5 $1 *",
+        "1 321123 321123\n2 0|1|9 32|26",
+        'No;South;North\n1;321123;321123\n"2";"a1xb1-d2";"c6-c5"\n;;\n',
+        "| South | North |\n|---|---|\n| 321123 | 321123 |\n| a1xb1-d2 | c6-c5 |",
+        f"Club night, game 2: Anna v Bob (1-0)\n=====\n2026-12-25\n\n{CLEAN}\nThanks for the game!",
+        f"% escaped\n# a remark a1-a4\n{CLEAN} ; a1-a4 was better\n",
+        "321123 321123 {two\nlines (a1-a4} a1xb1-d2 (a1-a4 {)} (c1-c2\nor so) a6-a3) c6-c5",
+        f'[event “x”] [rules "CLASSIC"]\n{CLEAN}',
+        f"\ufeff{CLEAN}",
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
+    ],
+)
+def test_every_form_gives_the_same_game(text):
+    assert moves_of(text) == [MOVES]
+
+
+def test_windows_1252_names():
+    (record,) = parse_records(f'[White "Zoë"]\n{CLEAN}'.encode("cp1252"))
+    assert record.tags == {"White": "Zoë"}
+
+
+@pytest.mark.parametrize("between", ["\n", " * ", "\n\nSecond game\n", '\n[Event "2"]\n', " 1-0\n"])
+def test_several_games(between):
+    assert moves_of(CLEAN + between + CLEAN) == [MOVES, MOVES]
+
+
+def test_a_list_may_begin_with_a_position():
+    (record,) = parse_records("standard\nc1-c2")
+    assert (record.start, record.format) == (Position.parse(), "moves")
+
+
+@pytest.mark.parametrize(
+    ("ending", "result"),
+    [("½-½", "1/2-1/2"), ("1–0", "1-0"), ("\n3. resigns", "0-1"), ("\nNorth resigns", "1-0")],
+)
+def test_results(ending, result):
+    assert next(parse_records(f"{CLEAN} {ending}")).result == result
+
+
+def test_the_moves_give_a_result_that_is_left_out():
+    (record,) = parse_records("321123 321123" + " c1xd1-c1 c6xd6-c6" * 2)
+    assert (record.result, record.tags) == ("1/2-1/2", {"Termination": "repetition"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "the text holds no game"),
+        (b"\x89PNG\0\0\0\rIHDR", "the record is not a text file"),
+        (f"{CLEAN} *\n\n321123 321123\nc6-c5", "game 2, line 4: c6-c5 is illegal: c6 is not on"),
+        ("a1-a4", "game 1, line 1: a1-a4 is illegal: South must first set up"),
+        (f"{CLEAN}\nb3-gaol", "game 1, line 2: 'b3-gaol' is not a move"),
+        (f"{CLEAN}\nthen this\nb1-b4", "game 1, line 2: 'then this' is not a move"),
+        (f"{CLEAN} 1-0 b1-b4", "game 1, line 1: 'b1-b4' comes after the result"),
+        (f'{CLEAN} {{oh\n[Event "2"]\n{CLEAN} {{}}', "game 1, line 1: the comment that opens"),
+        (f"{CLEAN}\n(a1-a4", "game 1, line 2: the variation that opens"),
+        ("[White Anna]", "game 1, line 1: a tag is written"),
+        ('[Rules "house"]', "game 1, line 1: unknown rules 'house'"),
+        ('[Variant "chess960"]', "game 1, line 1: this is a game of 'chess960'"),
+        ('[GygesFormat "2"]', "game 1, line 1: format '2' needs a later"),
+        ('\n[FEN "8/8"]', "game 1, line 2: '8/8' is not a position"),
+        ('[Result "won"]', "game 1, line 1: 'won' is not a result"),
+        (f'[Result "1-0"]\n{CLEAN} 0-1', "game 1, line 2: the result is 0-1, but its tag says 1-0"),
+        ("000000/" * 5 + "100000\na6-goal 0-1", "game 1, line 2: the result is given as 0-1"),
+        pytest.param("x" * (MAX_LINE + 1), "game 1, line 1: it is longer", id="long line"),
+        pytest.param(
+            "standard\n" + "c1xd1-c1 c6xd6-c6 " * (MAX_HISTORY // 2 + 1),
+            "game 1, line 2: a game may have at most",
+            id="long game",
+        ),
+    ],
+)
+def test_a_message_names_the_game_the_line_and_the_cause(text, message):
+    assert refusal(text).startswith(message)
+
+
+def test_another_rule_set_is_suggested_and_may_be_imposed():
+    classic = Position.parse("202110/000330/000000/000200/000100/030123")
+    move = min(
+        set(classic.with_rules("modern").legal_moves()) - set(classic.legal_moves()), key=str
+    )
+    text = f'[Rules "classic"][FEN "{classic}"] {move}'
+    assert refusal(text).endswith("(the modern and helios rules allow it)")
+    assert moves_of(text, "modern") == [[str(move)]]
+    assert fitting_rules([move], classic) == (Rules.MODERN, Rules.HELIOS)
+    assert fitting_rules(MOVES) == Rules.ALL
+    assert fitting_rules(["a1-a4"]) == ()
+
+
+def test_a_modern_record_may_end_a_move_on_its_start():
+    (record,) = parse_records(f"{SQUARE_OF_ONES}\na1-a1 f5-e3", "modern")
+    assert record.positions[1].cells == record.start.cells
+    assert record.game().position == record.positions[-1]
+    assert fitting_rules(record) == (Rules.MODERN, Rules.HELIOS)
+    assert "no route to a1" in refusal('[Rules "modern"] 321123 321123 a1-a1')
+
+
+def test_bad_games_may_be_skipped():
+    errors = []
+    text = f'[A "1"] 321123 ( e4\n[A "2"] {CLEAN}\n[A "3"] a1-a4'
+    records = list(parse_records(text, name="f.pgn", on_error=errors.append))
+    assert [record.tags for record in records] == [{"A": "2"}]
+    assert [str(error)[:21] for error in errors] == [
+        "f.pgn, game 1, line 1",
+        "f.pgn, game 3, line 3",
+    ]
+
+
+def test_bad_arguments(tmp_path):
+    with pytest.raises(FileError, match="cannot read"):
+        read_records(tmp_path / "missing.pgn")
+    with pytest.raises(GygesError, match="not a result"):
+        Record(Game().start, result="won")

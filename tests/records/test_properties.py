@@ -1,0 +1,76 @@
+"""Any game survives every format, and no damage gets past a one-line message."""
+
+import random
+import re
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from recorded import as_abstractplay, as_boardspace, as_gyges_online, random_game
+
+from gyges_engine import Position
+from gyges_engine.records import Record, RecordError, fitting_rules, parse_records
+
+WRITERS = [
+    ("pgn", "classic", lambda game: Record.from_game(game).pgn()),
+    ("pgn", "helios", lambda game: Record.from_game(game).pgn()),
+    ("moves", "classic", lambda game: "\n".join(map(str, game.moves)) + "\n"),
+    ("gyges-online", "helios", as_gyges_online),
+    ("abstractplay", "modern", as_abstractplay),
+    ("boardspace", "modern", as_boardspace),
+    ("boardspace", "modern", partial(as_boardspace, first="P1")),
+]
+SPLINTERS = [
+    *'[]{}()";*%\\\n -x|.0129aG',
+    "Done",
+    "goal",
+    "1-0",
+    "P1",
+    "٣",
+    "İ",
+    "²",
+    "\x1b",
+    "set",
+]
+
+
+@pytest.mark.parametrize(("format", "rules", "write"), WRITERS)
+def test_games_round_trip(format, rules, write):
+    games = [random_game(seed, rules) for seed in range(25)]
+    assert {"1-0", "0-1"} <= {Record.from_game(game).result for game in games}
+    records = list(parse_records("".join(map(write, games))))
+    for game, record in zip(games, records, strict=True):
+        assert (record.format, record.positions) == (format, game.positions)
+        assert (record.moves, record.result) == (game.moves, Record.from_game(game).result)
+        assert game.rules in fitting_rules(record)
+        assert next(parse_records(record.pgn())).pgn() == record.pgn()
+
+
+@pytest.mark.parametrize(("format", "rules", "write"), WRITERS)
+def test_damage_gives_a_game_or_a_message(format, rules, write):
+    rng, refused = random.Random(format), 0
+    texts = [write(random_game(seed, rules, plies=8)) for seed in range(4)]
+    for _ in range(250):
+        text = rng.choice(texts)
+        for _ in range(rng.randint(1, 3)):
+            at, other = rng.randrange(len(text) + 1), rng.randrange(len(text) + 1)
+            patch = rng.choice(["", rng.choice(SPLINTERS), text[other : other + 20]])
+            text = text[:at] + patch + text[at + rng.choice([0, 1, 1, 15]) :]
+        try:
+            for record in parse_records(text):
+                assert next(parse_records(record.pgn())).positions == record.positions
+        except RecordError as error:
+            refused += 1
+            assert re.match(r"game \d+, line [1-9]\d*: |the text holds no game", str(error))
+            assert str(error).isprintable()
+    assert 0 < refused < 250
+
+
+@settings(max_examples=60)
+@given(st.text('ab"\\[]()%;#*1-0 é'))
+def test_names_and_comments_round_trip(text):
+    record = Record(Position.parse(), tags={"White": text}, comments={0: text})
+    (read,) = parse_records(record.pgn())
+    assert read.tags["White"] == text
+    assert read.comments.get(0, "") == " ".join(text.split())
