@@ -43,7 +43,7 @@ _IS_POSITION = re.compile(rf"[0-9.]{{6}}/[0-9./]{{20}}.*|{'|'.join(NAMED_POSITIO
 # In a bare list a semicolon may only part moves. It begins a comment, as in PGN, if words follow.
 _WORDS = re.compile(r"[^;{]*?(?<![\w-])(?!set\b|goal\b|resign)[^\W\d_]{2,}(?![\w-])", re.IGNORECASE)
 _LIKE_PLAY = re.compile(
-    rf"^(?:\[|[{{;#]|//|(?:[0-9]+\W+)?{_RESIGNS})"
+    rf"^(?:\[|[{{;#]|//|(?!\*)(?:[0-9]+\W+)?(?:{_ENDING}))"
     rf"|\b(?:[a-f][0-9]\s*(?:{_SIGN}|[a-f][0-9]\b)|[123]{{6}}\b|[0-9][a-f][0-9],)"
     rf"|{gyges_online.SETUP}",
     re.IGNORECASE,

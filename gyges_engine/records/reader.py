@@ -39,10 +39,8 @@ def parse_records(
     text = textfile.decode(text if isinstance(text, bytes) else text.encode(errors="replace"))
     if "\0" in text:
         raise RecordError(f"{name or 'the record'} is not a text file")
-    drafts: Iterator[boardspace.Tree | Draft]
-    drafts = boardspace.split(text) if boardspace.recognises(text) else movetext.split(text)
     number = 0
-    for number, draft in enumerate(drafts, start=1):
+    for number, draft in enumerate(_split(text), start=1):
         try:
             record = draft.replay(imposed)
         except Fault as fault:
@@ -54,3 +52,9 @@ def parse_records(
             yield record
     if not number:
         raise RecordError(f"{name or 'the text'} holds no game: it has neither tags nor moves")
+
+
+def _split(text: str) -> Iterator[boardspace.Tree | Draft]:
+    if boardspace.recognises(text):
+        return boardspace.split(text)
+    return movetext.split(text)

@@ -84,7 +84,13 @@ def test_a_list_may_begin_with_a_position():
 
 @pytest.mark.parametrize(
     ("ending", "result"),
-    [("½-½", "1/2-1/2"), ("1–0", "1-0"), ("\n3. resigns", "0-1"), ("\nNorth resigns", "1-0")],
+    [
+        ("½-½", "1/2-1/2"),
+        ("\n0-1 (on time)", "0-1"),
+        ("1–0", "1-0"),
+        ("\n3. resigns", "0-1"),
+        ("\nNorth resigns", "1-0"),
+    ],
 )
 def test_results(ending, result):
     assert next(parse_records(f"{CLEAN} {ending}")).result == result
