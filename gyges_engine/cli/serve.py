@@ -1,0 +1,51 @@
+"""`gyges serve`."""
+
+import threading
+import webbrowser
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from platformdirs import user_data_path
+
+from gyges_engine import kernel
+from gyges_engine.cli import console
+from gyges_engine.errors import GygesError
+from gyges_engine.protocol.client.command import resolve_command
+
+_WEB_EXTRA = ("starlette", "uvicorn", "websockets")
+
+
+def command(
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 takes any free one.")
+    ] = 8123,
+    engine: Annotated[
+        str, typer.Option(metavar="COMMAND", help="The engine to play and analyse with.")
+    ] = "self",
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Listen here; 0.0.0.0 lets other devices in.")
+    ] = "127.0.0.1",
+    games: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Keep games here, not with user data."),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Whether to open the page.")] = True,
+) -> None:
+    """Play, analyse and solve puzzles in the browser. Ctrl-C stops the server."""
+    if not all(map(find_spec, _WEB_EXTRA)):
+        raise GygesError('serve needs the web extra: pip install "gyges_engine[web]"')
+    from gyges_engine.web.guard import is_loopback
+    from gyges_engine.web.server import Server
+
+    resolve_command(engine)  # A mistyped command is refused here, where it was typed.
+    folder = games or user_data_path("gyges_engine", appauthor=False) / "games"
+    server = Server(host, port, engine, folder)
+    print(f"Gygès is at {server.url} (Ctrl-C stops it)", flush=True)
+    if not is_loopback(host):
+        console.note("Anyone who can reach this port can use the engine, and change your games.")
+    threading.Thread(target=kernel.rules, daemon=True).start()
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+    server.run()

@@ -1,0 +1,87 @@
+"""The web application: the static files, and the socket."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import json
+import mimetypes
+from collections.abc import AsyncIterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import Mount, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from gyges_engine.web.engines import Engines
+from gyges_engine.web.fields import Json
+from gyges_engine.web.guard import Guard
+from gyges_engine.web.limits import MAX_TABS
+from gyges_engine.web.questions import Answerer, answerers
+from gyges_engine.web.store import Store
+from gyges_engine.web.tab import Tab
+
+_STATIC = Path(__file__).parent / "static"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Windows takes these from its registry, where other programs leave wrong ones."""
+
+
+def create_app(engine: str | Sequence[str], games: Path, host: str) -> Starlette:
+    """An application that drives `engine`, stores games in `games`, and is served on `host`."""
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+    engines = Engines(engine)
+    desk = _Desk(answerers(engines, Store(games)))
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        with contextlib.closing(engines):
+            yield
+
+    return Starlette(
+        routes=[
+            WebSocketRoute("/socket", desk.attend),
+            WebSocketRoute("/{other:path}", WebSocket.close),
+            Mount("/", StaticFiles(directory=_STATIC, html=True)),
+        ],
+        middleware=[Middleware(Guard, host=host)],
+        lifespan=lifespan,
+    )
+
+
+class _Desk:
+    """Gives each socket a `Tab` for as long as it is open."""
+
+    def __init__(self, answerers: Mapping[str, Answerer]) -> None:
+        self._answerers = answerers
+        self._open = 0
+
+    async def attend(self, socket: WebSocket) -> None:
+        await socket.accept()
+        if self._open >= MAX_TABS:
+            reason = f"{MAX_TABS} boards are open, which is the most. Close one to use this one."
+            return await socket.close(WS_1013_TRY_AGAIN_LATER, reason)
+        loop = asyncio.get_running_loop()
+
+        def send_from_thread(reply: Json) -> None:
+            with contextlib.suppress(CancelledError, RuntimeError):  # The server is stopping.
+                asyncio.run_coroutine_threadsafe(_send(socket, reply), loop).result()
+
+        tab = Tab(self._answerers, send_from_thread)
+        self._open += 1
+        try:
+            while (message := await socket.receive())["type"] == "websocket.receive":
+                if refusal := tab.receive(message.get("text") or message.get("bytes") or ""):
+                    await _send(socket, refusal)
+        finally:
+            self._open -= 1
+            tab.close()
+
+
+async def _send(socket: WebSocket, reply: Json) -> None:
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # The page has been closed.
+        await socket.send_text(json.dumps(reply))

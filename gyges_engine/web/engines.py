@@ -1,0 +1,112 @@
+"""Engine processes, lent out for one search at a time and replaced when they die."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from gyges_engine.protocol.client import EngineDied, EngineProcess, EngineTimeout
+from gyges_engine.web.fields import Json
+from gyges_engine.web.limits import MAX_TABS
+
+T = TypeVar("T")
+
+_KEPT_IDLE = 2
+_STARTUP_SECONDS = 600
+"""Our own engine may have to compile first, on a slow machine."""
+_INSIST_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A search's ties to the page that asked for it."""
+
+    report: Callable[[Json], None]
+    """Sends a part of the answer ahead."""
+    notify: Callable[[str], None]
+    """Shows the user a message."""
+    stop: threading.Event = field(default_factory=threading.Event)
+
+
+class Abandoned(Exception):
+    """Nobody wants the answer any more."""
+
+
+class Engines:
+    """Processes of one command, which only the command line can choose."""
+
+    def __init__(self, command: str | Sequence[str]) -> None:
+        self.command = command
+        self._idle: list[EngineProcess] = []
+        self._running: set[EngineProcess] = set()
+        self._taking = threading.Lock()
+        self._places = threading.Semaphore(MAX_TABS)
+
+    def run(self, job: Callable[[EngineProcess], T], errand: Errand) -> T:
+        """Do a job with an engine. If that dies or hangs, say so, and try once with another."""
+        try:
+            return self._attempt(job, errand.stop)
+        except (EngineDied, EngineTimeout) as error:
+            errand.notify(f"The engine was restarted, because {error}.")
+            self._bury_dead()
+            return self._attempt(job, errand.stop)
+
+    def close(self) -> None:
+        for engine in self._running.copy():
+            self._discard(engine)
+
+    def _attempt(self, job: Callable[[EngineProcess], T], stop: threading.Event) -> T:
+        with self._places:
+            engine = self._take(stop)
+            try:
+                with _stopping(engine, stop):
+                    return job(engine)
+            finally:
+                if engine.alive and len(self._idle) < _KEPT_IDLE:
+                    self._idle.append(engine)
+                else:
+                    self._discard(engine)
+
+    def _take(self, stop: threading.Event) -> EngineProcess:
+        # One starts at a time, so that pages opened while it compiles do not each start another.
+        with self._taking:
+            if stop.is_set():
+                raise Abandoned
+            if self._idle:
+                return self._idle.pop()
+            engine = EngineProcess(self.command, startup_timeout=_STARTUP_SECONDS)
+            self._running.add(engine)
+            return engine
+
+    def _bury_dead(self) -> None:
+        """Whatever killed one engine may have killed those that were idle."""
+        with self._taking:
+            for engine in [engine for engine in self._idle if not engine.alive]:
+                self._idle.remove(engine)
+                self._discard(engine)
+
+    def _discard(self, engine: EngineProcess) -> None:
+        self._running.discard(engine)
+        engine.close()
+
+
+@contextlib.contextmanager
+def _stopping(engine: EngineProcess, stop: threading.Event) -> Iterator[None]:
+    """Pass `stop` on to the engine. It is repeated, since it may come just before a `go`."""
+    over = threading.Event()
+
+    def insist() -> None:
+        while not over.wait(_INSIST_SECONDS):
+            if stop.is_set():
+                engine.stop()
+
+    watcher = threading.Thread(target=insist, name="stop watcher", daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        over.set()
+        watcher.join()

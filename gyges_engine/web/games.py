@@ -1,0 +1,103 @@
+"""A game as the page tells it, and as the page is told it.
+
+The page sends a whole game with each question: `start`, `rules` and `moves`. So the server keeps
+nothing between questions, and a restart interrupts nothing.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from gyges_engine.errors import LimitError
+from gyges_engine.game import Outcome, Position, Rules, Side
+from gyges_engine.game.board import base_line
+from gyges_engine.game.move import WrittenMove, read_move
+from gyges_engine.records import Record, fitting_rules
+from gyges_engine.records.replay import Replay
+from gyges_engine.web.fields import Fields, Json
+from gyges_engine.web.limits import MAX_PLIES
+from gyges_engine.web.routes import route_of, spelt_out, winning_routes
+
+
+def written_moves(fields: Fields) -> list[WrittenMove]:
+    moves = fields.list_of("moves", str)
+    if len(moves) > MAX_PLIES:
+        raise LimitError(f"a game in the browser may have at most {MAX_PLIES:,} plies")
+    return list(map(read_move, moves))
+
+
+def read_game(fields: Fields, rules: Rules | None = None) -> Record:
+    """The game in a question, with every move checked, under its own rules or these."""
+    start = fields.position("start")
+    start = start.with_rules(rules or start.rules)
+    replay = Replay(start)
+    for move in written_moves(fields):
+        replay.push(move)
+    return Record(start, tuple(replay.moves))
+
+
+def write_game(start: Position, moves: list[WrittenMove]) -> Json:
+    name = "startpos" if start.in_setup and start.turn is Side.SOUTH else str(start)
+    return {"start": name, "rules": start.rules.name, "moves": list(map(spelt_out, moves))}
+
+
+def describe(question: Fields) -> Json:
+    """All that the page needs to show a game at any ply.
+
+    With `anyRules`, the rules are the first that the moves fit. `takeBack` applies rule 7.
+    """
+    moves, any_rules = written_moves(question), question.get("anyRules", bool, False)
+    fits = fitting_rules(map(spelt_out, moves), question.position("start"))
+    record = read_game(question, fits[0] if any_rules and fits else None)
+    positions = record.positions
+    frames = [_facts(positions[0])] + [
+        {**_facts(after), **_arrival(before, move)}
+        for before, move, after in zip(positions, moves, positions[1:], strict=False)
+    ]
+    if any_rules:
+        starts = {start for rules in fits for start in _starts(positions[-1].with_rules(rules))}
+        frames[-1] = {**frames[-1], "starts": sorted(starts)}
+    outcome = record.game(take_back=question.get("takeBack", bool, False)).outcome()
+    return {
+        **write_game(record.start, moves),
+        "frames": frames,
+        "outcome": outcome and _ending(outcome),
+        "fits": [rules.name for rules in fits],
+    }
+
+
+def _ending(outcome: Outcome) -> Json:
+    winner = outcome.winner and outcome.winner.value
+    return {"winner": winner, "termination": str(outcome.termination), "result": outcome.result}
+
+
+def _arrival(before: Position, written: WrittenMove) -> Json:
+    move = written.move
+    return {
+        "move": str(move),
+        "route": route_of(before, move, written.via),
+        "scorer": before.cells[move.start] if move.is_goal else None,
+    }
+
+
+@lru_cache(maxsize=4 * MAX_PLIES)
+def _facts(position: Position) -> Json:
+    """During the set-up this asks the kernel nothing, so a first run shows a board at once."""
+    in_play = any(position.cells) and not (position.in_setup or position.winner)
+    wins = winning_routes(position) if in_play else []
+    passed = replace(position, turn=position.turn.opponent) if in_play else None
+    return {
+        "position": str(position),
+        "cells": list(position.cells),
+        "turn": position.turn.value,
+        "inSetup": position.in_setup,
+        "baseLines": {side.value: base_line(position.cells, side) for side in Side if in_play},
+        "starts": sorted(_starts(position)),
+        "win": wins[0] if wins else None,
+        "threats": winning_routes(passed) if passed else [],
+    }
+
+
+def _starts(position: Position) -> set[int]:
+    return {move.start for move in position.legal_moves() if move.setup is None}

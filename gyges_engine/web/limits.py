@@ -1,0 +1,28 @@
+"""The most that the server does for its pages. Each is well above what a person needs."""
+
+MAX_TABS = 8
+"""Pages open at once. Each has one game, and runs one search at a time."""
+
+MAX_UPLOAD_BYTES = 2**20
+"""The size of a record."""
+
+MAX_MESSAGE_BYTES = 2 * MAX_UPLOAD_BYTES
+"""The size of a question: the largest record fits, in base 64."""
+
+MAX_WAITING_QUESTIONS = 1000
+"""Questions of one page that have yet to be answered."""
+
+MAX_IMPORTED_GAMES = 200
+"""Games that are read from one record."""
+
+MAX_PLIES = 1000
+"""Plies of one game."""
+
+MAX_SEARCH_SECONDS = 60
+"""The length of one search. Analysis takes all of it."""
+
+MAX_STORED_GAMES = 10_000
+"""Games in the folder. Past that, a new one is refused rather than an old one lost."""
+
+LISTED_GAMES = 100
+"""The latest games, which the page lists."""

@@ -1,0 +1,152 @@
+"""What the page asks of an engine: who it is, a move, its best lines, and a review."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+
+from gyges_engine.analysis import MoveReview, review_game
+from gyges_engine.analysis.adviser import GRACE_SECONDS
+from gyges_engine.analysis.annotation import explain, percent
+from gyges_engine.engine import Limit, Score
+from gyges_engine.errors import GygesError
+from gyges_engine.game import Game, Move, Position, Rules, Side
+from gyges_engine.game.position import advance
+from gyges_engine.protocol.client import EngineError, EngineOption, EngineProcess, Info, PlayResult
+from gyges_engine.web.engines import Errand
+from gyges_engine.web.fields import Fields, Json
+from gyges_engine.web.games import read_game
+from gyges_engine.web.limits import MAX_SEARCH_SECONDS
+from gyges_engine.web.routes import route_of
+
+FULL_STRENGTH = 20
+
+_LINES = 3
+_SHORTEST_SEARCH_SECONDS = 0.01
+
+
+def read_level(fields: Fields) -> int:
+    return round(fields.number("level", 0, FULL_STRENGTH, FULL_STRENGTH))
+
+
+def read_seconds(fields: Fields) -> float:
+    return fields.number("seconds", _SHORTEST_SEARCH_SECONDS, MAX_SEARCH_SECONDS)
+
+
+def introduce(engine: EngineProcess, _question: Fields, _errand: Errand) -> Json:
+    return {
+        "name": engine.name,
+        "rules": [rules.name for rules in engine.supported_rules or Rules.ALL],
+        "levels": _option(engine, "Skill Level") is not None,
+    }
+
+
+def best_move(engine: EngineProcess, question: Fields, _errand: Errand) -> Json:
+    game, seconds = _game_in_play(question), read_seconds(question)
+    if game.position.in_setup and not engine.can_set_up:
+        return {"move": str(random.choice(game.position.legal_moves())), "route": None}
+    _configure(engine, level=read_level(question))
+    move = _legal(engine.play(game, Limit(time=seconds), timeout=seconds + GRACE_SECONDS))
+    return {"move": str(move), "route": route_of(game.position, move)}
+
+
+def analyse(engine: EngineProcess, question: Fields, errand: Errand) -> Json:
+    """Report the best lines as they change, until stopped or out of time."""
+    game = _game_in_play(question)
+    position = game.position
+    lines: dict[int, Json] = {}
+    state: Json = {"lines": []}
+
+    def on_info(info: Info) -> None:
+        if info.pv and info.multipv <= _LINES:
+            lines[info.multipv] = _line(position, info.pv, info.score)
+            # While a depth is being reported, a move may hold both its new rank and its old one.
+            by_move: dict[str, Json] = {}
+            for _, line in sorted(lines.items()):
+                by_move.setdefault(line["moves"][0], line)
+            state.update(lines=list(by_move.values()), depth=info.depth, nodes=info.nodes)
+            errand.report(state)
+
+    _configure(engine, lines=_LINES)
+    limit = Limit(time=MAX_SEARCH_SECONDS)
+    result = engine.play(game, limit, timeout=MAX_SEARCH_SECONDS + GRACE_SECONDS, on_info=on_info)
+    return state if lines else {"lines": [_line(position, [_legal(result)], result.score)]}
+
+
+def review(engine: EngineProcess, question: Fields, errand: Errand) -> None:
+    """Report the verdict on each move in turn."""
+    record, limit = read_game(question), Limit(time=read_seconds(question))
+    _configure(engine)
+    for verdict in review_game(record, engine, limit, stop=errand.stop):
+        errand.report(_verdict(verdict))
+
+
+def _verdict(verdict: MoveReview) -> Json:
+    position, refutation = verdict.position, verdict.refutation
+    better = verdict.held or ([verdict.best] if verdict.best else [])
+    remarks = [f"South {percent(verdict)}."]
+    if verdict.judgement.is_error:
+        remarks += [f"{str(verdict.judgement).capitalize()}.", *explain(verdict)]
+    return {
+        "ply": verdict.ply,
+        "judgement": str(verdict.judgement),
+        "isError": verdict.judgement.is_error,
+        "score": _score(verdict.score, position.turn),
+        "allowsWin": verdict.allows_win,
+        "comment": "" if position.in_setup else " ".join(remarks),
+        "refutation": _routes(advance(position, verdict.move), refutation),
+        "held": [_line(position, line.pv, line.score) for line in better],
+    }
+
+
+def _routes(position: Position, moves: Sequence[Move]) -> list[Json | None]:
+    routes = []
+    for move in moves:
+        routes.append(route_of(position, move))
+        position = advance(position, move)
+    return routes
+
+
+def _line(position: Position, moves: Sequence[Move], score: Score | None) -> Json:
+    return {
+        "moves": list(map(str, moves)),
+        "route": route_of(position, moves[0]),
+        "score": score and _score(score, position.turn),
+    }
+
+
+def _score(score: Score, mover: Side) -> Json:
+    """The mover's score as South's, so that it keeps its sign from ply to ply."""
+    chance = score.win_chance if mover is Side.SOUTH else 1 - score.win_chance
+    if score.cp is not None:
+        chance = min(max(chance, 0.01), 0.99)  # Only a proof is certain.
+        return {"chance": chance, "cp": score.cp if mover is Side.SOUTH else -score.cp}
+    winner = Side.SOUTH if chance else Side.NORTH
+    return {"chance": chance, "winner": winner.value, "plies": abs(score.win or 0)}
+
+
+def _game_in_play(question: Fields) -> Game:
+    game = read_game(question).game()
+    if outcome := game.outcome():
+        raise GygesError(f"the game is over: {outcome}")
+    return game
+
+
+def _legal(result: PlayResult) -> Move:
+    if result.move is None:
+        raise EngineError(f"the engine's move is illegal: {result.move_text}")
+    return result.move
+
+
+def _configure(engine: EngineProcess, *, level: int = FULL_STRENGTH, lines: int = 1) -> None:
+    """Set all that an earlier search may have changed, as far as the engine offers it."""
+    if skill := _option(engine, "Skill Level"):
+        least, most = skill.min or 0, FULL_STRENGTH if skill.max is None else skill.max
+        engine.set_option(skill.name, round(least + (most - least) * level / FULL_STRENGTH))
+    if multipv := _option(engine, "MultiPV"):
+        engine.set_option(multipv.name, min(lines, multipv.max or lines))
+
+
+def _option(engine: EngineProcess, name: str) -> EngineOption | None:
+    matches = (each for each in engine.options.values() if each.name.lower() == name.lower())
+    return next(matches, None)

@@ -1,0 +1,121 @@
+// Buttons, form fields and dialogs.
+
+import { html, svg } from "./dom.js";
+
+const ICONS = {
+  first: "M6 5v14M18 5l-8 7 8 7",
+  back: "M15 5l-7 7 7 7",
+  forward: "M9 5l7 7-7 7",
+  last: "M18 5v14M6 5l8 7-8 7",
+  flip: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
+  hint: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
+  undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
+  flag: "M5 21V4h13l-3 4.5 3 4.5H5",
+  plus: "M12 5v14M5 12h14",
+  list: "M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5",
+  edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
+  share: "M12 15V4M8 8l4-4 4 4M5 13v7h14v-7",
+  open: "M12 4v11M8 11l4 4 4-4M5 15v5h14v-5",
+  search: "M15 15l6 6M10 3a7 7 0 100 14 7 7 0 000-14",
+  chart: "M4 4v16h16M8 15l4-5 3 3 5-7",
+  play: "M7 4l12 8-12 8z",
+  close: "M6 6l12 12M18 6L6 18",
+  bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  moon: "M20 14A8.5 8.5 0 1110 4a7 7 0 0010 10z",
+  keys: "M3 6h18v12H3zM7 10h.5M12 10h.5M16.5 10h.5M8 14h8",
+};
+
+/** A button. `key` is its shortcut while it is on the page, and `kind` its look. */
+export function button(label, onclick, { icon, key, kind = "plain" } = {}) {
+  const bare = kind === "icon";
+  return html(
+    `button.${kind}`,
+    {
+      type: "button",
+      onclick,
+      title: key ? `${label} (${key.replace("Arrow", "")})` : bare && label,
+      "aria-label": bare && label,
+      "aria-keyshortcuts": key,
+    },
+    icon &&
+      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[icon] })),
+    !bare && label,
+  );
+}
+
+/** A button of a toolbar, with its label under its icon. */
+export const tool = (label, icon, onclick, key) =>
+  button(label, onclick, { icon, key, kind: "tool" });
+
+export const primary = (label, onclick, key) => button(label, onclick, { key, kind: "primary" });
+
+/** Radio buttons side by side. Each option is [value, label, disabled]. */
+export function choice(legend, name, options, chosen, onchange = () => {}) {
+  const radio = ([value, label, disabled]) =>
+    html(
+      "label",
+      {},
+      html("input", {
+        type: "radio",
+        name,
+        value,
+        disabled,
+        checked: value === chosen,
+        onchange: () => onchange(value),
+      }),
+      html("span", {}, label),
+    );
+  return html(
+    "fieldset",
+    {},
+    html("legend", {}, legend),
+    html("div.choice", {}, options.map(radio)),
+  );
+}
+
+export function toggle(label, checked, onchange) {
+  const input = html("input", {
+    type: "checkbox",
+    role: "switch",
+    checked,
+    onchange: () => onchange(input.checked),
+  });
+  return html("label.toggle", {}, input, label);
+}
+
+export const field = (label, ...controls) =>
+  html("label.field", {}, html("span", {}, label), controls);
+
+/** Open a modal dialog, which leaves the page when it is closed. */
+export function dialog(title, ...content) {
+  const element = html(
+    "dialog",
+    {
+      "aria-label": title,
+      onclose: () => element.remove(),
+      onmousedown: (event) => event.target === element && element.close(),
+    },
+    html(
+      "div.stack",
+      {},
+      html("h2", {}, title),
+      content,
+      button("Close", () => element.close(), { icon: "close", kind: "icon" }),
+    ),
+  );
+  document.body.append(element);
+  element.showModal();
+  return element;
+}
+
+/** Ask before doing what cannot be undone. */
+export function confirmThen(question, verb, action) {
+  const answer = (agreed) => () => {
+    box.close();
+    if (agreed) action();
+  };
+  const box = dialog(
+    question,
+    html("div.row", {}, button("Cancel", answer(false)), primary(verb, answer(true))),
+  );
+}

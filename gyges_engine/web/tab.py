@@ -1,0 +1,84 @@
+"""One open page: its questions are answered on threads, so that none holds up the server."""
+
+from __future__ import annotations
+
+import logging
+import queue
+import threading
+from collections.abc import Callable, Mapping
+
+from gyges_engine.errors import GygesError, LimitError, quoted
+from gyges_engine.web.engines import Abandoned, Errand
+from gyges_engine.web.fields import Fields, Json
+from gyges_engine.web.limits import MAX_WAITING_QUESTIONS
+from gyges_engine.web.questions import Answerer, Lane
+
+_Jobs = queue.SimpleQueue[Callable[[], None] | None]
+
+_log = logging.getLogger(__name__)
+
+
+class Tab:
+    """`send` is called from the tab's threads, and may block."""
+
+    def __init__(self, answerers: Mapping[str, Answerer], send: Callable[[Json], None]) -> None:
+        self._answerers, self._send = answerers, send
+        self._search = threading.Event()
+        """Stops the latest search."""
+        self._lanes = {lane: _Jobs() for lane in Lane}
+        # Daemons, because Ctrl-C must not wait for the compiler.
+        for lane, jobs in self._lanes.items():
+            threading.Thread(target=_work, args=[jobs], name=f"{lane}", daemon=True).start()
+
+    def receive(self, text: str | bytes) -> Json | None:
+        """Queue a question, or return the reply that refuses it."""
+        number = None
+        try:
+            question = Fields(text)
+            number = question.get("id", int)
+            self._queue(number, question)
+        except GygesError as error:
+            return {"id": number, "error": f"a bad question: {error}"}
+        return None
+
+    def close(self) -> None:
+        """Stop searching. Other questions are still seen to, for one may be storing a game."""
+        self._search.set()
+        for jobs in self._lanes.values():
+            jobs.put(None)
+
+    def _queue(self, number: int, question: Fields) -> None:
+        name = question.get("ask", str)
+        if name not in self._answerers:
+            raise GygesError(f"nobody answers {quoted(name)}")
+        answerer = self._answerers[name]
+        jobs = self._lanes[answerer.lane]
+        if jobs.qsize() >= MAX_WAITING_QUESTIONS:
+            raise LimitError(f"{MAX_WAITING_QUESTIONS:,} are waiting already")
+        errand = Errand(
+            report=lambda progress: self._send({"id": number, "progress": progress}),
+            notify=lambda notice: self._send({"notice": notice}),
+        )
+        if answerer.lane is Lane.SEARCH:
+            self._search.set()
+            self._search = errand.stop
+        jobs.put(lambda: self._send({"id": number, **_reply(answerer, question, errand)}))
+
+
+def _work(jobs: _Jobs) -> None:
+    for job in iter(jobs.get, None):
+        job()
+
+
+def _reply(answerer: Answerer, question: Fields, errand: Errand) -> Json:
+    try:
+        if errand.stop.is_set():
+            raise Abandoned
+        return {"answer": answerer.answer(question, errand)}
+    except Abandoned:
+        return {"error": "the search was stopped"}
+    except GygesError as error:
+        return {"error": str(error)}
+    except Exception:
+        _log.exception("A question could not be answered")
+        return {"error": "the server has failed; its terminal says why"}

@@ -1,0 +1,178 @@
+"""A real server on a free loopback port, and two kinds of client: a bare socket, and Chromium."""
+
+import contextlib
+import itertools
+import json
+import shutil
+import threading
+
+import fake_engine
+import pytest
+from processes import PATIENCE
+
+from gyges_engine.game import parse_square
+
+_QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+class Client:
+    """Asks questions as the page does."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.progress, self.notices = [], []
+        self._ids = itertools.count()
+
+    def send(self, name, /, **fields):
+        number = next(self._ids)
+        self.socket.send(json.dumps({"id": number, "ask": name, **fields}))
+        return number
+
+    def receive(self):
+        return json.loads(self.socket.recv(PATIENCE))
+
+    def reply_to(self, number):
+        while True:
+            message = self.receive()
+            if "notice" in message:
+                self.notices.append(message["notice"])
+            elif "progress" in message:
+                self.progress.append(message["progress"])
+            elif message["id"] == number:
+                return message
+
+    def ask(self, name, /, **fields):
+        reply = self.reply_to(self.send(name, **fields))
+        assert "error" not in reply, reply
+        return reply["answer"]
+
+    def refusal(self, name, /, **fields):
+        return self.reply_to(self.send(name, **fields))["error"]
+
+
+class Site:
+    """A server on a thread. It plays with the fake engine unless it is given another."""
+
+    def __init__(self, games):
+        self.games = games
+        self._server = None
+        self._sockets = contextlib.ExitStack()
+
+    def start(self, *flags, engine=None, port=0):
+        from gyges_engine.web.server import Server
+
+        self._server = Server("127.0.0.1", port, engine or fake_engine.command(*flags), self.games)
+        self.url, self.port = self._server.url, self._server.port
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
+        return self
+
+    def stop(self):
+        self._sockets.close()
+        if self._server:
+            self._server.stop()
+            self._thread.join()
+
+    def connect(self, name="127.0.0.1", **options):
+        from websockets.sync.client import connect
+
+        socket = connect(f"ws://{name}:{self.port}/socket", open_timeout=PATIENCE, **options)
+        return Client(self._sockets.enter_context(socket))
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    site = Site(tmp_path / "games")
+    yield site
+    site.stop()
+
+
+@pytest.fixture
+def client(site):
+    return site.start().connect()
+
+
+class Person:
+    """Uses the page by what it shows."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def centre(self, square):
+        """A square's place on the screen. The goals are `N` and `S`."""
+        number = {"N": 36, "S": 37}.get(square) or parse_square(square)
+        box = self.page.locator(f'.hollows [data-square="{number}"]').bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click(self, *squares):
+        for square in squares:
+            self.page.mouse.click(*self.centre(square))
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.centre(start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.centre(end), steps=2)
+        self.page.mouse.up()
+
+    def push(self, label):
+        dialogs = self.page.get_by_role("dialog")
+        scope = dialogs.last if dialogs.count() else self.page
+        scope.get_by_role("button", name=label, exact=True).click()
+
+    def keys(self, keys):
+        for key in keys.split():
+            self.page.keyboard.press(key)
+
+    def type_move(self, move):
+        self.page.wait_for_selector(".board.live")
+        self.page.get_by_label("Type a move").fill(str(move))
+        self.keys("Enter Escape")
+
+    def sees(self, text):
+        self.page.get_by_text(text).first.wait_for()
+
+    def sees_moves(self, *moves):
+        from playwright.sync_api import expect
+
+        expect(self.page.locator(".moves button")).to_have_text(list(moves), timeout=PATIENCE * 1e3)
+
+    def marked(self, kind):
+        """The squares that have a mark of this kind, once some do."""
+        marks = self.page.locator(f".marks .{kind}")
+        marks.first.wait_for()
+        return set(marks.evaluate_all("all => all.map(mark => Number(mark.dataset.square))"))
+
+
+# Playwright keeps an event loop running in this thread, so it must not outlive the module.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("the browser tests need Chromium on PATH")
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
+
+
+@pytest.fixture
+def person(browser, site):
+    """Someone at a new browser. An error in its console, or a request elsewhere, fails the test."""
+    context = browser.new_context(reduced_motion="reduce", has_touch=True)
+    context.set_default_timeout(PATIENCE * 1e3)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    page.on("request", lambda request: site.url[:-1] in request.url or faults.append(request.url))
+    person = Person(page)
+    person.faults = faults
+    yield person
+    context.close()
+    assert faults == []

@@ -1,0 +1,92 @@
+"""Who may talk to the server, and how much."""
+
+import asyncio
+import base64
+import socket
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from gyges_engine.web import limits
+from gyges_engine.web.app import create_app
+
+
+def get(site, path="", **headers):
+    return httpx.get(site.url + path, headers=headers, trust_env=False, timeout=None)
+
+
+def test_the_page_may_load_only_from_its_server(site):
+    page = get(site.start())
+    assert page.status_code == 200
+    assert "default-src 'self'" in page.headers["content-security-policy"]
+    assert get(site, "main.js").headers["content-type"].startswith("text/javascript")
+    assert get(site, "%2e%2e/app.py").status_code == 404
+
+
+def test_only_its_own_names_and_pages_are_answered(site):
+    port = site.start().port
+    for host in (f"localhost:{port}", f"[::1]:{port}"):
+        assert get(site, host=host, origin=f"http://{host}").status_code == 200
+    for host in ("other.example", f"localhost.other.example:{port}", "192.0.2.1", "[", ""):
+        assert get(site, host=host).status_code == 403
+    for origin in ("http://other.example", "null", f"http://127.0.0.1:{port + 1}"):
+        assert get(site, origin=origin).status_code == 403
+        with pytest.raises(InvalidStatus, match="403"):
+            site.connect(origin=origin)
+    assert site.connect(origin=site.url.rstrip("/")).ask("saved") == []
+
+
+def test_a_socket_is_refused_under_a_strange_name(site):
+    with (
+        socket.create_connection(("127.0.0.1", site.start().port)) as ours,
+        pytest.raises(InvalidStatus, match="403"),
+    ):
+        site.connect("other.example", sock=ours, origin=f"http://other.example:{site.port}")
+
+
+@pytest.mark.parametrize(("name", "status"), [("192.0.2.1", 200), ("other.example", 403)])
+def test_on_a_network_any_address_will_do_but_no_strange_name(tmp_path, name, status):
+    in_process = httpx.ASGITransport(create_app("self", tmp_path, "0.0.0.0"))
+    request = httpx.Request("GET", "http://127.0.0.1/", headers={"host": name})
+    assert asyncio.run(in_process.handle_async_request(request)).status_code == status
+
+
+def test_open_tabs_are_limited(site):
+    site.start()
+    for _ in range(limits.MAX_TABS):
+        site.connect().ask("hello")
+    with pytest.raises(ConnectionClosed, match=f"{limits.MAX_TABS} boards are open"):
+        site.connect().receive()
+
+
+def test_uploads_are_limited(client):
+    data = base64.b64encode(b" " * (limits.MAX_UPLOAD_BYTES + 1)).decode()
+    assert client.refusal("import", data=data) == "a record may have at most 1 MB"
+    with pytest.raises(ConnectionClosed):
+        client.ask("import", data=data * 2)
+
+
+def test_searches_and_games_are_limited(client):
+    for seconds in (limits.MAX_SEARCH_SECONDS + 1, 0, float("nan"), "1", None):
+        assert "from 0.01 to 60" in client.refusal("best", start="standard", seconds=seconds)
+    moves = ["c1xd1-c1"] * (limits.MAX_PLIES + 1)
+    assert "at most 1,000 plies" in client.refusal("game", start="standard", moves=moves)
+
+
+def test_bad_questions_are_refused_with_their_cause(client):
+    for text, cause in [("{", "not JSON"), ("[]", "not a JSON object"), (b"\xff", "not JSON")]:
+        client.socket.send(text)
+        assert cause in client.receive()["error"]
+    piece = {"position": "standard", "ruleSets": ["classic"], "start": 2}
+    for name, fields, cause in [
+        ("run", {}, "nobody answers 'run'"),
+        ("game", {"start": 1}, "start must be of type str"),
+        ("game", {"start": "standard", "moves": [1]}, "moves must be a list of str"),
+        ("game", {"start": "standard", "rules": "chess"}, "unknown rules"),
+        ("landings", {**piece, "bounces": [99]}, "only on squares"),
+        ("import", {"data": "é"}, "base 64"),
+        ("export", {"start": "standard", "tags": {"a]\n[b": ""}}, "a word for its name"),
+        ("load", {"key": "../games"}, "not the key of a game"),
+    ]:
+        assert cause in client.refusal(name, **fields)

@@ -1,0 +1,56 @@
+"""Judging attempts at a puzzle."""
+
+import pytest
+
+from gyges_engine import Position, Rules
+from gyges_engine.analysis.puzzles import shipped_puzzles
+
+
+@pytest.fixture
+def puzzle():
+    return shipped_puzzles(Rules.CLASSIC)[0]
+
+
+def attempt(puzzle, *moves):
+    return {"start": str(puzzle.position), "moves": list(map(str, moves))}
+
+
+def test_following_the_hints_wins_in_time(client, puzzle):
+    moves = []
+    while True:
+        moves.append(client.ask("hint", **attempt(puzzle, *moves))["move"])
+        verdict = client.ask("judge", **attempt(puzzle, *moves))
+        assert verdict["wins"]
+        if verdict["defence"] is None:
+            break
+        moves.append(verdict["defence"])
+    assert len(moves) == puzzle.plies
+    assert moves[-1].endswith("goal")
+
+
+def test_another_first_move_is_wrong(client, puzzle):
+    start, right = puzzle.position, puzzle.position.play(puzzle.line[0])
+    wrong = next(move for move in start.legal_moves() if start.play(move) != right)
+    assert client.ask("judge", **attempt(puzzle, wrong)) == {"wins": False, "defence": None}
+
+
+def test_off_the_main_line_the_solver_judges(client):
+    puzzle = next(each for each in shipped_puzzles(Rules.CLASSIC) if each.plies == 5)
+    after = puzzle.position.play(puzzle.line[0])
+    main = after.play(puzzle.line[1])
+    # After a careless defence there is time to spare, so many moves are right, but not all.
+    careless = set(after.legal_moves()) - set(after.safe_moves())
+    defence = min((move for move in careless if after.play(move) != main), key=str)
+    position, so_far = after.play(defence), (puzzle.line[0], defence)
+    assert client.ask("hint", **attempt(puzzle, *so_far))["move"].endswith("goal")
+    for move in position.legal_moves()[::20]:
+        verdict = client.ask("judge", **attempt(puzzle, *so_far, move))
+        assert verdict["wins"] == (move.is_goal or is_hopeless(position.play(move)))
+
+
+def is_hopeless(position: Position):
+    return bool(position.legal_moves()) and not position.safe_moves()
+
+
+def test_only_shipped_puzzles_are_judged(client):
+    assert client.refusal("hint", start="standard") == "there is no such puzzle"

@@ -1,0 +1,30 @@
+"""`gyges serve`."""
+
+import re
+import subprocess
+
+import fake_engine
+import httpx
+from processes import python
+
+
+def test_it_serves_the_page_at_the_address_that_it_prints(tmp_path):
+    engine = " ".join(f'"{word}"' for word in fake_engine.command())
+    options = ["--port", 0, "--no-browser", "--games", tmp_path, "--engine", engine]
+    with python("-m", "gyges_engine", "serve", *options, stdout=subprocess.PIPE) as server:
+        (url,) = re.findall(rb"http://127\.0\.0\.1:\d+/", server.stdout.readline())
+        assert "<title>Gygès" in httpx.get(url.decode(), trust_env=False, timeout=None).text
+
+
+def test_without_the_extra_it_says_what_to_install(gyges, monkeypatch):
+    monkeypatch.setattr("gyges_engine.cli.serve.find_spec", lambda name: None)
+    assert "gyges_engine[web]" in gyges("serve").refusal()
+
+
+def test_a_missing_engine_is_refused_at_once(gyges):
+    assert "no such program" in gyges("serve", "--engine", "no-such-engine").refusal()
+
+
+def test_a_port_in_use_is_named(gyges, site):
+    port = site.start().port
+    assert f"port {port}" in gyges("serve", "--port", port, "--games", site.games).refusal()
