@@ -5,15 +5,18 @@ from compiled code alone, and take whatever types they are given, so one source 
 bitboard and a vector of them. `primitive` is written directly in LLVM's instructions.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
 from numba.core import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Flags, compile_extra
 from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global, signature
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from gyges_engine.kernel.loader import build_folder
@@ -34,8 +37,9 @@ _PLAIN_TYPES = {
     type(None): types.void,
 }
 
-# NumPy's error model spares each division a test for zero.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_ERROR_MODEL = "numpy"
+"""It spares each division a test for zero."""
+_OPTIONS = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": _ERROR_MODEL}
 
 
 def entry(function: F) -> F:
@@ -46,7 +50,7 @@ def entry(function: F) -> F:
     # The setting is global, and the program that imports us may use Numba too.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(build_folder(function.__module__))
     try:
-        return cast(F, numba.njit(typed, cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(typed, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = theirs
 
@@ -58,12 +62,44 @@ def _numba_type(hint: Any) -> Any:
 
 
 def helper(function: F) -> F:
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return _linked(function, forceinline=False)
 
 
 def inline(function: F) -> F:
     """LLVM does the inlining, which compiles far sooner than Numba's `inline="always"`."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _linked(function, forceinline=True)
+
+
+class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
+    """Code that only runs as part of an entry, which optimises and assembles all that it calls.
+
+    Numba would also do both for each function, with its callees: half of the time to compile.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _linked(function: F, *, forceinline: bool) -> F:
+    @functools.cache
+    def compiled(*kinds: Any) -> Any:
+        flags, target = Flags(), cpu_target.target_context
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.no_rewrites, flags.error_model, flags.forceinline = True, _ERROR_MODEL, forceinline
+        library = _Unbuilt(target.codegen(), function.__qualname__)
+        typing = cpu_target.typing_context
+        return compile_extra(typing, target, function, kinds, None, flags, {}, library)
+
+    @primitive(lambda *kinds: compiled(*kinds).signature.return_type, implements=function)
+    def call_it(call: Call, *values: Any) -> Any:
+        result = compiled(*call.signature.args)
+        call.context.add_linking_libs([result.library])
+        return call.context.call_internal(call.builder, result.fndesc, call.signature, values)
+
+    return function
 
 
 class Call(NamedTuple):
