@@ -22,8 +22,9 @@ _FEATURES = {feature[1:] for feature in _FEATURE_LIST.split(",") if feature.star
 if "avx512bw" in _FEATURES:
     CODE_PATH, LANES = "avx512", 8
 elif "avx2" in _FEATURES:
-    # Two registers to a vector: one flood's instructions fill the waits of the other's.
-    CODE_PATH, LANES = "avx2", 8
+    # Two registers to a vector: one flood's instructions fill the waits of the other's. AMD before
+    # Zen 2 splits each instruction in two by itself, and has no waits left to fill.
+    CODE_PATH, LANES = "avx2", 4 if CPU_NAME in ("bdver4", "znver1") else 8
 else:
     CODE_PATH, LANES = "neon" if _TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4
 
@@ -95,6 +96,15 @@ def atomic_load(call: Call, words: Any, index: Any) -> Any:
 def atomic_store(call: Call, words: Any, index: Any, value: Any) -> None:
     place = call.builder.bitcast(item_address(call, words, index), _I64.as_pointer())
     call.builder.store_atomic(value, place, "monotonic", 8)
+
+
+@primitive(lambda words, index: types.void)
+def prefetch(call: Call, words: Any, index: Any) -> None:
+    """Begin to bring `words[index]` into the cache, for reading."""
+    place, word = item_address(call, words, index), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [place.type, word, word, word])
+    function = cgutils.get_or_insert_function(call.builder.module, kind, "llvm.prefetch.p0")
+    call.builder.call(function, [place, word(0), word(3), word(1)])
 
 
 @primitive(lambda word: types.void)
