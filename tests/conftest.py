@@ -2,10 +2,12 @@
 
 import csv
 import io
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from clusters import LoopbackCluster
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run, and no deadline: the first call may compile the kernel.
@@ -31,6 +33,14 @@ def perft_table():
 def game_positions():
     """A thousand positions from engine games, as text."""
     return (DATA / "positions.txt").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """A scheduler with no workers yet."""
+    pytest.importorskip("distributed")
+    with ExitStack() as stack:
+        yield LoopbackCluster(tmp_path, stack)
 
 
 class Run(NamedTuple):

@@ -8,6 +8,7 @@ with more stages to go on. FOLDER/latest.net is the result, and FOLDER/curve.svg
 from __future__ import annotations
 
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -100,6 +101,9 @@ def main(
         list[str], typer.Option(help="GENERATIONS:DEPTH:RATE, once for each stage.")
     ] = SHIPPED_STAGES,
     width: Annotated[int, typer.Option(min=BLOCK, max=MAX_WIDTH, help="Hidden units.")] = 128,
+    start: Annotated[
+        Path | None, typer.Option(help="Go on from this network, and not from random weights.")
+    ] = None,
     samples: Annotated[int, typer.Option(min=1000, help="Boards in a generation.")] = 200_000,
     window: Annotated[int, typer.Option(min=1, help="Generations to learn from.")] = 40,
     seed: Annotated[int, typer.Option(min=0)] = 1,
@@ -111,6 +115,13 @@ def main(
         raise GygesError(f"the width must be a multiple of {BLOCK}")
     steps = list(schedule(stage))
     settings = {"width": width, "samples": samples, "window": window, "seed": seed}
+    learner = Learner(width, seed)
+    if start is not None:
+        first = Weights.load(start)
+        if len(first.output) != width:
+            raise GygesError(f"{start} has {len(first.output)} units: give that as --width")
+        settings["start"] = zlib.crc32(first.hidden.tobytes())
+        learner.adopt(first)
     with (
         closing(Journal(folder, LOG, settings)) as journal,
         open_pool(SelfPlayer, concurrency=concurrency, scheduler=scheduler, notify=print) as pool,
@@ -119,7 +130,7 @@ def main(
         for number, (record, step) in enumerate(zip(log, steps, strict=False), 1):
             if record["step"] != asdict(step):
                 raise JobError(f"generation {number} in {folder} was made by another stage")
-        learner, replay = Learner(width, seed), Replay(folder, len(log), window)
+        replay = Replay(folder, len(log), window)
         if log:
             learner.restore(folder / f"learner-{len(log)}.npz")
 

@@ -1,9 +1,8 @@
-"""A real Dask cluster on the loopback interface, started with the commands that the docs give."""
+"""Jobs on a real Dask cluster."""
 
 import json
 import socket
 import sys
-from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -11,32 +10,6 @@ from matches import assert_complete, fake, logged
 from processes import PATIENCE, Counter, descendants, is_gone, python, wait_until
 
 from gyges_engine.jobs import JobError, cluster, open_pool
-
-pytest.importorskip("distributed")
-
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-class LoopbackCluster:
-    def __init__(self, folder, stack):
-        self._folder, self._stack = folder, stack
-        file = folder / "scheduler.json"
-        self.scheduler = self._dask("scheduler", "--port", 0, "--scheduler-file", file)
-        wait_until(lambda: file.exists() and file.read_bytes().rstrip().endswith(b"\n}"))
-        self.address = json.loads(file.read_bytes())["address"]
-
-    def add_worker(self):
-        return self._dask("worker", self.address, "--nthreads", 1, "--no-nanny")
-
-    def _dask(self, *arguments):
-        process = python("-m", "dask", *arguments, *LOOPBACK, cwd=self._folder)
-        return self._stack.enter_context(process)
-
-
-@pytest.fixture
-def dask(tmp_path):
-    with ExitStack() as stack:
-        yield LoopbackCluster(tmp_path, stack)
 
 
 def test_a_match_survives_a_lost_worker_and_a_killed_runner(dask, tmp_path, gyges):

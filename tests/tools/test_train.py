@@ -57,6 +57,20 @@ def test_resuming_and_more_processes_give_the_same_network(folder, tmp_path):
     assert (tmp_path / "latest.net").read_bytes() == (folder / "latest.net").read_bytes()
 
 
+def test_a_cluster_gives_the_same_network(dask, tmp_path):
+    dask.add_worker()
+    for name, options in ("here", []), ("there", ["--scheduler", dask.address]):
+        assert train(tmp_path / name, *FIRST, *options).returncode == 0
+    here, there = ((tmp_path / name / "latest.net").read_bytes() for name in ("here", "there"))
+    assert here == there
+
+
+def test_it_goes_on_from_a_network(folder, tmp_path):
+    start = folder / "latest.net"
+    assert train(tmp_path, "--start", str(start), "--stage", "1:1:0.00000001").returncode == 0
+    assert (tmp_path / "latest.net").read_bytes() == start.read_bytes()
+
+
 def test_the_log_and_the_curve_have_every_generation(folder):
     header, *records = map(json.loads, (folder / "training.jsonl").read_text("utf-8").splitlines())
     assert (header["format"], header["version"], len(records)) == ("gyges-training", 1, 10)

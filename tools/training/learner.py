@@ -33,6 +33,7 @@ _STATES = 16
 _MOMENTUM, _MEMORY, _EPSILON = np.float32(0.9), np.float32(0.995), np.float32(1e-4)
 _PAIR_DECAY = 0.1
 """Pulls the rows of rare pairs back to what their squares say."""
+_POLISHES = 3
 
 
 def _compiled(function: F) -> F:
@@ -62,6 +63,18 @@ class Learner:
         """The output weights; and the bias, spread over a row."""
         self._squares[:, 0] = random.normal(0.005, 0.05, self._squares[:, 0].shape)
         self._output[0, 0] = random.normal(0, 0.1, width)
+
+    def adopt(self, weights: Weights) -> None:
+        """Go on from a network. Median polish gives back to each square what its pairs share."""
+        pairs, squares = self._pairs[:, 0], self._squares[:, 0]
+        pairs[:], squares[:] = weights.hidden / HIDDEN_ONE, 0
+        for shared_rows in [*_SQUARE_ROWS.T] * _POLISHES:
+            for shared in np.unique(shared_rows):
+                common = np.median(pairs[shared_rows == shared], axis=0)
+                pairs[shared_rows == shared] -= common
+                squares[shared] += common
+        self._output[0, 0] = weights.output / OUTPUT_ONE
+        self._output[1, 0] = weights.bias / (OUTPUT_ONE * HIDDEN_ONE**2)
 
     def _hidden(self) -> Floats:
         return cast(Floats, self._pairs[:, 0] + self._squares[:, 0][_SQUARE_ROWS].sum(axis=1))
