@@ -57,5 +57,5 @@ $(VENV)/.core: pyproject.toml $(VENV)/.made
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml $(VENV)/.made
-	$(INSTALL) '.[cluster,dev]'
+	$(INSTALL) '.[cluster,web,dev]'
 	@touch $@ $(VENV)/.core

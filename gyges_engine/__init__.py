@@ -12,6 +12,7 @@ from gyges_engine.errors import (
     InvalidMoveError,
     InvalidPositionError,
     LimitError,
+    ProofError,
     UnknownRulesError,
 )
 from gyges_engine.game import (
@@ -27,6 +28,7 @@ from gyges_engine.game import (
     read_positions,
     square_name,
 )
+from gyges_engine.solver import Solution, solve, verify
 
 __version__ = "0.1.0"
 
@@ -47,13 +49,17 @@ __all__ = [
     "Move",
     "Outcome",
     "Position",
+    "ProofError",
     "Rules",
     "Score",
     "Search",
     "Side",
+    "Solution",
     "Termination",
     "UnknownRulesError",
     "parse_square",
     "read_positions",
+    "solve",
     "square_name",
+    "verify",
 ]

@@ -8,6 +8,7 @@ __all__ = [
     "InvalidMoveError",
     "InvalidPositionError",
     "LimitError",
+    "ProofError",
     "UnknownRulesError",
 ]
 
@@ -42,6 +43,10 @@ class LimitError(GygesError):
 
 class FileError(GygesError):
     """A file cannot be read, or one of its lines is wrong."""
+
+
+class ProofError(GygesError):
+    """A proof is cut short, damaged or wrong."""
 
 
 def quoted(text: str, width: int = 60) -> str:

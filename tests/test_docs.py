@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PAGES = ["README.md", "docs/api.md", "docs/batch.md", "docs/records.md", "docs/solver.md"]
 EXAMPLE = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/batch.md"])
+@pytest.mark.parametrize("page", PAGES)
 def test_examples(page, tmp_path, monkeypatch):
     """The examples of a page run in order and share their names, as a reader would type them."""
     monkeypatch.chdir(tmp_path)

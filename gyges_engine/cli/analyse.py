@@ -1,27 +1,27 @@
 """`gyges analyse`"""
 
 import json
-import math
-import sys
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.cli.options import (
+    FileOption,
+    HashOption,
+    JsonOption,
     MovesOption,
     PositionArgument,
     RulesOption,
     ThreadsOption,
+    check_seconds,
     read_game,
+    read_position_file,
 )
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
-from gyges_engine.errors import GygesError, LimitError
-from gyges_engine.game import Game, Position, read_positions
-from gyges_engine.game.position_file import parse_positions
-from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB, MAX_MULTIPV
+from gyges_engine.game import Game, Position
+from gyges_engine.limits import MAX_DEPTH, MAX_MULTIPV
 
 DEFAULT_SECONDS = 3.0
 
@@ -45,18 +45,13 @@ def command(
         int, typer.Option(metavar="N", min=1, max=MAX_MULTIPV, help="Show the N best moves.")
     ] = 1,
     threads: ThreadsOption = 1,
-    hash_mb: Annotated[
-        int, typer.Option("--hash", metavar="MB", min=1, max=MAX_HASH_MB, help="Table size.")
-    ] = 64,
+    hash_mb: HashOption = 64,
     eval_file: Annotated[
         str | None,
         typer.Option(metavar="PATH", help="Evaluate with this network, or with hand-written."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print each result as JSON.")] = False,
-    file: Annotated[
-        str | None,
-        typer.Option(metavar="PATH", help="Analyse one position a line; - is standard input."),
-    ] = None,
+    as_json: JsonOption = False,
+    file: FileOption = None,
 ) -> None:
     """Search for the best move.
 
@@ -68,26 +63,16 @@ def command(
     if file is None:
         game = read_game(position, moves, rules)
         _analyse_game(_ready(engine), game, limit, multipv, as_json)
-    elif position or moves:
-        raise GygesError("--file gives the positions, so leave out POSITION and --moves")
     else:
-        positions = _read_file(file, rules)
+        positions = read_position_file(file, position, moves, rules)
         _analyse_each(_ready(engine), positions, limit, multipv, as_json)
 
 
 def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit:
-    if time is not None and not math.isfinite(time):
-        raise LimitError(f"--time must be a number of seconds, not {time}")
+    check_seconds(time)
     if time is None and depth is None and nodes is None:
         time = DEFAULT_SECONDS
     return Limit(time=time, depth=depth, nodes=nodes)
-
-
-def _read_file(file: str, rules: str) -> list[Position]:
-    if file != "-":
-        return read_positions(file, rules)
-    name = "standard input"
-    return parse_positions(textfile.read_stream(sys.stdin.buffer, name), name, rules)
 
 
 def _ready(engine: Engine) -> Engine:

@@ -13,7 +13,15 @@ from gyges_engine.cli import console, options
 from gyges_engine.errors import GygesError
 
 COMMANDS = {
+    "serve": "Play, analyse and solve puzzles in the browser.",
+    "play": "Play in the terminal.",
     "analyse": "Search a position, or a file of them, for the best move.",
+    "review": "Find the mistakes of a recorded game.",
+    "solve": "Prove a win or a loss.",
+    "verify": "Check a proof.",
+    "puzzles": "Mine games for puzzles.",
+    "convert": "Write any site's game records as PGN.",
+    "diagram": "Draw a position as SVG.",
     "moves": "List the legal moves.",
     "openings": "Show the best set-ups and replies.",
     "perft": "Count the move sequences of a given length.",

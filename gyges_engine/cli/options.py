@@ -1,23 +1,35 @@
 """The arguments that several commands share."""
 
+import math
 import re
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
+from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.errors import GygesError, IllegalMoveError, InvalidMoveError, LimitError
-from gyges_engine.game import Game, Position
+from gyges_engine.game import Game, Position, read_positions
 from gyges_engine.game.move import split_moves
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.limits import MAX_HISTORY, MAX_THREADS
+from gyges_engine.game.position_file import parse_positions
+from gyges_engine.limits import MAX_HASH_MB, MAX_HISTORY, MAX_THREADS
 
 RulesOption = Annotated[
     str, typer.Option("--rules", metavar="NAME", help="classic, modern or helios.")
 ]
 ThreadsOption = Annotated[
     int, typer.Option("--threads", metavar="N", min=1, max=MAX_THREADS, help="Threads to use.")
+]
+HashOption = Annotated[
+    int, typer.Option("--hash", metavar="MB", min=1, max=MAX_HASH_MB, help="Table size.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print each result as JSON.")]
+FileOption = Annotated[
+    str | None,
+    typer.Option("--file", metavar="PATH", help="Take one position a line; - is standard input."),
 ]
 PositionArgument = Annotated[
     list[str] | None,
@@ -64,3 +76,20 @@ def read_game(position: list[str] | None, moves: list[str] | None, rules: str) -
         except (InvalidMoveError, IllegalMoveError) as error:
             raise GygesError(f"move {number} of --moves: {error}") from error
     return game
+
+
+def read_position_file(
+    file: str, position: list[str] | None, moves: list[str] | None, rules: str
+) -> list[Position]:
+    """The positions of `--file`."""
+    if position or moves:
+        raise GygesError("--file gives the positions, so leave out POSITION and --moves")
+    if file != "-":
+        return read_positions(file, rules)
+    name = "standard input"
+    return parse_positions(textfile.read_stream(sys.stdin.buffer, name), name, rules)
+
+
+def check_seconds(time: float | None) -> None:
+    if time is not None and not math.isfinite(time):
+        raise LimitError(f"--time must be a number of seconds, not {time}")

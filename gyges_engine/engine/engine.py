@@ -95,7 +95,7 @@ class Engine:
     def move_overhead(self, seconds: float) -> None:
         if not (isinstance(seconds, Real) and 0 <= seconds <= sys.float_info.max):
             raise LimitError(f"move_overhead must be a number of seconds from 0, not {seconds!r}")
-        self._move_overhead = float(seconds)
+        self._move_overhead: float = float(seconds)
 
     @property
     def threads(self) -> int:
@@ -252,21 +252,12 @@ class Engine:
             root_moves=allowed,
             on_depth=on_depth,
         )
-        skill, own_book = self._skill, self.own_book
-
-        def run(search: Search) -> Analysis:
-            try:
-                return self._run(task, search, skill, own_book)
-            except Exception as error:
-                if on_error is not None:
-                    on_error(error)
-                raise
-
-        search = Search(run, on_done, ponder)
+        run = partial(self._run, task, self._skill, self.own_book)
+        search = Search(run, on_done, on_error, ponder)
         search._start()
         return search
 
-    def _run(self, task: Task, search: Search, skill: int, own_book: bool) -> Analysis:
+    def _run(self, task: Task, skill: int, own_book: bool, search: Search) -> Analysis:
         position = task.game.position
         if position.winner or task.root_moves == []:
             return Analysis()

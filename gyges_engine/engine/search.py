@@ -27,6 +27,7 @@ class Search:
         self,
         run: Callable[[Search], Analysis],
         on_done: Callable[[Analysis], object] | None,
+        on_error: Callable[[Exception], object] | None,
         ponder: bool,
     ) -> None:
         self._pondering = ponder
@@ -37,7 +38,8 @@ class Search:
         self._finished = threading.Event()
         self._result = Analysis()
         self._error: BaseException | None = None
-        self._thread = threading.Thread(target=self._main, args=(run, on_done), daemon=True)
+        self._on_done, self._on_error = on_done, on_error
+        self._thread = threading.Thread(target=self._main, args=(run,), daemon=True)
 
     @property
     def done(self) -> bool:
@@ -72,15 +74,17 @@ class Search:
     def _start(self) -> None:
         self._thread.start()
 
-    def _main(
-        self, run: Callable[[Search], Analysis], on_done: Callable[[Analysis], object] | None
-    ) -> None:
+    def _main(self, run: Callable[[Search], Analysis]) -> None:
         try:
             try:
                 self._result = run(self)
+            except Exception as error:
+                if self._on_error is not None:
+                    self._on_error(error)
+                raise
             finally:
-                if on_done is not None:
-                    on_done(self._result)
+                if self._on_done is not None:
+                    self._on_done(self._result)
         except BaseException as error:
             self._error = error
         finally:

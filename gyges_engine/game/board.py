@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from enum import Enum
 from itertools import permutations
+from operator import itemgetter
 from typing import Final
 
 from gyges_engine.errors import GygesError, quoted
@@ -66,3 +67,11 @@ def base_line(cells: bytes, side: Side) -> int:
     """The non-empty row nearest to `side`, from 0. The board must hold a piece."""
     occupied = [number for number, row in enumerate(rows(cells)) if any(row)]
     return occupied[0 if side is Side.SOUTH else -1]
+
+
+_MIRROR = itemgetter(*(square + WIDTH - 1 - 2 * (square % WIDTH) for square in range(SQUARES)))
+
+
+def either_way_round(cells: bytes) -> bytes:
+    """The same for a board and its mirror image: whichever of the two sorts first."""
+    return min(cells, bytes(_MIRROR(cells)))

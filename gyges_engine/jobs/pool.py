@@ -61,8 +61,9 @@ class Pool(Generic[S]):
     def map(self, function: Callable[[S, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Yield `function(state, item)` once for each item, in the order that they finish.
 
-        Items are drawn only as workers come free, so there may be no end to them. A task whose
-        worker is lost runs again. An exception in a task is raised here.
+        Items are drawn only as workers come free, so there may be no end to them. An iterator that
+        has run dry is asked again after each result. A task whose worker is lost runs again. An
+        exception in a task is raised here.
         """
         waiting = iter(items)
         running: set[Any] = set()

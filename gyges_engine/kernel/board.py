@@ -78,6 +78,19 @@ def turned(board: Board) -> Board:
 
 
 @inline
+def _mirrored(squares: int) -> int:
+    squares = (squares & 0x07 * EACH_ROW) << 3 | squares >> 3 & 0x07 * EACH_ROW
+    left, middle, right = 0x09 * EACH_ROW, 0x12 * EACH_ROW, 0x24 * EACH_ROW
+    return (squares & left) << 2 | squares & middle | (squares & right) >> 2
+
+
+@inline
+def mirrored(board: Board) -> Board:
+    """With left and right exchanged, which changes nothing about a position's worth."""
+    return Board(_mirrored(board.lo), _mirrored(board.hi))
+
+
+@inline
 def around(squares: int) -> int:
     """One step in each direction. The caller masks off what falls outside."""
     return squares << 1 | squares >> 1 | squares << ROW | squares >> ROW

@@ -17,6 +17,9 @@ The key and the 8 bits together hold the whole board, so no two boards are ever 
 from ctypes import POINTER, c_int64
 from typing import Annotated, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gyges_engine.kernel.board import EACH_ROW, ROW, Board
 from gyges_engine.kernel.compiler import inline
 from gyges_engine.kernel.intrinsics import (
@@ -28,7 +31,7 @@ from gyges_engine.kernel.intrinsics import (
 )
 from gyges_engine.kernel.moves import MOVE_BITS, MOVE_MASK
 from gyges_engine.kernel.scores import PROVEN
-from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.structs import Ints, Struct, aligned_zeros, pointer_to, struct
 from gyges_engine.kernel.tuning import PLY
 
 AT_MOST, AT_LEAST, EXACT = 1, 2, 3
@@ -39,6 +42,7 @@ AGES = 16
 CONTEXTS = 64
 
 _SCORE, _DEPTH, _BOUND, _AGE, _TAG = MOVE_BITS, 34, 43, 45, 49
+_WORDS_PER_MB = (1 << 20) // 8
 _MAX_DEPTH = 511
 _DEPTH_STEP = PLY // 8
 _SCORE_OFFSET = 1 << 15
@@ -57,6 +61,13 @@ class Table(Struct):
     context: int
     """Names what a score depends on besides the board: the rules, and any repetition that would
     draw. Entries of other contexts are not found, which spares clearing the table."""
+
+
+def allocate(table: Table, megabytes: int) -> NDArray[np.int64]:
+    """From Python: give the table new, empty memory, and return that."""
+    words = aligned_zeros(megabytes * _WORDS_PER_MB, np.int64)
+    table.words, table.buckets = pointer_to(words), len(words) // BUCKET_WORDS
+    return words
 
 
 class Key(NamedTuple):
@@ -123,7 +134,7 @@ def _proof_strength(entry: int) -> int:
 
 
 @inline
-def _matches(table: Table, slot: int, entry: int, key: Key) -> bool:
+def matches(table: Table, slot: int, entry: int, key: Key) -> bool:
     return atomic_load(table.words, slot + 1) ^ entry == key.word and entry >> _TAG == key.tag
 
 
@@ -132,7 +143,7 @@ def probe(table: Table, key: Key) -> int:
     bucket = bucket_of(table, key)
     for slot in range(bucket, bucket + BUCKET_WORDS, 2):
         entry = atomic_load(table.words, slot)
-        if _matches(table, slot, entry, key):
+        if matches(table, slot, entry, key):
             return entry
     return NO_ENTRY
 
@@ -151,7 +162,7 @@ def save(table: Table, key: Key, entry: int) -> None:
     chosen, least = bucket, 1 << 30
     for slot in range(bucket, bucket + BUCKET_WORDS, 2):
         old = atomic_load(table.words, slot)
-        if _matches(table, slot, old, key):
+        if matches(table, slot, old, key):
             if _proof_strength(old) > _proof_strength(entry):
                 return
             chosen = slot
@@ -162,9 +173,14 @@ def save(table: Table, key: Key, entry: int) -> None:
         )
         if worth < least:
             chosen, least = slot, worth
-    entry |= table.age << _AGE | key.tag << _TAG
-    atomic_store(table.words, chosen, entry)
-    atomic_store(table.words, chosen + 1, key.word ^ entry)
+    write(table, chosen, key, entry | table.age << _AGE)
+
+
+@inline
+def write(table: Table, slot: int, key: Key, entry: int) -> None:
+    entry |= key.tag << _TAG
+    atomic_store(table.words, slot, entry)
+    atomic_store(table.words, slot + 1, key.word ^ entry)
 
 
 @inline

@@ -18,9 +18,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-PARTS = ("rules", "search", "perft", "batch", "timing")
+PARTS = ("rules", "search", "perft", "proof", "replies", "batch", "timing")
 """All but the two that only training needs, `selfplay` and `inputs`."""
-_COMPILE_SECONDS = {"rules": 10, "search": 20, "timing": 10, "batch": 10}
+_COMPILE_SECONDS = {"rules": 10, "search": 10, "proof": 10}
 _USUAL_COMPILE_SECONDS = 5
 
 _KERNEL = Path(__file__).parent

@@ -9,6 +9,9 @@ and a vector of boards gets its bytes from a few shifts.
 from ctypes import POINTER, c_int16, c_int64, c_uint8
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gyges_engine.kernel.board import EACH_ROW, ROW, Board, base_line, occupied, turned
 from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import helper, inline
@@ -25,7 +28,7 @@ from gyges_engine.kernel.network_shape import (
 )
 from gyges_engine.kernel.scores import MAX_EVALUATION
 from gyges_engine.kernel.siblings import Siblings, both_reaches, touches_goal
-from gyges_engine.kernel.structs import Ints, Struct, struct
+from gyges_engine.kernel.structs import Ints, Struct, aligned_zeros, pointer_to, struct
 from gyges_engine.kernel.threats import boards_at
 from gyges_engine.kernel.vectors import clamp, dot, load, store
 
@@ -38,6 +41,16 @@ class Network(Struct):
     """By block, row and unit."""
     output: Annotated[Ints, POINTER(c_int16)]
     bias: int
+
+
+def install(
+    network: Network, hidden: NDArray[np.int16], output: NDArray[np.int16], bias: int
+) -> None:
+    """From Python. `hidden` is by row and unit. With no units, there is no network."""
+    blocks, weights = len(output) // BLOCK, aligned_zeros(hidden.size, np.int16)
+    weights[:] = hidden.reshape(ROWS, blocks, BLOCK).swapaxes(0, 1).ravel()
+    network.hidden, network.output = pointer_to(weights), pointer_to(output.copy())
+    network.blocks, network.bias = blocks, bias
 
 
 @struct

@@ -17,7 +17,6 @@ from gyges_engine.kernel.hash_table import (
     save,
     score_of,
 )
-from gyges_engine.kernel.intrinsics import atomic_load
 from gyges_engine.kernel.move_picker import (
     NO_CHILD,
     evaluation_in,
@@ -32,14 +31,7 @@ from gyges_engine.kernel.moves import play
 from gyges_engine.kernel.repetition import can_repeat, context_at, is_repetition
 from gyges_engine.kernel.scores import DRAW, INFINITY, PROVEN, WIN
 from gyges_engine.kernel.selectivity import depths_for
-from gyges_engine.kernel.workspace import MAX_PLY, Node, Shared, Worker, board_of
-
-
-@inline
-def _must_stop(worker: Worker, shared: Shared) -> bool:
-    if worker.may_stop and (atomic_load(shared.stop, 0) or worker.nodes >= worker.node_limit):
-        worker.stopped = True
-    return worker.stopped != 0
+from gyges_engine.kernel.workspace import MAX_PLY, Node, Shared, Worker, board_of, must_stop
 
 
 @inline
@@ -76,7 +68,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     node.pv_length = 0
     worker.nodes += 1
     worker.deepest_ply = max(worker.deepest_ply, ply)
-    if _must_stop(worker, shared) or (is_repetition(worker, shared, ply) and ply > 0):
+    if must_stop(worker, shared) or (is_repetition(worker, shared, ply) and ply > 0):
         return DRAW
 
     board, on_pv = board_of(node), beta - alpha > 1

@@ -6,6 +6,7 @@ from typing import Annotated
 from gyges_engine.kernel.board import Board
 from gyges_engine.kernel.compiler import inline
 from gyges_engine.kernel.hash_table import Table
+from gyges_engine.kernel.intrinsics import atomic_load
 from gyges_engine.kernel.movegen import MoveSets
 from gyges_engine.kernel.moves import MAX_MOVES
 from gyges_engine.kernel.network import Network
@@ -79,3 +80,10 @@ class Worker(Struct):
 @inline
 def board_of(node: Node) -> Board:
     return Board(node.lo, node.hi)
+
+
+@inline
+def must_stop(worker: Worker, shared: Shared) -> bool:
+    if worker.may_stop and (atomic_load(shared.stop, 0) or worker.nodes >= worker.node_limit):
+        worker.stopped = True
+    return worker.stopped != 0

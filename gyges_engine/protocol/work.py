@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from gyges_engine.engine import Analysis, Engine, Limit
+from gyges_engine.engine import Analysis, Engine, Limit, Search
 from gyges_engine.engine.perft import PerftStopped, divide
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.protocol import runtime
+from gyges_engine.solver.mate import start_solver, suits_the_solver
 
 
 class Work(ABC):
@@ -78,12 +79,18 @@ class Thinking(Work):
         self._result: Analysis | None = None
         self._lock = threading.Lock()
         engine.threads = request.threads
-        self._search = engine.start(
-            game,
-            request.limit,
+        start: Callable[..., Search] = partial(
+            engine.start,
             multipv=request.multipv,
             root_moves=request.root_moves,
             ponder=request.ponder,
+        )
+        is_plain = request.multipv == 1 and request.root_moves is None and not request.ponder
+        if is_plain and suits_the_solver(engine, game, request.limit):
+            start = partial(start_solver, engine)
+        self._search = start(
+            game,
+            request.limit,
             on_depth=self._on_depth,
             on_done=self._on_done,
             on_error=self._on_error,

@@ -17,7 +17,7 @@ from engine.oracle import (
     wins_in,
 )
 
-from gyges_engine import Engine, Game, Limit, Rules, Score
+from gyges_engine import Engine, Game, Limit, Rules, Score, solve
 from gyges_engine.engine.analysis import score_from_kernel
 
 
@@ -69,9 +69,10 @@ def sharp_games(seed):
     for position in wins_in(3, 5, 7)[seed::9] + undecided(6, boards.from_games, seed=seed):
         yield Game(position)
         yield from with_repetitions(position)
-        after = position.play(position.safe_moves()[0])
-        if after.legal_moves() and not can_win(after):
-            yield Game(after)
+        winning = solve(position, Limit(mate=5)).pv[:1]
+        for after in map(position.play, [position.safe_moves()[0], *winning]):
+            if after.legal_moves() and not can_win(after):
+                yield Game(after)
 
 
 @pytest.mark.parametrize(

@@ -204,6 +204,15 @@ def test_mate_counts_moves_after_uci_and_plies_after_ugi(uci):
         assert reports(lines)[-1]["mate"] == str(loss)
 
 
+def test_go_mate_finds_a_long_win_and_stops_when_asked(uci):
+    position = "position fen 002130/300300/021100/002000/000200/030100"
+    report = reports(uci.search("setoption name Rules value helios", position, "go mate 10"))[-1]
+    assert (report["mate"], len(report["pv"])) == ("6", 11)
+    assert int(report["nodes"]) < 3_000_000, "only the solver is so quick"
+    assert best_move(uci.search("position standard", "go mate 30", "stop")) != "0000"
+    assert best_move(uci.search("go mate 30 movetime 20")) != "0000"
+
+
 def test_go_mate_ends_where_there_is_none(uci):
     assert "cp" in reports(uci.search("go mate 2"))[-1]
 

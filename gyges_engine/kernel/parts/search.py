@@ -8,21 +8,20 @@ from numpy.typing import NDArray
 
 from gyges_engine.kernel import hash_table
 from gyges_engine.kernel.compiler import Int32s, Int64s, entry
-from gyges_engine.kernel.hash_table import AGES, BUCKET_WORDS, CONTEXTS, key_of, move_of, probe
+from gyges_engine.kernel.hash_table import AGES, CONTEXTS, key_of, move_of, probe
 from gyges_engine.kernel.move_picker import evaluate, is_playable
 from gyges_engine.kernel.movegen import MoveSets, generate
 from gyges_engine.kernel.moves import MAX_MOVES, NO_MOVE, play
-from gyges_engine.kernel.network_shape import BLOCK, ROWS
+from gyges_engine.kernel.network import install
 from gyges_engine.kernel.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.repetition import DRAWN_WORDS, context_at
 from gyges_engine.kernel.scores import PROVEN, WIN
 from gyges_engine.kernel.search import search
 from gyges_engine.kernel.siblings import Siblings
-from gyges_engine.kernel.structs import aligned_zeros, data, pointer_to, tail
+from gyges_engine.kernel.structs import data, pointer_to, tail
 from gyges_engine.kernel.tuning import PLY
 from gyges_engine.kernel.workspace import KILLERS, MAX_PLY, NO_LIMIT, Shared, Worker, board_of
 
-_BUCKETS_PER_MB = (1 << 20) // (BUCKET_WORDS * 8)
 _BOARDS_AT_ONCE = MAX_MOVES // 2
 
 Drawn = frozenset[tuple[bytes, bool]]
@@ -39,9 +38,7 @@ class Memory:
         self.evaluate(b"", False, 0)  # Numba imports more of NumPy on first meeting an array.
 
     def resize(self, hash_mb: int) -> None:
-        self._words = aligned_zeros(hash_mb * _BUCKETS_PER_MB * BUCKET_WORDS, np.int64)
-        self.shared.table.words = pointer_to(self._words)
-        self.shared.table.buckets = hash_mb * _BUCKETS_PER_MB
+        self._words = hash_table.allocate(self.shared.table, hash_mb)
         self.clear()  # Touches each page now, and not during a search.
 
     def clear(self) -> None:
@@ -55,11 +52,7 @@ class Memory:
 
     def use_network(self, hidden: NDArray[np.int16], output: NDArray[np.int16], bias: int) -> None:
         """`hidden` is by row and unit. With no units, the hand-written evaluation is used."""
-        network, blocks = self.shared.network, len(output) // BLOCK
-        weights = aligned_zeros(hidden.size, np.int16)
-        weights[:] = hidden.reshape(ROWS, blocks, BLOCK).swapaxes(0, 1).ravel()
-        network.hidden, network.output = pointer_to(weights), pointer_to(output.copy())
-        network.blocks, network.bias = blocks, bias
+        install(self.shared.network, hidden, output, bias)
 
     def begin(self, rules: int, north: bool, drawn: Drawn) -> None:
         """Get ready for a search whose root has that side to move."""

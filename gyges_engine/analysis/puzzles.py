@@ -1,0 +1,76 @@
+"""Puzzles, and the file that holds them. docs/solver.md describes the format."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gyges_engine import textfile
+from gyges_engine.errors import FileError, GygesError, quoted
+from gyges_engine.game import Move, Position, Rules
+
+VERSION = 1
+HEADER = f"gyges-puzzles {VERSION}"
+DISTANCES = (3, 5, 7, 9, 11)
+GRADES = range(1, 6)
+
+_SHIPPED = Path(__file__).parent.parent / "data" / "puzzles.txt"
+_ROW = re.compile(r"(\S+)\s+(\S+\s+\S+)\s+([0-9]{1,2})\s+([0-9])\s+(.+)")
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """The side to move wins in exactly `plies`, and only one resulting board wins so soon."""
+
+    position: Position
+    plies: int
+    line: tuple[Move, ...]
+    """From the key move to the goal, against the longest defence."""
+    grade: int
+    """From 1, the easiest, to 5."""
+
+    def __str__(self) -> str:
+        fields = self.position.rules, self.position, self.plies, self.grade
+        return "\t".join([*map(str, fields), " ".join(map(str, self.line))])
+
+
+def read_puzzles(path: textfile.StrPath) -> list[Puzzle]:
+    """The puzzles that `gyges puzzles` wrote. Raises FileError, naming the line, for a bad file."""
+    puzzles, has_header = [], False
+    for number, line in textfile.read_lines(path):
+        name, *version = line.lower().split()
+        with textfile.at_line(path, number):
+            if name == "gyges-puzzles":  # It comes again in files that were joined.
+                if version != [str(VERSION)]:
+                    raise GygesError(f"this release reads {HEADER}, not {quoted(line)}")
+                has_header = True
+            elif has_header:
+                puzzles.append(_parse(line))
+    if not has_header:
+        raise FileError(f"{path} is not a file of puzzles: it has no line `{HEADER}`")
+    return puzzles
+
+
+def _parse(row: str) -> Puzzle:
+    if not (found := _ROW.fullmatch(row)):
+        raise GygesError("expected the rules, a position, the plies, a grade and the moves")
+    line, plies, grade = tuple(map(Move.parse, found[5].split())), int(found[3]), int(found[4])
+    if len(line) != plies or not line[-1].is_goal:
+        raise GygesError(f"the line must be {plies} moves that end in the goal")
+    if grade not in GRADES:
+        raise GygesError(f"the grade must be from {GRADES[0]} to {GRADES[-1]}")
+    return Puzzle(Position.parse(found[2], found[1]), plies, line, grade)
+
+
+def shipped_puzzles(rules: Rules | str = "classic") -> Sequence[Puzzle]:
+    """Easiest first. There are none under `helios` rules."""
+    return _shipped()[Rules.parse(rules)]
+
+
+@functools.cache
+def _shipped() -> dict[Rules, tuple[Puzzle, ...]]:
+    puzzles = sorted(read_puzzles(_SHIPPED), key=lambda puzzle: (puzzle.grade, puzzle.plies))
+    return {r: tuple(p for p in puzzles if p.position.rules == r) for r in Rules.ALL}

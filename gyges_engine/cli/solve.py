@@ -1,0 +1,178 @@
+"""`gyges solve`"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gyges_engine.cli import console
+from gyges_engine.cli.options import (
+    FileOption,
+    HashOption,
+    JsonOption,
+    MovesOption,
+    PositionArgument,
+    RulesOption,
+    check_seconds,
+    read_game,
+    read_position_file,
+)
+from gyges_engine.engine import Limit
+from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.errors import FileError, GygesError
+from gyges_engine.game import Position
+from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
+from gyges_engine.solver.campaign import TASK_NODES, Campaign
+from gyges_engine.solver.proof_file import Proof, write_proof
+from gyges_engine.solver.solution import Progress, Solution
+from gyges_engine.solver.solver import Solver, check_solvable
+
+DEFAULT_SECONDS = 60.0
+RESULT_FILE = "result.proof"
+
+_FIRST_REPORT_SECONDS = 2.0
+_LONGEST_SILENCE = 30.0
+
+
+def command(
+    position: PositionArgument = None,
+    moves: MovesOption = None,
+    rules: RulesOption = "classic",
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", min=0, help="Give up after this long.")
+    ] = None,
+    nodes: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Give up after this many nodes.")
+    ] = None,
+    plies: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MAX_DEPTH, help="Look only this far.")
+    ] = None,
+    shortest: Annotated[
+        bool, typer.Option("--shortest", help="Prove too that there is no faster win.")
+    ] = False,
+    threads: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_THREADS, help="Threads, or tasks at once."),
+    ] = None,
+    hash_mb: HashOption = 256,
+    as_json: JsonOption = False,
+    file: FileOption = None,
+    proof: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the proof, for gyges verify.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep sub-proofs here, and resume from them.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Search on this Dask cluster.")
+    ] = None,
+    task_nodes: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The size of a task, with --out or --scheduler."),
+    ] = None,
+) -> None:
+    """Prove a win or a loss for the side to move. A draw is unknown.
+
+    With no limit it gives up after 60 seconds, except under --out or --scheduler.
+    """
+    check_seconds(time)
+    in_tasks = out is not None or scheduler is not None
+    if in_tasks:
+        _refuse("--out or --scheduler", file=file, shortest=shortest, nodes=nodes, plies=plies)
+    elif task_nodes:
+        raise GygesError("--task-nodes needs --out or --scheduler")
+    if file is None:
+        positions = [read_game(position, moves, rules).position]
+    else:
+        _refuse("--file", proof=proof)
+        positions = read_position_file(file, position, moves, rules)
+    for each in positions:
+        check_solvable(each)
+    if proof is not None and (proof.is_dir() or not proof.absolute().parent.is_dir()):
+        raise FileError(f"cannot write {proof}: it is a folder, or its folder does not exist")
+    check_hash_size(hash_mb)
+    console.load_kernel("rules", "proof")
+
+    if in_tasks:
+        console.load_kernel("replies")
+        campaign = Campaign(positions[0], hash_mb=hash_mb, task_nodes=task_nodes or TASK_NODES)
+        campaign.run(
+            out,
+            seconds=time,
+            concurrency=threads,
+            scheduler=scheduler,
+            notify=console.note,
+            on_progress=_reporter(),
+        )
+        solution, found = campaign.outcome()
+        _print(positions[0], solution, as_json)
+        _save(found, proof, out and out / RESULT_FILE)
+        return
+
+    is_limited = time is not None or nodes is not None
+    limit = Limit(time=time if is_limited else DEFAULT_SECONDS, nodes=nodes, mate=plies)
+    for each in positions:
+        solver = Solver(each, hash_mb=hash_mb, threads=threads or 1)
+        solver.team.on_progress = _reporter()
+        solution = solver.solve(each, limit, shortest=shortest)
+        _print(each, solution, as_json, one_line=file is not None)
+        if proof is not None:
+            _save(None if solution.plies is None else solver.proof(each, solution.plies), proof)
+
+
+def _refuse(cause: str, **options: object) -> None:
+    for name, value in options.items():
+        if value:
+            raise GygesError(f"--{name} cannot be combined with {cause}")
+
+
+def _reporter() -> Callable[[Progress], None]:
+    """Lines come further and further apart, so a night's run fits on a few screens."""
+    due = _FIRST_REPORT_SECONDS
+
+    def report(progress: Progress) -> None:
+        nonlocal due
+        if progress.time >= due:
+            due = progress.time + min(progress.time, _LONGEST_SILENCE)
+            console.note(f"{progress.time:,.0f} s, {progress.nodes:,} nodes: {progress.doing}")
+
+    return report
+
+
+def _save(proof: Proof | None, asked: Path | None, kept: Path | None = None) -> None:
+    if proof is None:
+        if asked is not None:
+            console.note(f"There is no proof, so {asked} was not written.")
+        return
+    for path in filter(None, (kept, asked)):
+        write_proof(proof, path)
+        console.note(f"Wrote a proof of {len(proof.steps):,} steps to {path}")
+
+
+def _print(position: Position, solution: Solution, as_json: bool, one_line: bool = False) -> None:
+    line = " ".join(map(str, solution.pv))
+    if as_json:
+        fields = {
+            "position": str(position),
+            "result": solution.result,
+            "plies": solution.plies,
+            "move": solution.move and str(solution.move),
+            "pv": line.split(),
+            "shortest": solution.shortest,
+            "exhausted": solution.exhausted,
+            "nodes": solution.nodes,
+            "time": round(solution.time, 4),
+        }
+        print(json.dumps(fields), flush=True)
+    elif one_line:
+        plies = "" if solution.plies is None else solution.plies
+        print(position, solution.result, plies, solution.move or "", line, sep="\t", flush=True)
+    else:
+        print(position.diagram(), end="\n\n")
+        why = " (neither side can force a goal so soon)" if solution.exhausted else ""
+        print(f"Result: {solution}{why}")
+        if solution.move:
+            print(f"Move: {solution.move}\nLine: {line}")
+        print(f"{solution.nodes:,} nodes in {solution.time:.2f} s", flush=True)

@@ -1,0 +1,29 @@
+"""A player's defences, found by trying every move on the plain move generator.
+
+`Position.safe_moves` is much faster, and the solver relies on its shortcuts. So proofs are checked
+with this.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from gyges_engine import kernel
+from gyges_engine.game.legality import query
+from gyges_engine.game.position import Position
+
+
+class Escape(Enum):
+    """Why a player needs no defence."""
+
+    GOAL = "can score"
+    NO_MOVE = "has no move, which is a draw"
+
+
+def defences(position: Position) -> list[bytes] | Escape:
+    """The cells after each move that leaves the opponent no goal move."""
+    replies = kernel.load("replies")
+    found: list[bytes] | int = replies.defences(*query(position))
+    if isinstance(found, list):
+        return found
+    return Escape.GOAL if found == replies.CAN_SCORE else Escape.NO_MOVE

@@ -1,0 +1,160 @@
+"""A proof, and the file that holds it. docs/solver.md describes the format."""
+
+from __future__ import annotations
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from gyges_engine import textfile
+from gyges_engine.errors import FileError, GygesError, ProofError, quoted
+from gyges_engine.game import Move, Position, Side
+
+VERSION = 1
+MAX_STEPS = 100_000_000
+
+_GZIP = b"\x1f\x8b"
+_LONGEST_LINE = 200
+_STEP = re.compile(r"([0-3]{36})\s+(\S+)\s+([0-9]{1,6})")
+_TO_DIGITS = bytes.maketrans(bytes(range(4)), b"0123")
+_TO_CELLS = bytes.maketrans(b"0123", bytes(range(4)))
+
+
+class Step(NamedTuple):
+    """On this board the winner plays this move, and scores within this many plies."""
+
+    cells: bytes
+    move: Move
+    plies: int
+
+    @classmethod
+    def parse(cls, text: str) -> Step:
+        if not (found := _STEP.fullmatch(text)):
+            raise GygesError(f"{quoted(text)} is not a step: 36 digits, a move and the plies")
+        return cls(found[1].encode().translate(_TO_CELLS), Move.parse(found[2]), int(found[3]))
+
+    def __str__(self) -> str:
+        return f"{self.cells.translate(_TO_DIGITS).decode()} {self.move} {self.plies}"
+
+
+@dataclass(frozen=True)
+class Proof:
+    root: Position
+    plies: int
+    """Odd if the side to move wins, and even if it loses."""
+    steps: Sequence[Step]
+    lines: Sequence[int] = field(default=(), compare=False)
+    """If it was read from a file, where each step stood."""
+
+    @property
+    def winner(self) -> Side:
+        return self.root.turn if self.plies % 2 else self.root.turn.opponent
+
+    @property
+    def result(self) -> str:
+        return "win" if self.plies % 2 else "loss"
+
+
+def write_proof(proof: Proof, path: textfile.StrPath) -> None:
+    """The file appears whole or not at all. Sorted steps are alike, and so pack well."""
+    header = [
+        f"gyges-proof {VERSION}",
+        f"rules {proof.root.rules}",
+        f"position {proof.root}",
+        f"{proof.result} {proof.plies}",
+        f"steps {len(proof.steps)}",
+    ]
+    steps = sorted(proof.steps, key=lambda step: step.cells)
+    draft = Path(f"{path}.part")
+    try:
+        with draft.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+            packed.writelines(f"{line}\n".encode() for line in chain(header, steps))
+        draft.replace(path)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from None
+
+
+def read_proof(path: textfile.StrPath) -> Proof:
+    """Raises ProofError, with the line, for a file that is not a whole proof in form."""
+    reader = _Reader(path)
+    try:
+        return reader.read()
+    except FileError:
+        raise
+    except GygesError as error:
+        raise ProofError(f"{path}, line {reader.number}: {error}") from None
+
+
+class _Reader:
+    def __init__(self, path: textfile.StrPath) -> None:
+        self.number = 1
+        self._lines = self._each_line(path)
+
+    def read(self) -> Proof:
+        _, version = self._field("gyges-proof")
+        if version != str(VERSION):
+            raise GygesError(
+                f"its format is version {quoted(version)}; this release reads {VERSION}"
+            )
+        rules = Position.parse(rules=self._field("rules")[1]).rules
+        root = Position.parse(self._field("position")[1], rules)
+        result, plies = self._count("win", "loss")
+        if (result == "win") != (plies % 2 == 1):
+            raise GygesError("a win takes an odd number of plies, and a loss an even one")
+        _, count = self._count("steps")
+        if count > MAX_STEPS:
+            raise GygesError(f"a proof may have at most {MAX_STEPS:,} steps")
+        steps: list[Step] = []
+        lines = []
+        for line in self._lines:
+            if len(steps) == count:
+                raise GygesError(f"there are more than the {count:,} steps that were announced")
+            steps.append(Step.parse(line))
+            lines.append(self.number)
+        if len(steps) < count:
+            raise GygesError(f"it is cut short after {len(steps):,} of {count:,} steps")
+        return Proof(root, plies, steps, lines)
+
+    def _field(self, *names: str) -> tuple[str, str]:
+        if (line := next(self._lines, None)) is None:
+            raise GygesError(f"it is cut short before `{names[0]}`")
+        name, value = (*line.split(maxsplit=1), "")[:2]
+        if name.lower() not in names:
+            raise GygesError(f"expected `{'` or `'.join(names)}`, not {quoted(line)}")
+        return name.lower(), value
+
+    def _count(self, *names: str) -> tuple[str, int]:
+        name, value = self._field(*names)
+        if not re.fullmatch("[0-9]{1,12}", value):
+            raise GygesError(f"{quoted(value)} is not a whole number")
+        return name, int(value)
+
+    def _each_line(self, path: textfile.StrPath) -> Iterator[str]:
+        try:
+            with Path(path).open("rb") as file:
+                if file.peek(len(_GZIP)).startswith(_GZIP):
+                    yield from self._unpacked(gzip.GzipFile(fileobj=file))
+                    return
+                lines = textfile.content_lines(textfile.read_stream(file, path), path)
+        except OSError as error:
+            raise FileError(f"cannot read {path}: {error.strerror}") from None
+        for self.number, line in lines:
+            yield line
+
+    def _unpacked(self, file: gzip.GzipFile) -> Iterator[str]:
+        """A line at a time, since a long proof unpacks to more than a text file may hold."""
+        try:
+            for self.number, raw in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
+                if len(raw) == _LONGEST_LINE:
+                    raise GygesError("the line is too long")
+                if line := raw.decode("utf-8-sig", "replace").partition("#")[0].strip():
+                    yield line
+        except EOFError:
+            raise GygesError("the packed data is cut short") from None
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise GygesError(f"the packed data is damaged ({error})") from None

@@ -1,0 +1,120 @@
+"""The top of a long proof: a best-first proof-number search, whose leaves are whole tasks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from gyges_engine.game import Move, Position
+from gyges_engine.game.board import either_way_round
+from gyges_engine.game.position import advance
+from gyges_engine.solver.proof_file import Step
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    position: Position
+    attacks: bool
+    """The side to move is the one whose win is to be proven."""
+    parent: Node | None = None
+    move: Move | None = None
+    proof_effort: float = 1
+    refutation_effort: float = 1
+    plies: int = 0
+    """Once it is proven."""
+    has_work: bool = True
+    """It is, or it has below it, an open leaf that no task is working on."""
+    children: dict[Move, Node] = field(default_factory=dict)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.proof_effort == 0 or self.refutation_effort == 0
+
+    def lineage(self) -> Iterator[Node]:
+        node: Node | None = self
+        while node is not None:
+            yield node
+            node = node.parent
+
+
+class ProofTree:
+    """It is a tree, so a line that repeats can be given up without misleading any other line.
+
+    Lines that meet share their proofs through `steps`.
+    """
+
+    def __init__(self, position: Position, attacks: bool) -> None:
+        self.root = Node(position, attacks)
+        self.steps: dict[bytes, Step] = {}
+
+    def find(self, path: Iterable[Move]) -> Node:
+        node = self.root
+        for move in path:
+            node = node.children[move]
+        return node
+
+    def take_leaf(self) -> Node | None:
+        """The most promising leaf that is not being worked on."""
+        while (node := self.root).has_work:
+            while node.children:
+                effort = "proof_effort" if node.attacks else "refutation_effort"
+                free = (child for child in node.children.values() if child.has_work)
+                node = min(free, key=lambda child: getattr(child, effort))
+            if node.attacks and (step := self.step_for(node.position)):
+                self.prove(node, step.plies, ())
+            else:
+                node.has_work = False
+                self._back_up(node)
+                return node
+        return None
+
+    def step_for(self, attack: Position) -> Step | None:
+        return self.steps.get(either_way_round(attack.cells))
+
+    def prove(self, node: Node, plies: int, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self._keep(step)
+        node.plies, node.proof_effort, node.refutation_effort = plies, 0, math.inf
+        node.has_work = False
+        self._back_up(node)
+
+    def refute(self, node: Node) -> None:
+        node.proof_effort, node.refutation_effort, node.has_work = math.inf, 0, False
+        self._back_up(node)
+
+    def split(self, node: Node, children: Iterable[tuple[Move, float, float]]) -> None:
+        """Give a leaf its children, each with its two efforts."""
+        earlier = {each.position for each in node.lineage()}
+        for move, proof_effort, refutation_effort in children:
+            after = advance(node.position, move)
+            child = Node(after, not node.attacks, node, move, proof_effort, refutation_effort)
+            if after in earlier:
+                child.proof_effort, child.refutation_effort = math.inf, 0
+            child.has_work = not child.is_settled
+            node.children[move] = child
+        self._back_up(node)
+
+    def _keep(self, step: Step) -> None:
+        """Of two steps for a board, the shorter serves wherever the longer did."""
+        key = either_way_round(step.cells)
+        if key not in self.steps or step.plies < self.steps[key].plies:
+            self.steps[key] = step
+
+    def _back_up(self, leaf: Node) -> None:
+        for node in leaf.lineage():
+            if not (children := node.children.values()):
+                continue
+            for_proof, for_refutation = (min, sum) if node.attacks else (sum, min)
+            node.proof_effort = for_proof([child.proof_effort for child in children])
+            node.refutation_effort = for_refutation([c.refutation_effort for c in children])
+            node.has_work = not node.is_settled and any(child.has_work for child in children)
+            if node.proof_effort == 0 and node.attacks:
+                move = min(
+                    (move for move, child in node.children.items() if child.plies),
+                    key=lambda move: node.children[move].plies,
+                )
+                node.plies = node.children[move].plies + 1
+                self._keep(Step(node.position.cells, move, node.plies))
+            elif node.proof_effort == 0:
+                node.plies = max(child.plies for child in children) + 1

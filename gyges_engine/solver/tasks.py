@@ -1,0 +1,57 @@
+"""One leaf of a long proof, as a worker process searches it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gyges_engine.engine.limit import Limit
+from gyges_engine.game import Move, Position
+from gyges_engine.jobs import Record
+from gyges_engine.limits import MAX_DEPTH
+from gyges_engine.solver.solver import Solver
+
+_SETTLED = 1 << 61
+
+
+@dataclass(frozen=True)
+class Task:
+    result: str
+    """What is to be proven of the root: `win` or `loss`."""
+    path: tuple[str, ...]
+    position: Position
+    attacks: bool
+    nodes: int
+    hash_mb: int
+
+
+class TaskWorker:
+    """It keeps its table from task to task, so a leaf's children go on where the leaf stopped."""
+
+    def __init__(self) -> None:
+        self._solver: Solver | None = None
+
+    def run(self, task: Task) -> Record:
+        """The line for the log: a sub-proof, a refutation, or the leaf's children."""
+        position, plies = task.position, MAX_DEPTH - task.attacks
+        solver = self._solver = self._solver or Solver(position, hash_mb=task.hash_mb)
+        team = solver.team
+        team.begin(Limit(), position.turn)
+        answer = team.ask(position, plies, task.nodes)
+        record: Record = {"result": task.result, "path": task.path, "nodes": team.nodes}
+        if answer.proven:
+            steps = solver.proof(position, answer.proven).steps
+            return record | {"plies": answer.proven, "steps": list(map(str, steps))}
+        if answer.refuted:
+            return record | {"refuted": True}
+        children = []
+        for child in team.children(position, plies):
+            efforts = child.proof_effort, child.refutation_effort
+            if child.proven:  # Its sub-proof is written out by a task of its own, if it is needed.
+                efforts = 1, _SETTLED
+            elif 0 in efforts:
+                efforts = _SETTLED, 0
+            children.append([str(Move.from_code(child.move)), *efforts])
+        return record | {"children": children}
+
+    def close(self) -> None:
+        """It holds nothing but memory."""

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+WIN_IN_3 = "000000/000000/310200/221110/003200/030300 s"
+HELIOS_TEST = ["002130/300300/021100/002000/000200/030100", "--rules", "helios"]
+
+
+def test_a_proof_is_written_and_verified(gyges, tmp_path):
+    proof = tmp_path / "a proof"
+    run = gyges("solve", *HELIOS_TEST, "--shortest", "--proof", proof, "--hash", 8, "--threads", 2)
+    assert "Result: win in 11\nMove: " in run.out
+    checked = gyges("verify", proof)
+    assert (checked.status, checked.err) == (0, "")
+    assert "South wins within 11 plies" in checked.out
+
+    proof.write_bytes(proof.read_bytes()[:-20])
+    refused = gyges("verify", proof)
+    assert (refused.status, refused.out) == (1, "")
+    assert "cut short" in refused.err
+
+
+def test_json(gyges):
+    solution = json.loads(gyges("solve", WIN_IN_3, "--json").out)
+    assert (solution["result"], solution["plies"], len(solution["pv"])) == ("win", 3, 3)
+    assert solution["move"] == solution["pv"][0]
+    assert solution["nodes"] > 0 <= solution["time"]
+
+
+def test_unknown(gyges, tmp_path):
+    run = gyges("solve", "--nodes", 1000, "--json", "--proof", tmp_path / "proof")
+    solution = json.loads(run.out)
+    assert (solution["result"], solution["plies"], solution["move"]) == ("unknown", None, None)
+    assert (run.status, list(tmp_path.iterdir())) == (0, [])
+    assert "was not written" in run.err
+    assert "neither side can force a goal so soon" in gyges("solve", "--plies", 3).out
+
+
+def test_a_file_gives_one_line_for_each_position(gyges):
+    text = f"My positions\r\n\r\n{WIN_IN_3}\r\nstandard # hard\r\n".encode("utf-16")
+    first, second = gyges("solve", "--file", "-", "--nodes", 50_000, stdin=text).out.splitlines()
+    assert first.split("\t")[:3] == [WIN_IN_3, "win", "3"]
+    assert second.split("\t")[1:] == ["unknown", "", "", ""]
+
+
+def test_a_long_run_shows_progress(gyges, monkeypatch):
+    monkeypatch.setattr("gyges_engine.cli.solve._FIRST_REPORT_SECONDS", 0)
+    monkeypatch.setattr("gyges_engine.solver.team._POLL_SECONDS", 0.001)
+    assert "nodes: looking for a proof" in gyges("solve", "--nodes", 1_000_000).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["solve", "startpos"], "until both players have set up"),
+        (["solve", "--time", "nan"], "--time"),
+        (["solve", "--out", "x", "--shortest"], "--shortest cannot be combined with --out"),
+        (["solve", "--file", "x", "--proof", "y"], "--proof cannot be combined with --file"),
+        (["solve", "--task-nodes", 5], "needs --out"),
+        (["solve", "--proof", "no/such/folder"], "cannot write"),
+        (["verify", "no such file"], "cannot read no such file"),
+    ],
+)
+def test_bad_input(gyges, arguments, cause):
+    assert cause in gyges(*arguments).refusal()

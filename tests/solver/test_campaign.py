@@ -1,0 +1,94 @@
+"""Long proofs: tasks on real processes, a kill, and a cluster."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from engine.oracle import PATIENCE, replay
+
+from gyges_engine import Position, verify
+from gyges_engine.solver.campaign import LOG
+
+POSITION = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
+SOLVE = ["solve", *str(POSITION).split(), "--rules", "helios", "--json"]
+SAMPLE = Path(__file__).parents[1] / "data" / "solving-v1"
+
+
+def check(run, proof):
+    assert run.status == 0, run.err
+    solution = json.loads(run.out)
+    assert solution["result"] == "win"
+    assert verify(proof) == (POSITION, solution["plies"])
+    assert replay(POSITION, solution["pv"]).winner is POSITION.turn
+
+
+def test_a_killed_run_resumes_without_repeating_a_task(gyges, tmp_path):
+    arguments = [*SOLVE, "--out", str(tmp_path), "--task-nodes", "3000", "--threads", "2"]
+    log = tmp_path / LOG.file_name
+    with subprocess.Popen([sys.executable, "-m", "gyges_engine", *arguments]) as first:
+        deadline = time.monotonic() + PATIENCE
+        while not (log.exists() and b'"steps"' in log.read_bytes()):
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+        first.kill()
+    with log.open("ab") as file:
+        file.write(b'{"result":"win","pa')
+    kept = list(LOG.records(tmp_path))
+
+    check(gyges(*SOLVE, "--out", tmp_path, "--task-nodes", 300_000), tmp_path / "result.proof")
+    records = list(LOG.records(tmp_path))
+    assert records[: len(kept)] == kept
+    assert len({(record["result"], *record["path"]) for record in records}) == len(records)
+
+    check(gyges(*arguments), tmp_path / "result.proof")
+    assert list(LOG.records(tmp_path)) == records
+
+
+def test_a_folder_of_version_1_resumes(gyges, tmp_path):
+    shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
+    run = gyges(*SOLVE, "--out", tmp_path, "--task-nodes", 20_000, "--proof", tmp_path / "mine")
+    check(run, tmp_path / "mine")
+    assert f"Resuming after {len(list(LOG.records(SAMPLE)))} tasks" in run.err
+
+
+def test_a_loss_in_small_tasks(gyges, tmp_path):
+    after = POSITION.play("d1xa2-d4")
+    run = gyges("solve", after, "--rules", "helios", "--out", tmp_path, "--task-nodes", 2000)
+    assert "Result: loss within" in run.out
+    assert verify(tmp_path / "result.proof")[0] == after
+
+
+def test_a_folder_of_another_position_is_refused(gyges, tmp_path):
+    shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
+    assert "other settings" in gyges("solve", "standard", "--out", tmp_path).refusal()
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        ({"result": "win", "path": [], "nodes": 1, "plies": 5, "steps": []}, "do not cover"),
+        ({"result": "win", "path": ["a1-a2"], "nodes": 1, "refuted": True}, "record 1: it is dam"),
+        ({"result": "win", "path": [], "nodes": 1, "children": [["a6-a5", 1, 1]]}, "illegal"),
+    ],
+)
+def test_a_damaged_log_proves_nothing(gyges, tmp_path, record, cause):
+    header = (SAMPLE / LOG.file_name).read_text("ascii").splitlines()[0]
+    (tmp_path / LOG.file_name).write_text(f"{header}\n{json.dumps(record)}\n", "ascii")
+    assert cause in gyges(*SOLVE, "--out", tmp_path).refusal()
+
+
+def test_time_ends_a_run_that_can_go_on_later(gyges, tmp_path):
+    run = gyges("solve", "--out", tmp_path, "--time", 0, "--task-nodes", 1000, "--json")
+    assert json.loads(run.out)["result"] == "unknown"
+    assert len(list(LOG.records(tmp_path))) == 1
+
+
+def test_on_a_cluster(gyges, tmp_path, dask):
+    dask.add_worker()
+    proof = tmp_path / "proof"
+    options = "--scheduler", dask.address, "--task-nodes", 50_000, "--proof", proof
+    check(gyges(*SOLVE, *options), proof)

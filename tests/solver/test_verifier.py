@@ -1,0 +1,153 @@
+"""Whatever is wrong with a proof, it is refused with the place and the reason."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+import referee
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gyges_engine import FileError, Position, ProofError, verify
+from gyges_engine.kernel import loader
+
+SAMPLE = Path(__file__).parents[1] / "data" / "proof-v1.proof"
+PACKED = SAMPLE.read_bytes()
+LINES = gzip.decompress(PACKED).decode().splitlines()
+HEADER = 5
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    path = tmp_path_factory.mktemp("proofs") / "proof"
+
+    def check_content(content):
+        path.write_bytes(content if isinstance(content, bytes) else "\n".join(content).encode())
+        return verify(path)
+
+    return check_content
+
+
+def proof(position, claim, *steps, rules="classic"):
+    header = ["gyges-proof 1", f"rules {rules}", f"position {position}", claim]
+    return [*header, f"steps {len(steps)}", *steps]
+
+
+def test_version_1_still_verifies():
+    position = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
+    assert verify(SAMPLE) == (position, 11)
+
+
+def test_the_documented_rule_holds_under_the_slow_referee():
+    """Anyone's move generator can check a proof. A sample of its steps is checked with another."""
+
+    def either_way(cells):
+        return min(cells, b"".join(cells[row : row + 6][::-1] for row in range(0, 36, 6)))
+
+    steps = [line.split() for line in LINES[HEADER:]]
+    plies_at = {either_way(bytes(map(int, cells))): int(plies) for cells, _, plies in steps}
+    for cells, move, plies in steps[::40]:
+        after = Position.parse(cells, "helios").play(move).cells
+        replies = referee.legal_moves(after, True, "helios")
+        assert replies
+        assert not referee.can_win(after, True, "helios")
+        for board in {referee.play(after, reply) for reply in replies}:
+            listed = plies_at.get(either_way(board), 99) <= int(plies) - 2
+            assert listed or referee.can_win(board, False, "helios")
+
+
+def test_the_checker_runs_on_the_plain_move_generator_alone():
+    used = {name.rpartition(".")[2] for name in loader._dependencies(loader._module("replies"))}
+    assert "movegen" in used
+    assert not used & {"threats", "bounds", "parries", "stems", "facts", "hash_table", "network"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_unpacked_proof_as_an_editor_saves_it(check, encoding):
+    text = "\r\n".join(["# Checked by me", *LINES[:9], "", *LINES[9:]])
+    assert check(text.encode(encoding))[1] == 11
+
+
+@pytest.mark.parametrize("share", [0.001, 0.01, 0.5, 0.999])
+def test_a_truncated_file(check, share):
+    with pytest.raises(ProofError, match=r"line \d+: .*cut short"):
+        check(PACKED[: int(share * len(PACKED))])
+
+
+@pytest.mark.parametrize("kept", [0, 1, 4, 5, 100, len(LINES) - 1])
+def test_truncated_text(check, kept):
+    with pytest.raises(ProofError, match=rf"line {max(kept, 1)}: it is cut short"):
+        check(LINES[:kept])
+
+
+@settings(max_examples=40)
+@given(st.integers(10, len(PACKED) - 1), st.integers(1, 255))
+def test_any_damaged_byte(check, place, bits):
+    damaged = PACKED[:place] + bytes([PACKED[place] ^ bits]) + PACKED[place + 1 :]
+    with pytest.raises((ProofError, FileError), match=r"line \d+"):
+        check(damaged)
+
+
+@pytest.mark.parametrize("number", [HEADER, 50, len(LINES) - 1])
+def test_a_missing_step_names_the_defence_that_is_left_open(check, number):
+    lines = [*LINES[:4], f"steps {len(LINES) - HEADER - 1}", *LINES[5:number], *LINES[number + 1 :]]
+    with pytest.raises(ProofError, match=r"line \d+: after \S+ North can reply .* has no step"):
+        check(lines)
+
+
+@pytest.mark.parametrize(
+    ("number", "line", "cause"),
+    [
+        (0, "gyges-proof 2", "line 1: its format is version '2'; this release reads 1"),
+        (0, "[Event]", "line 1: expected `gyges-proof`"),
+        (1, "rules chess", "line 2: unknown rules"),
+        (1, "rules classic", r"line \d+: "),
+        (2, "position standard", "its claim: for .* the proof has no step"),
+        (2, "position startpos", "its claim: a proof begins after the set-up"),
+        (3, "win 9", r"its claim: .* needs 11 plies where 9 are left"),
+        (3, "loss 11", "line 4: a win takes an odd number"),
+        (3, "loss 12", "its claim: South can reply"),
+        (4, "steps 3", "line 9: there are more than the 3 steps"),
+        (4, "steps many", "line 5: 'many' is not a whole number"),
+        (7, "hello", "line 8: 'hello' is not a step"),
+    ],
+)
+def test_an_altered_line(check, number, line, cause):
+    with pytest.raises(ProofError, match=cause):
+        check([*LINES[:number], line, *LINES[number + 1 :]])
+
+
+def test_any_other_move_in_the_first_step(check):
+    root = Position.parse(LINES[2].removeprefix("position "), "helios")
+    digits = "".join(map(str, root.cells))
+    number = next(n for n, line in enumerate(LINES) if line.startswith(digits))
+    for move in ("a6-a5", *map(str, root.legal_moves()[::60])):
+        with pytest.raises(ProofError, match=f"line {number + 1}: .*{move}"):
+            check([*LINES[:number], f"{digits} {move} 11", *LINES[number + 1 :]])
+
+
+def test_a_cycle(check):
+    """South passes, and so can North: the step would have to rest on itself."""
+    board = "110000000000000000000000000000110000"
+    with pytest.raises(ProofError, match=r"line 6: after a1xb1-a1, North can reply"):
+        check(proof(board, "win 5", f"{board} a1xb1-a1 5"))
+    # With every other reply given a step too, the pass is what is left to refuse.
+    after = Position.parse(board).play("a1xb1-a1")
+    others = {after.play(move).cells for move in after.legal_moves()} - {after.cells}
+    steps = ["".join(map(str, cells)) + " a1-a2 3" for cells in sorted(others)]
+    with pytest.raises(ProofError, match=r"line 6 needs 5 plies where 3 are left.*circle"):
+        check(proof(board, "win 5", f"{board} a1xb1-a1 5", *steps))
+
+
+def test_a_draw_and_a_win_are_not_losses(check):
+    blocked = "303030/222211/000001/130000/000000/000000"
+    with pytest.raises(ProofError, match="South has no move, which is a draw"):
+        check(proof(blocked, "loss 2", rules="helios"))
+    with pytest.raises(ProofError, match="South can score"):
+        check(proof("000000/000000/000000/300000/000000/000002", "loss 2"))
+
+
+def test_a_board_may_have_one_step(check):
+    lines = [*LINES[:4], f"steps {len(LINES) - HEADER + 1}", *LINES[5:], LINES[5]]
+    with pytest.raises(ProofError, match=rf"line 6: line {len(lines)} is about the same board"):
+        check(lines)
