@@ -118,8 +118,8 @@ def main(
     learner = Learner(width, seed)
     if start is not None:
         first = Weights.load(start)
-        if len(first.output) != width:
-            raise GygesError(f"{start} has {len(first.output)} units: give that as --width")
+        if len(first.output) > width:
+            raise GygesError(f"{start} has {len(first.output)} units, which --width must reach")
         settings["start"] = zlib.crc32(first.hidden.tobytes())
         learner.adopt(first)
     with (

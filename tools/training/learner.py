@@ -65,15 +65,18 @@ class Learner:
         self._output[0, 0] = random.normal(0, 0.1, width)
 
     def adopt(self, weights: Weights) -> None:
-        """Go on from a network. Median polish gives back to each square what its pairs share."""
-        pairs, squares = self._pairs[:, 0], self._squares[:, 0]
+        """Go on from a network. Any further units stay random, and count for nothing at first."""
+        width = len(weights.output)
+        pairs, squares = self._pairs[:, 0, :width], self._squares[:, 0, :width]
         pairs[:], squares[:] = weights.hidden / HIDDEN_ONE, 0
+        # Median polish gives back to each square what its pairs have in common.
         for shared_rows in [*_SQUARE_ROWS.T] * _POLISHES:
             for shared in np.unique(shared_rows):
                 common = np.median(pairs[shared_rows == shared], axis=0)
                 pairs[shared_rows == shared] -= common
                 squares[shared] += common
-        self._output[0, 0] = weights.output / OUTPUT_ONE
+        self._output[0, 0] = 0
+        self._output[0, 0, :width] = weights.output / OUTPUT_ONE
         self._output[1, 0] = weights.bias / (OUTPUT_ONE * HIDDEN_ONE**2)
 
     def _hidden(self) -> Floats:
