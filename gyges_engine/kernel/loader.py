@@ -50,7 +50,10 @@ def load(part: str) -> ModuleType:
     if part not in _loaded:
         with _loading:
             if part not in _loaded:
-                _loaded[part] = _read(part) if is_cached(part) else _compile(part)
+                _check_unchanged(part)
+                module = _read(part) if is_cached(part) else _compile(part)
+                _check_unchanged(part, or_forget=True)
+                _loaded[part] = module
     return _loaded[part]
 
 
@@ -67,9 +70,32 @@ def _read(part: str) -> ModuleType:
         return import_module(_module(part))
     except Exception:
         # A damaged cache fails in many ways. Any other fault will show again while compiling.
-        for module in _dependencies(_module(part)):
-            shutil.rmtree(build_folder(module), ignore_errors=True)
+        _forget(part)
         return _compile(part)
+
+
+def _forget(part: str) -> None:
+    for module in _dependencies(_module(part)):
+        shutil.rmtree(build_folder(module), ignore_errors=True)
+
+
+def _check_unchanged(part: str, *, or_forget: bool = False) -> None:
+    """After an upgrade, new machine code would meet the structures that were imported before."""
+    for source in map(_source, _dependencies(_module(part))):
+        if not source.exists() or source.read_bytes() != _snapshot()[source][1]:
+            if or_forget:
+                _forget(part)
+            raise OSError("gyges_engine has changed since this program began: start it again")
+
+
+@functools.cache
+def _snapshot() -> dict[Path, tuple[int, bytes]]:
+    """The time and the text of each source, as this process first found them."""
+    return {source: _stamped(source) for source in _KERNEL.rglob("*.py")}
+
+
+def _stamped(source: Path) -> tuple[int, bytes]:
+    return source.stat().st_mtime_ns, source.read_bytes()
 
 
 def _compile(part: str) -> ModuleType:
@@ -115,14 +141,17 @@ def build_folder(module: str) -> Path:
 
     Numba itself notices a change only in the file that defines a function, not in its callees.
     """
-    digest = hashlib.sha256(sys.version.encode())
+    from llvmlite.binding import get_host_cpu_name
+
+    digest = hashlib.sha256(f"{sys.version} {get_host_cpu_name()}".encode())
     for variable in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"):
         digest.update(repr(os.environ.get(variable)).encode())
     sources = [_source(name) for name in sorted(_dependencies(module))]
     if (numba := find_spec("numba")) and numba.origin:
         sources.append(Path(numba.origin))
     for source in sources:
-        digest.update(os.fsencode(f"{source} {source.stat().st_mtime_ns}") + source.read_bytes())
+        time, text = _snapshot().get(source) or _stamped(source)
+        digest.update(os.fsencode(f"{source} {time}") + text)
     return cache_folder() / f"{module.rpartition('.')[2]}-{digest.hexdigest()[:16]}"
 
 
@@ -130,7 +159,7 @@ def build_folder(module: str) -> Path:
 def _dependencies(module: str) -> frozenset[str]:
     """A module, and each module of the kernel that it imports, directly or not."""
     names = set()
-    for submodule, imported in _IMPORT.findall(_source(module).read_text(encoding="utf-8")):
+    for submodule, imported in _IMPORT.findall(_snapshot()[_source(module)][1].decode()):
         names.update([submodule[1:]] if submodule else re.findall(r"\w+", imported))
     return frozenset({module}).union(*(_dependencies(f"{__package__}.{name}") for name in names))
 

@@ -114,6 +114,23 @@ def test_the_cache_is_named_by_what_the_code_depends_on_and_no_more(copy):
     assert copy.run(NAME) != name
 
 
+UPGRADE = """
+import json, pathlib
+from gyges_engine import kernel
+
+kernel.is_cached("rules")
+pathlib.Path("gyges_engine/kernel/tiny_callee.py").write_text("")
+try:
+    kernel.load("tiny")
+except OSError as error:
+    print(json.dumps(str(error)))
+"""
+
+
+def test_an_upgrade_under_a_running_program_is_an_error_and_not_a_crash(copy):
+    assert "start it again" in copy.run(UPGRADE)
+
+
 def test_a_cache_folder_that_cannot_be_made_falls_back(copy):
     copy.cache.touch()
     home = copy.root / "home"
