@@ -53,14 +53,14 @@ def run(benchmark, engines, flags, stretches):
     return results
 
 
-def test_own_cost_of_a_move(benchmark, tmp_path):
+def test_own_cost_of_a_move(benchmark, target, tmp_path):
     (stretch,) = run(benchmark, ["self", "self"], {"out": str(tmp_path)}, [200])
-    assert stretch.own_ms_a_move < 1
+    target(1, "ms", [stretch.own_ms_a_move])
 
 
-def test_flat_from_1000_to_10000_games(benchmark, tmp_path):
+def test_flat_from_1000_to_10000_games(benchmark, target, tmp_path):
     # Short games, so that whatever grows with the number of games stands out.
     flags = {"out": str(tmp_path), "max_plies": 2}
     early, _, late = run(benchmark, ["self", "random"], flags, [1000, 8000, 1000])
-    assert late.own_ms_a_game < 1.25 * early.own_ms_a_game
-    assert late.own_megabytes < early.own_megabytes + 5
+    target(1.25, "x", [late.own_ms_a_game / early.own_ms_a_game])
+    target(5, "MB", [late.own_megabytes - early.own_megabytes])

@@ -1,10 +1,10 @@
-"""Reading text files as people save them: any common encoding, any line ends, with comments."""
+"""Files as people keep them: read in any common encoding, and never left half written."""
 
 import codecs
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -93,3 +93,23 @@ def at_line(name: StrPath, number: int) -> Iterator[None]:
         yield
     except GygesError as error:
         raise FileError(f"{name}, line {number}: {error}") from error
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """Write a file that appears whole or not at all. A pipe or a device is written directly."""
+    target = Path(path)
+    is_special = target.exists() and not target.is_file()
+    target = target if is_special else target.resolve()
+    draft = target if is_special else target.with_name(f"{target.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if not is_special:
+            draft.replace(target)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if not is_special:
+            with suppress(OSError):
+                draft.unlink()

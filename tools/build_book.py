@@ -18,6 +18,7 @@ from gyges_engine import GygesError, Rules, kernel
 from gyges_engine.engine.book import Book, Setup
 from gyges_engine.engine.book_rows import SOUTHS, Order, RowSearcher, fingerprint, table_of
 from gyges_engine.jobs import Journal, LogFormat, open_pool
+from gyges_engine.textfile import replacing
 
 LOG = LogFormat("rows.jsonl", "gyges-book-rows", 1)
 MOST_NODES = 10**12
@@ -61,9 +62,8 @@ def main(
 
         book = Book(nodes, {each: table_of(rows[each.name]) for each in chosen})
         path = out or folder / "setups.book"
-        draft = path.with_name(f"{path.name}.part")  # A reader never sees a part of the book.
-        draft.write_bytes(book.to_bytes())
-        draft.replace(path)
+        with replacing(path) as file:
+            file.write(book.to_bytes())
         print(path)
 
 

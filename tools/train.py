@@ -27,6 +27,7 @@ from gyges_engine.engine.network import MAX_WIDTH, Weights
 from gyges_engine.engine.selfplay import Order, SelfPlayer
 from gyges_engine.jobs import JobError, Journal, LogFormat, Pool, open_pool
 from gyges_engine.kernel.network_shape import BLOCK
+from gyges_engine.textfile import replacing
 
 LOG = LogFormat("training.jsonl", "gyges-training", 1)
 SHIPPED_STAGES = ["50:1:0.002", "70:2:0.001"]
@@ -89,10 +90,8 @@ def entropy(labels: np.typing.NDArray[np.float32]) -> float:
 
 
 def replace(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    draft = path.with_suffix(".part")
-    draft.write_bytes(content)
-    draft.replace(path)
+    with replacing(path) as file:
+        file.write(content)
 
 
 def main(

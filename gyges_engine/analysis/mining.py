@@ -23,7 +23,7 @@ NODES = 5_000_000
 _PLAYER = Limit(nodes=3000)
 _LONGEST_GAME = 60
 _FEWEST_CHOICES = 5
-"""Of safe moves. With fewer, trying each is too easy."""
+"""Of boards that safe moves lead to. With fewer, trying each is too easy."""
 _NODES_TO_SPOT_A_WIN = 60_000
 _HOPEFUL_CP = 100
 _SLACK = 3
@@ -90,6 +90,8 @@ class Miner:
             return None
         after = position.play(key)
         rivals = [child for child in safe_children(position) if child != after]
+        if len(rivals) + 1 < _FEWEST_CHOICES:
+            return None
         if any(team.glance(rival, plies - 1).proven for rival in rivals):
             return None
         for rival in rivals:

@@ -39,6 +39,10 @@ class Puzzle:
 
 def read_puzzles(path: textfile.StrPath) -> list[Puzzle]:
     """The puzzles that `gyges puzzles` wrote. Raises FileError, naming the line, for a bad file."""
+    return _read(path, replay=True)
+
+
+def _read(path: textfile.StrPath, *, replay: bool) -> list[Puzzle]:
     puzzles, has_header = [], False
     for number, line in textfile.read_lines(path):
         name, *version = line.lower().split()
@@ -47,8 +51,9 @@ def read_puzzles(path: textfile.StrPath) -> list[Puzzle]:
                 if version != [str(VERSION)]:
                     raise GygesError(f"this release reads {HEADER}, not {quoted(line)}")
                 has_header = True
-            elif has_header:
-                puzzles.append(_parse(line))
+            elif has_header or (_ROW.fullmatch(line) and name in map(str, Rules.ALL)):
+                puzzles.append(puzzle := _parse(line))
+                functools.reduce(Position.play, puzzle.line if replay else (), puzzle.position)
     if not has_header:
         raise FileError(f"{path} is not a file of puzzles: it has no line `{HEADER}`")
     return puzzles
@@ -58,6 +63,8 @@ def _parse(row: str) -> Puzzle:
     if not (found := _ROW.fullmatch(row)):
         raise GygesError("expected the rules, a position, the plies, a grade and the moves")
     line, plies, grade = tuple(map(Move.parse, found[5].split())), int(found[3]), int(found[4])
+    if plies not in DISTANCES:
+        raise GygesError(f"a puzzle is a win in 3, 5, 7, 9 or 11 plies, not {plies}")
     if len(line) != plies or not line[-1].is_goal:
         raise GygesError(f"the line must be {plies} moves that end in the goal")
     if grade not in GRADES:
@@ -72,5 +79,5 @@ def shipped_puzzles(rules: Rules | str = "classic") -> Sequence[Puzzle]:
 
 @functools.cache
 def _shipped() -> dict[Rules, tuple[Puzzle, ...]]:
-    puzzles = sorted(read_puzzles(_SHIPPED), key=lambda puzzle: (puzzle.grade, puzzle.plies))
+    puzzles = sorted(_read(_SHIPPED, replay=False), key=lambda puzzle: (puzzle.grade, puzzle.plies))
     return {r: tuple(p for p in puzzles if p.position.rules == r) for r in Rules.ALL}

@@ -4,7 +4,7 @@ import contextlib
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from gyges_engine import kernel
 
@@ -26,19 +26,20 @@ def load_kernel(*parts: str) -> None:
     Python cannot raise KeyboardInterrupt inside LLVM, which works for seconds on end. Call this
     before making anything that needs cleaning up; the cache itself is written atomically.
     """
-    with _abrupt_interrupt():
+    with on_interrupt(signal.SIG_DFL):
         for part in parts:
             kernel.load(part)
 
 
 @contextlib.contextmanager
-def _abrupt_interrupt() -> Iterator[None]:
+def on_interrupt(handler: Callable[..., object] | signal.Handlers) -> Iterator[None]:
+    """Give Ctrl-C another meaning within the block, unless someone else already has."""
     usual = signal.default_int_handler
     on_main_thread = threading.current_thread() is threading.main_thread()
     if not on_main_thread or signal.getsignal(signal.SIGINT) is not usual:
         yield
         return
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, handler)
     try:
         yield
     finally:

@@ -17,6 +17,8 @@ from gyges_engine.records import read_records
 DEFAULT_COUNT = 10
 MOST = 100_000
 
+_GAMES_BETWEEN_NOTES = 50
+
 
 def command(
     file: Annotated[
@@ -62,12 +64,17 @@ def command(
         wanted = Counter(dict.fromkeys(distances, MOST))
 
     print(HEADER, flush=True)
-    miner, found, examined = Miner(nodes), 0, 0
-    for examined, game in enumerate(games, 1):  # noqa: B007
+    miner = Miner(nodes)
+    found = noted = examined = 0
+    for examined, game in enumerate(games, 1):
         if puzzle := miner.mine(game, list(+wanted)):
             print(puzzle, flush=True)
             wanted[puzzle.plies] -= 1
             found += 1
+        if examined % _GAMES_BETWEEN_NOTES == 0:
+            hint = "" if found > noted else "; more --nodes may find more"
+            console.note(f"{found:,} so far, in {examined:,} games{hint}")
+            noted = found
         if found == count or not +wanted:
             break
     console.note(f"Found {found:,} in {examined:,} games.")

@@ -1,6 +1,7 @@
 """`gyges solve`"""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -60,7 +61,7 @@ def command(
     as_json: JsonOption = False,
     file: FileOption = None,
     proof: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the proof, for gyges verify.")
+        Path | None, typer.Option(metavar="FILE", help="Write the proof, however long it takes.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep sub-proofs here, and resume from them.")
@@ -90,22 +91,27 @@ def command(
         positions = read_position_file(file, position, moves, rules)
     for each in positions:
         check_solvable(each)
-    if proof is not None and (proof.is_dir() or not proof.absolute().parent.is_dir()):
-        raise FileError(f"cannot write {proof}: it is a folder, or its folder does not exist")
+    if proof is not None:
+        _check_writable(proof)
     check_hash_size(hash_mb)
     console.load_kernel("rules", "proof")
 
     if in_tasks:
         console.load_kernel("replies")
         campaign = Campaign(positions[0], hash_mb=hash_mb, task_nodes=task_nodes or TASK_NODES)
-        campaign.run(
-            out,
-            seconds=time,
-            concurrency=threads,
-            scheduler=scheduler,
-            notify=console.note,
-            on_progress=_reporter(),
-        )
+        try:
+            campaign.run(
+                out,
+                seconds=time,
+                concurrency=threads,
+                scheduler=scheduler,
+                notify=console.note,
+                on_progress=_reporter(),
+            )
+        except KeyboardInterrupt:
+            if out is not None:
+                console.note("Run the same command again to resume.")
+            raise
         solution, found = campaign.outcome()
         _print(positions[0], solution, as_json)
         _save(found, proof, out and out / RESULT_FILE)
@@ -115,11 +121,26 @@ def command(
     limit = Limit(time=time if is_limited else DEFAULT_SECONDS, nodes=nodes, mate=plies)
     for each in positions:
         solver = Solver(each, hash_mb=hash_mb, threads=threads or 1)
-        solver.team.on_progress = _reporter()
-        solution = solver.solve(each, limit, shortest=shortest)
+        solution = _solve(solver, each, limit, shortest)
+        interrupted = solver.team.is_stopped
         _print(each, solution, as_json, one_line=file is not None)
         if proof is not None:
             _save(None if solution.plies is None else solver.proof(each, solution.plies), proof)
+        if interrupted:
+            raise KeyboardInterrupt
+
+
+def _solve(solver: Solver, position: Position, limit: Limit, shortest: bool) -> Solution:
+    """Ctrl-C is one more limit, so whatever is proven by then is kept."""
+    solver.team.on_progress = _reporter()
+    with console.on_interrupt(lambda *_: solver.team.stop()):
+        return solver.solve(position, limit, shortest=shortest)
+
+
+def _check_writable(path: Path) -> None:
+    """Before the search, which may take hours."""
+    if path.is_dir() or not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
+        raise FileError(f"cannot write {path}: it is a folder, or has no folder that allows it")
 
 
 def _refuse(cause: str, **options: object) -> None:
@@ -167,8 +188,7 @@ def _print(position: Position, solution: Solution, as_json: bool, one_line: bool
         }
         print(json.dumps(fields), flush=True)
     elif one_line:
-        plies = "" if solution.plies is None else solution.plies
-        print(position, solution.result, plies, solution.move or "", line, sep="\t", flush=True)
+        print(position, solution, solution.move or "", line, sep="\t", flush=True)
     else:
         print(position.diagram(), end="\n\n")
         why = " (neither side can force a goal so soon)" if solution.exhausted else ""

@@ -34,6 +34,7 @@ class Campaign:
         self._spent = dict.fromkeys(self._trees, 0)
         self._tasks = self._proven = 0
         self._began = perf_counter()
+        self._seconds: float | None = None
 
     def run(
         self,
@@ -45,7 +46,8 @@ class Campaign:
         notify: Callable[[str], None],
         on_progress: Callable[[Progress], object],
     ) -> None:
-        """Until there is a result, or a task ends after the time is up."""
+        """Until there is a result, or the time is up."""
+        self._seconds = seconds
         with ExitStack() as stack:
             journal = None
             if folder is not None:
@@ -71,7 +73,7 @@ class Campaign:
         for number, record in enumerate(journal.records(), 1):
             try:
                 self._apply(record)
-            except (KeyError, TypeError, ValueError, AttributeError) as error:
+            except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
                 raise JobError(f"{path}, record {number}: it is damaged ({error})") from None
 
     def _apply(self, record: Record) -> None:
@@ -101,9 +103,9 @@ class Campaign:
         for result in sorted((r for r, t in self._trees.items() if t.root.has_work), key=turn):
             if not self._is_over() and (leaf := self._trees[result].take_leaf()):
                 path = tuple(str(node.move) for node in leaf.lineage() if node.move)[::-1]
-                return Task(
-                    result, path, leaf.position, leaf.attacks, self._task_nodes, self._hash_mb
-                )
+                left = self._seconds and self._seconds - (perf_counter() - self._began)
+                limits = self._task_nodes, left, self._hash_mb
+                return Task(result, path, leaf.position, leaf.attacks, *limits)
         raise StopIteration
 
     def _is_over(self) -> bool:
@@ -123,13 +125,16 @@ class Campaign:
     def outcome(self) -> tuple[Solution, Proof | None]:
         """The nodes are those of all runs. A proof is checked, since it comes from a file."""
         progress = self._progress()
-        solution, proof = needs_no_search(self._position) or Solution(), None
+        exhausted = all(tree.root.is_settled for tree in self._trees.values())
+        solution, proof = needs_no_search(self._position) or Solution(exhausted=exhausted), None
         if solution.plies is not None:
             proof = Proof(self._position, solution.plies, [])
         for tree in self._trees.values():
             if tree.root.plies:
                 proof = _gather(tree)
-                solution = Solution(plies=proof.plies, pv=_main_line(proof))
+                solution = Solution(
+                    plies=proof.plies, pv=_main_line(proof), shortest=proof.plies <= 3
+                )
         return replace(solution, nodes=progress.nodes, time=progress.time), proof
 
 

@@ -11,13 +11,14 @@ from gyges_engine.engine.clock import Clock
 from gyges_engine.engine.root import seen_twice
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game import Game
+from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solution import Solution
 from gyges_engine.solver.solver import Solver
 
 _MOST_HASH_MB = 64
 """The solver's table comes on top of the engine's."""
-_FALLBACK_DEPTH = 3
-"""Of the search whose move is played if there is no mate."""
+_NODES_FOR_A_MOVE = 200_000
+_SHARES = 4
 _NODES_TO_SHORTEN = 2_000_000
 
 
@@ -47,33 +48,53 @@ def start_solver(
     position = game.position
 
     def run(search: Search) -> Analysis:
+        hash_mb = min(engine.hash_mb, _MOST_HASH_MB)
+        solver = Solver(position, hash_mb=hash_mb, threads=engine.threads)
         clock = Clock(limit, position.turn, engine.move_overhead)
         clock.start()
-        depth = min(limit.depth or _FALLBACK_DEPTH, _FALLBACK_DEPTH)
-        on_depth(best := engine.analyse(position, Limit(depth=depth, nodes=limit.nodes)))
-        solver = Solver(
-            position, hash_mb=min(engine.hash_mb, _MOST_HASH_MB), threads=engine.threads
-        )
-        search._attach(clock, solver.team.stop)
+        ordinary = engine.start(position, _share_for_a_move(limit, clock), on_depth=on_depth)
+
+        def halt() -> None:
+            ordinary.stop()
+            solver.team.stop()
+
+        def solved(
+            best: Analysis, plies: int | None, nodes: int | None, shortest: bool
+        ) -> Analysis:
+            left = limit.nodes and max(limit.nodes - best.nodes, 1)
+            asked = Limit(mate=plies, depth=limit.depth, nodes=left or nodes)
+            return _with(best, solver.solve(position, asked, shortest=shortest), clock)
+
+        search._attach(clock, halt)
         try:
-            asked = Limit(mate=limit.mate, depth=limit.depth, nodes=limit.nodes)
-            solution = solver.solve(position, asked)
-            best = _with(best, solution)
-            if solution.plies and not solution.shortest:
-                asked = Limit(mate=solution.plies, nodes=limit.nodes or _NODES_TO_SHORTEN)
-                best = _with(best, solver.solve(position, asked, shortest=True))
+            best = solved(ordinary.wait() or Analysis(), limit.mate, None, shortest=False)
+            if best.score and (plies := abs(best.score.win or 0)) > 3:
+                on_depth(best)
+                best = solved(
+                    best, min(plies, limit.mate or plies), _NODES_TO_SHORTEN, shortest=True
+                )
         finally:
             search._detach()
-        return replace(best, time=clock.elapsed)
+        return best
 
     search = Search(run, on_done, on_error, ponder=False)
     search._start()
     return search
 
 
-def _with(analysis: Analysis, solution: Solution) -> Analysis:
-    analysis = replace(analysis, nodes=analysis.nodes + solution.nodes)
-    if not (solution.plies and solution.pv):
+def _share_for_a_move(limit: Limit, clock: Clock) -> Limit:
+    """For the ordinary search, whose move is played if there is no mate."""
+    return Limit(
+        time=clock.remaining / _SHARES if clock.has_deadline else None,
+        depth=min(limit.depth or MAX_DEPTH, limit.mate or MAX_DEPTH),
+        nodes=min(_NODES_FOR_A_MOVE, (limit.nodes or _SHARES * _NODES_FOR_A_MOVE) // _SHARES + 1),
+    )
+
+
+def _with(analysis: Analysis, solution: Solution, clock: Clock) -> Analysis:
+    analysis = replace(analysis, nodes=analysis.nodes + solution.nodes, time=clock.elapsed)
+    known = abs(analysis.score.win or 0) if analysis.score else 0
+    if not (solution.plies and solution.pv) or 0 < known < solution.plies:
         return analysis
     score = Score(win=solution.plies if solution.result == "win" else -solution.plies)
     lines = (Line(score, solution.pv),)

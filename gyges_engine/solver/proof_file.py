@@ -61,7 +61,7 @@ class Proof:
 
 
 def write_proof(proof: Proof, path: textfile.StrPath) -> None:
-    """The file appears whole or not at all. Sorted steps are alike, and so pack well."""
+    """Sorted steps are alike, and so pack well."""
     header = [
         f"gyges-proof {VERSION}",
         f"rules {proof.root.rules}",
@@ -70,13 +70,8 @@ def write_proof(proof: Proof, path: textfile.StrPath) -> None:
         f"steps {len(proof.steps)}",
     ]
     steps = sorted(proof.steps, key=lambda step: step.cells)
-    draft = Path(f"{path}.part")
-    try:
-        with draft.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
-            packed.writelines(f"{line}\n".encode() for line in chain(header, steps))
-        draft.replace(path)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
+    with textfile.replacing(path) as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+        packed.writelines(f"{line}\n".encode() for line in chain(header, steps))
 
 
 def read_proof(path: textfile.StrPath) -> Proof:

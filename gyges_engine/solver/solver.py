@@ -32,6 +32,8 @@ def solve(
     `limit.mate` and `limit.depth` bound the plies. With `shortest`, go on to show that the winner
     cannot score sooner. If there is a result, its proof is written to the file `proof`.
     """
+    if not (isinstance(position, Position) and isinstance(limit, Limit)):
+        raise TypeError("solve() takes a Position and a Limit: Position.parse(text), Limit(time=1)")
     check_solvable(position)
     solver = Solver(position, hash_mb=hash_mb, threads=threads)
     solution = solver.solve(position, limit, shortest=shortest)
@@ -41,8 +43,6 @@ def solve(
 
 
 def check_solvable(position: Position) -> None:
-    if not isinstance(position, Position):
-        raise TypeError("solve() takes a Position: Position.parse(text), or a game's .position")
     if position.in_setup:
         raise GygesError(f"{position} cannot be solved until both players have set up")
 
@@ -122,6 +122,7 @@ class Solver:
         that takes."""
         team = self.team
         team.begin(Limit(), position.turn)
+        team.resume()
         team.doing = "writing out the proof"
 
         def step_for(attack: Position, plies: int) -> Step:

@@ -9,6 +9,7 @@ from gyges_engine.game import Move, Position
 from gyges_engine.jobs import Record
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solver import Solver
+from gyges_engine.solver.team import OutOfTime
 
 _SETTLED = 1 << 61
 
@@ -21,6 +22,7 @@ class Task:
     position: Position
     attacks: bool
     nodes: int
+    seconds: float | None
     hash_mb: int
 
 
@@ -35,8 +37,11 @@ class TaskWorker:
         position, plies = task.position, MAX_DEPTH - task.attacks
         solver = self._solver = self._solver or Solver(position, hash_mb=task.hash_mb)
         team = solver.team
-        team.begin(Limit(), position.turn)
-        answer = team.ask(position, plies, task.nodes)
+        team.begin(Limit(time=task.seconds), position.turn)
+        try:
+            answer = team.ask(position, plies, task.nodes)
+        except OutOfTime:
+            answer = team.glance(position, plies)
         record: Record = {"result": task.result, "path": task.path, "nodes": team.nodes}
         if answer.proven:
             steps = solver.proof(position, answer.proven).steps

@@ -90,9 +90,16 @@ class Team:
         return self._clock.elapsed
 
     def stop(self) -> None:
-        """From any thread, and for good."""
+        """From any thread. It holds until `resume`."""
         self._stopped.set()
         self._memory.halt(True)
+
+    def resume(self) -> None:
+        self._stopped.clear()
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._stopped.is_set()
 
     def glance(self, position: Position, plies: int) -> Answer:
         """A short look, which no limit forbids. It is enough for whatever the table still holds."""

@@ -61,6 +61,8 @@ def test_version_1_as_people_save_it(tmp_path, encoding):
         (HEADER, "", "not a file of puzzles"),
         ("modern", "chess", "line 2: unknown rules"),
         ("\t3\t", "\t7\t", "the line must be 7 moves"),
+        ("\t3\t", "\t2\t", "not 2"),
+        (" s\t", " n\t", "is illegal"),
         ("\t3\t", "\t", "expected the rules"),
     ],
 )

@@ -1,6 +1,10 @@
 import json
+import os
+import signal
 
 import pytest
+
+from gyges_engine.solver.team import Team
 
 WIN_IN_3 = "000000/000000/310200/221110/003200/030300 s"
 HELIOS_TEST = ["002130/300300/021100/002000/000200/030100", "--rules", "helios"]
@@ -39,8 +43,30 @@ def test_unknown(gyges, tmp_path):
 def test_a_file_gives_one_line_for_each_position(gyges):
     text = f"My positions\r\n\r\n{WIN_IN_3}\r\nstandard # hard\r\n".encode("utf-16")
     first, second = gyges("solve", "--file", "-", "--nodes", 50_000, stdin=text).out.splitlines()
-    assert first.split("\t")[:3] == [WIN_IN_3, "win", "3"]
-    assert second.split("\t")[1:] == ["unknown", "", "", ""]
+    assert first.split("\t")[:2] == [WIN_IN_3, "win in 3"]
+    assert second.split("\t")[1:] == ["unknown", "", ""]
+
+
+def test_ctrl_c_keeps_a_win_that_is_proven_but_not_yet_shortened(gyges, tmp_path, monkeypatch):
+    settle = Team.settle
+
+    def interrupted(team, position, questions):
+        if "trying" in team.doing:
+            signal.raise_signal(signal.SIGINT)
+        return settle(team, position, questions)
+
+    monkeypatch.setattr(Team, "settle", interrupted)
+    run = gyges("solve", *HELIOS_TEST, "--shortest", "--proof", tmp_path / "proof")
+    assert (run.status, gyges("verify", tmp_path / "proof").status) == (130, 0)
+    assert "Result: win within" in run.out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
+def test_a_proof_is_written_through_a_link(gyges, tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "proof")
+    gyges("solve", WIN_IN_3, "--proof", tmp_path / "link")
+    assert gyges("verify", tmp_path / "proof").status == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "proof"]
 
 
 def test_a_long_run_shows_progress(gyges, monkeypatch):

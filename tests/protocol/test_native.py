@@ -200,7 +200,7 @@ def test_mate_counts_moves_after_uci_and_plies_after_ugi(uci):
     for handshake, win, loss in [("uci", 3, -2), ("ugi", 5, -4)]:
         lines = uci.search(handshake, position, f"go mate {win}")
         assert reports(lines)[-1]["mate"] == str(win)
-        lines = uci.search(f"{position} moves {best_move(lines)}", "go depth 5")
+        lines = uci.search(f"{position} moves {best_move(lines)}", f"go mate {win}")
         assert reports(lines)[-1]["mate"] == str(loss)
 
 

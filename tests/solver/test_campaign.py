@@ -71,6 +71,7 @@ def test_a_folder_of_another_position_is_refused(gyges, tmp_path):
     ("record", "cause"),
     [
         ({"result": "win", "path": [], "nodes": 1, "plies": 5, "steps": []}, "do not cover"),
+        ({"result": "win", "path": [], "nodes": 1, "plies": 1e999, "steps": []}, "record 1"),
         ({"result": "win", "path": ["a1-a2"], "nodes": 1, "refuted": True}, "record 1: it is dam"),
         ({"result": "win", "path": [], "nodes": 1, "children": [["a6-a5", 1, 1]]}, "illegal"),
     ],
@@ -82,7 +83,7 @@ def test_a_damaged_log_proves_nothing(gyges, tmp_path, record, cause):
 
 
 def test_time_ends_a_run_that_can_go_on_later(gyges, tmp_path):
-    run = gyges("solve", "--out", tmp_path, "--time", 0, "--task-nodes", 1000, "--json")
+    run = gyges("solve", "--out", tmp_path, "--time", 0.2, "--task-nodes", 10**12, "--json")
     assert json.loads(run.out)["result"] == "unknown"
     assert len(list(LOG.records(tmp_path))) == 1
 
