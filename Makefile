@@ -16,7 +16,7 @@ setup: $(VENV)/.dev
 # Compiling first keeps the compiler off the clock of every test that starts an engine.
 test: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup
-	$(PY) -m pytest $(ARGS)
+	$(PY) -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-slow: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup

@@ -1,15 +1,17 @@
 """Check that the package runs when installed elsewhere: from a wheel, and from a git URL.
 
 Both go into a new virtual environment outside the clone, which is read-only while they run. The
-git install is of the last commit. Run it with `make wheel-check`.
+git install is of the last commit, and has the `web` extra. Run it with `make wheel-check`.
 """
 
 import json
 import os
+import re
 import stat
 import subprocess
 import sys
 import tempfile
+import urllib.request
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -61,6 +63,12 @@ class Installation:
             self._scripts / program, *arguments, cwd=self._folder, env=self._env, stdin=stdin
         )
 
+    def start(self, program: str, *arguments: str) -> "subprocess.Popen[str]":
+        command = [str(self._scripts / program), *arguments]
+        return subprocess.Popen(
+            command, cwd=self._folder, env=self._env, stdout=subprocess.PIPE, encoding="utf-8"
+        )
+
     def install(self, source: str) -> None:
         self.run("python", "-m", "pip", "uninstall", "--yes", PACKAGE)
         self.run("python", "-m", "pip", "install", source)
@@ -107,6 +115,23 @@ def check_every_command_loads(user: Installation) -> None:
         user.run("gyges", command, "--help")
 
 
+def check_the_board_is_served(user: Installation, games: Path) -> None:
+    with user.start(
+        "gyges", "serve", "--no-browser", "--port", "0", "--games", str(games)
+    ) as server:
+        try:
+            assert server.stdout is not None
+            said = server.stdout.readline()
+            address = re.search(r"http://127\.0\.0\.1:\d+/?", said)
+            if address is None:
+                sys.exit(f"gyges serve gave no address: {said}")
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(address[0], timeout=TIMEOUT_SECONDS) as page:
+                expect("the page loads its script", b'type="module"' in page.read(), True)
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -114,7 +139,9 @@ def main() -> None:
         (wheel,) = (scratch / "dist").glob("*.whl")
         sources = {
             str(wheel): run("git", "ls-files", PACKAGE),
-            f"git+{CLONE.as_uri()}": run("git", "ls-tree", "-r", "--name-only", "HEAD", PACKAGE),
+            f"{PACKAGE}[web] @ git+{CLONE.as_uri()}": run(
+                "git", "ls-tree", "-r", "--name-only", "HEAD", PACKAGE
+            ),
         }
         cache = Path(os.environ.get("GYGES_CACHE_DIR") or scratch / "cache").resolve()
         user = Installation(scratch / "Gygès here", cache)
@@ -124,7 +151,10 @@ def main() -> None:
             expect("files left out of the package", user.lacks(files), [])
             with user.read_only():
                 check_programs(user)
-                check_every_command_loads(user)
+                if source == str(wheel):
+                    check_every_command_loads(user)
+                else:
+                    check_the_board_is_served(user, scratch / "games")
             print(f"{source} installs and runs ({perf_counter() - started:.0f} s)", flush=True)
 
 
