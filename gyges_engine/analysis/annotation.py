@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from gyges_engine.analysis.review import Judgement, MoveReview
 from gyges_engine.records import Record
-from gyges_engine.records.pgn_writer import format_game
+from gyges_engine.records.record import MARKS
 
-_GLYPHS = {
-    Judgement.INACCURACY: " $6",
-    Judgement.MISTAKE: " $2",
-    Judgement.MISSED_WIN: " $2",
-    Judgement.BLUNDER: " $4",
+_SIGNS = {
+    Judgement.INACCURACY: "?!",
+    Judgement.MISTAKE: "?",
+    Judgement.MISSED_WIN: "?",
+    Judgement.BLUNDER: "??",
 }
-"""PGN's numbers for `?!`, `?` and `??`."""
 
 
 def explain(review: MoveReview) -> list[str]:
@@ -40,19 +40,32 @@ def percent(review: MoveReview) -> str:
     return f"{min(max(review.south_chance, margin), 1 - margin):.0%}"
 
 
+def comment_on(review: MoveReview, earlier: str = "") -> str:
+    """A move's comment in PGN: the one that it had, and then the verdict."""
+    remarks = [earlier]
+    if review.judgement is not Judgement.SETUP:
+        remarks.append(f"South {percent(review)}.")
+    if review.judgement.is_error:
+        remarks += [f"{str(review.judgement).capitalize()}.", *explain(review)]
+    return " ".join(remarks).strip()
+
+
+def marks_on(review: MoveReview, earlier: Sequence[int] = ()) -> list[int]:
+    """A move's marks in PGN. An error's takes the place of one that said how good the move was."""
+    if not review.judgement.is_error:
+        return list(earlier)
+    others = (mark for mark in earlier if mark not in MARKS.values())
+    return [MARKS[_SIGNS[review.judgement]], *others]
+
+
 def annotated_pgn(record: Record, reviews: Iterable[MoveReview], annotator: str) -> str:
-    """The record with the reviews of all its moves, each after the comment that it had."""
-    moves = []
+    """The record with each review added to its move."""
+    comments, marks = dict(record.comments), dict(record.marks)
     for review in reviews:
-        remarks = [record.comments.get(review.ply, "")]
-        if review.judgement is not Judgement.SETUP:
-            remarks.append(f"South {percent(review)}.")
-        if review.judgement.is_error:
-            remarks += [f"{str(review.judgement).capitalize()}.", *explain(review)]
-        glyph = _GLYPHS.get(review.judgement, "")
-        moves.append((f"{review.move}{glyph}", " ".join(remarks).strip()))
-    tags = {**record.tags, "Result": record.result, "Annotator": annotator}
-    return format_game(record.start, moves, tags, preface=record.comments.get(0, ""))
+        comments[review.ply] = comment_on(review, comments.get(review.ply, ""))
+        marks[review.ply] = marks_on(review, marks.get(review.ply, ()))
+    tags = {**record.tags, "Annotator": annotator}
+    return replace(record, tags=tags, comments=comments, marks=marks).pgn()
 
 
 def _spelt(moves: Iterable[object]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gyges_engine.errors import GygesError, IllegalMoveError, quoted
@@ -10,7 +10,7 @@ from gyges_engine.game import Position, Rules, Side
 from gyges_engine.game.move import read_move
 from gyges_engine.records import abstractplay, gyges_online
 from gyges_engine.records.errors import Fault
-from gyges_engine.records.record import RESULTS, UNFINISHED, WIN_FOR, Format, Record
+from gyges_engine.records.record import MARKS, RESULTS, UNFINISHED, WIN_FOR, Format, Record
 from gyges_engine.records.replay import Replay
 
 FORMAT_VERSION = "1"
@@ -35,6 +35,7 @@ class Draft:
     tags: dict[str, Word] = field(default_factory=dict)
     moves: list[Word] = field(default_factory=list)
     comments: dict[int, list[str]] = field(default_factory=dict)
+    marks: dict[int, set[int]] = field(default_factory=dict)
     ending: Word | None = None
     """The result after the moves, or a resignation."""
     fault: Fault | None = None
@@ -55,6 +56,12 @@ class Draft:
     def add_comment(self, text: str) -> None:
         self.comments.setdefault(len(self.moves), []).extend(text.split())
 
+    def add_mark(self, text: str) -> None:
+        """`$5`, or `!?`. A longer run of signs counts as its first two."""
+        if self.moves:
+            number = int(text[1:]) if text.startswith("$") else MARKS[text[:2]]
+            self.marks.setdefault(len(self.moves), set()).add(number)
+
     def fail(self, line: int, cause: object) -> None:
         if self.fault is None:
             self.fault, self.sound_moves = Fault(line, cause), len(self.moves)
@@ -74,9 +81,10 @@ class Draft:
             tags.setdefault("Termination", "resignation")
         comments = {ply: " ".join(words) for ply, words in self.comments.items() if words}
         try:
-            return replay.record(format, result.text, tags, comments)
+            record = replay.record(format, result.text, tags, comments)
         except GygesError as error:
             raise Fault(result.line, error) from None
+        return replace(record, marks={ply: sorted(marks) for ply, marks in self.marks.items()})
 
     def _format(self) -> Format:
         if self.moves and abstractplay.recognises(self.moves[0].text):

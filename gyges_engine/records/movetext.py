@@ -23,10 +23,11 @@ _TAG = r"""\[\s*(?P<name>\w+)\s*["“”](?P<value>(?:\\.|[^\\])*?)["“”]\s*\
 
 _TOKEN = re.compile(
     rf"""[\s,"|]*(?:
-        (?P<move>{_MOVE})[!?+\#]*
+        (?P<move>{_MOVE})[+\#]*
+      | (?P<mark>[!?]+|\$[0-9]{{1,3}}(?![0-9]))[+\#]*
       | (?P<comment>\{{)
       | (?P<ending>{_ENDING})
-      | (?P<ignored>[0-9]{{1,5}}(?:\s*[.…]+|[:)]|(?![^\s,;"|]))|[.…]+|\$[0-9]+|[!?]+|$)
+      | (?P<ignored>[0-9]{{1,5}}(?:\s*[.…]+|[:)]|(?![^\s,;"|]))|[.…]+|$)
       | (?P<tag>{_TAG})
       | (?P<open>\() | (?P<close>\))
       | (?P<remark>[;\#]|//)
@@ -122,6 +123,8 @@ class _Splitter:
                     self._open_variations.pop()
             elif kind == "move":
                 self._add_move(Word(token[kind], number))
+            elif kind == "mark":
+                self._draft.add_mark(token[kind])
             elif kind == "ending":
                 self._add_ending(Word(token[kind], number))
             elif kind in ("unknown", "close"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -18,6 +18,8 @@ Format = Literal["pgn", "moves", "gyges-online", "abstractplay", "boardspace"]
 UNFINISHED = "*"
 WIN_FOR = {Side.SOUTH: "1-0", Side.NORTH: "0-1"}
 RESULTS = (*WIN_FOR.values(), "1/2-1/2", UNFINISHED)
+MARKS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+"""PGN's numbers for the marks that say how good a move is."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Record:
     """PGN's tags, but for those that `start` and `result` give."""
     comments: Mapping[int, str] = field(default_factory=dict)
     """By the number of plies before the comment: 0 is above the first move."""
+    marks: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    """By the ply of their move, from 1: PGN's numbers, such as 5 for `!?`."""
     format: Format = "pgn"
 
     def __post_init__(self) -> None:
@@ -68,7 +72,10 @@ class Record:
 
     def pgn(self) -> str:
         """The game as PGN, with the blank line that parts it from the next."""
-        moves = ((str(move), self.comments.get(ply, "")) for ply, move in enumerate(self.moves, 1))
+        moves = (
+            (" $".join(map(str, [move, *self.marks.get(ply, ())])), self.comments.get(ply, ""))
+            for ply, move in enumerate(self.moves, start=1)
+        )
         tags = {**self.tags, "Result": self.result}
         return format_game(self.start, moves, tags, preface=self.comments.get(0, ""))
 

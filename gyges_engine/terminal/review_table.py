@@ -23,8 +23,8 @@ _STYLES = {
 
 
 def show_review(screen: Screen, record: Record, reviews: Iterable[MoveReview]) -> None:
-    south, north = (record.tags.get(tag, "?") for tag in ("White", "Black"))
-    screen.say(f"{south} (South) against {north} (North): {record.result}", "bold")
+    south, north = _player(record, "White", Side.SOUTH), _player(record, "Black", Side.NORTH)
+    screen.say(f"{south} against {north}: {record.result}", "bold")
     fits = ", ".join(map(str, fitting_rules(record)))
     screen.say(f"Reviewed under {record.rules} rules. The moves fit: {fits}.")
     screen.say()
@@ -39,6 +39,11 @@ def show_review(screen: Screen, record: Record, reviews: Iterable[MoveReview]) -
     for side in Side:
         counts = [f"{kind} {errors[side, kind]}" for kind in _STYLES if errors[side, kind]]
         screen.say(f"{side}: {', '.join(counts) or 'no error'}")
+
+
+def _player(record: Record, tag: str, side: Side) -> str:
+    name = record.tags.get(tag, "")
+    return str(side) if name in ("", "?", str(side)) else f"{name} ({side})"
 
 
 def _row(record: Record, review: MoveReview) -> str:

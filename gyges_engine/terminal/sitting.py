@@ -112,6 +112,7 @@ class Sitting:
             result=UNFINISHED,
             tags={name: value for name, value in record.tags.items() if name != "Termination"},
             comments={ply: text for ply, text in record.comments.items() if ply <= plies},
+            marks={ply: marks for ply, marks in record.marks.items() if ply <= plies},
         )
 
     def _end(self, result: str, termination: str) -> None:

@@ -6,7 +6,7 @@ from gyges_engine.records import parse_records
 
 GAME = b"""[White "[bold]A\x1b[2J :smile:"]
 [FEN "331221/000000/000000/000000/000000/113232 s"]
-1. b1-d3 {mine} c6xa6-e2 2. c1-goal 1-0
+1. b1-d3 {mine} c6xa6-e2!! $14 2. c1-goal! 1-0
 """
 
 
@@ -17,7 +17,7 @@ def review(gyges):
 
 def test_the_table(review):
     lines = review().out.splitlines()
-    assert lines[0] == "[bold]A [2J :smile: (South) against ? (North): 1-0"
+    assert lines[0] == "[bold]A [2J :smile: (South) against North: 1-0"
     row = next(number for number, line in enumerate(lines) if "c6xa6-e2" in line.split()[1:2])
     assert lines[row].split()[:5] == ["1...", "c6xa6-e2", "100%", "#" * 10, "blunder"]
     assert lines[row + 1].strip() == "South wins by c1-goal."
@@ -38,7 +38,7 @@ def test_annotated_pgn_is_the_same_game(review):
     assert annotated.moves == next(parse_records(GAME)).moves
     assert annotated.comments[1].startswith("mine South ")
     assert annotated.comments[2].startswith("South 100%. Blunder. South wins by c1-goal.")
-    assert "c6xa6-e2 $4" in out
+    assert (annotated.marks[2], annotated.marks[3]) == ([4, 14], [1])
 
 
 def test_one_game_of_a_file_with_bad_ones(review):

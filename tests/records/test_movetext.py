@@ -67,6 +67,13 @@ def test_every_form_gives_the_same_game(text):
     assert moves_of(text) == [MOVES]
 
 
+def test_marks_are_kept_on_the_main_line():
+    (record,) = parse_records("$1 321123 321123 ?? a1xb1-d2!?+ $14 $5 (a1-a4? $3) c6-c5!!!")
+    assert record.marks == {2: [4], 3: [5, 14], 4: [3]}
+    assert "1. 321123 321123 $4 2. a1xb1-d2 $5 $14 c6-c5 $3 *" in record.pgn()
+    assert next(parse_records(record.pgn())).marks == record.marks
+
+
 def test_windows_1252_names():
     (record,) = parse_records(f'[White "Zoë"]\n{CLEAN}'.encode("cp1252"))
     assert record.tags == {"White": "Zoë"}
