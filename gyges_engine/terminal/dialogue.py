@@ -38,6 +38,7 @@ class Dialogue:
             "random": lambda: self._play(self._random_setup()),
             "hint": self._hint,
             "insist": self._insist,
+            "spare": self._spare,
             "undo": self._undo,
             "resign": self._resign,
             "new": self._new,
@@ -129,12 +130,12 @@ class Dialogue:
         words = split_moves([line])
         move = self._position.parse_move(words[0] if len(words) == 1 else line)
         after = self._position.play(move)
-        wins = [reply for reply in after.legal_moves() if reply.is_goal]
-        if not (wins and self._sitting.take_back):
+        win = _goal(after)
+        if not (win and self._sitting.take_back):
             self._play(move)
             return
-        self._draw(after, Marks.of(after, wins[0]))
-        route = board.spell_route(after, wins[0])
+        self._draw(after, Marks.of(after, win))
+        route = board.spell_route(after, win)
         self._screen.say(f"{move} is taken back: {after.turn} would win by {route}.", "red")
         self._screen.say("Play another move, or type `insist`. `board` shows the position again.")
         self._taken_back = move
@@ -144,6 +145,21 @@ class Dialogue:
         if self._taken_back is None:
             raise GygesError("no move has been taken back")
         self._play(self._taken_back)
+
+    def _win_left_by_engine(self) -> Move | None:
+        """A goal that the engine's last move allows, if rule 7 lets it take that back."""
+        sitting = self._sitting
+        engine_moved = sitting.record.moves and sitting.turn.opponent not in sitting.people
+        if engine_moved and sitting.take_back and not sitting.is_over:
+            return _goal(self._position)
+        return None
+
+    def _spare(self) -> None:
+        self._require_play()
+        if not self._win_left_by_engine():
+            raise GygesError("the engine has no careless move to take back")
+        self._sitting.rewind(len(self._sitting.record.moves) - 1)
+        self._play(self._choose(self._sitting.skill, self._position.safe_moves())[0])
 
     def _random_setup(self) -> Move:
         self._require_play()
@@ -163,10 +179,10 @@ class Dialogue:
         if self._sitting.is_over or self._sitting.turn in self._sitting.people:
             self._show()
 
-    def _choose(self, skill: int) -> tuple[Move, str]:
+    def _choose(self, skill: int, among: list[Move] | None = None) -> tuple[Move, str]:
         """The engine's move at that level, and its score."""
         self._engine.skill = skill
-        line = self._engine.analyse(self._sitting.game, self._limit).lines[0]
+        line = self._engine.analyse(self._sitting.game, self._limit, root_moves=among).lines[0]
         return line.pv[0], str(line.score)
 
     def _hint(self) -> None:
@@ -282,12 +298,16 @@ class Dialogue:
         self._draw(self._position, marks)
         if self._sitting.is_over:
             self._screen.say(self._sitting.verdict(), "bold")
+        elif win := self._win_left_by_engine():
+            route = board.spell_route(self._position, win)
+            self._screen.say(f"You can win by {route}.", "bold")
+            self._screen.say(f"Play {win}, or type `spare` to let the engine take its move back.")
         elif not self._position.in_setup and self._sitting.take_back:
             self._warn_of_a_threat()
 
     def _warn_of_a_threat(self) -> None:
         passed = replace(self._position, turn=self._sitting.turn.opponent)
-        if threat := next((move for move in passed.legal_moves() if move.is_goal), None):
+        if threat := _goal(passed):
             self._screen.say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
 
     def _draw(self, position: Position, marks: Marks) -> None:
@@ -298,6 +318,10 @@ class Dialogue:
     def _print(self, text: str) -> None:
         for line in text.splitlines():
             self._screen.say(line)
+
+
+def _goal(position: Position) -> Move | None:
+    return next((move for move in position.legal_moves() if move.is_goal), None)
 
 
 def _path(command: str, name: str) -> Path:

@@ -8,6 +8,7 @@ b3-goal          win
 moves [SQUARE]   show where each piece, or that one, can land
 hint             show the engine's choice
 insist           play the move that was just taken back
+spare            let the engine take back a move that leaves you a win
 undo             go back to your last turn
 resign, new      end this game; begin another
 skill N          set the engine's level, from 0 to 20

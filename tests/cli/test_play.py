@@ -63,6 +63,17 @@ def test_a_careless_move_is_taken_back_unless_one_insists(play):
     assert (kept_moves(), kept().result) == (["c6xa6-e2", "c1-goal"], "1-0")
 
 
+def test_the_engine_may_be_spared_a_careless_move(play, tmp_path):
+    (tmp_path / "game.pgn").write_text(f"{RISKY}\nc6xa6-e2", encoding="utf-8")
+    out = play("spare", "--load", "game.pgn", "--skill", 0).out
+    assert out.count("You can win by ") == 1
+    (move,) = kept().moves
+    assert move in Position.parse(RISKY).safe_moves()
+    out = play("spare", "--load", "game.pgn", "--no-take-back").out
+    assert "You can win" not in out
+    assert "no careless move to take back" in out
+
+
 @pytest.mark.parametrize(("flag", "result"), [("--take-back", "1-0"), ("--no-take-back", "*")])
 def test_having_no_defence_ends_a_game_under_rule_7(play, flag, result):
     win = next(move for move in PUZZLE.safe_moves() if not PUZZLE.play(move).safe_moves())
@@ -92,7 +103,7 @@ def test_save_load_and_new_lose_no_game(play, tmp_path):
 
 
 def test_ctrl_c_keeps_the_game(play, monkeypatch):
-    def interrupt(*arguments):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Engine, "analyse", interrupt)
