@@ -41,22 +41,32 @@ def _entry(record: Record) -> Json:
     if len(record.moves) > MAX_PLIES:
         return {"error": f"a game of {len(record.moves):,} plies: the most is {MAX_PLIES:,}"}
     known = {name: value for name, value in record.tags.items() if value.strip("?.")}
+    plies = range(len(record.moves) + 1)
     return {
         **write_game(record.start, [WrittenMove(move) for move in record.moves]),
         "tags": {**known, "Result": record.result},
-        "comments": [record.comments.get(ply + 1, "") for ply in range(len(record.moves))],
+        "comments": [record.comments.get(ply, "") for ply in plies],
+        "marks": [record.marks.get(ply, ()) for ply in plies],
     }
 
 
+def read_annotated(question: Fields) -> Record:
+    """The game with its `comments` and `marks`: lists by ply, in which 0 is the start."""
+    marks = question.list_of("marks", list)
+    if not all(type(mark) is int and 0 <= mark < 1000 for each in marks for mark in each):
+        raise GygesError("a mark is a number from 0 to 999")
+    comments = dict(enumerate(question.list_of("comments", str)))
+    return replace(read_game(question), comments=comments, marks=dict(enumerate(marks)))
+
+
 def export_game(question: Fields) -> str:
-    """PGN, with the question's `tags`, and its `comments`, one for each move."""
+    """PGN, with the question's `tags`, `comments` and `marks`."""
     tags = question.get("tags", dict, {})
     if not all(name.isidentifier() and isinstance(value, str) for name, value in tags.items()):
         raise GygesError("a tag has a word for its name, and text for its value")
-    record = read_game(question)
+    record = read_annotated(question)
     result = tags.pop("Result", record.result)
     if outcome := record.game().outcome():
         result = outcome.result
         tags.setdefault("Termination", str(outcome.termination))
-    comments = dict(enumerate(question.list_of("comments", str), start=1))
-    return replace(record, result=result, tags=tags, comments=comments).pgn()
+    return replace(record, result=result, tags=tags).pgn()

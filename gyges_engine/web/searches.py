@@ -7,13 +7,15 @@ from collections.abc import Sequence
 
 from gyges_engine.analysis import MoveReview, review_game
 from gyges_engine.analysis.adviser import GRACE_SECONDS
-from gyges_engine.analysis.annotation import explain, percent
+from gyges_engine.analysis.annotation import comment_on, marks_on
 from gyges_engine.engine import Limit, Score
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.position import advance
 from gyges_engine.protocol.client import EngineError, EngineOption, EngineProcess, Info, PlayResult
+from gyges_engine.records import Record
 from gyges_engine.web.engines import Errand
+from gyges_engine.web.exchange import read_annotated
 from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.games import read_game
 from gyges_engine.web.limits import MAX_SEARCH_SECONDS
@@ -21,6 +23,8 @@ from gyges_engine.web.routes import route_of
 
 FULL_STRENGTH = 20
 
+_CAREFUL_LEVEL = 9
+"""The lowest at which our engine sees every route."""
 _LINES = 3
 _SHORTEST_SEARCH_SECONDS = 0.01
 
@@ -42,11 +46,15 @@ def introduce(engine: EngineProcess, _question: Fields, _errand: Errand) -> Json
 
 
 def best_move(engine: EngineProcess, question: Fields, _errand: Errand) -> Json:
+    """With `careful`, it is the move after one taken back, and must leave no win."""
     game, seconds = _game_in_play(question), read_seconds(question)
+    careful = question.get("careful", bool, False)
     if game.position.in_setup and not engine.can_set_up:
         return {"move": str(random.choice(game.position.legal_moves())), "route": None}
-    _configure(engine, level=read_level(question))
+    _configure(engine, level=max(read_level(question), _CAREFUL_LEVEL if careful else 0))
     move = _legal(engine.play(game, Limit(time=seconds), timeout=seconds + GRACE_SECONDS))
+    if careful and (safe := game.position.safe_moves()) and move not in safe:
+        move = random.choice(safe)  # Another engine may never see the danger.
     return {"move": str(move), "route": route_of(game.position, move)}
 
 
@@ -75,25 +83,23 @@ def analyse(engine: EngineProcess, question: Fields, errand: Errand) -> Json:
 
 def review(engine: EngineProcess, question: Fields, errand: Errand) -> None:
     """Report the verdict on each move in turn."""
-    record, limit = read_game(question), Limit(time=read_seconds(question))
+    record, limit = read_annotated(question), Limit(time=read_seconds(question))
     _configure(engine)
     for verdict in review_game(record, engine, limit, stop=errand.stop):
-        errand.report(_verdict(verdict))
+        errand.report(_verdict(verdict, record))
 
 
-def _verdict(verdict: MoveReview) -> Json:
+def _verdict(verdict: MoveReview, record: Record) -> Json:
     position, refutation = verdict.position, verdict.refutation
     better = verdict.held or ([verdict.best] if verdict.best else [])
-    remarks = [f"South {percent(verdict)}."]
-    if verdict.judgement.is_error:
-        remarks += [f"{str(verdict.judgement).capitalize()}.", *explain(verdict)]
     return {
         "ply": verdict.ply,
         "judgement": str(verdict.judgement),
         "isError": verdict.judgement.is_error,
         "score": _score(verdict.score, position.turn),
         "allowsWin": verdict.allows_win,
-        "comment": "" if position.in_setup else " ".join(remarks),
+        "comment": comment_on(verdict, record.comments.get(verdict.ply, "")),
+        "marks": marks_on(verdict, record.marks.get(verdict.ply, ())),
         "refutation": _routes(advance(position, verdict.move), refutation),
         "held": [_line(position, line.pv, line.score) for line in better],
     }

@@ -10,7 +10,8 @@ import fake_engine
 import pytest
 from processes import PATIENCE
 
-from gyges_engine.game import parse_square
+from gyges_engine.analysis.puzzles import Puzzle
+from gyges_engine.game import Move, Position, Rules, parse_square
 
 _QUIET_CHROMIUM = [
     "--disable-background-networking",
@@ -20,6 +21,36 @@ _QUIET_CHROMIUM = [
     "--disable-sync",
     "--no-first-run",
 ]
+
+# A notice goes after some seconds, which a loaded machine may spend elsewhere.
+_KEEP_NOTICES = """
+window.notices_seen = [];
+new MutationObserver((changes) => {
+  for (const { target, addedNodes } of changes)
+    if (target.id === "notices") addedNodes.forEach((each) => notices_seen.push(each.textContent));
+}).observe(document, { childList: true, subtree: true });
+"""
+
+_PUZZLES = [
+    ("classic", "000000/000000/000000/000000/200000/000001 s", "a5-goal"),
+    ("modern", "003000/000000/013120/020020/030100/002103 n", "c6xc3-d2 c1-b1 f6-goal"),
+    (
+        "modern",
+        "030000/000000/001020/001300/013030/020212 n",
+        "f6xe5-f2 b1xd4-e4 e6xc5-f4 f2-d1 b6-goal",
+    ),
+]
+
+
+@pytest.fixture
+def puzzles(monkeypatch):
+    """The server's puzzles by rule set, in place of the shipped ones, which may change."""
+    sets = {rules: [] for rules in Rules.ALL}
+    for rules, start, moves in _PUZZLES:
+        position, line = Position.parse(start, rules), tuple(map(Move.parse, moves.split()))
+        sets[position.rules].append(Puzzle(position, len(line), line, grade=1))
+    monkeypatch.setattr("gyges_engine.web.puzzles.shipped_puzzles", sets.__getitem__)
+    return sets
 
 
 class Client:
@@ -139,6 +170,9 @@ class Person:
     def sees(self, text):
         self.page.get_by_text(text).first.wait_for()
 
+    def was_told(self, text):
+        self.page.wait_for_function("text => notices_seen.join().includes(text)", arg=text)
+
     def sees_moves(self, *moves):
         from playwright.sync_api import expect
 
@@ -163,10 +197,11 @@ def browser():
 
 
 @pytest.fixture
-def person(browser, site):
+def person(browser, site, puzzles):
     """Someone at a new browser. An error in its console, or a request elsewhere, fails the test."""
     context = browser.new_context(reduced_motion="reduce", has_touch=True)
     context.set_default_timeout(PATIENCE * 1e3)
+    context.add_init_script(_KEEP_NOTICES)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))

@@ -1,13 +1,14 @@
 """The page, in Chromium. The `person` fixture fails a test on any error in the console."""
 
+import json
 import re
 import shutil
 import threading
+from functools import reduce
 from pathlib import Path
 
-from gyges_engine import Game, Position, Rules
-from gyges_engine.analysis.puzzles import shipped_puzzles
-from gyges_engine.records import read_records
+from gyges_engine import Position, Rules
+from gyges_engine.records import parse_records, read_records
 
 OPENING = ["321123", "231213", "c1xe1-a5", "f6xe6-d4", "a1xe1-b3", "b6xd4-f2"]
 CARELESS, WIN = "b1xd1-a1", "a6-goal"
@@ -15,7 +16,12 @@ LINK_V1 = (
     "#/analyse?v=1&rules=modern&start=321123/000000/000000/000000/000000/231213+s"
     "&moves=c1-d1xe1-a5,f6xe6-d4&ply=1"
 )
+STORED = Path(__file__).parent / "data" / "0123456789abcdef.json"
 ANY = re.compile(".")
+
+
+def after_opening():
+    return reduce(Position.play, OPENING, Position.parse("startpos"))
 
 
 def test_a_whole_game_between_two_people(person, site):
@@ -67,6 +73,40 @@ def test_a_whole_game_between_two_people(person, site):
     (record,) = read_records(download.value.path())
     assert ([*map(str, record.moves)], record.result) == ([*OPENING, CARELESS, WIN], "0-1")
 
+    person.keys("Escape")
+    person.push("Review the game")
+    page.wait_for_selector(".report")
+    person.sees_moves(*OPENING, CARELESS, WIN)
+    assert page.locator(".board").get_by_text("South", exact=True).count() == 1
+
+
+def test_the_engine_may_be_let_take_a_careless_move_back(person, site):
+    game = json.loads(STORED.read_text(encoding="utf-8"))
+    game |= {"moves": [*OPENING, CARELESS], "engineSide": "south"}
+    site.games.mkdir()
+    (site.games / STORED.name).write_text(json.dumps(game), encoding="utf-8")
+    person.page.goto(site.start("--play", "careless").url)
+    person.sees("The engine has left you a win")
+    assert person.page.locator(".board.live .arrow.best").count() == 1
+    person.push("Let it take back")
+    person.sees("Your move")
+    person.sees_moves(*OPENING, ANY)
+    position = after_opening()
+    second = person.page.locator(".moves button").last.text_content()
+    assert position.parse_move(second) in position.safe_moves()
+
+
+def test_tools_wait_for_the_board(person, site, monkeypatch):
+    answered = threading.Event()
+    monkeypatch.setattr("gyges_engine.web.questions._hello", lambda _: answered.wait() and {})
+    person.page.goto(f"{site.start().url}#/analyse")
+    person.sees("Setting the table")
+    person.keys("e n")
+    assert person.page.get_by_role("button", name="Share").is_disabled()
+    answered.set()
+    person.push("Share")
+    person.sees("Download PGN")
+
 
 def test_the_keyboard_alone_plays_the_engine(person, site):
     person.page.emulate_media(reduced_motion="no-preference")
@@ -94,14 +134,17 @@ def test_a_finger_plays_on_a_phone(person, site):
     for square in ("a1", "b3"):
         page.touchscreen.tap(*person.centre(square))
     person.sees_moves("a1-b3")
+    steps = page.locator(".steps").bounding_box()
+    assert steps["y"] + steps["height"] <= 700
     for view in ("Play", "Analyse", "Review", "Puzzles", "Rules"):
         page.get_by_role("link", name=view, exact=True).tap()
+        page.wait_for_selector(f'nav [aria-current]:text-is("{view}")')
         page.wait_for_selector(".piece")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
-    shutil.copytree(Path(__file__).parent / "data", site.games)
+    shutil.copytree(STORED.parent, site.games)
     person.page.goto(site.start().url)
     person.sees_moves(*OPENING[:4])
     person.sees("Fake")
@@ -113,6 +156,9 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
     person.sees("South resigned")
     person.page.reload()
     person.sees("South resigned")
+    person.sees_moves(*OPENING[:4])
+    person.push("Undo")
+    person.sees("Your move")
     person.sees_moves(*OPENING[:4])
     person.faults[:] = [fault for fault in person.faults if "WebSocket connection" not in fault]
 
@@ -138,7 +184,7 @@ def test_a_link_holds_a_game_and_the_editor_makes_one(person, site):
 
     page.locator(".line button").first.wait_for()
     person.type_move("a6-a4")
-    person.sees("a6-a4 is illegal")
+    person.was_told("a6-a4 is illegal")
     person.type_move("c6-c5")
     person.sees_moves("c1xe1-a5", "c6-c5")
     person.push("Back to the main line")
@@ -156,7 +202,7 @@ def test_a_link_holds_a_game_and_the_editor_makes_one(person, site):
 
 def test_a_record_is_imported_and_reviewed(person, site):
     page, markup = person.page, "<img src=x onerror=alert(1)>"
-    text = f'[White "{markup}"]\n\n{" ".join(OPENING)} {CARELESS} {{<b>oops</b>}} {WIN}'
+    text = f'[White "{markup}"]\n\n{" ".join(OPENING)} {CARELESS} {{<b>oops</b>}} {WIN}!'
     page.goto(f"{site.start().url}#/review")
     person.push("Import a record")
     page.locator("textarea").fill("321123 321123\na1-a6")
@@ -175,16 +221,18 @@ def test_a_record_is_imported_and_reviewed(person, site):
     assert page.locator('.graph [data-kind="blunder"]').count() >= 1
 
     held = page.locator(".chip").first.text_content()
-    game = Game()
-    for move in OPENING:
-        game.push(move)
-    assert game.position.parse_move(held) in game.position.safe_moves()
+    assert after_opening().parse_move(held) in after_opening().safe_moves()
     person.push("Retry")
     person.type_move(CARELESS)
     person.sees(f"{CARELESS} does not hold")
     person.push("Try again")
     person.type_move(held)
     person.sees(f"{held} holds")
+
+    person.push("Share")
+    (record,) = parse_records(page.get_by_label("PGN").input_value())
+    assert (record.marks[7], record.marks[8]) == ([4], [1])
+    assert record.comments[7].startswith("<b>oops</b> South 0%. Blunder.")
 
 
 def test_a_game_is_clicked_in(person, site):
@@ -195,16 +243,18 @@ def test_a_game_is_clicked_in(person, site):
     person.sees("Enter South's move")
     person.click("a1", "b3")
     person.sees("It fits the classic, modern and helios rules")
+    person.push("Back")
+    person.push("Back to the latest move")
     person.push("Review as classic")
     person.sees("The review is ready")
     person.sees_moves("321123", "321123", "a1-b3")
 
 
-def test_a_puzzle_is_solved(person, site):
-    puzzle = shipped_puzzles(Rules.CLASSIC)[0]
+def test_a_puzzle_is_solved(person, site, puzzles):
+    puzzle = puzzles[Rules.MODERN][0]
     start, line = puzzle.position, list(map(str, puzzle.line))
     wrong = next(move for move in start.legal_moves() if start.play(move) != start.play(line[0]))
-    person.page.goto(f"{site.start().url}#/puzzles")
+    person.page.goto(f"{site.start().url}#/puzzles?rules=modern")
     person.type_move(wrong)
     person.sees(f"{wrong} is not the move")
     person.push("Try again")

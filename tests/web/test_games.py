@@ -89,9 +89,15 @@ def test_an_export_is_imported_unchanged(client):
         "rules": "modern",
         "moves": ["321123", "231213", "c1xe1-a5"],
         "tags": {"White": 'Zoë "Z"', "Result": "0-1"},
-        "comments": ["", "odd", ""],
+        "comments": ["first", "", "odd", ""],
+        "marks": [[], [], [], [5, 14]],
     }
     assert upload(client, client.ask("export", **record), "utf-16")["games"] == [record]
+
+
+@pytest.mark.parametrize("mark", ["1 a1-a4", -1, 1000])
+def test_a_mark_is_a_small_number(client, mark):
+    assert "a mark is" in client.refusal("export", start="standard", marks=[[], [mark]])
 
 
 def test_a_bad_game_does_not_hide_the_others(client):

@@ -7,12 +7,13 @@ from gyges_engine.analysis.puzzles import shipped_puzzles
 
 
 @pytest.fixture
-def puzzle():
-    return shipped_puzzles(Rules.CLASSIC)[0]
+def puzzle(puzzles):
+    return puzzles[Rules.MODERN][-1]
 
 
 def attempt(puzzle, *moves):
-    return {"start": str(puzzle.position), "moves": list(map(str, moves))}
+    start = puzzle.position
+    return {"start": str(start), "rules": start.rules.name, "moves": list(map(str, moves))}
 
 
 def test_following_the_hints_wins_in_time(client, puzzle):
@@ -34,8 +35,7 @@ def test_another_first_move_is_wrong(client, puzzle):
     assert client.ask("judge", **attempt(puzzle, wrong)) == {"wins": False, "defence": None}
 
 
-def test_off_the_main_line_the_solver_judges(client):
-    puzzle = next(each for each in shipped_puzzles(Rules.CLASSIC) if each.plies == 5)
+def test_off_the_main_line_the_solver_judges(client, puzzle):
     after = puzzle.position.play(puzzle.line[0])
     main = after.play(puzzle.line[1])
     # After a careless defence there is time to spare, so many moves are right, but not all.
@@ -50,6 +50,16 @@ def test_off_the_main_line_the_solver_judges(client):
 
 def is_hopeless(position: Position):
     return bool(position.legal_moves()) and not position.safe_moves()
+
+
+@pytest.mark.parametrize("rules", ["classic", "modern"])
+def test_the_shipped_puzzles_are_listed_and_defended(client, rules):
+    shipped = shipped_puzzles(rules)
+    listed = client.ask("puzzles", rules=rules)
+    assert [each["start"] for each in listed] == [str(each.position) for each in shipped]
+    for each in shipped[::25]:
+        assert client.ask("judge", **attempt(each, each.line[0]))["defence"] == str(each.line[1])
+        assert client.ask("judge", **attempt(each, *each.line)) == {"wins": True, "defence": None}
 
 
 def test_only_shipped_puzzles_are_judged(client):

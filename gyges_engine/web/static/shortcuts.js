@@ -14,7 +14,8 @@ const KEYS = [
   ["Home, End", "The start or the end of the game"],
   ["F", "Flip the board"],
   ["H, U", "Hint, undo"],
-  ["N", "New game, next mistake or next puzzle"],
+  ["T, P", "Take back or try again; play on"],
+  ["N", "New game, next error or next puzzle"],
   ["E", "Edit the position"],
 ];
 

@@ -16,7 +16,7 @@ async function readGames(blob) {
   });
 }
 
-/** `onGame` gets the chosen game's line, and its `tags` and `comments`. */
+/** `onGame` gets the chosen game's line, and its `tags`, `comments` and `marks`. */
 export function importGame(onGame) {
   const text = html("textarea", {
     rows: 8,
@@ -39,9 +39,9 @@ export function importGame(onGame) {
     outcome,
   );
 
-  function take({ tags, comments, ...line }) {
+  function take({ start, rules, moves, ...record }) {
     box.close();
-    onGame(line, { tags, comments });
+    onGame({ start, rules, moves }, record);
   }
 
   function entry(game, index) {

@@ -23,7 +23,7 @@ function download(text) {
   URL.revokeObjectURL(href);
 }
 
-/** `record` may hold the PGN's `tags`, and a comment for each move in `comments`. */
+/** `record` may hold the PGN's `tags`, and its `comments` and `marks` by ply. */
 export async function share(table, record = {}) {
   const pgn = await ask("export", { ...table.line(), ...record });
   dialog(

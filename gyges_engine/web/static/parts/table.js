@@ -24,6 +24,8 @@ export class Table {
   #view;
   #manner;
   #loads = 0;
+  /** The view's tools, which are disabled until the server first answers. */
+  #waiting = [];
   #status = html("div.status", { "aria-live": "polite" });
   #typed = html("input", {
     type: "text",
@@ -65,6 +67,8 @@ export class Table {
     });
     const steps = html("div.steps", {}, this.#typed, this.#steps, flip);
     const panel = html("section.panel", {}, this.#status, above, this.list.element, steps, below);
+    this.#waiting = [...panel.querySelectorAll(".tool, select")];
+    for (const each of this.#waiting) each.disabled = true;
     return html("div.table", {}, html("div.stage", {}, this.board.element, gauge), panel);
   }
 
@@ -93,6 +97,8 @@ export class Table {
     } catch (refusal) {
       if (this.game && current()) this.show();
       throw refusal;
+    } finally {
+      for (const each of this.#waiting.splice(0)) each.disabled = false;
     }
     if (!current()) return false;
     this.game = game;
@@ -126,10 +132,11 @@ export class Table {
 
   /** Name the players beside their goals; a side with no name goes by its own. */
   setPlayers(names = {}, details = {}, outcome = this.game.outcome) {
-    const player = (side) => ({
-      name: names[side] || capital(side),
-      detail: [names[side] && capital(side), details[side]].filter(Boolean).join(" · "),
-    });
+    const player = (side) => {
+      const name = names[side] || capital(side);
+      const detail = [name !== capital(side) && capital(side), details[side]];
+      return { name, detail: detail.filter(Boolean).join(" · ") };
+    };
     const turn = this.atEnd && outcome ? null : this.frame.turn;
     this.board.setPlayers({ south: player("south"), north: player("north") }, turn);
   }

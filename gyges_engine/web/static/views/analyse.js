@@ -85,7 +85,7 @@ export class Analyse {
   /** An imported game's tags and comments, which hold only while its moves are unchanged. */
   get #record() {
     const { comments } = history.state ?? {};
-    return !this.#mainLine && comments?.length === this.table.game.moves.length
+    return !this.#mainLine && comments?.length === this.table.game.frames.length
       ? history.state
       : {};
   }
@@ -133,7 +133,7 @@ export class Analyse {
 
   #describe(outcome) {
     const { frame, ply } = this.table;
-    const comment = this.#record.comments?.[ply - 1];
+    const comment = this.#record.comments?.[ply];
     const extras = [
       comment && html("blockquote", {}, comment),
       this.#mainLine &&

@@ -51,6 +51,7 @@ export class Enter {
     table.setPlayers();
     showAddress(moves.length ? gameLink("review", table.line()) : "#/review");
     this.#undo.disabled = !moves.length;
+    if (!table.atEnd) return table.offerReturn();
     if (!moves.length) {
       const text =
         "Import a record, or click in a game from Board Game Arena or a wooden board. Whoever moved first is South.";

@@ -30,11 +30,13 @@ export class Play {
   #terms;
   /** The ply of a careless move that its player has let stand. */
   #letStand = null;
+  /** The ply at which the engine has taken a careless move back. */
+  #secondThought = null;
   #tools = {
     hint: tool("Hint", "hint", () => this.#hint(), "H"),
     undo: tool("Undo", "undo", () => this.#undo(), "U"),
     resign: tool("Resign", "flag", () => this.#offerResignation()),
-    share: tool("Share", "share", () => this.table.game && share(this.table, { tags: this.#tags })),
+    share: tool("Share", "share", () => share(this.table, { tags: this.#tags })),
     games: tool("Games", "list", () =>
       showSavedGames((key) => key === this.#terms?.key && startGame(usualSettings())),
     ),
@@ -100,6 +102,11 @@ export class Play {
     );
   }
 
+  get #engineWasCareless() {
+    const { route, win, turn } = this.table.frame;
+    return route && win && opponent(turn) === this.#terms.engineSide;
+  }
+
   get #names() {
     const { engineSide } = this.#terms;
     return engineSide ? { [engineSide]: engine.name, [opponent(engineSide)]: "You" } : {};
@@ -132,14 +139,15 @@ export class Play {
     stopSearch();
     this.#namePlayers();
     this.#tools.hint.disabled = !this.mayMove() || table.frame.inSetup;
-    this.#tools.undo.disabled = this.#undoPly < 0;
+    this.#tools.undo.disabled = this.#undoPly < 0 && !this.#terms.resigned;
     this.#tools.resign.disabled = Boolean(this.#outcome) || !table.game.moves.length;
     if (!table.atEnd) {
       table.offerReturn();
     } else if (this.#outcome) this.#showEnd();
     else if (this.#careless) this.#offerTakeBack();
-    else if (this.mayMove()) this.#prompt();
-    else this.#letEngineMove();
+    else if (!this.mayMove()) this.#letEngineMove();
+    else if (this.#engineWasCareless) this.#offerMercy();
+    else this.#prompt();
   }
 
   #namePlayers() {
@@ -185,6 +193,23 @@ export class Play {
     );
   }
 
+  /** Rule 7 for the engine. Whether it takes the move back is for its opponent to say. */
+  #offerMercy() {
+    const { table } = this;
+    const { win } = table.frame;
+    const takeBack = () => {
+      this.#secondThought = table.ply - 1;
+      return this.#change(table.line(-1));
+    };
+    table.board.point([[win, "best"]]);
+    table.say(
+      "good",
+      "The engine has left you a win",
+      `Score with ${win.move}, or let it take the move back, as the rules allow.`,
+      html("div.row", {}, button("Let it take back", takeBack, { key: "T" })),
+    );
+  }
+
   #showEnd() {
     const { table } = this;
     const outcome = this.#outcome;
@@ -204,9 +229,10 @@ export class Play {
     const { table } = this;
     const { frame } = table;
     const { level, seconds } = this.#terms;
+    const careful = table.ply === this.#secondThought;
     table.say("busy", "The engine is thinking…", `${capital(table.game.rules)} rules.`);
     try {
-      const { move } = await search("best", { ...table.line(), level, seconds });
+      const { move } = await search("best", { ...table.line(), level, seconds, careful });
       await table.board.settled();
       const stillDue = table.frame === frame && !this.#outcome && this.element.isConnected;
       if (stillDue) await this.onMove(move, 0);
@@ -228,9 +254,11 @@ export class Play {
     }
   }
 
+  /** Withdraw a resignation, or else go back to where a person last chose a move. */
   #undo() {
-    this.#terms.resigned = this.#letStand = null;
-    return this.#change(this.table.line(this.#undoPly));
+    const ply = this.#terms.resigned ? Infinity : this.#undoPly;
+    this.#terms.resigned = this.#letStand = this.#secondThought = null;
+    return this.#change(this.table.line(ply));
   }
 
   #offerResignation() {

@@ -17,7 +17,7 @@ const SECONDS = { quick: 0.25, deep: 2 };
 
 export class Review {
   table = new Table(this);
-  /** The imported `tags` and `comments`, if there are any. */
+  /** The imported `tags`, `comments` and `marks`, if there are any. */
   #record = history.state ?? {};
   #verdicts = [];
   #seconds = SECONDS.quick;
@@ -40,9 +40,7 @@ export class Review {
       tool("Analyse", "chart", () =>
         visit(gameLink("analyse", this.table.line(), this.table.ply), this.#record),
       ),
-      tool("Share", "share", () =>
-        share(this.table, { tags: this.#record.tags, comments: this.#comments }),
-      ),
+      tool("Share", "share", () => share(this.table, this.#annotated)),
       tool("Import", "open", () =>
         importGame((line, record) => visit(gameLink("report", line), record)),
       ),
@@ -76,7 +74,8 @@ export class Review {
     table.show();
     this.#summarise();
     try {
-      await search("review", { ...table.line(), seconds }, (verdict) => this.#take(verdict));
+      const question = { ...this.#record, ...table.line(), seconds };
+      await search("review", question, (verdict) => this.#take(verdict));
     } catch (refusal) {
       return fill(
         this.#tally,
@@ -115,10 +114,15 @@ export class Review {
     fill(this.#tally, this.#finished ? tally(this.#verdicts, frames) : progress);
   }
 
-  get #comments() {
-    const comment = (verdict, index) =>
-      [this.#record.comments?.[index], verdict?.comment].filter(Boolean).join(" ");
-    return this.table.game.moves.map((_, index) => comment(this.#verdicts[index], index));
+  /** The record with the verdicts so far, each of which has taken in what its move had. */
+  get #annotated() {
+    const { tags, comments = [], marks = [] } = this.#record;
+    const verdicts = this.table.game.frames.map((_, ply) => this.#verdicts[ply - 1]);
+    return {
+      tags,
+      comments: verdicts.map((verdict, ply) => verdict?.comment ?? comments[ply] ?? ""),
+      marks: verdicts.map((verdict, ply) => verdict?.marks ?? marks[ply] ?? []),
+    };
   }
 
   #nextError() {
@@ -154,7 +158,7 @@ export class Review {
   #explain(verdict) {
     const { table } = this;
     const { ply, isError, judgement, refutation } = verdict;
-    const comment = this.#record.comments?.[ply - 1];
+    const comment = this.#record.comments?.[ply];
     const retry = primary("Retry", () => this.#retry(ply - 1), "T");
     retry.disabled = !this.#finished; // It would stop the review.
     // The first move of a forced win is seldom the goal, so the route that it prepares is shown too.
