@@ -6,6 +6,9 @@ VENV := .venv
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
 
+# Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run setup test test-slow bench lint format wheel-check clean
 
 run: $(VENV)/.core

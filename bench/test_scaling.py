@@ -60,7 +60,7 @@ def test_search_on_two_threads(benchmark, target):
         return engine.analyse(Position.parse(), Limit(time=0.5)).nps
 
     figures = ratios(
-        benchmark, 5, two_nps=lambda: nodes_a_second(2), one_nps=lambda: nodes_a_second(1)
+        benchmark, 21, two_nps=lambda: nodes_a_second(2), one_nps=lambda: nodes_a_second(1)
     )
     target(1.8, "x", figures, at_least=True)
 

@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Play, analyse and solve puzzles in the browser. Ctrl-C stops the server."""
     if not all(map(find_spec, _WEB_EXTRA)):
-        raise GygesError('serve needs the web extra: pip install "gyges_engine[web]"')
+        raise GygesError('serve needs the web extra: pip install ".[web]" in a checkout')
     from gyges_engine.web.guard import is_loopback
     from gyges_engine.web.server import Server
 

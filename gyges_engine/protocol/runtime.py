@@ -17,11 +17,15 @@ _INTERRUPTED = 130
 
 _SWITCH_SECONDS = 0.0005
 """How long a thread may wait for the GIL. The default, 5 ms, is half of what `stop` may take."""
+_USUAL_THRESHOLDS = gc.get_threshold()
+_THRESHOLD_WHILE_LOADING = 100_000
+"""Numba's import makes many objects and little garbage, so collecting only delays `readyok`."""
 
 
 def configure() -> None:
     # A KeyboardInterrupt would be swallowed if it were raised in one of the compiler's callbacks.
     signal.signal(signal.SIGINT, lambda *_: exit_now(_INTERRUPTED))
+    gc.set_threshold(_THRESHOLD_WHILE_LOADING)
     sys.setswitchinterval(_SWITCH_SECONDS)
     # The engine does no linear algebra, and a BLAS thread for each core costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -52,6 +56,7 @@ def settle() -> None:
     """Spare later moves two stalls. Call once the kernel is loaded; later calls do nothing."""
     import_module("numpy.ma")  # Numba would, on first being passed an array.
     gc.freeze()  # A full collection would walk through all of Numba's objects.
+    gc.set_threshold(*_USUAL_THRESHOLDS)
 
 
 def exit_now(status: int = 0) -> NoReturn:

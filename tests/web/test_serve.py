@@ -18,7 +18,7 @@ def test_it_serves_the_page_at_the_address_that_it_prints(tmp_path):
 
 def test_without_the_extra_it_says_what_to_install(gyges, monkeypatch):
     monkeypatch.setattr("gyges_engine.cli.serve.find_spec", lambda name: None)
-    assert "gyges_engine[web]" in gyges("serve").refusal()
+    assert ".[web]" in gyges("serve").refusal()
 
 
 def test_a_missing_engine_is_refused_at_once(gyges):
