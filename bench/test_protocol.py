@@ -39,7 +39,7 @@ def test_uciok(benchmark, target, tmp_path):
 
 @pytest.mark.usefixtures("ready")
 def test_readyok_warm(benchmark, target):
-    time_start_up(benchmark, "isready", "readyok", 5)
+    time_start_up(benchmark, "isready", "readyok", 11)
     target(1.5)
 
 

@@ -51,18 +51,26 @@ def test_ten_times(benchmark, target, name, amount, times_slower, more_megabytes
 
 
 @pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
-def test_search_on_two_threads(benchmark, target):
-    engine = Engine()
+@pytest.mark.parametrize("against", ["one_thread", "two_engines"])
+def test_search_on_two_threads(benchmark, target, against):
+    """Two engines that share nothing show how much of a second core the machine really has."""
+    together = [Engine(threads=2)]
+    apart = [Engine() for _ in range(2 if against == "two_engines" else 1)]
 
-    def nodes_a_second(threads):
-        engine.threads = threads
-        engine.new_game()
-        return engine.analyse(Position.parse(), Limit(time=0.5)).nps
+    def nodes_a_second(engines):
+        for engine in engines:
+            engine.prepare()
+            engine.new_game()
+        searches = [engine.start(Position.parse(), Limit(time=0.5)) for engine in engines]
+        return sum(search.wait().nps for search in searches)
 
     figures = ratios(
-        benchmark, 21, two_nps=lambda: nodes_a_second(2), one_nps=lambda: nodes_a_second(1)
+        benchmark,
+        21,
+        together_nps=lambda: nodes_a_second(together),
+        apart_nps=lambda: nodes_a_second(apart),
     )
-    target(1.8, "x", figures, at_least=True)
+    target(1.8 / len(apart), "x", figures, at_least=True)
 
 
 @pytest.mark.parametrize("part", [module.name for module in pkgutil.iter_modules(parts.__path__)])

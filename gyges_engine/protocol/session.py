@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
-from gyges_engine import kernel
 from gyges_engine.engine import Engine
 from gyges_engine.game import Game, Rules
 from gyges_engine.protocol import runtime
@@ -55,8 +54,6 @@ class Session:
             self.finish_work()
             self.engine.threads = threads
             self.engine.prepare()
-            if kernel.is_cached("proof"):  # It is not worth compiling for a client that only plays.
-                kernel.load("proof")
             runtime.settle()
 
     def between_searches(self, action: Callable[[], object]) -> None:

@@ -19,20 +19,28 @@ _MOST_HASH_MB = 64
 """The solver's table comes on top of the engine's."""
 _NODES_FOR_A_MOVE = 200_000
 _SHARES = 4
+_SECONDS_WORTH_LOADING = 1.0
 _NODES_TO_SHORTEN = 2_000_000
 
 
 def suits_the_solver(engine: Engine, game: Game, limit: Limit) -> bool:
     """If not, the engine's own search looks for the mate, which is as sure but slower."""
     position = game.position
-    on_a_clock = Clock(limit, position.turn, 0).has_deadline
     return (
         limit.mate is not None
         and engine.skill == FULL_SKILL
         and not (position.in_setup or position.winner)
         and not seen_twice(game)  # The solver knows no history.
-        and (kernel.is_loaded("proof") or not on_a_clock)
+        and _has_time_to_load(Clock(limit, position.turn, 0))
     )
+
+
+def _has_time_to_load(clock: Clock) -> bool:
+    """`readyok` does not wait for the solver, since most clients only play."""
+    if kernel.is_loaded("proof") or not clock.has_deadline:
+        return True
+    clock.start()
+    return clock.remaining >= _SECONDS_WORTH_LOADING and kernel.is_cached("proof")
 
 
 def start_solver(
@@ -48,10 +56,10 @@ def start_solver(
     position = game.position
 
     def run(search: Search) -> Analysis:
-        hash_mb = min(engine.hash_mb, _MOST_HASH_MB)
-        solver = Solver(position, hash_mb=hash_mb, threads=engine.threads)
         clock = Clock(limit, position.turn, engine.move_overhead)
         clock.start()
+        hash_mb = min(engine.hash_mb, _MOST_HASH_MB)
+        solver = Solver(position, hash_mb=hash_mb, threads=engine.threads)
         ordinary = engine.start(position, _share_for_a_move(limit, clock), on_depth=on_depth)
 
         def halt() -> None:

@@ -34,7 +34,7 @@ def test_nothing_is_compiled_or_loaded_after_readyok(new_wire):
         ("position startpos moves 321123", "go wtime 100 btime 100"),
         ("position standard moves c1-c2", "query gameover", "go depth 3"),
         ("setoption name Rules value modern", "setoption name MultiPV value 3", "go nodes 999"),
-        (f"position fen {WIN_IN_3}", "go mate 2"),
+        (f"position fen {WIN_IN_3}", "go mate 2 movetime 500"),
     ]:
         lines += wire.search(*commands)
     assert probed(lines) == []
