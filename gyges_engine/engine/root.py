@@ -124,11 +124,33 @@ class PlayRoot:
                 return result if result.pv or not promising else promising._replace(finished=False)
             if alpha < result.score < beta:
                 return result
-            width = 2 * width if abs(result.score) < PROVEN else 2 * INFINITY
+            if abs(result.score) >= PROVEN:
+                return self._shorten(searcher, depth, moves, result)
+            width *= 2
             if result.score >= beta:
                 beta, promising = min(result.score + width, INFINITY), result
             else:
                 alpha = max(result.score - width, -INFINITY)
+
+    def _shorten(
+        self, searcher: Searcher, depth: int, moves: Sequence[int], proof: Result
+    ) -> Result:
+        """Climb to this depth once more, now that there is a proof.
+
+        A first proof can be twenty plies too long, and nothing prunes a deep search for a better
+        one. Shallow searches find the short wins, whose length then bounds the deeper trees.
+        """
+        for step in range(1, depth + 1):
+            first = proof.pv[:1] if moves else ()
+            ordered = [*first, *(move for move in moves if move not in first)]
+            result = searcher.search(
+                self._cells, self._north, step, -INFINITY, INFINITY, moves=ordered
+            )
+            if result.pv and abs(result.score) >= abs(proof.score):
+                proof = result
+            if not result.finished:
+                return proof._replace(finished=False)
+        return proof if proof.pv else result
 
     def _to_the_goal(self, variation: Variation) -> Variation:
         """The kernel's line stops where no move is safe. Add a last move, and the goal move."""
