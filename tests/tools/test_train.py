@@ -67,7 +67,7 @@ def test_a_cluster_gives_the_same_network(dask, tmp_path):
 
 def test_it_goes_on_from_a_network(folder, tmp_path):
     start = folder / "latest.net"
-    assert train(tmp_path, "--start", str(start), "--stage", "1:1:0.00000001").returncode == 0
+    assert train(tmp_path, "--start", str(start), "--stage", "1:1:1e-12").returncode == 0
     assert (tmp_path / "latest.net").read_bytes() == start.read_bytes()
 
 
