@@ -40,6 +40,15 @@ def seen_twice(game: Game) -> Drawn:
     return frozenset((p.cells, p.turn is Side.NORTH) for p, count in counts.items() if count > 1)
 
 
+def _with_new_wins(previous: Sequence[Variation], found: Sequence[Variation]) -> list[Variation]:
+    """Estimates from two depths cannot be ranked together, but a proven win holds at any depth."""
+    best = {variation.moves[0]: variation for variation in previous}
+    for win in found:
+        if win.value >= PROVEN and win.value > best.setdefault(win.moves[0], win).value:
+            best[win.moves[0]] = win
+    return sorted(best.values(), key=lambda variation: -variation.value)[: len(previous)]
+
+
 class PlayRoot:
     """A root after the set-up. The kernel searches safe moves; the others need no search."""
 
@@ -95,7 +104,9 @@ class PlayRoot:
                 found.append(Variation(value, tuple(map(Move.from_code, pv))))
                 if left is not None:
                     left.remove(pv[0])
-        if not finished and (not found or self._multipv > 1):
+        if not finished and self._multipv > 1:
+            return _with_new_wins(previous, list(map(self._to_the_goal, found))), False
+        if not finished and not found:
             return list(previous), False
         best = sorted(found + self._settled, key=lambda variation: -variation.value)
         return [self._to_the_goal(variation) for variation in best[: self._multipv]], finished

@@ -31,6 +31,7 @@ from gyges_engine.kernel.moves import play
 from gyges_engine.kernel.repetition import can_repeat, context_at, is_repetition
 from gyges_engine.kernel.scores import DRAW, INFINITY, PROVEN, WIN
 from gyges_engine.kernel.selectivity import depths_for
+from gyges_engine.kernel.tuning import PLY
 from gyges_engine.kernel.workspace import MAX_PLY, Node, Shared, Worker, board_of, must_stop
 
 
@@ -91,6 +92,9 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     low, high = max(alpha, floor - 1), min(beta, ceiling)
     killer_floor = INFINITY if on_pv or ply == 0 else beta - tuning.killer_margin
     guess(worker, shared, node, hint, killer_floor)
+    # A root that is given its moves takes no hint from the table. So that it forgets no proof,
+    # its first pass looks every child up.
+    prunes = not (tuning.exhaustive or (ply == 0 and worker.root_count and depth <= PLY))
     below, best, best_move, top_move = worker.path[ply + 1], -INFINITY, hint, hint
     while True:
         child = next_child(worker, shared, node, ply)
@@ -98,7 +102,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
             break
         move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
         reduced, full, later = depths_for(tuning, node, child, depth, low, beta, on_pv)
-        if reduced <= 0 and evaluation <= low and node.rank > 0 and not tuning.exhaustive:
+        if reduced <= 0 and evaluation <= low and node.rank > 0 and prunes:
             best = max(best, evaluation)
             if later <= 0:
                 break  # The children that follow look worse still.

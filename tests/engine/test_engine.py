@@ -14,8 +14,10 @@ from engine.oracle import (
     wins_in,
 )
 
-from gyges_engine import Engine, Game, Limit, Position, Score
+from gyges_engine import Engine, Game, Limit, Move, Position, Score
+from gyges_engine.engine.root import Variation, _with_new_wins
 from gyges_engine.errors import IllegalMoveError, LimitError
+from gyges_engine.kernel.scores import WIN
 
 SHORT = Limit(nodes=20_000)
 STARTPOS = Position.parse("startpos")
@@ -118,6 +120,14 @@ def test_multipv_gives_different_boards_best_first(engine, limit):
             assert len(reached) == min(4, len(children(position, position.legal_moves())))
         scores = [order(line.score) for line in analysis.lines]
         assert scores == sorted(scores, reverse=True)
+
+
+def test_multipv_keeps_a_win_from_the_depth_that_was_stopped():
+    a, b, c = ((Move.parse(move),) for move in ("c1-c2", "d1-d2", "a1-a4"))
+    previous, win = [Variation(90, a), Variation(40, b)], WIN - 7
+    assert _with_new_wins(previous, [Variation(300, c)]) == previous
+    assert _with_new_wins(previous, [Variation(win, b)]) == [(win, b), (90, a)]
+    assert _with_new_wins(previous, [Variation(win, c), Variation(0, a)]) == [(win, c), (90, a)]
 
 
 def test_multipv_beyond_the_safe_moves_lists_the_careless_as_lost(engine):

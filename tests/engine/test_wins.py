@@ -63,6 +63,28 @@ def test_a_proven_win_counts_down_however_little_time_is_left(engine, limit):
     assert played >= 5
 
 
+@pytest.mark.parametrize("restriction", ["repetition", "multipv"])
+def test_a_win_counts_down_when_the_root_is_given_its_moves(engine, restriction):
+    played, multipv = 0, 3 if restriction == "multipv" else 1
+    for position in wins_in(5, 7)[::2]:
+        game = Game(position)
+        for _ in range(2 * (restriction == "repetition")):
+            here = game.position
+            if passes := [m for m in here.safe_moves() if here.play(m).cells == here.cells]:
+                game.push(passes[0])
+        if game.position != position:
+            continue
+        engine.new_game()
+        analysis = engine.analyse(game, Limit(nodes=100_000))
+        while (left := analysis.score.win or 0) > 1:
+            game.push(analysis.best_move)
+            game.push((*analysis.pv[1:], *game.position.legal_moves())[0])
+            analysis = engine.analyse(game, Limit(depth=1), multipv=multipv)
+            assert 0 < (analysis.score.win or 0) <= left - 2, (label(position), *game.moves)
+            played += 1
+    assert played >= 20
+
+
 def test_mate_finds_the_win_and_no_shorter_one(engine):
     checker = Checker()
     for plies in (3, 5):

@@ -146,7 +146,7 @@ def test_a_forced_win_counts_down_and_is_won(ugi):
     distances = []
     while not game.outcome():
         moves = " ".join(map(str, game.moves))
-        lines = ugi.search(f"position fen {WIN_IN_7} moves {moves}", "go depth 7")
+        lines = ugi.search(f"position fen {WIN_IN_7} moves {moves}", "go nodes 5000000")
         distances.append(int(reports(lines)[-1]["mate"]))
         game.push(best_move(lines))
     assert distances == [7, -6, 5, -4, 3, -2, 1]
