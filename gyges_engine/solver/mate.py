@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
 from gyges_engine.engine.clock import Clock
 from gyges_engine.engine.root import seen_twice
 from gyges_engine.engine.skill import FULL_SKILL
-from gyges_engine.game import Game
+from gyges_engine.game import Game, Position
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solution import Solution
 from gyges_engine.solver.solver import Solver
@@ -20,6 +21,7 @@ _MOST_HASH_MB = 64
 _NODES_FOR_A_MOVE = 200_000
 _SHARES = 4
 _SECONDS_WORTH_LOADING = 1.0
+_POLL_SECONDS = 0.001
 _NODES_TO_SHORTEN = 2_000_000
 
 
@@ -40,7 +42,7 @@ def _has_time_to_load(clock: Clock) -> bool:
     if kernel.is_loaded("proof") or not clock.has_deadline:
         return True
     clock.start()
-    return clock.remaining >= _SECONDS_WORTH_LOADING and kernel.is_cached("proof")
+    return clock.remaining + clock.elapsed >= _SECONDS_WORTH_LOADING and kernel.is_cached("proof")
 
 
 def start_solver(
@@ -58,24 +60,29 @@ def start_solver(
     def run(search: Search) -> Analysis:
         clock = Clock(limit, position.turn, engine.move_overhead)
         clock.start()
-        hash_mb = min(engine.hash_mb, _MOST_HASH_MB)
-        solver = Solver(position, hash_mb=hash_mb, threads=engine.threads)
+        stopped, solver = threading.Event(), None
         ordinary = engine.start(position, _share_for_a_move(limit, clock), on_depth=on_depth)
 
         def halt() -> None:
+            stopped.set()
             ordinary.stop()
-            solver.team.stop()
+            if solver is not None:
+                solver.team.stop()
 
         def solved(
             best: Analysis, plies: int | None, nodes: int | None, shortest: bool
         ) -> Analysis:
+            if solver is None or stopped.is_set():
+                return best
             left = limit.nodes and max(limit.nodes - best.nodes, 1)
             asked = Limit(mate=plies, depth=limit.depth, nodes=left or nodes)
             return _with(best, solver.solve(position, asked, shortest=shortest), clock)
 
         search._attach(clock, halt)
         try:
-            best = solved(ordinary.wait() or Analysis(), limit.mate, None, shortest=False)
+            best = ordinary.wait() or Analysis()
+            solver = _new_solver(engine, position, stopped)
+            best = solved(best, limit.mate, None, shortest=False)
             if best.score and (plies := abs(best.score.win or 0)) > 3:
                 on_depth(best)
                 best = solved(
@@ -88,6 +95,22 @@ def start_solver(
     search = Search(run, on_done, on_error, ponder=False)
     search._start()
     return search
+
+
+def _new_solver(engine: Engine, position: Position, stopped: threading.Event) -> Solver | None:
+    """The first has to load its kernel, or even compile it, and `stop` does not wait for that."""
+    # Imported here, since it would delay the protocol's handshake.
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    if stopped.is_set():
+        return None
+    pool, hash_mb = ThreadPoolExecutor(1), min(engine.hash_mb, _MOST_HASH_MB)
+    solver = pool.submit(Solver, position, hash_mb=hash_mb, threads=engine.threads)
+    pool.shutdown(wait=False)
+    while not stopped.is_set():
+        if wait([solver], _POLL_SECONDS).done:
+            return solver.result()
+    return None
 
 
 def _share_for_a_move(limit: Limit, clock: Clock) -> Limit:

@@ -1,5 +1,6 @@
 """What is loaded when, with an empty cache and with a warm one."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 from protocol.wire import COMMAND, PATIENCE, WIN_IN_3, best_move, transcript
 
-from gyges_engine import Position, __version__
+from gyges_engine import Position, __version__, kernel
 
 PROBE = (sys.executable, str(Path(__file__).with_name("probe.py")))
 
@@ -75,6 +76,19 @@ def test_quit_does_not_wait_for_the_compiler(new_wire, tmp_path):
     wire.send("quit")
     assert not any(line.startswith("info depth") for line in wire.rest())
     assert wire.process.returncode == 0
+
+
+def test_stop_does_not_wait_for_the_solver_to_compile(new_wire, tmp_path):
+    kernel.load("search"), kernel.rules()
+    cache = tmp_path / "cache"
+    shutil.copytree(kernel.cache_folder(), cache, ignore=shutil.ignore_patterns("proof*"))
+    wire = new_wire(PROBE, GYGES_CACHE_DIR=str(cache))
+    wire.tell("uci")
+    wire.send("go mate 10")
+    wire.until("probe compiler")
+    for command in "stop", "go depth 2":
+        Position.parse().play(best_move(wire.search(command)))
+    assert not any(cache.glob("proof-*/done"))
 
 
 def test_rules_flag_presets_the_option_in_both_dialects():
