@@ -10,7 +10,7 @@ from random import Random
 from gyges_engine import kernel
 from gyges_engine.analysis.puzzles import GRADES, Puzzle
 from gyges_engine.engine import Engine, Limit
-from gyges_engine.game import Game, Move, Position, Rules
+from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.board import SETUPS, either_way_round
 from gyges_engine.game.legality import query
 from gyges_engine.solver.lines import needs_no_search, safe_children
@@ -48,6 +48,12 @@ def self_play(rules: Rules, seed: int) -> Iterator[Sequence[Position]]:
         yield game.positions
 
 
+def essence(position: Position) -> tuple[Rules, bytes]:
+    """The same for positions that differ only by a mirror, or by the players changing seats."""
+    cells = position.cells if position.turn is Side.SOUTH else position.cells[::-1]
+    return position.rules, either_way_round(cells)
+
+
 class Miner:
     def __init__(self, nodes: int = NODES) -> None:
         self._nodes = nodes
@@ -58,7 +64,7 @@ class Miner:
     def mine(self, game: Iterable[Position], distances: Sequence[int]) -> Puzzle | None:
         """A game's first puzzle of any of these distances. Later ones tend to be parts of it."""
         for position in game:
-            key = position.rules, either_way_round(position.cells)
+            key = essence(position)
             if key not in self._seen and self._is_hopeful(position):
                 with suppress(OutOfTime):
                     if puzzle := self._examine(position, distances):

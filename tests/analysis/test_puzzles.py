@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from engine.oracle import label, replay
 
-from gyges_engine import FileError, Game, Limit, solve
+from gyges_engine import FileError, Game, Limit, Position, solve
+from gyges_engine.analysis.mining import Miner, essence
 from gyges_engine.analysis.puzzles import DISTANCES, GRADES, HEADER, read_puzzles, shipped_puzzles
 from gyges_engine.records import Record
 from gyges_engine.solver import verifier
@@ -30,7 +31,7 @@ def confirm(puzzle):
 @pytest.mark.parametrize("rules", RULES)
 def test_300_are_shipped_and_each_line_wins(rules):
     puzzles = shipped_puzzles(rules)
-    assert len({puzzle.position for puzzle in puzzles}) == len(puzzles) == 300
+    assert len({essence(puzzle.position) for puzzle in puzzles}) == len(puzzles) == 300
     assert {puzzle.plies for puzzle in puzzles} == set(DISTANCES)
     grades = [puzzle.grade for puzzle in puzzles]
     assert (grades, set(grades)) == (sorted(grades), set(GRADES))
@@ -81,6 +82,21 @@ def test_mining_self_play(gyges, tmp_path):
     for puzzle in puzzles:
         confirm(puzzle)
     assert gyges(*command).out == run.out
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "000000/010000/010230/030120/002132/030000 s",
+        "000030/231200/021030/032010/000010/000000 n",
+    ],
+    ids=["seats changed", "mirrored"],
+)
+def test_a_puzzle_is_mined_once(again):
+    first, miner = Position.parse("030000/002132/030120/010230/010000/000000 n"), Miner()
+    assert Miner().mine([Position.parse(again)], [3])
+    assert miner.mine([first], [3])
+    assert miner.mine([Position.parse(again)], [3]) is None
 
 
 def test_mining_a_pgn_file(gyges, tmp_path):
