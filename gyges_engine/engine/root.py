@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 ASPIRATION_DEPTH = 4
 ASPIRATION_WINDOW = 60
+SHORT_WIN, SHORT_WIN_DEPTH = 7, 11
+"""Wins of up to so many plies take a few million nodes to find, and hardly need more depth."""
 
 
 class Variation(NamedTuple):
@@ -151,12 +153,13 @@ class PlayRoot:
         A first proof can be twenty plies too long, and nothing prunes a deep search for a better
         one. Shallow searches find the short wins, whose length then bounds the deeper trees.
         """
-        for step in range(1, depth + 1):
+        passes = [(step, -INFINITY) for step in range(1, depth + 1)]
+        if PROVEN <= proof.score < WIN - SHORT_WIN - 2:
+            passes[:0] = [(step, WIN - SHORT_WIN - 1) for step, _ in passes[:SHORT_WIN_DEPTH]]
+        for step, alpha in passes:
             first = proof.pv[:1] if moves else ()
             ordered = [*first, *(move for move in moves if move not in first)]
-            result = searcher.search(
-                self._cells, self._north, step, -INFINITY, INFINITY, moves=ordered
-            )
+            result = searcher.search(self._cells, self._north, step, alpha, INFINITY, moves=ordered)
             if result.pv and abs(result.score) >= abs(proof.score):
                 proof = result
             if not result.finished:

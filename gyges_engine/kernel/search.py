@@ -49,9 +49,23 @@ def _known_range(remembered: int, ply: int) -> tuple[int, int]:
 
 @inline
 def _settles(remembered: int, ply: int, depth: int, beta: int) -> bool:
-    """Whether an entry answers the null-window question: is the score at least beta?"""
-    needed = AT_LEAST if score_of(remembered, ply) >= beta else AT_MOST
+    """Whether an entry answers the null-window question: is the score at least beta?
+
+    An estimate does not say whether there is a shorter win, as its search pruned far more.
+    """
+    score = score_of(remembered, ply)
+    if abs(beta) >= PROVEN and abs(score) < PROVEN:
+        return False
+    needed = AT_LEAST if score >= beta else AT_MOST
     return bound_of(remembered) & needed != 0 and depth_of(remembered) >= depth
+
+
+@inline
+def _to_remember(score: int, alpha: int, beta: int) -> int:
+    """Where a shorter win was sought in vain, the window's edge, which `_settles` accepts."""
+    if alpha >= PROVEN:
+        return max(score, alpha)
+    return min(score, beta) if beta <= -PROVEN else score
 
 
 @inline
@@ -141,5 +155,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
         bound = AT_LEAST if best >= beta else AT_MOST if best <= alpha else EXACT
         # Among moves that all fail low none is known to be best, but a lost line needs its defence.
         kept = top_move if best <= -PROVEN else best_move
-        save(shared.table, key, make_entry(kept, best, ply, depth, bound))
+        save(
+            shared.table, key, make_entry(kept, _to_remember(best, alpha, beta), ply, depth, bound)
+        )
     return best
