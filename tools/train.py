@@ -30,7 +30,7 @@ from gyges_engine.kernel.network_shape import BLOCK
 from gyges_engine.textfile import replacing
 
 LOG = LogFormat("training.jsonl", "gyges-training", 1)
-SHIPPED_STAGES = ["50:1:0.002", "70:2:0.001"]
+STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
 
 BATCH = 4096
 REUSE = 5
@@ -98,7 +98,7 @@ def main(
     folder: Annotated[Path, typer.Argument(help="Holds the log, the samples and the network.")],
     stage: Annotated[
         list[str], typer.Option(help="GENERATIONS:DEPTH:RATE, once for each stage.")
-    ] = SHIPPED_STAGES,
+    ] = STAGES,
     width: Annotated[int, typer.Option(min=BLOCK, max=MAX_WIDTH, help="Hidden units.")] = 128,
     start: Annotated[
         Path | None, typer.Option(help="Go on from this network, and not from random weights.")
@@ -109,7 +109,7 @@ def main(
     concurrency: Annotated[int | None, typer.Option(min=1, help="Processes that play.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="A Dask cluster to play on.")] = None,
 ) -> None:
-    """Train a network by self-play. The defaults made the one that is shipped."""
+    """Train a network by self-play. docs/training.md says how the shipped one was made."""
     if width % BLOCK:
         raise GygesError(f"the width must be a multiple of {BLOCK}")
     steps = list(schedule(stage))
