@@ -2,6 +2,7 @@
 
 import csv
 import io
+import signal
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 DATA = Path(__file__).parent / "data"
+HUNG = 600
+"""Seconds after which a test fails, so that a search that never stops cannot hold up the run."""
+
+
+def pytest_configure():
+    # A shell starts background jobs with Ctrl-C ignored, and children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_itemcollected(item):
+    if not item.get_closest_marker("slow"):
+        item.add_marker(pytest.mark.timeout(HUNG))
 
 
 @pytest.fixture(scope="session")

@@ -31,13 +31,9 @@ def start():
             process.kill()
 
 
-def interruptible(*preamble):
-    """A command for `gyges` that hears Ctrl-C even if the tests were started in the background."""
-    script = [
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)",
-        *preamble,
-        "from gyges_engine.cli import main; main()",
-    ]
+def gyges_after(*preamble):
+    """A command for `gyges` that first runs these lines."""
+    script = [*preamble, "from gyges_engine.cli import main; main()"]
     return [sys.executable, "-c", "\n".join(script)]
 
 
@@ -113,7 +109,7 @@ def test_a_reader_that_has_left_is_no_error_to_print(start, arguments):
 
 @posix_only
 def test_ctrl_c_ends_a_search_with_the_best_move_so_far(start):
-    process = start("analyse", "--depth", "60", command=interruptible())
+    process = start("analyse", "--depth", "60")
     next(line for line in process.stdout if line.startswith("    2"))
     process.send_signal(signal.SIGINT)
     assert process.wait(PATIENCE) == 130
@@ -125,13 +121,13 @@ def test_ctrl_c_ends_a_search_with_the_best_move_so_far(start):
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_ctrl_c_ends_a_perft_without_a_count(start, threads):
     once_counting = [
-        "import os, threading",
+        "import os, signal, threading",
         "from gyges_engine import kernel",
         "from gyges_engine.cli import app, perft",
         "kernel.load('rules'); kernel.load('perft')",
         "threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()",
     ]
-    process = start("perft", "9", "--threads", threads, command=interruptible(*once_counting))
+    process = start("perft", "9", "--threads", threads, command=gyges_after(*once_counting))
     out, err = process.communicate(timeout=PATIENCE)
     assert (process.returncode, out) == (130, "")
     assert "Traceback" not in err
@@ -140,7 +136,7 @@ def test_ctrl_c_ends_a_perft_without_a_count(start, threads):
 @posix_only
 def test_the_first_run_says_that_it_is_compiling_and_can_be_interrupted(start, tmp_path):
     cold = {**os.environ, "GYGES_CACHE_DIR": str(tmp_path)}
-    process = start("moves", command=interruptible(), env=cold)
+    process = start("moves", env=cold)
     notice = process.stderr.readline()
     process.send_signal(signal.SIGINT)
     assert notice.startswith("Compiling the rules kernel, once; this takes about ")

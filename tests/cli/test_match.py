@@ -223,16 +223,11 @@ def test_killed_again_and_again_at_full_speed(start, match, out, kills):
 @posix_only
 def test_ctrl_c_leaves_no_child_and_does_not_score_the_broken_game(start, out, tmp_path):
     arguments = [stalling(tmp_path, 3), fake("--spin", "--play", "first"), *SHORT]
-    # A shell starts background jobs with Ctrl-C ignored, and children would inherit that.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as runner:
-            wait_until((tmp_path / "stalled").exists)
-            children = descendants(runner)
-            runner.send_signal(signal.SIGINT)
-            printed, said = runner.communicate(timeout=PATIENCE)
-    finally:
-        signal.signal(signal.SIGINT, inherited)
+    with start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as runner:
+        wait_until((tmp_path / "stalled").exists)
+        children = descendants(runner)
+        runner.send_signal(signal.SIGINT)
+        printed, said = runner.communicate(timeout=PATIENCE)
     assert runner.returncode == 130
     assert said.decode().endswith("Interrupted. The same command resumes.\n")
     assert json.loads(printed)["terminations"] == {"move cap": 3}
