@@ -19,6 +19,8 @@ from pathlib import Path
 from time import perf_counter
 
 CLONE = Path(__file__).resolve().parents[1]
+# An older pip refuses a named requirement whose URL has no host.
+GIT_URL = CLONE.as_uri().replace("file:///", "git+file://localhost/")
 PACKAGE = "gyges_engine"
 TIMEOUT_SECONDS = 600
 WIN_IN_THREE = "000000/000000/310200/221110/003200/030300 s"
@@ -139,7 +141,7 @@ def main() -> None:
         (wheel,) = (scratch / "dist").glob("*.whl")
         sources = {
             str(wheel): run("git", "ls-files", PACKAGE),
-            f"{PACKAGE}[web] @ git+{CLONE.as_uri()}": run(
+            f"{PACKAGE}[web] @ {GIT_URL}": run(
                 "git", "ls-tree", "-r", "--name-only", "HEAD", PACKAGE
             ),
         }
