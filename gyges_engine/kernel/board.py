@@ -93,7 +93,9 @@ def mirrored(board: Board) -> Board:
 @inline
 def around(squares: int) -> int:
     """One step in each direction. The caller masks off what falls outside."""
-    return squares << 1 | squares >> 1 | squares << ROW | squares >> ROW
+    # A diagonal pair goes north and east by one shift, and west and south by another.
+    pair = squares | squares >> ROW - 1
+    return pair << ROW | pair >> 1
 
 
 @inline

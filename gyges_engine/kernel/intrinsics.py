@@ -19,11 +19,12 @@ from gyges_engine.kernel.structs import item_address
 _TRIPLE, CPU_NAME, _FEATURE_LIST = cpu_target.target_context.codegen().magic_tuple()
 _FEATURES = {feature[1:] for feature in _FEATURE_LIST.split(",") if feature.startswith("+")}
 
+# Where a vector takes two registers, one flood's instructions fill the waits of the other's.
 if "avx512bw" in _FEATURES:
-    CODE_PATH, LANES = "avx512", 8
+    # Of these processors, only Zen 5 has been measured to gain by that.
+    CODE_PATH, LANES = "avx512", 16 if CPU_NAME == "znver5" else 8
 elif "avx2" in _FEATURES:
-    # Two registers to a vector: one flood's instructions fill the waits of the other's. AMD before
-    # Zen 2 splits each instruction in two by itself, and has no waits left to fill.
+    # AMD before Zen 2 splits each instruction in two by itself, and has no waits left to fill.
     CODE_PATH, LANES = "avx2", 4 if CPU_NAME in ("bdver4", "znver1") else 8
 else:
     CODE_PATH, LANES = "neon" if _TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4

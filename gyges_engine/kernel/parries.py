@@ -35,7 +35,7 @@ from gyges_engine.kernel.flood import (
 from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
 from gyges_engine.kernel.moves import MAX_MOVES
 from gyges_engine.kernel.stems import Column, Stems, pad, stem_board
-from gyges_engine.kernel.structs import Array, Ints, Struct, struct
+from gyges_engine.kernel.structs import Ints, Struct, struct
 from gyges_engine.kernel.threats import boards_at, walk_to_goal
 from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero, store
 
@@ -43,12 +43,13 @@ _KEPT_WINS = 8
 
 
 @struct
-class _Win(Struct):
-    """A win that holds on every board which agrees with this one on the squares of `needed`."""
+class _Wins(Struct):
+    """Each holds on every board which agrees with its own on the squares of `needed`."""
 
-    lo: int
-    hi: int
-    needed: int
+    lo: Annotated[Ints, c_int64 * _KEPT_WINS]
+    hi: Annotated[Ints, c_int64 * _KEPT_WINS]
+    needed: Annotated[Ints, c_int64 * _KEPT_WINS]
+    count: int
 
 
 @struct
@@ -61,23 +62,20 @@ class Sieve(Struct):
     hi: Annotated[Ints, c_int64 * MAX_MOVES]
     origin: Annotated[Ints, c_int32 * MAX_MOVES]
     """64 × a suspect's stem + the index of its target."""
-    wins: Annotated[Array[_Win], _Win * _KEPT_WINS]
-    win_count: int
+    wins: _Wins
 
 
 @helper
 def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
     """Take from each stem the targets that leave the opponent a win. Returns the boards tested."""
-    sieve.win_count = 0
+    sieve.wins.count = 0
     _judge_stems(stems, rules, sieve)
     suspects = _take_suspects(stems, sieve)
     count = _discard_climbers(sieve, suspects)
-    for first in range(0, count, LANES):
-        possible = lanes_set(may_win(boards_at(sieve.lo, sieve.hi, first), rules))
-        for at in range(first, min(first + LANES, count)):
-            board, origin = Board(sieve.lo[at], sieve.hi[at]), sieve.origin[at]
-            if not (possible >> at - first & 1 and _recall_or_walk(board, rules, sieve)):
-                stems.targets[origin >> 6] |= 1 << (origin & 63)
+    count = _clear_the_harmless(stems, rules, sieve, count)
+    for at in range(count):
+        board, origin = Board(sieve.lo[at], sieve.hi[at]), sieve.origin[at]
+        stems.targets[origin >> 6] |= (_recall_or_walk(board, rules, sieve) == 0) << (origin & 63)
     return stems.count + suspects
 
 
@@ -133,6 +131,20 @@ def _discard_climbers(sieve: Sieve, count: int) -> int:
 
 
 @inline
+def _clear_the_harmless(stems: Stems, rules: int, sieve: Sieve, count: int) -> int:
+    """Put back the suspects on which there is surely no win, and close up and count the rest."""
+    left = 0
+    for first in range(0, count, LANES):
+        possible = lanes_set(may_win(boards_at(sieve.lo, sieve.hi, first), rules))
+        for at in range(first, min(first + LANES, count)):
+            origin, doubt = sieve.origin[at], possible >> at - first & 1
+            stems.targets[origin >> 6] |= (doubt ^ 1) << (origin & 63)
+            sieve.lo[left], sieve.hi[left], sieve.origin[left] = sieve.lo[at], sieve.hi[at], origin
+            left += doubt
+    return left
+
+
+@inline
 def _exits(board: Board) -> int:
     """Squares on which a piece might change which row moves, by blocking or unblocking one.
 
@@ -156,15 +168,17 @@ def _recall_or_walk(board: Board, rules: int, sieve: Sieve) -> int:
 
     Siblings tend to allow the same win, and comparing it costs far less than a walk.
     """
-    for number in range(min(sieve.win_count, _KEPT_WINS)):
-        win = sieve.wins[number]
-        if not (board.lo ^ win.lo | board.hi ^ win.hi) & win.needed:
-            return win.needed
+    wins = sieve.wins
+    changed = load(wins.lo, 0, _KEPT_WINS) ^ board.lo | load(wins.hi, 0, _KEPT_WINS) ^ board.hi
+    holding = ~lanes_set(changed & load(wins.needed, 0, _KEPT_WINS))
+    holding &= (1 << min(wins.count, _KEPT_WINS)) - 1
+    if holding:
+        return wins.needed[bit_index(holding)]
     trail = walk_to_goal(board, rules)
     if not trail:
         return 0
-    win = sieve.wins[sieve.win_count % _KEPT_WINS]
-    win.lo, win.hi = board
-    win.needed = trail | behind_base_line(occupied(board)) if first_legs(board) else SQUARES
-    sieve.win_count += 1
-    return win.needed
+    needed = trail | behind_base_line(occupied(board)) if first_legs(board) else SQUARES
+    slot = wins.count % _KEPT_WINS
+    wins.lo[slot], wins.hi[slot], wins.needed[slot] = board.lo, board.hi, needed
+    wins.count += 1
+    return needed

@@ -10,7 +10,7 @@ from gyges_engine.kernel.bounds import may_win, surely_wins
 from gyges_engine.kernel.codes import EDGES
 from gyges_engine.kernel.compiler import helper, inline
 from gyges_engine.kernel.flood import first_legs, passable_later, sources, stepping_stones
-from gyges_engine.kernel.intrinsics import LANES, bit_index, bits
+from gyges_engine.kernel.intrinsics import LANES, bit_index, bits, popcount
 from gyges_engine.kernel.movegen import moving_row
 from gyges_engine.kernel.structs import Ints, Struct, data, struct
 from gyges_engine.kernel.vectors import lanes_set, load, ones_if_zero, store
@@ -55,13 +55,16 @@ def walk_to_goal(board: Board, rules: int) -> int:
     return 0
 
 
-@helper
-def can_win(board: Board, rules: int) -> bool:
-    if not _has_leads(board, rules):
-        return False
+@inline
+def _leads_win(board: Board, rules: int) -> bool:
     return surely_wins(board) != 0 or (
         may_win(board, rules) != 0 and walk_to_goal(board, rules) != 0
     )
+
+
+@helper
+def can_win(board: Board, rules: int) -> bool:
+    return _has_leads(board, rules) != 0 and _leads_win(board, rules)
 
 
 @inline
@@ -73,8 +76,12 @@ def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
 def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
     """`can_win` for the LANES boards from `first` on, as one bit each."""
     boards = boards_at(lo, hi, first)
-    if not lanes_set(_has_leads(boards, rules)):
-        return 0
+    leads = lanes_set(_has_leads(boards, rules))
+    if popcount(leads) <= 2:  # So few are settled sooner as words than as a vector.
+        for bit in bits(leads):
+            at = first + bit_index(bit)
+            leads ^= 0 if _leads_win(Board(lo[at], hi[at]), rules) else bit
+        return leads
     possible = lanes_set(may_win(boards, rules))
     found = lanes_set(surely_wins(boards)) if possible else 0
     for bit in bits(possible & ~found):
