@@ -6,8 +6,11 @@ import math
 from dataclasses import dataclass
 
 from gyges_engine.game import Move
-from gyges_engine.kernel.network_shape import POINTS_PER_LOGIT
 from gyges_engine.kernel.scores import PROVEN, WIN
+
+TEN_TO_ONE_CP = 240
+"""The lead that gives odds of ten to one, fitted to self-play. The network's own scale is flatter,
+because it learns from shallow games, in which a lead is often thrown away."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +27,10 @@ class Score:
 
     @property
     def win_chance(self) -> float:
-        """The expected result from 0 to 1, counting a draw as half. 400 cp are odds of 10 to 1."""
+        """The expected result from 0 to 1, counting a draw as half."""
         if self.cp is None:
             return float((self.win or 0) > 0)
-        return 0.5 + 0.5 * math.tanh(self.cp / POINTS_PER_LOGIT / 2)
+        return 0.5 + 0.5 * math.tanh(self.cp * math.log(10) / TEN_TO_ONE_CP / 2)
 
     def __str__(self) -> str:
         if self.cp is not None:
