@@ -15,6 +15,7 @@ SAMPLE = Path(__file__).parents[1] / "data" / "proof-v1.proof"
 PACKED = SAMPLE.read_bytes()
 LINES = gzip.decompress(PACKED).decode().splitlines()
 HEADER = 5
+OPENINGS = sorted((Path(__file__).parents[2] / "docs" / "proofs").glob("*.proof"))
 
 
 @pytest.fixture(scope="module")
@@ -38,22 +39,35 @@ def test_version_1_still_verifies():
     assert verify(SAMPLE) == (position, 11)
 
 
-def test_the_documented_rule_holds_under_the_slow_referee():
+@pytest.mark.parametrize("path", OPENINGS, ids=lambda path: path.stem)
+def test_a_published_opening_is_won_for_south(path):
+    rules, south, north = path.stem.split("-")
+    position, plies = verify(path)
+    assert position == Position.parse("startpos", rules).play(south).play(north)
+    assert plies % 2 == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "stride"),
+    [(SAMPLE, 40), *(pytest.param(path, 1000, marks=pytest.mark.slow) for path in OPENINGS)],
+)
+def test_the_documented_rule_holds_under_the_slow_referee(path, stride):
     """Anyone's move generator can check a proof. A sample of its steps is checked with another."""
 
     def either_way(cells):
         return min(cells, b"".join(cells[row : row + 6][::-1] for row in range(0, 36, 6)))
 
-    steps = [line.split() for line in LINES[HEADER:]]
+    lines = gzip.decompress(path.read_bytes()).decode().splitlines()
+    rules, steps = lines[1].removeprefix("rules "), [line.split() for line in lines[HEADER:]]
     plies_at = {either_way(bytes(map(int, cells))): int(plies) for cells, _, plies in steps}
-    for cells, move, plies in steps[::40]:
-        after = Position.parse(cells, "helios").play(move).cells
-        replies = referee.legal_moves(after, True, "helios")
+    for cells, move, plies in steps[::stride]:
+        after = Position.parse(cells, rules).play(move).cells
+        replies = referee.legal_moves(after, True, rules)
         assert replies
-        assert not referee.can_win(after, True, "helios")
+        assert not referee.can_win(after, True, rules)
         for board in {referee.play(after, reply) for reply in replies}:
             listed = plies_at.get(either_way(board), 99) <= int(plies) - 2
-            assert listed or referee.can_win(board, False, "helios")
+            assert listed or referee.can_win(board, False, rules)
 
 
 def test_the_checker_runs_on_the_plain_move_generator_alone():
