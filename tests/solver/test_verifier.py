@@ -39,7 +39,11 @@ def test_version_1_still_verifies():
     assert verify(SAMPLE) == (position, 11)
 
 
-@pytest.mark.parametrize("path", OPENINGS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [OPENINGS[0], *(pytest.param(path, marks=pytest.mark.slow) for path in OPENINGS[1:])],
+    ids=lambda path: path.stem,
+)
 def test_a_published_opening_is_won_for_south(path):
     rules, south, north = path.stem.split("-")
     position, plies = verify(path)
