@@ -3,6 +3,7 @@
 import json
 import socket
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -33,8 +34,9 @@ def test_a_match_survives_a_lost_worker_and_a_killed_runner(dask, tmp_path, gyge
 
     # The killed runner's game still holds that worker, until its engine goes.
     for process in psutil.Process(survivor.pid).children(recursive=True):
-        if str(second_stall) in process.cmdline():
-            process.kill()
+        with suppress(psutil.NoSuchProcess):  # Once the engine is killed, its relatives go too.
+            if str(second_stall) in process.cmdline():
+                process.kill()
     run = gyges(*match)
     assert run.status == 0, run
     assert_complete(out, json.loads(run.out), 20)
