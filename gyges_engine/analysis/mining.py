@@ -11,7 +11,7 @@ from gyges_engine import kernel
 from gyges_engine.analysis.puzzles import GRADES, Puzzle
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.game import Game, Move, Position, Rules, Side
-from gyges_engine.game.board import SETUPS, either_way_round
+from gyges_engine.game.board import SETUPS, canonical
 from gyges_engine.game.legality import query
 from gyges_engine.solver.lines import needs_no_search, safe_children
 from gyges_engine.solver.solver import Solver
@@ -51,7 +51,7 @@ def self_play(rules: Rules, seed: int) -> Iterator[Sequence[Position]]:
 def essence(position: Position) -> tuple[Rules, bytes]:
     """The same for positions that differ only by a mirror, or by the players changing seats."""
     cells = position.cells if position.turn is Side.SOUTH else position.cells[::-1]
-    return position.rules, either_way_round(cells)
+    return position.rules, canonical(cells)
 
 
 class Miner:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from enum import Enum
 from itertools import permutations
-from operator import itemgetter
+from operator import index, itemgetter
 from typing import Final
 
 from gyges_engine.errors import GygesError, quoted
@@ -35,6 +35,16 @@ class Side(Enum):
     SOUTH = "south"
     NORTH = "north"
 
+    @classmethod
+    def parse(cls, name: str | Side) -> Side:
+        """The side of that name or initial, in any letter case."""
+        if isinstance(name, Side):
+            return name
+        for side in cls:
+            if str(name).strip().lower() in (side.value, side.value[0]):
+                return side
+        raise GygesError(f"{quoted(str(name))} is not a side: they are south and north")
+
     @property
     def opponent(self) -> Side:
         return Side.NORTH if self is Side.SOUTH else Side.SOUTH
@@ -45,8 +55,8 @@ class Side(Enum):
 
 def square_name(square: int) -> str:
     """`a1` for 0, up to `f6` for 35, and `goal` for GOAL."""
-    if not 0 <= square <= GOAL:
-        raise GygesError(f"there is no square {square}")
+    if not (hasattr(square, "__index__") and 0 <= index(square) <= GOAL):
+        raise GygesError(f"there is no square {square!r}")
     return _NAMES[square]
 
 
@@ -72,6 +82,6 @@ def base_line(cells: bytes, side: Side) -> int:
 _MIRROR = itemgetter(*(square + WIDTH - 1 - 2 * (square % WIDTH) for square in range(SQUARES)))
 
 
-def either_way_round(cells: bytes) -> bytes:
-    """The same for a board and its mirror image: whichever of the two sorts first."""
+def canonical(cells: bytes) -> bytes:
+    """A board or its mirror image, whichever sorts first. The two are equal positions."""
     return min(cells, bytes(_MIRROR(cells)))

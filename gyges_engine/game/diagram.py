@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from gyges_engine.game.board import FILES, Side, rows
-
-if TYPE_CHECKING:
-    from gyges_engine.game.position import Position
+from gyges_engine.game.state import State
 
 
-def caption(position: Position) -> str:
+def caption(position: State) -> str:
     """What the board alone does not show."""
     if position.winner:
         return f"{position.winner} has won ({position.rules} rules)"
@@ -18,7 +14,7 @@ def caption(position: Position) -> str:
     return f"{position.turn} to {task} ({position.rules} rules)"
 
 
-def draw(position: Position) -> str:
+def draw(position: State) -> str:
     board = [
         f"{number}  " + " ".join(str(size or ".") for size in row)
         for number, row in enumerate(rows(position.cells), start=1)

@@ -39,6 +39,10 @@ class Outcome:
     winner: Side | None
     termination: Termination
 
+    def __post_init__(self) -> None:
+        if self.winner is not None:
+            object.__setattr__(self, "winner", Side.parse(self.winner))
+
     @property
     def result(self) -> str:
         """`1-0` if South won, `0-1` if North won, or `1/2-1/2`."""

@@ -5,24 +5,20 @@ The kernel gives every verdict on movement. The reasons here only put a refusal 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from gyges_engine import kernel
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game.board import WIDTH, Side, base_line, square_name
 from gyges_engine.game.move import Move, WrittenMove
 from gyges_engine.game.rules import Rules
-
-if TYPE_CHECKING:
-    from gyges_engine.game.position import Position
+from gyges_engine.game.state import State
 
 
-def query(position: Position) -> tuple[bytes, bool, int]:
+def query(position: State) -> tuple[bytes, bool, int]:
     """The arguments by which the kernel is told of a position in play."""
     return position.cells, position.turn is Side.NORTH, position.rules.flags
 
 
-def route(position: Position, written: WrittenMove) -> list[list[int]] | None:
+def route(position: State, written: WrittenMove) -> list[list[int]] | None:
     """A shortest route that makes the bounces written, if there is one."""
     move, via, _ = written
     if move.setup is not None:
@@ -34,7 +30,7 @@ def route(position: Position, written: WrittenMove) -> list[list[int]] | None:
     return legs
 
 
-def check(position: Position, written: WrittenMove) -> None:
+def check(position: State, written: WrittenMove) -> None:
     """Raise IllegalMoveError, with the reason, unless the move is legal as written."""
     if _is_legal(position, written):
         return
@@ -45,7 +41,7 @@ def check(position: Position, written: WrittenMove) -> None:
     raise IllegalMoveError(message)
 
 
-def _is_legal(position: Position, written: WrittenMove) -> bool:
+def _is_legal(position: State, written: WrittenMove) -> bool:
     move, via, goal_of = written
     if position.winner or goal_of is position.turn:
         return False
@@ -56,7 +52,7 @@ def _is_legal(position: Position, written: WrittenMove) -> bool:
     return via is None or route(position, written) is not None
 
 
-def _reason(position: Position, written: WrittenMove) -> str:
+def _reason(position: State, written: WrittenMove) -> str:
     move, mover = written.move, position.turn
     if position.winner:
         return f"the game is over, and {position.winner} has won"
@@ -73,7 +69,7 @@ def _reason(position: Position, written: WrittenMove) -> str:
     )
 
 
-def _start_fault(position: Position, start: int) -> str | None:
+def _start_fault(position: State, start: int) -> str | None:
     name, mover = square_name(start), position.turn
     if not position.cells[start]:
         return f"there is no piece on {name}"
@@ -89,7 +85,7 @@ def _start_fault(position: Position, start: int) -> str | None:
     return f"{blocked}, so {mover} moves from row {row + 1}"
 
 
-def _route_fault(position: Position, written: WrittenMove) -> str | None:
+def _route_fault(position: State, written: WrittenMove) -> str | None:
     if route(position, written) is not None:
         return None
     move = written.move
@@ -103,7 +99,7 @@ def _route_fault(position: Position, written: WrittenMove) -> str | None:
     return f"{piece} has no route to {target}"
 
 
-def _drop_fault(position: Position, move: Move) -> str:
+def _drop_fault(position: State, move: Move) -> str:
     start, landing = square_name(move.start), square_name(move.landing)
     if move.drop is None:
         return f"{landing} is occupied, so bounce on, or replace and drop: {start}x{landing}-SQUARE"

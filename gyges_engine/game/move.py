@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from operator import index
 from typing import NamedTuple
 
 from gyges_engine.errors import InvalidMoveError, quoted
@@ -30,6 +31,7 @@ class Move:
     """The sizes placed on files a to f."""
 
     def __post_init__(self) -> None:
+        self._make_plain()
         if self.setup is not None:
             if self.setup not in SETUPS:
                 raise InvalidMoveError("a set-up is two pieces of each size, such as 321123")
@@ -39,6 +41,21 @@ class Move:
             raise InvalidMoveError("a move starts on a square, and ends on one or in the goal")
         elif self.drop is not None and (self.is_goal or not 0 <= self.drop < SQUARES):
             raise InvalidMoveError("a piece is replaced on a square, and dropped on a square")
+
+    def _make_plain(self) -> None:
+        """Hold Python's own integers: NumPy's overflow in `code`, and JSON refuses them."""
+        try:
+            if type(self.start) is not int or type(self.landing) is not int:
+                object.__setattr__(self, "start", index(self.start))
+                object.__setattr__(self, "landing", index(self.landing))
+            if self.drop is not None and type(self.drop) is not int:
+                object.__setattr__(self, "drop", index(self.drop))
+            if self.setup is not None:
+                object.__setattr__(self, "setup", tuple(map(index, self.setup)))
+        except TypeError:
+            raise InvalidMoveError(
+                "Move() takes squares and sizes as integers; Move.parse() reads text"
+            ) from None
 
     @staticmethod
     def parse(text: str) -> Move:

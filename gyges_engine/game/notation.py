@@ -54,8 +54,6 @@ def read_position(text: str) -> WrittenPosition:
         raise InvalidPositionError(f"expected a digit or the side, s or n, at {quoted(word, 20)}")
     cells = _read_board(board)
     turn, winner = STATES[word or "s"]
-    if winner is None and turn is Side.SOUTH and awaits_setup(cells, Side.NORTH):
-        raise InvalidPositionError("only South has set up, so the side to move must be n")
     return WrittenPosition(cells, turn, winner is None and awaits_setup(cells, turn), winner)
 
 

@@ -12,6 +12,7 @@ from gyges_engine.game.move import Move, WrittenMove, read_move
 from gyges_engine.game.rules import Rules
 
 _SETUP_MOVES = tuple(Move(setup=sizes) for sizes in SETUPS)
+_CONTENTS = bytes((0, *SIZES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +29,30 @@ class Position:
     winner: Side | None = None
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.cells, bytes) and isinstance(self.rules, Rules)):
-            raise TypeError("Position() takes bytes and a Rules; Position.parse() reads text")
+        if not isinstance(self.cells, bytes):
+            raise TypeError("Position() takes the cells as bytes; Position.parse() reads text")
+        if type(self.turn) is not Side or type(self.rules) is not Rules or self.winner is not None:
+            self._read_names()
         if len(self.cells) != SQUARES:
             raise InvalidPositionError(f"a board has {SQUARES} squares, not {len(self.cells)}")
-        if max(self.cells) > SIZES[-1]:
+        if self.cells.strip(_CONTENTS):
             raise InvalidPositionError(f"there is no piece of size {max(self.cells)}")
         for size in SIZES:
             if (count := self.cells.count(size)) > PIECES_OF_A_SIZE:
                 raise InvalidPositionError(
                     f"there are {count} pieces of size {size}, and the game has {PIECES_OF_A_SIZE}"
                 )
-        if self.in_setup and not notation.awaits_setup(self.cells, self.turn):
+        if self.in_setup and (self.winner or not notation.awaits_setup(self.cells, self.turn)):
             raise InvalidPositionError(f"{self.turn} cannot set up on this board")
+
+    def _read_names(self) -> None:
+        """Turn the names of sides and rules into values. In a won position the loser is to move."""
+        object.__setattr__(self, "turn", Side.parse(self.turn))
+        object.__setattr__(self, "rules", Rules.parse(self.rules))
+        if self.winner is not None:
+            winner = Side.parse(self.winner)
+            object.__setattr__(self, "winner", winner)
+            object.__setattr__(self, "turn", winner.opponent)
 
     @classmethod
     def parse(cls, text: str = "standard", rules: Rules | str = "classic") -> Position:

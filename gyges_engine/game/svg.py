@@ -5,14 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gyges_engine.game.board import FILES, GOAL, SQUARES, WIDTH, Side
 from gyges_engine.game.diagram import caption
-
-if TYPE_CHECKING:
-    from gyges_engine.game.move import Move
-    from gyges_engine.game.position import Position
+from gyges_engine.game.move import Move
+from gyges_engine.game.state import State
 
 Point = tuple[int, int]
 
@@ -38,12 +36,12 @@ class Arrow(NamedTuple):
     legs: Sequence[list[int]]
 
 
-def draw(position: Position, move: Move | None = None, legs: Sequence[list[int]] = ()) -> str:
+def draw(position: State, move: Move | None = None, legs: Sequence[list[int]] = ()) -> str:
     return picture(position, [Arrow(position.turn, move, legs)] if move and legs else [])
 
 
 def picture(
-    position: Position,
+    position: State,
     arrows: Iterable[Arrow] = (),
     marks: Iterable[int] = (),
     bottom: Side = Side.SOUTH,

@@ -10,7 +10,7 @@ from time import perf_counter
 
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position
-from gyges_engine.game.board import either_way_round
+from gyges_engine.game.board import canonical
 from gyges_engine.game.position import advance
 from gyges_engine.jobs import JobError, Journal, LogFormat, Record, open_pool
 from gyges_engine.solver import verifier
@@ -151,15 +151,15 @@ def _gather(tree: ProofTree) -> Proof:
 
 
 def _main_line(proof: Proof) -> tuple[Move, ...]:
-    steps = {either_way_round(step.cells): step for step in proof.steps}
+    steps = {canonical(step.cells): step for step in proof.steps}
     line, position = [], proof.root
     while children := safe_children(position):
         if position.turn is proof.winner:
-            step = steps[either_way_round(position.cells)]
+            step = steps[canonical(position.cells)]
             played = advance(replace(position, cells=step.cells), step.move)
-            wanted = either_way_round(played.cells)
-            position = next(each for each in children if either_way_round(each.cells) == wanted)
+            wanted = canonical(played.cells)
+            position = next(each for each in children if canonical(each.cells) == wanted)
         else:
-            position = max(children, key=lambda each: steps[either_way_round(each.cells)].plies)
+            position = max(children, key=lambda each: steps[canonical(each.cells)].plies)
         line.append(children[position])
     return (*line, *last_moves(position))

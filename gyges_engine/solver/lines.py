@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from gyges_engine import kernel
 from gyges_engine.game import Move, Position
-from gyges_engine.game.board import either_way_round
+from gyges_engine.game.board import canonical
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import advance
 from gyges_engine.solver.proof_file import Proof, Step
@@ -44,7 +44,7 @@ def proof_of(root: Position, plies: int, step_for: Callable[[Position, int], Ste
     waiting = [(root, plies)] if plies % 2 else [(each, plies - 1) for each in safe_children(root)]
     while waiting:
         attack, left = waiting.pop()
-        key = either_way_round(attack.cells)
+        key = canonical(attack.cells)
         if key not in steps or steps[key].plies > left:
             steps[key] = step = step_for(attack, left)
             if step.plies > 3:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from gyges_engine.game import Move, Position
-from gyges_engine.game.board import either_way_round
+from gyges_engine.game.board import canonical
 from gyges_engine.game.position import advance
 from gyges_engine.solver.proof_file import Step
 
@@ -70,7 +70,7 @@ class ProofTree:
         return None
 
     def step_for(self, attack: Position) -> Step | None:
-        return self.steps.get(either_way_round(attack.cells))
+        return self.steps.get(canonical(attack.cells))
 
     def prove(self, node: Node, plies: int, steps: Iterable[Step]) -> None:
         for step in steps:
@@ -97,7 +97,7 @@ class ProofTree:
 
     def _keep(self, step: Step) -> None:
         """Of two steps for a board, the shorter serves wherever the longer did."""
-        key = either_way_round(step.cells)
+        key = canonical(step.cells)
         if key not in self.steps or step.plies < self.steps[key].plies:
             self.steps[key] = step
 

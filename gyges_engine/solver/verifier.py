@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from gyges_engine.errors import GygesError, ProofError
 from gyges_engine.game import Position
-from gyges_engine.game.board import either_way_round
+from gyges_engine.game.board import canonical
 from gyges_engine.game.replies import Escape, defences
 from gyges_engine.solver.proof_file import Proof, read_proof
 from gyges_engine.textfile import StrPath
@@ -39,7 +39,7 @@ def check(proof: Proof, name: str) -> None:
 class _Checker:
     def __init__(self, proof: Proof) -> None:
         self._proof = proof
-        self._numbers = {either_way_round(step.cells): n for n, step in enumerate(proof.steps)}
+        self._numbers = {canonical(step.cells): n for n, step in enumerate(proof.steps)}
 
     def place(self, number: int) -> str:
         lines = self._proof.lines
@@ -59,7 +59,7 @@ class _Checker:
 
     def check_step(self, number: int) -> None:
         cells, move, plies = self._proof.steps[number]
-        if (twin := self._numbers[either_way_round(cells)]) != number:
+        if (twin := self._numbers[canonical(cells)]) != number:
             raise GygesError(f"{self.place(twin)} is about the same board, or its mirror image")
         if plies % 2 == 0:
             raise GygesError("a win takes an odd number of plies")
@@ -80,7 +80,7 @@ class _Checker:
 
     def _gap(self, cells: bytes, plies: int) -> str | None:
         """What is missing for the winner to be shown to score from there within so many plies."""
-        number = self._numbers.get(either_way_round(cells))
+        number = self._numbers.get(canonical(cells))
         if number is None:
             return "the proof has no step"
         if (needed := self._proof.steps[number].plies) > plies:

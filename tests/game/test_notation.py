@@ -74,7 +74,6 @@ def test_phases(text, in_setup, winner):
         (BOARD + " s s", "the side, s or n"),
         (BOARD.replace("3", "4"), "no piece of size 4"),
         (BOARD.replace("000000", "100000"), "5 pieces of size 1"),
-        (f"{SOUTH_SET_UP} s", "must be n"),
         pytest.param("0" * (MAX_LINE + 1), "longer than", id="huge"),
     ],
 )

@@ -2,12 +2,27 @@
 
 from itertools import chain, pairwise
 
+import numpy as np
 import pytest
 import referee
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from gyges_engine import GOAL, IllegalMoveError, Move, Position, Rules, Side, parse_square
+from gyges_engine import (
+    GOAL,
+    GygesError,
+    IllegalMoveError,
+    InvalidMoveError,
+    Move,
+    Outcome,
+    Position,
+    Rules,
+    Side,
+    Termination,
+    parse_square,
+    square_name,
+)
+from gyges_engine.game.board import SETUPS
 
 
 @st.composite
@@ -189,3 +204,74 @@ def test_a_won_position(goal_move):
     assert str(won) == "000000/000000/000000/000000/000000/000001 south-won"
     assert won == Position.parse(str(won))
     assert won.legal_moves() == won.safe_moves() == []
+
+
+@st.composite
+def near_set_ups(draw):
+    """Six pieces, at most one move from a full set-up on row 1."""
+    cells = bytearray(draw(st.sampled_from(SETUPS))) + bytes(30)
+    file, square = draw(st.integers(0, 5)), draw(st.integers(6, 17))
+    cells[file], cells[square] = 0, cells[file]
+    return Position(bytes(cells), draw(st.sampled_from(Side)), draw(st.sampled_from(Rules.ALL)))
+
+
+@settings(derandomize=True, max_examples=60)
+@given(positions() | near_set_ups())
+@example(Position.parse("012233/100000/000000/000000/000000/000000 n"))
+@example(Position.parse("112233/000000/000000/000000/000000/000000 s"))
+@example(Position.parse("startpos"))
+def test_the_text_after_any_move_gives_the_position_back(position):
+    for after in map(position.play, position.legal_moves()):
+        read = Position.parse(str(after), after.rules)
+        if read.in_setup and not after.in_setup:
+            assert after.turn is Side.NORTH and tuple(after.cells[:6]) in SETUPS
+            assert read.cells == after.cells
+        else:
+            assert read == after
+
+
+def test_a_set_up_row_with_south_to_move_is_an_ordinary_position():
+    after = Position.parse("012233/100000/000000/000000/000000/000000 n").play("a2-a1")
+    assert str(after) == "112233/000000/000000/000000/000000/000000 s"
+    assert Position.parse(str(after)) == after
+    assert not after.in_setup
+
+
+@pytest.mark.parametrize("name", ["north", "North", "n"])
+def test_a_side_may_be_named(name):
+    north = Position.parse("standard", "modern").play("c1xd1-c1")
+    assert Position(north.cells, name, "modern") == north
+    won = Position(north.cells, Side.NORTH, winner=name)
+    assert (won.winner, won.turn) == (Side.NORTH, Side.SOUTH)
+    assert Position.parse(str(won)) == won
+    assert Outcome(name, Termination.GOAL).result == "0-1"
+
+
+@pytest.mark.parametrize("wrong", ["west", "", 0, True])
+@pytest.mark.parametrize("argument", ["turn", "winner"])
+def test_anything_else_is_not_a_side(argument, wrong):
+    with pytest.raises(GygesError, match="is not a side"):
+        Position(Position.parse("standard").cells, **{argument: wrong})
+
+
+@pytest.mark.parametrize("integer", [np.int8, np.uint8, np.int16, np.int64, np.uint64])
+def test_numpy_integers_are_squares_and_sizes(integer):
+    standard = Position.parse("standard")
+    for squares, text in [((2, 8), "c1-c2"), ((2, 4, 20), "c1xe1-c4")]:
+        move = Move(*map(integer, squares))
+        assert standard.play(move) == standard.play(text)
+        assert {type(field) for field in fields(move)} <= {int, type(None)}
+    setup = Move(setup=np.array([3, 2, 1, 1, 2, 3], integer))
+    assert {setup} == {Move.parse("321123")}
+    assert {type(size) for size in setup.setup} == {int}
+    assert square_name(integer(35)) == "f6"
+
+
+def test_floats_are_not_squares_or_sizes():
+    for squares in [(2.0, 8), (2, np.float32(8)), (2, 4, 20.5), ("c1", "c2")]:
+        with pytest.raises(InvalidMoveError, match="as integers"):
+            Move(*squares)
+    with pytest.raises(InvalidMoveError, match="as integers"):
+        Move(setup=(3.0, 2, 1, 1, 2, 3))
+    with pytest.raises(GygesError, match="no square"):
+        square_name(2.0)

@@ -58,19 +58,19 @@ def test_a_published_opening_is_won_for_south(path):
 def test_the_documented_rule_holds_under_the_slow_referee(path, stride):
     """Anyone's move generator can check a proof. A sample of its steps is checked with another."""
 
-    def either_way(cells):
+    def canonical(cells):
         return min(cells, b"".join(cells[row : row + 6][::-1] for row in range(0, 36, 6)))
 
     lines = gzip.decompress(path.read_bytes()).decode().splitlines()
     rules, steps = lines[1].removeprefix("rules "), [line.split() for line in lines[HEADER:]]
-    plies_at = {either_way(bytes(map(int, cells))): int(plies) for cells, _, plies in steps}
+    plies_at = {canonical(bytes(map(int, cells))): int(plies) for cells, _, plies in steps}
     for cells, move, plies in steps[::stride]:
         after = Position.parse(cells, rules).play(move).cells
         replies = referee.legal_moves(after, True, rules)
         assert replies
         assert not referee.can_win(after, True, rules)
         for board in {referee.play(after, reply) for reply in replies}:
-            listed = plies_at.get(either_way(board), 99) <= int(plies) - 2
+            listed = plies_at.get(canonical(board), 99) <= int(plies) - 2
             assert listed or referee.can_win(board, False, rules)
 
 
