@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 from peak_memory import MEGABYTE, peak_memory
-from protocol.wire import Wire, reports
+from protocol.server.wire import Wire, reports
 
 ALLOWANCE = 0.010
 """Seconds by which an answer may be late. cutegames forfeits the game after that."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from gyges_engine.tournament.config import read_request
-from gyges_engine.tournament.runner import open_match
+from gyges_engine.tournament.play.runner import open_match
 
 WARM_UP_GAMES = 20
 

@@ -6,7 +6,7 @@ import shlex
 import fake_engine
 
 from gyges_engine import Game
-from gyges_engine.tournament.results import Results
+from gyges_engine.tournament.play.results import Results
 
 OPENINGS = [
     "321123/000000/000000/000000/000000/321123 s",

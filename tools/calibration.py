@@ -16,8 +16,8 @@ from typing import Annotated
 import typer
 
 from gyges_engine import GygesError, Position, Score, Side
-from gyges_engine.tournament.game_record import HALF_POINTS, GameRecord
-from gyges_engine.tournament.results import Results
+from gyges_engine.tournament.play.game_record import HALF_POINTS, GameRecord
+from gyges_engine.tournament.play.results import Results
 
 BAND = 10
 """In percentage points."""

@@ -10,11 +10,11 @@ from rich.console import Console
 from gyges_engine import kernel
 from gyges_engine.cli import console
 from gyges_engine.cli.match_progress import follow
-from gyges_engine.tournament import tables
 from gyges_engine.tournament.config import Request, read_request
-from gyges_engine.tournament.runner import Match, open_match
-from gyges_engine.tournament.settings import SELF
-from gyges_engine.tournament.summary import summarize
+from gyges_engine.tournament.config.settings import SELF
+from gyges_engine.tournament.play.runner import Match, open_match
+from gyges_engine.tournament.report import tables
+from gyges_engine.tournament.report.standings import summarize
 
 # Values stay text here, and None unless given: one reader checks them and those of --config.
 Text = str | None

@@ -10,9 +10,9 @@ from rich.console import Console, Group
 from rich.live import Live
 
 from gyges_engine.cli.console import note
-from gyges_engine.tournament import tables
-from gyges_engine.tournament.runner import Match
-from gyges_engine.tournament.summary import summarize
+from gyges_engine.tournament.play.runner import Match
+from gyges_engine.tournament.report import tables
+from gyges_engine.tournament.report.standings import summarize
 
 # The engines need the processor more than the table does.
 _REDRAW_SECONDS = 0.5

@@ -71,7 +71,7 @@ def _count(position: Position, depth: int, divide: bool, threads: int, hash_mb: 
 
 def _compare(engine: str, position: Position, depth: int) -> None:
     # Imported here so that plain counting does not load the client of other engines.
-    from gyges_engine.tournament.perft_check import compare_perft
+    from gyges_engine.tournament.compliance.perft_check import compare_perft
 
     comparison = compare_perft(engine, position, depth)
     print(comparison)

@@ -13,7 +13,7 @@ import pytest
 from matches import OPENINGS, assert_complete, fake, logged, pgn_tags
 from processes import PATIENCE, descendants, is_gone, python, wait_until
 
-from gyges_engine.tournament.results import Results
+from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.statistics import Sprt
 
 STEADY = fake("--play", "first")

@@ -12,10 +12,10 @@ import pytest
 
 from gyges_engine import GygesError
 from gyges_engine.jobs import Journal
-from gyges_engine.tournament.game_record import GameRecord, Ply
+from gyges_engine.tournament.config.settings import Entrant, Settings
+from gyges_engine.tournament.play.game_record import GameRecord, Ply
+from gyges_engine.tournament.play.results import LOG
 from gyges_engine.tournament.report import render_report
-from gyges_engine.tournament.results import LOG
-from gyges_engine.tournament.settings import Entrant, Settings
 from gyges_engine.tournament.statistics import Sprt, elo
 
 EMPTY_ROWS = "000000/000000/000000/000000"

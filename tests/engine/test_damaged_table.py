@@ -6,7 +6,7 @@ import boards
 import pytest
 from engine import vandal
 from engine.oracle import WINS, check_lines, replay, undecided
-from protocol.wire import Wire, best_move, reports
+from protocol.server.wire import Wire, best_move, reports
 
 from gyges_engine import Limit
 

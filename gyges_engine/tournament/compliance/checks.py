@@ -12,8 +12,8 @@ from gyges_engine.protocol.client.dialect import fields_of, number_after, pv_of
 from gyges_engine.protocol.client.errors import EngineError
 from gyges_engine.protocol.client.handshake import DialectName, checked_value
 from gyges_engine.protocol.client.perft import ask_perft
+from gyges_engine.tournament.compliance.perft_check import move_list_fault
 from gyges_engine.tournament.compliance.probe import Departure, Probe
-from gyges_engine.tournament.perft_check import move_list_fault
 
 # All of these have twelve pieces, as Helios needs. The moves and wins hold under every rule set.
 _OPENING = "321123/000000/000000/000000/000000/132231"

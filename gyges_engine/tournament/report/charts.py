@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from gyges_engine.tournament.play.tally import Standing
 from gyges_engine.tournament.report.markup import tag
 from gyges_engine.tournament.statistics import Estimate, Sprt
-from gyges_engine.tournament.tally import Standing
 
 _WIDTH, _HEIGHT = 800, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, _WIDTH - 24, 14, _HEIGHT - 46

@@ -7,10 +7,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from gyges_engine import __version__
+from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.report import sections
 from gyges_engine.tournament.report.markup import tag
 from gyges_engine.tournament.report.summary import Summary
-from gyges_engine.tournament.results import Results
 
 _FIELD = (sections.ratings, sections.crosstable)
 _HEAD_TO_HEAD = (sections.pairings, sections.sprt)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from xml.etree.ElementTree import Element
 
-from gyges_engine.tournament.ratings import fit_ratings
+from gyges_engine.tournament.config.settings import Entrant
+from gyges_engine.tournament.play.tally import Standing
 from gyges_engine.tournament.report import charts
 from gyges_engine.tournament.report.markup import Child, table, tag
 from gyges_engine.tournament.report.summary import Opening, Summary
-from gyges_engine.tournament.settings import Entrant
 from gyges_engine.tournament.statistics import Estimate, elo, los, normalized_elo
-from gyges_engine.tournament.tally import Standing
+from gyges_engine.tournament.statistics.ratings import fit_ratings
 
 _UNFOLDED_ROWS = 12
 _LISTED_OPENINGS = 1000

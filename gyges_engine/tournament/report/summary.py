@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from gyges_engine.game.board import WIDTH
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.tournament.game_record import GameRecord
-from gyges_engine.tournament.results import Results
+from gyges_engine.tournament.play.game_record import GameRecord
+from gyges_engine.tournament.play.results import Results
+from gyges_engine.tournament.play.tally import Standing, Tally
 from gyges_engine.tournament.statistics import Sprt
-from gyges_engine.tournament.tally import Standing, Tally
 
 LISTED_FORFEITS = 100
 

@@ -1,0 +1,134 @@
+"""The commands that every dialect has, and what a dialect must add."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+from gyges_engine import __version__
+from gyges_engine.engine import Score
+from gyges_engine.errors import GygesError, quoted
+from gyges_engine.game import Rules
+from gyges_engine.protocol.server.options import option_table
+from gyges_engine.protocol.server.session import Session
+from gyges_engine.protocol.server.values import CommandError, option_key
+
+Words = list[str]
+
+
+class Dialect(ABC):
+    default_rules: ClassVar[Rules]
+    position_command: ClassVar[str]
+    no_move: ClassVar[str]
+    """The answer to a `go` that cannot have a move."""
+    help_text: ClassVar[str]
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._send = session.send
+        self._options = {option_key(option.name): option for option in option_table(session)}
+        self._commands: dict[str, Callable[[Words], None]] = {
+            "ugi": lambda _: self._handshake("ugi"),
+            "isready": self._isready,
+            "setoption": self._setoption,
+            "uginewgame": self._new_game,
+            "ucinewgame": self._new_game,
+            self.position_command: self._position,
+            "go": self._go,
+            "stop": lambda _: session.stop(),
+            "d": self._display,
+            "showpos": self._display,
+            "eval": self._evaluate,
+            "help": lambda _: self._send(self.help_text),
+        }
+
+    @abstractmethod
+    def _inform(self, text: str) -> None:
+        """Send free text."""
+
+    @abstractmethod
+    def _score_text(self, score: Score) -> str: ...
+
+    @abstractmethod
+    def _position(self, words: Words) -> None: ...
+
+    @abstractmethod
+    def _go(self, words: Words) -> None: ...
+
+    @property
+    def _threads(self) -> int:
+        return self._session.threads
+
+    def obey(self, command: str, words: Words) -> None:
+        try:
+            if command not in self._commands:
+                raise CommandError(f"unknown command {quoted(command)}; try help")
+            self._commands[command](words)
+        except GygesError as error:
+            self.refuse(command, str(error))
+
+    def refuse(self, command: str, reason: str) -> None:
+        """Say what was wrong, and leave no client waiting or misled."""
+        self._inform(f"error: {reason}")
+        if command == self.position_command:
+            self._session.history.invalidate(reason)
+        elif command == "go":
+            self._session.finish_work()  # Answers come in the order of their questions.
+            self._send(self.no_move)
+        elif command == "isready":
+            self._send("readyok")
+
+    def _handshake(self, protocol: str) -> None:
+        self._send(
+            f"id name gyges_engine {__version__}",
+            "id author the gyges_engine authors",
+            *(f"option name {o.name} type {o.declaration}" for o in self._options.values()),
+            f"{protocol}ok",
+        )
+
+    def _isready(self, _: Words) -> None:
+        self._session.prepare(self._threads)
+        self._send("readyok")
+
+    def _setoption(self, words: Words) -> None:
+        head, value = split_at(words, "value")
+        if len(head) < 2 or head[0].lower() != "name":
+            raise CommandError("expected: setoption name NAME [value VALUE]")
+        name = " ".join(head[1:])
+        option = self._options.get(option_key(name))
+        if option is None:
+            known = ", ".join(option.name for option in self._options.values())
+            raise CommandError(f"unknown option {quoted(name)}; there are {known}")
+        action = option.read(" ".join(value))
+        if option.between_searches:
+            self._session.between_searches(lambda: self._attempt(action))
+        else:
+            action()
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        """A postponed option that fails must not fail the command that it was waiting for."""
+        try:
+            action()
+        except GygesError as error:
+            self.refuse("setoption", str(error))
+
+    def _new_game(self, _: Words) -> None:
+        self._session.history.describe("standard")
+        self._session.between_searches(self._session.engine.new_game)
+
+    def _display(self, _: Words) -> None:
+        position = self._session.game().position
+        self._send(position.diagram(), f"Position: {position}", f"Rules: {position.rules}")
+
+    def _evaluate(self, _: Words) -> None:
+        score = self._session.engine.evaluate(self._session.game().position)
+        self._inform(f"eval {self._score_text(score)} chance {score.win_chance:.1%}")
+
+
+def split_at(words: Words, keyword: str) -> tuple[Words, Words]:
+    """The words before the first `keyword`, in any case, and those after it."""
+    for index, word in enumerate(words):
+        if word.lower() == keyword:
+            return words[:index], words[index + 1 :]
+    return words, []

@@ -1,0 +1,201 @@
+"""The dialect of the Helios engine, for the clients that were written for it.
+
+GygesUI reads what follows `info` in pairs and crashes on an odd count, so every `info` line here
+has an even one.
+"""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Callable, Sequence
+
+from gyges_engine.engine import Analysis, Limit, Line, Score
+from gyges_engine.errors import InvalidPositionError, quoted
+from gyges_engine.game import Move, Rules, Side
+from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
+from gyges_engine.protocol.server import values
+from gyges_engine.protocol.server.dialect import Dialect, Words
+from gyges_engine.protocol.server.session import Session
+from gyges_engine.protocol.server.work import Request, Thinking
+
+_HELP = """\
+setpos data DIGITS | start | bench | test | draw
+setoption maxPly N | maxTime SECONDS | maxNodes N | threads N | randomize true|false
+go | stop        search within those limits | answer now
+showpos | eval   show the board | its static evaluation
+position ...     change to the native dialect
+quit"""
+
+_NAMED_BOARDS = {
+    "start": "standard",
+    "bench": "202110/000330/000000/000200/000100/030123",
+    "test": "002130/300300/021100/002000/000200/030100",
+    "draw": "303030/222211/000001/130000/000000/000000",
+}
+_BOARD = re.compile(r"(?P<squares>[0-9]{36})(?P<goals>[0-9]{2})?")
+_GOALS = {Side.SOUTH: 37, Side.NORTH: 36}
+_WIN = 100_000_000
+
+# GygesUI says "no limit" with `maxPly 99` and `maxTime 3600`. Helios takes plies up to 127.
+_HIGHEST_MAX_PLY = 127
+_ENDLESS_SECONDS = 3600
+
+_RANDOM_LINES = 4
+_RANDOM_MARGIN_CP = 15
+
+
+class Helios(Dialect):
+    default_rules = Rules.HELIOS
+    position_command = "setpos"
+    no_move = "bestmove null score 0 time 0.000"
+    help_text = _HELP
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._depth: int | None = None
+        self._time: float | None = None
+        self._nodes: int | None = None
+        self._own_threads: int | None = None
+        self._randomize = False
+        self._setters: dict[str, Callable[[str, str], None]] = {
+            "maxply": self._set_depth,
+            "maxtime": self._set_time,
+            "maxnodes": self._set_nodes,
+            "threads": self._set_threads,
+            "randomize": self._set_randomize,
+            "nn": self._ignore,
+            "weightspath": self._ignore,
+        }
+
+    def is_selected_by(self, command: str, words: Words) -> bool:
+        if command == "setoption":
+            return bool(words) and values.option_key(words[0]) in self._setters
+        return command == self.position_command
+
+    @property
+    def _threads(self) -> int:
+        return self._own_threads or super()._threads
+
+    def _inform(self, text: str) -> None:
+        self._send(f"info string {'_'.join(text.split())}")
+
+    def _score_text(self, score: Score) -> str:
+        return str(_score_number(score))
+
+    def _setoption(self, words: Words) -> None:
+        if self.is_selected_by("setoption", words):
+            self._setters[values.option_key(words[0])](words[0], " ".join(words[1:]))
+        else:
+            super()._setoption(words)
+
+    def _set_depth(self, name: str, text: str) -> None:
+        depth = values.integer(name, text, 1, _HIGHEST_MAX_PLY)
+        self._depth = depth if depth <= MAX_DEPTH else None
+
+    def _set_time(self, name: str, text: str) -> None:
+        self._time = values.seconds(name, text)
+
+    def _set_nodes(self, name: str, text: str) -> None:
+        self._nodes = values.integer(name, text, 1)
+
+    def _set_threads(self, name: str, text: str) -> None:
+        self._own_threads = values.integer(name, text, 1, MAX_THREADS)
+
+    def _set_randomize(self, name: str, text: str) -> None:
+        self._randomize = values.boolean(name, text)
+
+    def _ignore(self, name: str, _: str) -> None:
+        self._inform(f"{name} is ignored: this engine has its own evaluation")
+
+    def _position(self, words: Words) -> None:
+        kind = words[0].lower() if words else ""
+        if kind == "data":
+            board = _checked_board("".join(words[1:]))
+        elif kind in _NAMED_BOARDS:
+            board = _NAMED_BOARDS[kind]
+        else:
+            raise values.CommandError("expected: setpos data DIGITS|start|bench|test|draw")
+        self._session.history.describe(board)
+        self._session.game()
+
+    def _go(self, words: Words) -> None:
+        if words:
+            self._inform(f"error: go ignores {quoted(' '.join(words))}; set limits with setoption")
+        session = self._session
+        game = session.game()
+        if game.position.in_setup:
+            raise InvalidPositionError("the Helios dialect has no set-up phase")
+        has_time = self._time is not None and self._time < _ENDLESS_SECONDS
+        request = Request(
+            limit=Limit(time=self._time, depth=self._depth, nodes=self._nodes),
+            open_ended=not (has_time or self._depth or self._nodes),
+            threads=self._threads,
+            multipv=_RANDOM_LINES if self._randomize else 1,
+        )
+        reporter = _Reporter(self._send, game.position.turn)
+        session.begin(lambda: Thinking(session.engine, game, request, reporter, self._inform))
+
+
+def _checked_board(text: str) -> str:
+    board = _BOARD.fullmatch(text.replace("/", ""))
+    if board is None:
+        raise InvalidPositionError(f"a board is 36 or 38 digits, not {quoted(text)}")
+    if board["goals"] not in (None, "00"):
+        raise InvalidPositionError("a piece is in a goal, so the game is over")
+    return board["squares"]
+
+
+def _score_number(score: Score) -> int:
+    if score.win is None:
+        return score.cp or 0
+    return (_WIN if score.win > 0 else -_WIN) - score.win
+
+
+def _move_text(move: Move, mover: Side) -> str:
+    squares = (move.start, _GOALS[mover] if move.is_goal else move.landing, move.drop)
+    return "|".join(str(square) for square in squares if square is not None)
+
+
+def near_best(lines: Sequence[Line]) -> Sequence[Line]:
+    """The lines that `randomize` may play. A proven result is never gambled with."""
+    best = lines[0].score.cp
+    if best is None:
+        return lines[:1]
+    floor = best - _RANDOM_MARGIN_CP
+    return [line for line in lines if line.score.cp is not None and line.score.cp >= floor]
+
+
+class _Reporter:
+    def __init__(self, send: Callable[..., None], mover: Side) -> None:
+        self._send = send
+        self._mover = mover
+        self._reported: Line | None = None
+
+    def progress(self, analysis: Analysis) -> None:
+        if analysis.lines:
+            self._report(analysis, analysis.lines[0])
+
+    def answer(self, analysis: Analysis) -> None:
+        if analysis.best_move is None:
+            self._send(Helios.no_move)
+            return
+        line = random.choice(near_best(analysis.lines))  # Without `randomize` there is only one.
+        if line != self._reported:
+            self._report(analysis, line)
+        self._send(f"{self._choice(line)} time {analysis.time:.3f}")
+
+    def _report(self, analysis: Analysis, line: Line) -> None:
+        self._reported = line
+        movers = (self._mover, self._mover.opponent)
+        pv = [_move_text(move, movers[ply % 2]) for ply, move in enumerate(line.pv)]
+        if len(pv) % 2 == 0:  # The word `pv` itself is half of a pair.
+            pv.pop()
+        self._send(
+            f"info ply {analysis.depth} {self._choice(line)} nodes {analysis.nodes}"
+            f" nps {round(analysis.nps)} time {analysis.time:.3f} pv {' '.join(pv)}"
+        )
+
+    def _choice(self, line: Line) -> str:
+        move = _move_text(line.pv[0], self._mover)
+        return f"bestmove {move} score {_score_number(line.score)}"

@@ -1,0 +1,102 @@
+"""The engine's loop: read a line, choose the dialect that it belongs to, obey it.
+
+Commands run one after another on the main thread. Only `go` leaves work behind, on a thread of
+its own, so `stop` and `isready` are heard during a search.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+import traceback
+from typing import NoReturn
+
+from gyges_engine import __version__
+from gyges_engine.errors import GygesError
+from gyges_engine.game import Rules
+from gyges_engine.limits import MAX_LINE
+from gyges_engine.protocol.server import runtime
+from gyges_engine.protocol.server.dialect import Dialect, Words
+from gyges_engine.protocol.server.helios import Helios
+from gyges_engine.protocol.server.native import Native
+from gyges_engine.protocol.server.session import Session
+from gyges_engine.protocol.server.streams import Input, Output
+
+_LAST_WORDS_SECONDS = 0.2
+"""How long `quit` waits for a stopped search to answer. A compiling one is left behind."""
+
+_VALUE = re.compile(r"(?<=\s)value\s", re.IGNORECASE)
+
+
+def _split(line: str) -> Words:
+    """An option's value is one word, for the spaces in a file's name must stay as they are."""
+    words = line.split()
+    if words and words[0].lower() == "setoption" and (keyword := _VALUE.search(line)):
+        return [*line[: keyword.end()].split(), line[keyword.end() :].strip()]
+    return words
+
+
+class Server:
+    def __init__(self, output: Output, rules: Rules | None) -> None:
+        self._session = Session(output, rules)
+        self._native = Native(self._session)
+        self._helios = Helios(self._session)
+        self._dialect: Dialect = self._native
+
+    def run(self, source: Input) -> None:
+        """Serve until `quit` or the end of input."""
+        for line in source:
+            words = _split(line)
+            if not words or words[0].startswith("#"):
+                continue
+            command, arguments = words[0].lower(), words[1:]
+            if command == "quit":
+                self._session.close(finish=False, patience=_LAST_WORDS_SECONDS)
+                return
+            self._choose_dialect(command, arguments)
+            if len(line) > MAX_LINE:
+                self._dialect.refuse(command, f"a line may have at most {MAX_LINE} characters")
+            else:
+                self._dialect.obey(command, arguments)
+        self._session.close(finish=True, patience=_LAST_WORDS_SECONDS)
+
+    def _choose_dialect(self, command: str, arguments: Words) -> None:
+        if command in ("uci", "position") or self._native.is_final:
+            self._dialect = self._native
+        elif self._helios.is_selected_by(command, arguments):
+            self._dialect = self._helios
+        self._session.default_rules = self._dialect.default_rules
+
+
+def serve(rules: Rules | None = None) -> NoReturn:
+    """Speak the protocol on standard input and output, then end the process.
+
+    `rules` presets the `Rules` option; without it each dialect has its own default.
+    """
+    status = 0
+    try:
+        runtime.configure()
+        output = Output(sys.stdout.buffer, on_closed=runtime.exit_now)
+        Server(output, rules).run(Input(sys.stdin.buffer))
+    except Exception:
+        traceback.print_exc()
+        status = 1
+    runtime.exit_now(status)
+
+
+def main() -> NoReturn:
+    """The `gyges_engine` program."""
+    parser = argparse.ArgumentParser(
+        prog="gyges_engine",
+        description="A Gyges engine that speaks UCI, UGI and the Helios dialect on standard input "
+        "and output. Type `help` to it for the commands.",
+    )
+    parser.add_argument("--rules", help="presets the Rules option")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    name = parser.parse_args().rules
+    try:
+        rules = None if name is None else Rules.parse(name)
+    except GygesError as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
+    serve(rules)

@@ -1,0 +1,181 @@
+"""What `go` leaves running: a search or a perft, which answers exactly once."""
+
+from __future__ import annotations
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from gyges_engine.engine import Analysis, Engine, Limit, Search
+from gyges_engine.engine.perft import PerftStopped, divide
+from gyges_engine.errors import GygesError
+from gyges_engine.game import Game, Move, Position
+from gyges_engine.protocol.server import runtime
+from gyges_engine.solver.mate import start_solver, suits_the_solver
+
+
+class Work(ABC):
+    def __init__(self, *, open_ended: bool) -> None:
+        self.open_ended = open_ended
+        """Only `stop` can be counted on to end it."""
+        self.answered = False
+        """Set just before the answer is written, so it is true by the time a client reacts."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Ask for the answer now. Does not wait for it."""
+
+    @abstractmethod
+    def wait(self, timeout: float) -> bool:
+        """Whether the thread has ended within `timeout` seconds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A `go`, in no particular dialect."""
+
+    limit: Limit
+    open_ended: bool
+    """The limit, if any, is not meant to be reached."""
+    threads: int
+    multipv: int = 1
+    root_moves: Sequence[Move] | None = None
+    infinite: bool = False
+    ponder: bool = False
+
+
+class Reporter(Protocol):
+    """How a dialect words the results of one search."""
+
+    def progress(self, analysis: Analysis) -> None: ...
+
+    def answer(self, analysis: Analysis) -> None: ...
+
+
+class Thinking(Work):
+    """A search. Under `infinite` or `ponder` its answer is held until the client asks for it.
+
+    If it fails, `inform` gets the reason at once, and the answer is that of the last whole depth.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        game: Game,
+        request: Request,
+        reporter: Reporter,
+        inform: Callable[[str], None],
+    ) -> None:
+        self._held = request.infinite or request.ponder
+        super().__init__(open_ended=self._held or request.open_ended)
+        self._request = request
+        self._reporter = reporter
+        self._inform = inform
+        self._latest = Analysis()
+        self._error: Exception | None = None
+        self._result: Analysis | None = None
+        self._lock = threading.Lock()
+        engine.threads = request.threads
+        start: Callable[..., Search] = partial(
+            engine.start,
+            multipv=request.multipv,
+            root_moves=request.root_moves,
+            ponder=request.ponder,
+        )
+        is_plain = request.multipv == 1 and request.root_moves is None and not request.ponder
+        if is_plain and suits_the_solver(engine, game, request.limit):
+            start = partial(start_solver, engine)
+        self._search = start(
+            game,
+            request.limit,
+            on_depth=self._on_depth,
+            on_done=self._on_done,
+            on_error=self._on_error,
+        )
+
+    def stop(self) -> None:
+        self._search.stop()
+        self._release()
+
+    def ponderhit(self) -> None:
+        if self._request.ponder and not self._request.infinite:
+            self.open_ended = self._request.open_ended
+            self._search.ponderhit()
+            self._release()
+
+    def wait(self, timeout: float) -> bool:
+        try:
+            return self._search.wait(timeout) is not None
+        except Exception as error:
+            if error is not self._error:  # The client has not heard of this one.
+                raise
+            return True
+
+    def _on_depth(self, analysis: Analysis) -> None:
+        runtime.settle()  # For clients that never send `isready`.
+        self._latest = analysis
+        self._reporter.progress(analysis)
+
+    def _on_error(self, error: Exception) -> None:
+        self._error = error
+        self._inform(f"error: the search failed: {_reason(error)}")
+
+    def _on_done(self, analysis: Analysis) -> None:
+        with self._lock:
+            self._result = analysis if self._error is None else self._latest
+            self._answer_if_due()
+
+    def _release(self) -> None:
+        with self._lock:
+            self._held = False
+            self._answer_if_due()
+
+    def _answer_if_due(self) -> None:
+        if self._result is not None and not self._held and not self.answered:
+            self.answered = True
+            self._reporter.answer(self._result)
+
+
+class Counting(Work):
+    """A perft. `report` gets the count below each move, or the reason why there is none."""
+
+    def __init__(
+        self,
+        position: Position,
+        depth: int,
+        threads: int,
+        report: Callable[[dict[Move, int] | str], None],
+    ) -> None:
+        super().__init__(open_ended=False)
+        self._stopped = threading.Event()
+        self._divide = partial(divide, position, depth, threads=threads, stop=self._stopped)
+        self._report = report
+        self._thread = threading.Thread(target=self._count)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def wait(self, timeout: float) -> bool:
+        self._thread.join(timeout)
+        return not self._thread.is_alive()
+
+    def _count(self) -> None:
+        result: dict[Move, int] | str
+        try:
+            result = self._divide()
+        except PerftStopped:
+            result = "perft stopped"
+        except Exception as error:
+            result = f"error: {_reason(error)}"
+        self.answered = True
+        self._report(result)
+
+
+def _reason(error: Exception) -> str:
+    """On one line. Only bad input has a message that is meant to stand alone."""
+    reason = str(error) if isinstance(error, GygesError) else f"{type(error).__name__}: {error}"
+    return " ".join(reason.split()).removesuffix(":")

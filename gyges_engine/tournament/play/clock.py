@@ -1,0 +1,55 @@
+"""One player's time in one game."""
+
+from __future__ import annotations
+
+from gyges_engine.engine import Limit
+from gyges_engine.game import Side
+from gyges_engine.tournament.config.settings import Limits
+
+
+class Clock:
+    """Time that is overstepped within the margin stays owed, so the margin buys no extra time."""
+
+    def __init__(self, limits: Limits, margin: float) -> None:
+        self._limits = limits
+        self._margin = margin
+        self._tc = tc = limits.tc
+        self._remaining = tc.seconds if tc else 0.0
+        self._moves_to_go = tc.moves if tc else None
+
+    @property
+    def allowance(self) -> float | None:
+        """The longest that the next move may take, or None if time is not limited."""
+        bounds = (self._remaining if self._tc else None, self._limits.movetime)
+        return min((bound + self._margin for bound in bounds if bound is not None), default=None)
+
+    def limit(self, side: Side, opponent: Clock) -> Limit:
+        """What this clock's engine is told when it is to move as `side`."""
+        limits = self._limits
+        if self._tc is None:
+            return Limit(time=limits.movetime, nodes=limits.nodes, depth=limits.depth)
+        # Engines expect two clocks, so an opponent without one is shown with the mover's.
+        mine = (self._remaining, self._tc.increment)
+        theirs = (opponent._remaining, opponent._tc.increment) if opponent._tc else mine
+        south, north = (mine, theirs) if side is Side.SOUTH else (theirs, mine)
+        return Limit(
+            time=limits.movetime,
+            nodes=limits.nodes,
+            depth=limits.depth,
+            south_clock=south[0],
+            south_inc=south[1],
+            north_clock=north[0],
+            north_inc=north[1],
+            moves_to_go=self._moves_to_go,
+        )
+
+    def spend(self, seconds: float) -> None:
+        """Account for a move that was made in time."""
+        if self._tc is None:
+            return
+        self._remaining += self._tc.increment - seconds
+        if self._moves_to_go == 1:
+            self._remaining += self._tc.seconds
+            self._moves_to_go = self._tc.moves
+        elif self._moves_to_go is not None:
+            self._moves_to_go -= 1

@@ -1,0 +1,106 @@
+"""Playing one game between two players, and judging it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime, timezone
+from typing import Protocol
+
+from gyges_engine.engine import Limit
+from gyges_engine.errors import GygesError
+from gyges_engine.game import Game, Side
+from gyges_engine.protocol.client import EngineDied, EngineTimeout, PlayResult
+from gyges_engine.tournament.play import game_record as ends
+from gyges_engine.tournament.play.clock import Clock
+from gyges_engine.tournament.play.game_record import GameRecord, Ply
+from gyges_engine.tournament.play.schedule import Fixture
+
+
+class Player(Protocol):
+    """The part of `EngineProcess` that a game needs."""
+
+    def new_game(self, rules: str) -> None: ...
+
+    def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult: ...
+
+
+class _Forfeit(Exception):
+    def __init__(self, side: Side, termination: str, reason: str) -> None:
+        self.result = ends.NORTH_WINS if side is Side.SOUTH else ends.SOUTH_WINS
+        self.termination = termination
+        self.reason = reason
+
+
+class Referee:
+    def __init__(self, fixture: Fixture, players: Mapping[Side, Player]) -> None:
+        self._fixture = fixture
+        self._settings = settings = fixture.settings
+        self._players = players
+        self._game = Game(fixture.opening, settings.rules)
+        self._plies: list[Ply] = []
+        self._clocks = {
+            side: Clock(settings.engines[engine].limits, settings.margin)
+            for side, engine in ((Side.SOUTH, fixture.south), (Side.NORTH, fixture.north))
+        }
+
+    def play(self) -> GameRecord:
+        started = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S")
+        try:
+            result, termination, reason = *self._play_out(), ""
+        except _Forfeit as forfeit:
+            result, termination, reason = forfeit.result, forfeit.termination, forfeit.reason
+        return GameRecord(
+            number=self._fixture.number,
+            south=self._fixture.south,
+            north=self._fixture.north,
+            opening=self._fixture.opening,
+            plies=tuple(self._plies),
+            result=result,
+            termination=termination,
+            reason=reason,
+            started=started,
+        )
+
+    def _play_out(self) -> tuple[str, str]:
+        for side in Side:
+            self._announce_game(side)
+        while (outcome := self._game.outcome()) is None:
+            if len(self._plies) >= self._settings.max_plies:
+                return ends.DRAW, ends.MOVE_CAP
+            self._play_move(self._game.position.turn)
+        return outcome.result, outcome.termination.value
+
+    def _announce_game(self, side: Side) -> None:
+        try:
+            self._players[side].new_game(self._settings.rules)
+        except EngineDied as error:
+            raise _Forfeit(side, ends.CRASH, str(error)) from error
+        except EngineTimeout as error:
+            raise _Forfeit(side, ends.HANG, str(error)) from error
+
+    def _play_move(self, side: Side) -> None:
+        answer = self._ask(side)
+        try:
+            move = self._game.push(answer.move or answer.move_text)
+        except GygesError as error:
+            raise _Forfeit(side, ends.ILLEGAL_MOVE, str(error)) from error
+        self._clocks[side].spend(answer.elapsed)
+        cp, win = (answer.score.cp, answer.score.win) if answer.score else (None, None)
+        seconds = round(answer.elapsed, 5)
+        self._plies.append(Ply(str(move), seconds, cp, win, answer.depth, answer.nodes))
+
+    def _ask(self, side: Side) -> PlayResult:
+        clock = self._clocks[side]
+        limit = clock.limit(side, self._clocks[side.opponent])
+        patience, offence = clock.allowance, ends.TIME_FORFEIT
+        if patience is None:
+            patience, offence = self._settings.timeout, ends.HANG
+        try:
+            answer = self._players[side].play(self._game, limit, timeout=patience)
+            if answer.elapsed <= patience:
+                return answer
+        except EngineDied as error:
+            raise _Forfeit(side, ends.CRASH, str(error)) from error
+        except EngineTimeout:
+            pass
+        raise _Forfeit(side, offence, f"no move within {patience:.3f} s")

@@ -1,0 +1,69 @@
+"""Running totals of a match. They take the same memory however many games are added."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gyges_engine.tournament.config.settings import Settings
+from gyges_engine.tournament.play.game_record import GameRecord
+
+
+@dataclass
+class Standing:
+    """Games won, drawn and lost. `forfeits` counts the losses that were forfeits."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    forfeits: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    def add(self, half_points: int, *, forfeit: bool) -> None:
+        self.wins += half_points == 2
+        self.draws += half_points == 1
+        self.losses += half_points == 0
+        self.forfeits += half_points == 0 and forfeit
+
+
+class Tally:
+    """Engines are indices into the settings' `engines`."""
+
+    def __init__(self, settings: Settings, games: Iterable[GameRecord] = ()) -> None:
+        meetings = [*settings.pairings, *((b, a) for a, b in settings.pairings)]
+        self.games = 0
+        self.engines = [Standing() for _ in settings.engines]
+        self.south = Standing()
+        """The results of whoever played South."""
+        self.against = {meeting: Standing() for meeting in meetings}
+        """`against[a, b]` holds a's results against b. Engines that never meet have no entry."""
+        self.pentanomial = {meeting: [0] * 5 for meeting in meetings}
+        """`pentanomial[a, b]` counts the finished pairs in which a scored 0, ½, 1, 1½ and 2."""
+        self.terminations: Counter[str] = Counter()
+        self._half_pairs: dict[int, GameRecord] = {}
+        for game in games:
+            self.add(game)
+
+    def add(self, game: GameRecord) -> bool:
+        """Count a game, and say whether it completes a pair."""
+        self.games += 1
+        self.terminations[game.termination] += 1
+        self.south.add(game.half_points(game.south), forfeit=game.is_forfeit)
+        partner = self._half_pairs.pop(game.pair, None)
+        if partner is None:
+            self._half_pairs[game.pair] = game
+        for engine, opponent in (game.south, game.north), (game.north, game.south):
+            earned = game.half_points(engine)
+            self.engines[engine].add(earned, forfeit=game.is_forfeit)
+            self.against[engine, opponent].add(earned, forfeit=game.is_forfeit)
+            if partner is not None:
+                self.pentanomial[engine, opponent][earned + partner.half_points(engine)] += 1
+        return partner is not None

@@ -1,0 +1,119 @@
+"""What is loaded when, with an empty cache and with a warm one."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from protocol.server.wire import COMMAND, PATIENCE, WIN_IN_3, best_move, transcript
+
+from gyges_engine import Position, __version__, kernel
+
+PROBE = (sys.executable, str(Path(__file__).with_name("probe.py")))
+
+
+def probed(lines):
+    return [line.removeprefix("probe ") for line in lines if line.startswith("probe ")]
+
+
+@pytest.mark.parametrize("protocol", ["uci", "ugi"])
+def test_handshake_on_an_empty_cache_imports_neither_numpy_nor_numba(new_wire, tmp_path, protocol):
+    wire = new_wire(PROBE, GYGES_CACHE_DIR=str(tmp_path))
+    wire.send(protocol, "quit")
+    lines = wire.rest()
+    assert lines[-1] == f"{protocol}ok"
+    assert probed(lines) == []
+
+
+def test_nothing_is_compiled_or_loaded_after_readyok(new_wire):
+    wire = new_wire(PROBE)
+    assert {"numba", "compiler"} <= set(probed(wire.tell("uci")))
+    lines = wire.tell("setoption name Hash value 2", "ucinewgame", "eval")
+    for commands in [
+        ("position startpos", "go movetime 10"),
+        ("position startpos moves 321123", "go wtime 100 btime 100"),
+        ("position standard moves c1-c2", "query gameover", "go depth 3"),
+        ("setoption name Rules value modern", "setoption name MultiPV value 3", "go nodes 999"),
+        (f"position fen {WIN_IN_3}", "go mate 2 movetime 500"),
+    ]:
+        lines += wire.search(*commands)
+    assert probed(lines) == []
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["isready"],
+        ["go infinite"],
+        ["setpos start", "go"],
+        ["position standard moves c1-c2"],
+        ["go perft 1"],
+        ["eval"],
+    ],
+    ids=" ".join,
+)
+def test_numpy_is_imported_while_no_thread_is_blocked_reading(new_wire, commands):
+    wire = new_wire(PROBE)
+    wire.send("ugi", *commands)
+    assert wire.until("probe numpy")[-1] == "probe numpy on the reading thread"
+
+
+def test_go_and_stop_on_an_empty_cache_as_gygesui_sends_them(new_wire, tmp_path, capfd):
+    """The one test here that pays for a whole compilation."""
+    wire = new_wire(GYGES_CACHE_DIR=str(tmp_path))
+    wire.send("ugi", "setpos start", "setoption maxTime 3600", "setoption maxPly 99", "go")
+    lines = wire.search("stop")
+    Position.parse("standard", "helios").play(best_move(lines))
+    assert "Compiling" in capfd.readouterr().err
+    assert all(line.startswith(("id ", "option ", "ugiok", "info ", "bestmove ")) for line in lines)
+
+
+def test_quit_does_not_wait_for_the_compiler(new_wire, tmp_path):
+    wire = new_wire(PROBE, GYGES_CACHE_DIR=str(tmp_path))
+    wire.send("go depth 1")
+    wire.until("probe compiler")
+    wire.send("quit")
+    assert not any(line.startswith("info depth") for line in wire.rest())
+    assert wire.process.returncode == 0
+
+
+def test_stop_does_not_wait_for_the_solver_to_compile(new_wire, tmp_path):
+    kernel.load("search"), kernel.rules()
+    cache = tmp_path / "cache"
+    shutil.copytree(kernel.cache_folder(), cache, ignore=shutil.ignore_patterns("proof*"))
+    wire = new_wire(PROBE, GYGES_CACHE_DIR=str(cache))
+    wire.tell("uci")
+    wire.send("go mate 10")
+    wire.until("probe compiler")
+    for command in "stop", "go depth 2":
+        Position.parse().play(best_move(wire.search(command)))
+    assert not any(cache.glob("proof-*/done"))
+
+
+def test_rules_flag_presets_the_option_in_both_dialects():
+    lines = transcript("ugi\nd\nsetpos start\nshowpos\n", "--rules", "Modern")
+    assert "option name Rules type combo default modern var classic var modern var helios" in lines
+    assert lines.count("Rules: modern") == 2
+
+
+def test_version_flag():
+    assert transcript("", "--version") == [f"gyges_engine {__version__}"]
+
+
+def test_unknown_rules_get_one_line_and_status_2():
+    done = subprocess.run(
+        [*COMMAND, "--rules", "chess"], input=b"", capture_output=True, timeout=PATIENCE
+    )
+    (line,) = done.stderr.decode("utf-8").splitlines()
+    assert "'chess'" in line
+    assert (done.returncode, done.stdout) == (2, b"")
+
+
+def test_the_package_exports_the_clients_names():
+    from gyges_engine import protocol
+    from gyges_engine.protocol import client
+
+    assert protocol.__all__ == client.__all__
+    assert all(getattr(protocol, name) is getattr(client, name) for name in client.__all__)
+    assert not hasattr(protocol, "nonsense")

@@ -1,0 +1,99 @@
+from collections import Counter
+
+import pytest
+from matches import OPENINGS
+
+from gyges_engine import FileError, Position, Rules
+from gyges_engine.tournament.config.openings import Openings, read_openings
+from gyges_engine.tournament.config.settings import Entrant, Settings
+from gyges_engine.tournament.play.schedule import schedule
+
+CLEAN = "\n".join(OPENINGS) + "\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        path = tmp_path / "openings.txt"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+def test_random_setups_are_all_used_and_mirror_images_last():
+    positions = Openings.load("random", Rules.CLASSIC, 1).positions
+    assert len(set(positions)) == 90 * 90
+    shapes = [min((p[:6], p[35:41]), (p[:6][::-1], p[35:41][::-1])) for p in positions]
+    assert len(set(shapes[:4068])) == len(set(shapes)) == 4068
+
+
+def test_the_seed_decides_the_order_in_every_release():
+    first = [Openings.load("random", Rules.CLASSIC, seed).for_round(0) for seed in (1, 2)]
+    assert first == [
+        "223311/000000/000000/000000/000000/212313 s",
+        "123213/000000/000000/000000/000000/213123 s",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        "\ufeff" + CLEAN,
+        CLEAN.encode("utf-16"),
+        "\n# a comment\n" + CLEAN.replace("\n", "  # another\n\n"),
+        "Four openings\n" + CLEAN,
+        "Opening moves, 2nd edition\n" + CLEAN,
+        "".join(f'"{line}";\n' for line in OPENINGS),
+        CLEAN.replace("/", " "),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_openings(file, content):
+    clean = Openings.load(file(CLEAN), Rules.CLASSIC, 7)
+    assert sorted(clean.positions) == sorted(OPENINGS)
+    assert Openings.load(file(content), Rules.CLASSIC, 7) == clean
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "321123 321123 c1-c2",
+        "1. 321123 321123 2. c1-c2",
+        "1.321123, 321123, 2.C1 → C2",
+        "standard moves c1-c2",
+        "startpos moves 321123 321123 c1c2",
+        f"{OPENINGS[0]} MOVES c1-c2",
+    ],
+)
+def test_an_opening_may_be_moves(file, line):
+    assert read_openings(file(line), Rules.CLASSIC) == [Position.parse().play("c1-c2")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no opening"),
+        ("Only a title", "line 1 was taken for a title"),
+        (OPENINGS[0][1:] + "\n" + CLEAN, "line 1: .* is not a position"),
+        (CLEAN + "standard moves c1-c5", "line 5: c1-c5 is illegal"),
+        ("32112 321123 c1-c2\n" + CLEAN, "line 1: "),
+        ("321123 321123 c1-c9\n" + CLEAN, "line 1: .* is not a move"),
+        ("321023/000000/000000/000000/000000/321123 south-won", "line 1: the game is already over"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_line(file, content, message):
+    with pytest.raises(FileError, match=message):
+        read_openings(file(content), Rules.CLASSIC)
+
+
+@pytest.mark.parametrize(("gauntlet", "pairings"), [(False, 6), (True, 3)])
+def test_every_pairing_plays_every_opening_from_both_sides(gauntlet, pairings):
+    engines = tuple(Entrant(name=name, command="random") for name in "abcd")
+    settings = Settings(engines=engines, rules="classic", games=8, seed=1, gauntlet=gauntlet)
+    fixtures = list(schedule(settings, Openings("four", OPENINGS)))
+    assert [fixture.number for fixture in fixtures] == list(range(1, 8 * pairings + 1))
+    assert set(Counter((f.south, f.north, f.opening) for f in fixtures).values()) == {1}
+    assert all(0 in (f.south, f.north) for f in fixtures) == gauntlet
+    for one, other in zip(fixtures[::2], fixtures[1::2], strict=True):
+        assert (one.south, one.north, one.opening) == (other.north, other.south, other.opening)

@@ -1,0 +1,70 @@
+"""data/match-v1 is what version 1 of the log looks like. Every later release must read it."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from gyges_engine import GygesError
+from gyges_engine.tournament.play.pgn_file import PgnFile
+from gyges_engine.tournament.play.results import Results
+from gyges_engine.tournament.play.tally import Standing, Tally
+
+SAMPLE = Path(__file__).parents[2] / "data" / "match-v1"
+
+
+def test_the_sample_is_read():
+    results = Results(SAMPLE)
+    assert results.settings.names == ["new", "old"]
+    assert [str(e.limits) for e in results.settings.engines] == ["1+0.01 s", "depth 1"]
+    assert (results.settings.seed, results.settings.sprt.elo1) == (7, 5)
+    tally = results.tally()
+    assert tally.engines == [Standing(wins=4), Standing(losses=4, forfeits=1)]
+    assert tally.pentanomial == {(0, 1): [0, 0, 0, 0, 2], (1, 0): [2, 0, 0, 0, 0]}
+    assert tally.south == Standing(wins=2, losses=2, forfeits=1)
+
+
+def test_the_sample_gives_its_pgn(tmp_path):
+    results = Results(SAMPLE)
+    with closing(PgnFile(tmp_path, results.settings, results.games())):
+        written = (tmp_path / "games.pgn").read_text(encoding="utf-8")
+    assert written == (SAMPLE / "games.pgn").read_text(encoding="utf-8")
+
+
+def test_a_pair_counts_once_both_its_games_are_in():
+    results = Results(SAMPLE)
+    one, two, three, four = results.games()
+    tally = Tally(results.settings)
+    assert [tally.add(game) for game in (four, one, three, two)] == [False, False, True, True]
+    assert tally.pentanomial == results.tally().pentanomial
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"number":2', '"number":1', "record 2: game 1 is there twice"),
+        ('"south":1', '"south":5', "record 2: game 2 has the wrong players"),
+        ('"result":"1-0"', '"result":"*"', "record 1: game 1 has no result"),
+        ('"plies":', '"moves":', "record 1: 'plies' is missing"),
+        ('"engines":', '"players":', "the settings: 'engines' is missing"),
+        ('"version":1', '"version":2', "has format version 2"),
+        ('"version":1', '"version":"1"', "has format version '1'"),
+        ('"movetime":null', '"movetime":"NA"', "the settings: movetime cannot be 'NA'"),
+        ('"margin":0.1', '"margin":NaN', "the settings: margin cannot be 'nan'"),
+        ('"name":"old"', '"name":null', "the settings: name cannot be"),
+        ('"name":"old"', '"name":"new"', "the settings: .* its own name"),
+        ('"Hash":"8"', '"Hash":8', "the settings: options cannot be"),
+        ("0.25562", '"slow"', "record 1: seconds cannot be 'slow'"),
+        ('"number":1', '"number":-1', "record 1: there is no game -1"),
+    ],
+)
+def test_a_damaged_log_is_refused(tmp_path, old, new, message):
+    text = (SAMPLE / "games.jsonl").read_text(encoding="ascii")
+    (tmp_path / "games.jsonl").write_text(text.replace(old, new), encoding="ascii")
+    with pytest.raises(GygesError, match=message):
+        Results(tmp_path).tally()
+
+
+def test_a_folder_with_no_match(tmp_path):
+    with pytest.raises(GygesError, match="holds no match"):
+        Results(tmp_path)
