@@ -16,14 +16,14 @@ from typing import Annotated
 import typer
 
 from gyges_engine import GygesError, Position, Score, Side
-from gyges_engine.tournament.play.game_record import HALF_POINTS, GameRecord
+from gyges_engine.tournament.play.finished_game import HALF_POINTS, FinishedGame
 from gyges_engine.tournament.play.results import Results
 
 BAND = 10
 """In percentage points."""
 
 
-def forecasts(games: Iterable[GameRecord], rules: str) -> Iterator[tuple[float, float]]:
+def forecasts(games: Iterable[FinishedGame], rules: str) -> Iterator[tuple[float, float]]:
     """For each estimate, the chance of the side that it favours, and what that side scored."""
     for game in games:
         if game.is_forfeit:

@@ -15,7 +15,7 @@ from typing import Annotated
 import typer
 
 from gyges_engine import Engine, GygesError, Limit, Move, Position, Rules
-from gyges_engine.analysis.mining import essence
+from gyges_engine.analysis.mining import canonical_key
 from gyges_engine.game.board import SETUPS
 
 RANDOM_PLIES = (2, 3)
@@ -35,8 +35,8 @@ def openings(rules: Rules, seed: int) -> Iterator[Position]:
                 position = position.play(chance.choice(moves))
         score = engine.analyse(position, GLANCE).score
         is_even = score is not None and score.cp is not None and abs(score.cp) < EVEN_CP
-        if is_even and essence(position) not in seen:
-            seen.add(essence(position))
+        if is_even and canonical_key(position) not in seen:
+            seen.add(canonical_key(position))
             yield position
 
 

@@ -25,7 +25,7 @@ _LONGEST_GAME = 60
 _FEWEST_CHOICES = 5
 """Of boards that safe moves lead to. With fewer, trying each is too easy."""
 _NODES_TO_SPOT_A_WIN = 60_000
-_HOPEFUL_CP = 100
+_PROMISING_CP = 100
 _SLACK = 3
 """One rival move may take this many times its share of the nodes."""
 _OBVIOUS_RANKS = 3
@@ -48,7 +48,7 @@ def self_play(rules: Rules, seed: int) -> Iterator[Sequence[Position]]:
         yield game.positions
 
 
-def essence(position: Position) -> tuple[Rules, bytes]:
+def canonical_key(position: Position) -> tuple[Rules, bytes]:
     """The same for positions that differ only by a mirror, or by the players changing seats."""
     cells = position.cells if position.turn is Side.SOUTH else position.cells[::-1]
     return position.rules, canonical(cells)
@@ -64,22 +64,22 @@ class Miner:
     def mine(self, game: Iterable[Position], distances: Sequence[int]) -> Puzzle | None:
         """A game's first puzzle of any of these distances. Later ones tend to be parts of it."""
         for position in game:
-            key = essence(position)
-            if key not in self._seen and self._is_hopeful(position):
+            key = canonical_key(position)
+            if key not in self._seen and self._is_promising(position):
                 with suppress(OutOfTime):
                     if puzzle := self._examine(position, distances):
                         self._seen.add(key)
                         return puzzle
         return None
 
-    def _is_hopeful(self, position: Position) -> bool:
+    def _is_promising(self, position: Position) -> bool:
         if position.in_setup or needs_no_search(position):
             return False
         if len(position.safe_moves()) < _FEWEST_CHOICES:
             return False
         self._engine.new_game()
         score = self._engine.analyse(position, _PLAYER).score
-        return score is not None and ((score.win or 0) > 0 or (score.cp or 0) >= _HOPEFUL_CP)
+        return score is not None and ((score.win or 0) > 0 or (score.cp or 0) >= _PROMISING_CP)
 
     def _examine(self, position: Position, distances: Sequence[int]) -> Puzzle | None:
         """The cheap ways to fail come first."""

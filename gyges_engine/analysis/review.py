@@ -29,7 +29,7 @@ RIVALS = 4
 PLAIN_WIN = 5
 """Plies. Passing up a longer win is no error while the game still looks won."""
 
-_LEVEL = Score(cp=0)
+_EVEN = Score(cp=0)
 _CARELESS = Score(win=-2)
 
 
@@ -130,7 +130,7 @@ class _Reviewer:
         rivals: list[Line] = []
         if _judge(position, played, best).is_error:
             rivals = self._rivals(game, best, move)
-            best = max([played, *rivals], key=_worth)
+            best = max([played, *rivals], key=_sort_key)
         judgement = _judge(position, played, best)
         held = (line for line in rivals if not _judge(position, line, best).is_error)
         return MoveReview(
@@ -158,7 +158,7 @@ class _Reviewer:
             self._value(game, line.pv[0]) if line.score.win is None else line
             for line in lines.values()
         ]
-        return sorted(valued, key=_worth, reverse=True)
+        return sorted(valued, key=_sort_key, reverse=True)
 
     def _value(self, game: Game, move: Move) -> Line:
         """The move, the best play after it, and what that is worth to the mover."""
@@ -166,9 +166,9 @@ class _Reviewer:
             return Line(Score(win=1), (move,))
         after = follow(game.copy(), move)
         if after.position.in_setup or after.outcome():
-            return Line(_LEVEL, (move,))
+            return Line(_EVEN, (move,))
         reply = self._search(after, 1)[0]
-        return Line(_turned(reply.score, +1), (move, *reply.pv))
+        return Line(_negated(reply.score, +1), (move, *reply.pv))
 
     def _search(self, game: Game, count: int) -> list[Line]:
         """A goal is a matter of the rules, so no engine can overlook it."""
@@ -204,17 +204,17 @@ def _judge(position: Position, played: Line, best: Line) -> Judgement:
 def _rest_of(line: Line, position: Position) -> tuple[Position, Line] | None:
     """The position after the line's first move, and the line from there."""
     move, *rest = line.pv
-    return (advance(position, move), Line(_turned(line.score, -1), tuple(rest))) if rest else None
+    return (advance(position, move), Line(_negated(line.score, -1), tuple(rest))) if rest else None
 
 
-def _turned(score: Score, plies: int) -> Score:
+def _negated(score: Score, plies: int) -> Score:
     """The same score for the other side, that many plies further from the end."""
     if score.win is None:
         return Score(cp=-(score.cp or 0))
     return Score(win=-(score.win + plies) if score.win > 0 else plies - score.win)
 
 
-def _worth(line: Line) -> tuple[float, int]:
+def _sort_key(line: Line) -> tuple[float, int]:
     """Among proven results, a quick win and a slow loss are worth more."""
     return line.score.win_chance, -(line.score.win or 0)
 

@@ -17,7 +17,7 @@ from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Position, Side
 from gyges_engine.terminal import saves
 from gyges_engine.terminal.dialogue import Dialogue, new_record
-from gyges_engine.terminal.sitting import DEFAULT_SKILL, Sitting
+from gyges_engine.terminal.session import DEFAULT_SKILL, Session
 
 
 def command(
@@ -64,17 +64,17 @@ def command(
     kept = saves.latest_path() if resume else saves.fresh_path()
     console.load_kernel("rules")
     if load or resume:
-        sitting = Sitting(saves.load(load or kept, rules))
+        session = Session(saves.load(load or kept, rules))
     else:
         start = Position.parse(" ".join(position or ["startpos"]), rules or "classic")
-        sitting = Sitting(new_record(start))
-    if people or not sitting.is_seated:
-        sitting.seat(people or {sitting.turn})
-    sitting.skill = sitting.skill if skill is None else skill
-    sitting.take_back = sitting.take_back if take_back is None else take_back
+        session = Session(new_record(start))
+    if people or not session.has_players:
+        session.assign_players(people or {session.turn})
+    session.skill = session.skill if skill is None else skill
+    session.take_back = session.take_back if take_back is None else take_back
     console.load_kernel("search")
     _prepare_input()
-    Dialogue(sitting, Engine(own_book=True, seed=seed), limit, kept).run()
+    Dialogue(session, Engine(own_book=True, seed=seed), limit, kept).run()
 
 
 def _people(side: str) -> set[Side]:

@@ -6,7 +6,19 @@ later run does only what is missing. Nothing here knows about Gygès.
 
 from gyges_engine.jobs.errors import JobError
 from gyges_engine.jobs.journal import Journal, NumberSet
-from gyges_engine.jobs.log import LogFormat, Record
+from gyges_engine.jobs.log import JsonObject, LogFormat
 from gyges_engine.jobs.pool import Pool, open_pool
 
-__all__ = ["JobError", "Journal", "LogFormat", "NumberSet", "Pool", "Record", "open_pool"]
+Record = JsonObject
+"""The released name of `JsonObject`."""
+
+__all__ = [
+    "JobError",
+    "Journal",
+    "JsonObject",
+    "LogFormat",
+    "NumberSet",
+    "Pool",
+    "Record",
+    "open_pool",
+]

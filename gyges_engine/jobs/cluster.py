@@ -15,13 +15,13 @@ from importlib import metadata
 from typing import Any
 
 from gyges_engine.errors import quoted
-from gyges_engine.jobs.crew import Crew
 from gyges_engine.jobs.errors import JobError
+from gyges_engine.jobs.process_pool import ProcessPool
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2.0
-# A runner that was killed cannot say goodbye, so processes that get no work end by themselves.
-_ABANDONED_SECONDS = 15.0
+# A runner that was killed cannot close its job, so processes that get no work end by themselves.
+_IDLE_SECONDS = 15.0
 
 
 class Cluster:
@@ -64,7 +64,7 @@ class Cluster:
 
     def close(self) -> None:
         with self._client, suppress(JobError):
-            self._ask(lambda: self._client.run(_dismiss, self._job, on_error="ignore"))
+            self._ask(lambda: self._client.run(_close_job, self._job, on_error="ignore"))
 
     def _ask(self, request: Callable[[], Any]) -> Any:
         if self._client.status != "running":
@@ -83,36 +83,36 @@ def _version() -> str:
         return "(not installed)"
 
 
-# The workers' side: one crew for each job that uses this Dask worker.
-_crews: dict[str, Crew] = {}
-_crews_lock = threading.Lock()
+# The workers' side: one process pool for each job that uses this Dask worker.
+_pools: dict[str, ProcessPool] = {}
+_pools_lock = threading.Lock()
 
 
 def _run(job: str, version: str, call: bytes) -> Any:
     if version != _version():
         raise JobError(f"a worker has gyges_engine {_version()}, and the runner has {version}")
-    return _crew(job).run(call)
+    return _pool(job).run(call)
 
 
-def _dismiss(job: str) -> None:
-    # The closed crew stays listed for a while, to turn away tasks that were already on their way.
-    _crew(job).close()
+def _close_job(job: str) -> None:
+    # The closed pool stays listed for a while, to refuse tasks that were already sent.
+    _pool(job).close()
 
 
-def _crew(job: str) -> Crew:
-    with _crews_lock:
-        if job not in _crews:
-            _crews[job] = Crew()
-            threading.Thread(target=_close_when_abandoned, args=(job,), daemon=True).start()
-        _crews[job].touch()
-        return _crews[job]
+def _pool(job: str) -> ProcessPool:
+    with _pools_lock:
+        if job not in _pools:
+            _pools[job] = ProcessPool()
+            threading.Thread(target=_close_when_idle, args=(job,), daemon=True).start()
+        _pools[job].touch()
+        return _pools[job]
 
 
-def _close_when_abandoned(job: str) -> None:
+def _close_when_idle(job: str) -> None:
     while True:
         time.sleep(1)
-        with _crews_lock:
-            if _crews[job].idle_seconds > _ABANDONED_SECONDS:
-                crew = _crews.pop(job)
+        with _pools_lock:
+            if _pools[job].idle_seconds > _IDLE_SECONDS:
+                pool = _pools.pop(job)
                 break
-    crew.close()
+    pool.close()

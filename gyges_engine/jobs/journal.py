@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from gyges_engine.jobs.errors import JobError
-from gyges_engine.jobs.log import LogFormat, LogWriter, Record
+from gyges_engine.jobs.log import JsonObject, LogFormat, LogWriter
 
 _LOCK = ".lock"
 
@@ -16,7 +16,7 @@ _LOCK = ".lock"
 class Journal:
     """Holds a folder until `close`, or until the process dies: the system then drops the lock."""
 
-    def __init__(self, folder: Path, log_format: LogFormat, settings: Record) -> None:
+    def __init__(self, folder: Path, log_format: LogFormat, settings: JsonObject) -> None:
         """Begin a job in `folder`, or go on with the one there if it has the same settings."""
         self._folder = folder
         self._format = log_format
@@ -38,17 +38,17 @@ class Journal:
             with _locked(folder):
                 pass
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[JsonObject]:
         """What has been logged so far, oldest first."""
         return self._format.records(self._folder)
 
-    def append(self, record: Record) -> None:
+    def append(self, record: JsonObject) -> None:
         self._writer.append(record)
 
     def close(self) -> None:
         self._held.close()
 
-    def _begin(self, settings: Record) -> None:
+    def _begin(self, settings: JsonObject) -> None:
         stored = self._format.settings(self._folder)
         if stored is None:
             self._format.create(self._folder, settings)
@@ -93,18 +93,18 @@ class NumberSet:
     """
 
     def __init__(self) -> None:
-        self._unbroken = 0
+        self._contiguous = 0
         self._ahead: set[int] = set()
 
     def add(self, number: int) -> None:
-        if number > self._unbroken:
+        if number > self._contiguous:
             self._ahead.add(number)
-        while self._unbroken + 1 in self._ahead:
-            self._unbroken += 1
-            self._ahead.remove(self._unbroken)
+        while self._contiguous + 1 in self._ahead:
+            self._contiguous += 1
+            self._ahead.remove(self._contiguous)
 
     def __contains__(self, number: int) -> bool:
-        return 1 <= number <= self._unbroken or number in self._ahead
+        return 1 <= number <= self._contiguous or number in self._ahead
 
     def __len__(self) -> int:
-        return self._unbroken + len(self._ahead)
+        return self._contiguous + len(self._ahead)

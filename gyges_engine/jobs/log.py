@@ -14,7 +14,7 @@ from typing import Any
 
 from gyges_engine.jobs.errors import JobError
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 # Every record reaches the system at once, which is enough to outlive the process. Forcing it to
 # the disk only guards against a power cut, and is too slow to do for each small task.
@@ -29,7 +29,7 @@ class LogFormat:
     name: str
     version: int
 
-    def settings(self, folder: Path) -> Record | None:
+    def settings(self, folder: Path) -> JsonObject | None:
         """The settings in the header, or None if no job has begun in this folder."""
         path = folder / self.file_name
         if not path.exists():
@@ -44,13 +44,13 @@ class LogFormat:
             )
         return dict(header["settings"])
 
-    def records(self, folder: Path) -> Iterator[Record]:
+    def records(self, folder: Path) -> Iterator[JsonObject]:
         """The whole records, oldest first. A writer may be at work meanwhile."""
         lines = _read(folder / self.file_name)
         next(lines, None)
         yield from lines
 
-    def create(self, folder: Path, settings: Record) -> None:
+    def create(self, folder: Path, settings: JsonObject) -> None:
         """Begin a log. It appears with its whole header, or not at all."""
         draft = folder / f"{self.file_name}.new"
         with draft.open("wb") as file:
@@ -66,11 +66,11 @@ class LogWriter:
     """Adds records to a log. The caller sees to it that there is only one writer."""
 
     def __init__(self, path: Path) -> None:
-        _mend_last_line(path)
+        _repair_last_line(path)
         self._file = path.open("ab")
         self._synced = perf_counter()
 
-    def append(self, record: Record) -> None:
+    def append(self, record: JsonObject) -> None:
         self._file.write(_encode(record))
         self._file.flush()
         if perf_counter() - self._synced > _SYNC_SECONDS:
@@ -82,11 +82,11 @@ class LogWriter:
             os.fsync(self._file.fileno())
 
 
-def _encode(record: Record) -> bytes:
+def _encode(record: JsonObject) -> bytes:
     return json.dumps(record, separators=(",", ":"), allow_nan=False).encode("ascii") + b"\n"
 
 
-def _decode(line: bytes) -> Record | None:
+def _decode(line: bytes) -> JsonObject | None:
     try:
         record = json.loads(line.decode("utf-8-sig"))
     except (ValueError, RecursionError):
@@ -94,7 +94,7 @@ def _decode(line: bytes) -> Record | None:
     return record if isinstance(record, dict) else None
 
 
-def _read(path: Path) -> Iterator[Record]:
+def _read(path: Path) -> Iterator[JsonObject]:
     try:
         with path.open("rb") as file:
             for number, line in enumerate(file, 1):
@@ -108,7 +108,7 @@ def _read(path: Path) -> Iterator[Record]:
         raise JobError(f"cannot read {path}: {error.strerror}") from error
 
 
-def _mend_last_line(path: Path) -> None:
+def _repair_last_line(path: Path) -> None:
     """End the last line if it is a whole record, and remove it if it is torn."""
     with path.open("r+b") as file:
         last = next((line for line in file if not line.endswith(b"\n")), None)

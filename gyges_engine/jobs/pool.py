@@ -8,7 +8,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, Protocol, TypeVar
 
-from gyges_engine.jobs.crew import Crew
+from gyges_engine.jobs.process_pool import ProcessPool
 from gyges_engine.jobs.worker import State
 
 S = TypeVar("S", bound=State)
@@ -34,20 +34,20 @@ class _Backend(Protocol):
 class _LocalProcesses:
     def __init__(self, concurrency: int) -> None:
         self._concurrency = concurrency
-        self._crew = Crew()
+        self._processes = ProcessPool()
         self._threads = ThreadPoolExecutor(concurrency)
 
     def capacity(self) -> int:
         return self._concurrency
 
     def submit(self, call: bytes) -> Any:
-        return self._threads.submit(self._crew.run, call)
+        return self._threads.submit(self._processes.run, call)
 
     def result(self, future: Any) -> Any:
         return future.result()
 
     def close(self) -> None:
-        self._crew.close()
+        self._processes.close()
         self._threads.shutdown(cancel_futures=True)
 
 

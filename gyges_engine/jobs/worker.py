@@ -1,7 +1,7 @@
-"""A worker process, from the inside: it keeps one state, and runs calls on it.
+"""A worker process's main loop: it keeps one state, and runs calls on it.
 
 Calls arrive pickled on standard input, and answers leave on standard output. The input closes
-when the owner is done or dies, however it dies. The worker then leaves, with all that it started.
+when the owner is done or dies, however it dies. The worker then kills its children and exits.
 """
 
 import os
@@ -19,7 +19,7 @@ import psutil
 
 from gyges_engine.jobs.errors import JobError
 
-TIDY_SECONDS = 5.0
+SHUTDOWN_SECONDS = 5.0
 """How long an idle worker may take to close its state."""
 
 
@@ -35,19 +35,19 @@ def main() -> NoReturn:
     idle = threading.Event()
     idle.set()
     threading.Thread(target=_listen, args=(calls, inbox, idle), daemon=True).start()
-    session = _Session()
+    executor = _Executor()
     try:
-        with closing(session):
+        with closing(executor):
             for call in iter(inbox.get, None):
-                answer = session.answer(call)
+                answer = executor.answer(call)
                 idle.set()
                 answers.write(answer)
                 answers.flush()
     finally:
-        _leave()
+        _exit()
 
 
-class _Session:
+class _Executor:
     """Makes the state for the first call, and keeps it for the others."""
 
     def __init__(self) -> None:
@@ -61,14 +61,14 @@ class _Session:
                 self._state = make_state()
             return pickle.dumps((function(self._state, item), None))
         except Exception as error:
-            return pickle.dumps((_portable(error), traceback.format_exc()))
+            return pickle.dumps((_picklable(error), traceback.format_exc()))
 
     def close(self) -> None:
         if self._state is not None:
             self._state.close()
 
 
-def _portable(error: Exception) -> Exception:
+def _picklable(error: Exception) -> Exception:
     try:
         pickle.loads(pickle.dumps(error))
     except Exception:
@@ -91,13 +91,13 @@ def _listen(calls: BinaryIO, inbox: "SimpleQueue[bytes | None]", idle: threading
             idle.clear()
             inbox.put(call)
     inbox.put(None)
-    # An idle main thread closes the state and leaves by itself. Nobody wants a busy one's result.
+    # An idle main thread closes the state and exits by itself. A busy one's result is not needed.
     if idle.is_set():
-        time.sleep(TIDY_SECONDS)
-    _leave()
+        time.sleep(SHUTDOWN_SECONDS)
+    _exit()
 
 
-def _leave() -> NoReturn:
+def _exit() -> NoReturn:
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             child.kill()

@@ -12,7 +12,7 @@ from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position
 from gyges_engine.game.board import canonical
 from gyges_engine.game.position import advance
-from gyges_engine.jobs import JobError, Journal, LogFormat, Record, open_pool
+from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, open_pool
 from gyges_engine.solver import verifier
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of, safe_children
 from gyges_engine.solver.proof_file import Proof, Step
@@ -76,7 +76,7 @@ class Campaign:
             except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
                 raise JobError(f"{path}, record {number}: it is damaged ({error})") from None
 
-    def _apply(self, record: Record) -> None:
+    def _apply(self, record: JsonObject) -> None:
         tree = self._trees[record["result"]]
         node = tree.find(map(Move.parse, record["path"]))
         self._spent[record["result"]] += record["nodes"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gyges_engine.engine.limit import Limit
 from gyges_engine.game import Move, Position
-from gyges_engine.jobs import Record
+from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solver import Solver
 from gyges_engine.solver.team import OutOfTime
@@ -32,7 +32,7 @@ class TaskWorker:
     def __init__(self) -> None:
         self._solver: Solver | None = None
 
-    def run(self, task: Task) -> Record:
+    def run(self, task: Task) -> JsonObject:
         """The line for the log: a sub-proof, a refutation, or the leaf's children."""
         position, plies = task.position, MAX_DEPTH - task.attacks
         solver = self._solver = self._solver or Solver(position, hash_mb=task.hash_mb)
@@ -42,7 +42,7 @@ class TaskWorker:
             answer = team.ask(position, plies, task.nodes)
         except OutOfTime:
             answer = team.glance(position, plies)
-        record: Record = {"result": task.result, "path": task.path, "nodes": team.nodes}
+        record: JsonObject = {"result": task.result, "path": task.path, "nodes": team.nodes}
         if answer.proven:
             steps = solver.proof(position, answer.proven).steps
             return record | {"plies": answer.proven, "steps": list(map(str, steps))}

@@ -21,7 +21,7 @@ from gyges_engine.records.pgn_writer import move_number
 from gyges_engine.terminal import board, saves, texts
 from gyges_engine.terminal.board import Marks
 from gyges_engine.terminal.screen import Screen
-from gyges_engine.terminal.sitting import Sitting
+from gyges_engine.terminal.session import Session
 
 
 def new_record(start: Position) -> Record:
@@ -31,9 +31,9 @@ def new_record(start: Position) -> Record:
 class Dialogue:
     """The game is written to `kept` after every change, so no way of leaving loses it."""
 
-    def __init__(self, sitting: Sitting, engine: Engine, limit: Limit, kept: Path) -> None:
+    def __init__(self, session: Session, engine: Engine, limit: Limit, kept: Path) -> None:
         self._engine, self._limit, self._screen = engine, limit, Screen()
-        self._begin(sitting, kept)
+        self._begin(session, kept)
         self._commands: dict[str, Callable[[], None]] = {
             "random": lambda: self._play(self._random_setup()),
             "hint": self._hint,
@@ -61,43 +61,43 @@ class Dialogue:
         try:
             self._introduce()
             while True:
-                self._keep()
-                if not self._sitting.is_over and self._sitting.turn not in self._sitting.people:
-                    self._play(self._choose(self._sitting.skill)[0])
+                self._autosave()
+                if not self._session.is_over and self._session.turn not in self._session.people:
+                    self._play(self._choose(self._session.skill)[0])
                 elif (line := input(self._prompt()).strip()).lower() in ("quit", "exit", "q"):
                     return
                 elif line:
-                    self._obey(line)
+                    self._execute(line)
         except EOFError:
             pass
         finally:
             self._leave()
 
-    def _begin(self, sitting: Sitting, kept: Path) -> None:
-        self._sitting, self._kept = sitting, kept
-        self._kept_record: Record | None = None
-        self._cannot_keep = False
+    def _begin(self, session: Session, kept: Path) -> None:
+        self._session, self._autosave_path = session, kept
+        self._autosaved: Record | None = None
+        self._autosave_failed = False
         self._saved_as: set[Path] = set()
         self._taken_back: Move | None = None
-        self._bottom = Side.SOUTH if Side.SOUTH in sitting.people else Side.NORTH
+        self._bottom = Side.SOUTH if Side.SOUTH in session.people else Side.NORTH
         self._engine.new_game()
-        sitting.settle()
+        session.adjudicate()
 
     def _introduce(self) -> None:
-        sitting = self._sitting
+        session = self._session
         players = "Two people play"
-        if len(sitting.people) == 1:
-            players = f"You are {next(iter(sitting.people))}, against skill {sitting.skill}"
-        self._screen.say(f"{players}, under {sitting.record.rules} rules. Type `help` or `rules`.")
+        if len(session.people) == 1:
+            players = f"You are {next(iter(session.people))}, against skill {session.skill}"
+        self._screen.say(f"{players}, under {session.record.rules} rules. Type `help` or `rules`.")
         self._show()
 
     def _prompt(self) -> str:
-        if self._sitting.is_over:
+        if self._session.is_over:
             return "undo, new, save or quit> "
         task = " sets up (such as 321123, or random)" if self._position.in_setup else ""
-        return f"{self._sitting.turn}{task}> "
+        return f"{self._session.turn}{task}> "
 
-    def _obey(self, line: str) -> None:
+    def _execute(self, line: str) -> None:
         word, *rest = line.split(maxsplit=1)
         word, argument = "help" if word == "?" else word.lower(), "".join(rest)
         try:
@@ -118,11 +118,11 @@ class Dialogue:
 
     @property
     def _position(self) -> Position:
-        return self._sitting.record.positions[-1]
+        return self._session.record.positions[-1]
 
     def _require_play(self) -> None:
-        if self._sitting.is_over:
-            raise GygesError(f"the game is over: {self._sitting.verdict()}")
+        if self._session.is_over:
+            raise GygesError(f"the game is over: {self._session.verdict()}")
 
     def _try(self, line: str) -> None:
         """Play a person's move, unless rule 7 takes it back."""
@@ -131,7 +131,7 @@ class Dialogue:
         move = self._position.parse_move(words[0] if len(words) == 1 else line)
         after = self._position.play(move)
         win = _goal(after)
-        if not (win and self._sitting.take_back):
+        if not (win and self._session.take_back):
             self._play(move)
             return
         self._draw(after, Marks.of(after, win))
@@ -148,9 +148,9 @@ class Dialogue:
 
     def _win_left_by_engine(self) -> Move | None:
         """A goal that the engine's last move allows, if rule 7 lets it take that back."""
-        sitting = self._sitting
-        engine_moved = sitting.record.moves and sitting.turn.opponent not in sitting.people
-        if engine_moved and sitting.take_back and not sitting.is_over:
+        session = self._session
+        engine_moved = session.record.moves and session.turn.opponent not in session.people
+        if engine_moved and session.take_back and not session.is_over:
             return _goal(self._position)
         return None
 
@@ -158,8 +158,8 @@ class Dialogue:
         self._require_play()
         if not self._win_left_by_engine():
             raise GygesError("the engine has no careless move to take back")
-        self._sitting.rewind(len(self._sitting.record.moves) - 1)
-        self._play(self._choose(self._sitting.skill, self._position.safe_moves())[0])
+        self._session.rewind(len(self._session.record.moves) - 1)
+        self._play(self._choose(self._session.skill, self._position.safe_moves())[0])
 
     def _random_setup(self) -> Move:
         self._require_play()
@@ -169,20 +169,20 @@ class Dialogue:
 
     def _play(self, move: Move) -> None:
         before = self._position
-        self._sitting.play(move)
+        self._session.play(move)
         self._taken_back = None
-        self._keep()
+        self._autosave()
         if before.in_setup:
             self._screen.say(f"{before.turn} sets up {move}.")
         else:
             self._screen.say(f"{before.turn} plays {move}: {board.spell_route(before, move)}")
-        if self._sitting.is_over or self._sitting.turn in self._sitting.people:
+        if self._session.is_over or self._session.turn in self._session.people:
             self._show()
 
     def _choose(self, skill: int, among: list[Move] | None = None) -> tuple[Move, str]:
         """The engine's move at that level, and its score."""
         self._engine.skill = skill
-        line = self._engine.analyse(self._sitting.game, self._limit, root_moves=among).lines[0]
+        line = self._engine.analyse(self._session.game, self._limit, root_moves=among).lines[0]
         return line.pv[0], str(line.score)
 
     def _hint(self) -> None:
@@ -215,35 +215,35 @@ class Dialogue:
             self._screen.say(f"{square_name(start)}: {' '.join(names)}")
 
     def _undo(self) -> None:
-        self._sitting.undo()
+        self._session.undo()
         self._taken_back = None
         self._show()
 
     def _resign(self) -> None:
         self._require_play()
-        self._sitting.resign()
-        self._screen.say(self._sitting.verdict(), "bold")
+        self._session.resign()
+        self._screen.say(self._session.verdict(), "bold")
 
     def _skill(self, level: str) -> None:
         if level not in map(str, range(FULL_SKILL + 1)):
-            now = self._sitting.skill
+            now = self._session.skill
             raise GygesError(f"`skill` takes a level from 0 to {FULL_SKILL}; it is now {now}")
-        self._sitting.skill = int(level)
+        self._session.skill = int(level)
         self._screen.say(f"The engine plays at skill {level}.")
 
     def _new(self) -> None:
-        self._switch(new_record(Position.parse("startpos", self._sitting.record.rules)))
+        self._switch(new_record(Position.parse("startpos", self._session.record.rules)))
 
     def _load(self, name: str) -> None:
         self._switch(saves.load(_path("load", name)))
 
     def _switch(self, record: Record) -> None:
         """A record that does not say who plays it is played as this game was."""
-        old, new = self._sitting, Sitting(record)
-        if not new.is_seated:
-            new.seat(old.people)
+        old, new = self._session, Session(record)
+        if not new.has_players:
+            new.assign_players(old.people)
             new.skill, new.take_back = old.skill, old.take_back
-        self._say_where_kept()
+        self._report_autosave()
         self._begin(new, saves.fresh_path())
         self._introduce()
 
@@ -251,41 +251,41 @@ class Dialogue:
         path = _path("save", name)
         if os.path.lexists(path) and not (overwrite or path in self._saved_as):
             raise FileError(f"{path} exists: `save! {name}` overwrites it")
-        saves.save(self._sitting.record, path)
+        saves.save(self._session.record, path)
         self._saved_as.add(path)
         self._screen.say(f"Saved to {path}.")
 
-    def _keep(self) -> None:
-        record = self._sitting.record
-        if record is self._kept_record or not (record.moves or self._kept_record):
+    def _autosave(self) -> None:
+        record = self._session.record
+        if record is self._autosaved or not (record.moves or self._autosaved):
             return
         try:
-            saves.save(record, self._kept)
-            self._kept_record, self._cannot_keep = record, False
+            saves.save(record, self._autosave_path)
+            self._autosaved, self._autosave_failed = record, False
         except FileError as error:
-            if not self._cannot_keep:
+            if not self._autosave_failed:
                 self._screen.say(f"{error}. Use `save FILE` to keep this game.", "red")
-            self._cannot_keep = True
+            self._autosave_failed = True
 
     def _leave(self) -> None:
-        self._keep()
+        self._autosave()
         self._screen.say()
-        self._say_where_kept()
-        if self._kept_record and not self._cannot_keep and not self._sitting.is_over:
+        self._report_autosave()
+        if self._autosaved and not self._autosave_failed and not self._session.is_over:
             self._screen.say("`gyges play --resume` goes on with it.")
 
-    def _say_where_kept(self) -> None:
-        if self._cannot_keep:
-            self._print(self._sitting.record.pgn())
-        elif self._kept_record:
-            self._screen.say(f"The game is kept in {self._kept}")
+    def _report_autosave(self) -> None:
+        if self._autosave_failed:
+            self._print(self._session.record.pgn())
+        elif self._autosaved:
+            self._screen.say(f"The game is kept in {self._autosave_path}")
 
     def _flip(self) -> None:
         self._bottom = self._bottom.opponent
         self._show()
 
     def _history(self) -> None:
-        record = self._sitting.record
+        record = self._session.record
         for ply, move in enumerate(record.moves, start=1):
             self._screen.say(f"{move_number(record.start.turn, ply):<6}{move}")
         if not record.moves:
@@ -293,20 +293,20 @@ class Dialogue:
 
     def _show(self) -> None:
         """The board with the last move on it."""
-        record = self._sitting.record
+        record = self._session.record
         marks = Marks.of(record.positions[-2], record.moves[-1]) if record.moves else Marks()
         self._draw(self._position, marks)
-        if self._sitting.is_over:
-            self._screen.say(self._sitting.verdict(), "bold")
+        if self._session.is_over:
+            self._screen.say(self._session.verdict(), "bold")
         elif win := self._win_left_by_engine():
             route = board.spell_route(self._position, win)
             self._screen.say(f"You can win by {route}.", "bold")
             self._screen.say(f"Play {win}, or type `spare` to let the engine take its move back.")
-        elif not self._position.in_setup and self._sitting.take_back:
+        elif not self._position.in_setup and self._session.take_back:
             self._warn_of_a_threat()
 
     def _warn_of_a_threat(self) -> None:
-        passed = replace(self._position, turn=self._sitting.turn.opponent)
+        passed = replace(self._position, turn=self._session.turn.opponent)
         if threat := _goal(passed):
             self._screen.say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
 

@@ -21,7 +21,7 @@ from gyges_engine.web.engines import Engines
 from gyges_engine.web.fields import Json
 from gyges_engine.web.guard import Guard
 from gyges_engine.web.limits import MAX_TABS
-from gyges_engine.web.questions import Answerer, answerers
+from gyges_engine.web.questions import Handler, handlers
 from gyges_engine.web.store import Store
 from gyges_engine.web.tab import Tab
 
@@ -35,7 +35,7 @@ def create_app(engine: str | Sequence[str], games: Path, host: str) -> Starlette
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines = Engines(engine)
-    desk = _Desk(answerers(engines, Store(games)))
+    sockets = _SocketHandler(handlers(engines, Store(games)))
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -44,7 +44,7 @@ def create_app(engine: str | Sequence[str], games: Path, host: str) -> Starlette
 
     return Starlette(
         routes=[
-            WebSocketRoute("/socket", desk.attend),
+            WebSocketRoute("/socket", sockets.serve),
             WebSocketRoute("/{other:path}", WebSocket.close),
             Mount("/", StaticFiles(directory=_STATIC, html=True)),
         ],
@@ -53,14 +53,14 @@ def create_app(engine: str | Sequence[str], games: Path, host: str) -> Starlette
     )
 
 
-class _Desk:
+class _SocketHandler:
     """Gives each socket a `Tab` for as long as it is open."""
 
-    def __init__(self, answerers: Mapping[str, Answerer]) -> None:
-        self._answerers = answerers
+    def __init__(self, handlers: Mapping[str, Handler]) -> None:
+        self._handlers = handlers
         self._open = 0
 
-    async def attend(self, socket: WebSocket) -> None:
+    async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
         if self._open >= MAX_TABS:
             reason = f"{MAX_TABS} boards are open, which is the most. Close one to use this one."
@@ -71,7 +71,7 @@ class _Desk:
             with contextlib.suppress(CancelledError, RuntimeError):  # The server is stopping.
                 asyncio.run_coroutine_threadsafe(_send(socket, reply), loop).result()
 
-        tab = Tab(self._answerers, send_from_thread)
+        tab = Tab(self._handlers, send_from_thread)
         self._open += 1
         try:
             while (message := await socket.receive())["type"] == "websocket.receive":

@@ -17,12 +17,12 @@ T = TypeVar("T")
 _KEPT_IDLE = 2
 _STARTUP_SECONDS = 600
 """Our own engine may have to compile first, on a slow machine."""
-_INSIST_SECONDS = 0.05
+_REPEAT_STOP_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
-class Errand:
-    """A search's ties to the page that asked for it."""
+class Request:
+    """A question being answered: how to reach its page, and whether it is cancelled."""
 
     report: Callable[[Json], None]
     """Sends a part of the answer ahead."""
@@ -31,8 +31,8 @@ class Errand:
     stop: threading.Event = field(default_factory=threading.Event)
 
 
-class Abandoned(Exception):
-    """Nobody wants the answer any more."""
+class Cancelled(Exception):
+    """The page has closed, sent `stop` or begun another search."""
 
 
 class Engines:
@@ -43,23 +43,23 @@ class Engines:
         self._idle: list[EngineProcess] = []
         self._running: set[EngineProcess] = set()
         self._taking = threading.Lock()
-        self._places = threading.Semaphore(MAX_TABS)
+        self._slots = threading.Semaphore(MAX_TABS)
 
-    def run(self, job: Callable[[EngineProcess], T], errand: Errand) -> T:
+    def run(self, job: Callable[[EngineProcess], T], request: Request) -> T:
         """Do a job with an engine. If that dies or hangs, say so, and try once with another."""
         try:
-            return self._attempt(job, errand.stop)
+            return self._attempt(job, request.stop)
         except (EngineDied, EngineTimeout) as error:
-            errand.notify(f"The engine was restarted, because {error}.")
-            self._bury_dead()
-            return self._attempt(job, errand.stop)
+            request.notify(f"The engine was restarted, because {error}.")
+            self._discard_dead()
+            return self._attempt(job, request.stop)
 
     def close(self) -> None:
         for engine in self._running.copy():
             self._discard(engine)
 
     def _attempt(self, job: Callable[[EngineProcess], T], stop: threading.Event) -> T:
-        with self._places:
+        with self._slots:
             engine = self._take(stop)
             try:
                 with _stopping(engine, stop):
@@ -74,14 +74,14 @@ class Engines:
         # One starts at a time, so that pages opened while it compiles do not each start another.
         with self._taking:
             if stop.is_set():
-                raise Abandoned
+                raise Cancelled
             if self._idle:
                 return self._idle.pop()
             engine = EngineProcess(self.command, startup_timeout=_STARTUP_SECONDS)
             self._running.add(engine)
             return engine
 
-    def _bury_dead(self) -> None:
+    def _discard_dead(self) -> None:
         """Whatever killed one engine may have killed those that were idle."""
         with self._taking:
             for engine in [engine for engine in self._idle if not engine.alive]:
@@ -98,12 +98,12 @@ def _stopping(engine: EngineProcess, stop: threading.Event) -> Iterator[None]:
     """Pass `stop` on to the engine. It is repeated, since it may come just before a `go`."""
     over = threading.Event()
 
-    def insist() -> None:
-        while not over.wait(_INSIST_SECONDS):
+    def repeat_stop() -> None:
+        while not over.wait(_REPEAT_STOP_SECONDS):
             if stop.is_set():
                 engine.stop()
 
-    watcher = threading.Thread(target=insist, name="stop watcher", daemon=True)
+    watcher = threading.Thread(target=repeat_stop, name="stop watcher", daemon=True)
     watcher.start()
     try:
         yield

@@ -1,4 +1,4 @@
-"""A game as the page tells it, and as the page is told it.
+"""Games as the page sends them, and as it receives them.
 
 The page sends a whole game with each question: `start`, `rules` and `moves`. So the server keeps
 nothing between questions, and a restart interrupts nothing.
@@ -51,8 +51,8 @@ def describe(question: Fields) -> Json:
     fits = fitting_rules(map(spelt_out, moves), question.position("start"))
     record = read_game(question, fits[0] if any_rules and fits else None)
     positions = record.positions
-    frames = [_facts(positions[0])] + [
-        {**_facts(after), **_arrival(before, move)}
+    frames = [_frame(positions[0])] + [
+        {**_frame(after), **_last_move(before, move)}
         for before, move, after in zip(positions, moves, positions[1:], strict=False)
     ]
     if any_rules:
@@ -72,7 +72,7 @@ def _ending(outcome: Outcome) -> Json:
     return {"winner": winner, "termination": str(outcome.termination), "result": outcome.result}
 
 
-def _arrival(before: Position, written: WrittenMove) -> Json:
+def _last_move(before: Position, written: WrittenMove) -> Json:
     move = written.move
     return {
         "move": str(move),
@@ -82,7 +82,7 @@ def _arrival(before: Position, written: WrittenMove) -> Json:
 
 
 @lru_cache(maxsize=4 * MAX_PLIES)
-def _facts(position: Position) -> Json:
+def _frame(position: Position) -> Json:
     """During the set-up this asks the kernel nothing, so a first run shows a board at once."""
     in_play = any(position.cells) and not (position.in_setup or position.winner)
     wins = winning_routes(position) if in_play else []

@@ -13,7 +13,7 @@ from gyges_engine.game.position import advance
 from gyges_engine.records import Record
 from gyges_engine.solver import Solution
 from gyges_engine.solver.solver import Solver
-from gyges_engine.web.engines import Abandoned, Errand
+from gyges_engine.web.engines import Cancelled, Request
 from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.games import read_game
 from gyges_engine.web.routes import route_of
@@ -33,7 +33,7 @@ def listing(question: Fields) -> list[Json]:
     ]
 
 
-def judge(question: Fields, errand: Errand) -> Json:
+def judge(question: Fields, request: Request) -> Json:
     """Whether the last move keeps the win in time, and if it does, the longest `defence`."""
     puzzle, record = _attempt(question, solver_to_move=False)
     position, left = record.positions[-1], puzzle.plies - len(record.moves)
@@ -41,17 +41,17 @@ def judge(question: Fields, errand: Errand) -> Json:
         return {"wins": True, "defence": None}
     defence = _main_line_move(puzzle, record)
     if defence is None and len(record.moves) > 1 and left > 0:  # Only one first move wins in time.
-        solution = _solve(position, left, errand)
+        solution = _solve(position, left, request)
         defence = solution.move if solution.result == "loss" else None
     return {"wins": defence is not None, "defence": defence and str(defence)}
 
 
-def hint(question: Fields, errand: Errand) -> Json | None:
+def hint(question: Fields, request: Request) -> Json | None:
     """The route of a move that keeps the win in time."""
     puzzle, record = _attempt(question, solver_to_move=True)
     position, left = record.positions[-1], puzzle.plies - len(record.moves)
     move = _main_line_move(puzzle, record)
-    if move is None and (solution := _solve(position, left, errand)).result == "win":
+    if move is None and (solution := _solve(position, left, request)).result == "win":
         move = solution.move
     if move is None:
         raise GygesError("the win has already been let slip")
@@ -76,12 +76,12 @@ def _main_line_move(puzzle: Puzzle, record: Record) -> Move | None:
     return puzzle.line[ply] if on_line else None
 
 
-def _solve(position: Position, plies: int, errand: Errand) -> Solution:
+def _solve(position: Position, plies: int, request: Request) -> Solution:
     """A second at a time, so that a closed tab stops it. The solver's table keeps the work done."""
     solver = Solver(position, hash_mb=_PROOF_HASH_MB)
     for _ in range(_PROOF_SECONDS):
-        if errand.stop.is_set():
-            raise Abandoned
+        if request.stop.is_set():
+            raise Cancelled
         solution = solver.solve(position, Limit(mate=plies, time=1), shortest=True)
         if solution.pv or solution.exhausted:  # Time may run out between a proof and its line.
             return solution

@@ -1,4 +1,4 @@
-"""Every question that a page may ask, and who answers it.
+"""Every question that a page may ask, and its handler.
 
 A question is a JSON object with an `id`, the name in `ask`, and its own fields. Its reply has the
 same `id` and either `answer` or `error`; a search may first send `progress`, or a `notice`.
@@ -16,7 +16,7 @@ from gyges_engine.game import Rules
 from gyges_engine.game.board import SQUARES
 from gyges_engine.protocol.client import EngineProcess
 from gyges_engine.web import exchange, games, puzzles, routes, searches
-from gyges_engine.web.engines import Engines, Errand
+from gyges_engine.web.engines import Engines, Request
 from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.limits import MAX_UPLOAD_BYTES
 from gyges_engine.web.store import Store
@@ -31,22 +31,22 @@ class Lane(Enum):
     """A new question here stops the one before it."""
 
 
-class Answerer(NamedTuple):
+class Handler(NamedTuple):
     lane: Lane
-    answer: Callable[[Fields, Errand], object]
+    answer: Callable[[Fields, Request], object]
 
 
-def answerers(engines: Engines, store: Store) -> dict[str, Answerer]:
-    def plain(answer: Callable[[Fields], object], lane: Lane = Lane.QUICK) -> Answerer:
-        return Answerer(lane, lambda question, _: answer(question))
+def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
+    def plain(answer: Callable[[Fields], object], lane: Lane = Lane.QUICK) -> Handler:
+        return Handler(lane, lambda question, _: answer(question))
 
     def with_engine(
-        answer: Callable[[EngineProcess, Fields, Errand], object], lane: Lane = Lane.SEARCH
-    ) -> Answerer:
-        def lend(question: Fields, errand: Errand) -> object:
-            return engines.run(lambda engine: answer(engine, question, errand), errand)
+        answer: Callable[[EngineProcess, Fields, Request], object], lane: Lane = Lane.SEARCH
+    ) -> Handler:
+        def lend(question: Fields, request: Request) -> object:
+            return engines.run(lambda engine: answer(engine, question, request), request)
 
-        return Answerer(lane, lend)
+        return Handler(lane, lend)
 
     return {
         "hello": plain(lambda _: _hello(engines)),
@@ -59,13 +59,13 @@ def answerers(engines: Engines, store: Store) -> dict[str, Answerer]:
         "delete": plain(store.delete),
         "saved": plain(store.latest),
         "puzzles": plain(puzzles.listing),
-        "engine": with_engine(searches.introduce, Lane.LOADING),
+        "engine": with_engine(searches.describe_engine, Lane.LOADING),
         "solver": plain(puzzles.prepare, Lane.LOADING),
         "best": with_engine(searches.best_move),
         "analyse": with_engine(searches.analyse),
         "review": with_engine(searches.review),
-        "judge": Answerer(Lane.SEARCH, puzzles.judge),
-        "hint": Answerer(Lane.SEARCH, puzzles.hint),
+        "judge": Handler(Lane.SEARCH, puzzles.judge),
+        "hint": Handler(Lane.SEARCH, puzzles.hint),
         "stop": plain(lambda _: None, Lane.SEARCH),
     }
 

@@ -14,7 +14,7 @@ from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.position import advance
 from gyges_engine.protocol.client import EngineError, EngineOption, EngineProcess, Info, PlayResult
 from gyges_engine.records import Record
-from gyges_engine.web.engines import Errand
+from gyges_engine.web.engines import Request
 from gyges_engine.web.exchange import read_annotated
 from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.games import read_game
@@ -37,7 +37,7 @@ def read_seconds(fields: Fields) -> float:
     return fields.number("seconds", _SHORTEST_SEARCH_SECONDS, MAX_SEARCH_SECONDS)
 
 
-def introduce(engine: EngineProcess, _question: Fields, _errand: Errand) -> Json:
+def describe_engine(engine: EngineProcess, _question: Fields, _request: Request) -> Json:
     return {
         "name": engine.name,
         "rules": [rules.name for rules in engine.supported_rules or Rules.ALL],
@@ -45,7 +45,7 @@ def introduce(engine: EngineProcess, _question: Fields, _errand: Errand) -> Json
     }
 
 
-def best_move(engine: EngineProcess, question: Fields, _errand: Errand) -> Json:
+def best_move(engine: EngineProcess, question: Fields, _request: Request) -> Json:
     """With `careful`, it is the move after one taken back, and must leave no win."""
     game, seconds = _game_in_play(question), read_seconds(question)
     careful = question.get("careful", bool, False)
@@ -58,7 +58,7 @@ def best_move(engine: EngineProcess, question: Fields, _errand: Errand) -> Json:
     return {"move": str(move), "route": route_of(game.position, move)}
 
 
-def analyse(engine: EngineProcess, question: Fields, errand: Errand) -> Json:
+def analyse(engine: EngineProcess, question: Fields, request: Request) -> Json:
     """Report the best lines as they change, until stopped or out of time."""
     game = _game_in_play(question)
     position = game.position
@@ -73,7 +73,7 @@ def analyse(engine: EngineProcess, question: Fields, errand: Errand) -> Json:
             for _, line in sorted(lines.items()):
                 by_move.setdefault(line["moves"][0], line)
             state.update(lines=list(by_move.values()), depth=info.depth, nodes=info.nodes)
-            errand.report(state)
+            request.report(state)
 
     _configure(engine, lines=_LINES)
     limit = Limit(time=MAX_SEARCH_SECONDS)
@@ -81,12 +81,12 @@ def analyse(engine: EngineProcess, question: Fields, errand: Errand) -> Json:
     return state if lines else {"lines": [_line(position, [_legal(result)], result.score)]}
 
 
-def review(engine: EngineProcess, question: Fields, errand: Errand) -> None:
+def review(engine: EngineProcess, question: Fields, request: Request) -> None:
     """Report the verdict on each move in turn."""
     record, limit = read_annotated(question), Limit(time=read_seconds(question))
     _configure(engine)
-    for verdict in review_game(record, engine, limit, stop=errand.stop):
-        errand.report(_verdict(verdict, record))
+    for verdict in review_game(record, engine, limit, stop=request.stop):
+        request.report(_verdict(verdict, record))
 
 
 def _verdict(verdict: MoveReview, record: Record) -> Json:

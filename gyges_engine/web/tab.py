@@ -8,10 +8,10 @@ import threading
 from collections.abc import Callable, Mapping
 
 from gyges_engine.errors import GygesError, LimitError, quoted
-from gyges_engine.web.engines import Abandoned, Errand
+from gyges_engine.web.engines import Cancelled, Request
 from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.limits import MAX_WAITING_QUESTIONS
-from gyges_engine.web.questions import Answerer, Lane
+from gyges_engine.web.questions import Handler, Lane
 
 _Jobs = queue.SimpleQueue[Callable[[], None] | None]
 
@@ -21,8 +21,8 @@ _log = logging.getLogger(__name__)
 class Tab:
     """`send` is called from the tab's threads, and may block."""
 
-    def __init__(self, answerers: Mapping[str, Answerer], send: Callable[[Json], None]) -> None:
-        self._answerers, self._send = answerers, send
+    def __init__(self, handlers: Mapping[str, Handler], send: Callable[[Json], None]) -> None:
+        self._handlers, self._send = handlers, send
         self._search = threading.Event()
         """Stops the latest search."""
         self._lanes = {lane: _Jobs() for lane in Lane}
@@ -42,27 +42,27 @@ class Tab:
         return None
 
     def close(self) -> None:
-        """Stop searching. Other questions are still seen to, for one may be storing a game."""
+        """Stop searching. Other questions are still answered, since one may be storing a game."""
         self._search.set()
         for jobs in self._lanes.values():
             jobs.put(None)
 
     def _queue(self, number: int, question: Fields) -> None:
         name = question.get("ask", str)
-        if name not in self._answerers:
+        if name not in self._handlers:
             raise GygesError(f"nobody answers {quoted(name)}")
-        answerer = self._answerers[name]
-        jobs = self._lanes[answerer.lane]
+        handler = self._handlers[name]
+        jobs = self._lanes[handler.lane]
         if jobs.qsize() >= MAX_WAITING_QUESTIONS:
             raise LimitError(f"{MAX_WAITING_QUESTIONS:,} are waiting already")
-        errand = Errand(
+        request = Request(
             report=lambda progress: self._send({"id": number, "progress": progress}),
             notify=lambda notice: self._send({"notice": notice}),
         )
-        if answerer.lane is Lane.SEARCH:
+        if handler.lane is Lane.SEARCH:
             self._search.set()
-            self._search = errand.stop
-        jobs.put(lambda: self._send({"id": number, **_reply(answerer, question, errand)}))
+            self._search = request.stop
+        jobs.put(lambda: self._send({"id": number, **_reply(handler, question, request)}))
 
 
 def _work(jobs: _Jobs) -> None:
@@ -70,12 +70,12 @@ def _work(jobs: _Jobs) -> None:
         job()
 
 
-def _reply(answerer: Answerer, question: Fields, errand: Errand) -> Json:
+def _reply(handler: Handler, question: Fields, request: Request) -> Json:
     try:
-        if errand.stop.is_set():
-            raise Abandoned
-        return {"answer": answerer.answer(question, errand)}
-    except Abandoned:
+        if request.stop.is_set():
+            raise Cancelled
+        return {"answer": handler.answer(question, request)}
+    except Cancelled:
         return {"error": "the search was stopped"}
     except GygesError as error:
         return {"error": str(error)}

@@ -7,7 +7,7 @@ import pytest
 from engine.oracle import label, replay
 
 from gyges_engine import FileError, Game, Limit, Position, solve
-from gyges_engine.analysis.mining import Miner, essence
+from gyges_engine.analysis.mining import Miner, canonical_key
 from gyges_engine.analysis.puzzles import DISTANCES, GRADES, HEADER, read_puzzles, shipped_puzzles
 from gyges_engine.records import Record
 from gyges_engine.solver import verifier
@@ -31,7 +31,7 @@ def confirm(puzzle):
 @pytest.mark.parametrize("rules", RULES)
 def test_300_are_shipped_and_each_line_wins(rules):
     puzzles = shipped_puzzles(rules)
-    assert len({essence(puzzle.position) for puzzle in puzzles}) == len(puzzles) == 300
+    assert len({canonical_key(puzzle.position) for puzzle in puzzles}) == len(puzzles) == 300
     assert {puzzle.plies for puzzle in puzzles} == set(DISTANCES)
     grades = [puzzle.grade for puzzle in puzzles]
     assert (grades, set(grades)) == (sorted(grades), set(GRADES))

@@ -13,7 +13,7 @@ import pytest
 from gyges_engine import GygesError
 from gyges_engine.jobs import Journal
 from gyges_engine.tournament.config.settings import Entrant, Settings
-from gyges_engine.tournament.play.game_record import GameRecord, Ply
+from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.results import LOG
 from gyges_engine.tournament.report import render_report
 from gyges_engine.tournament.statistics import Sprt, elo
@@ -60,7 +60,7 @@ def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=N
     """`pairs` holds the results of the first engine of each pairing in turn, as in "WD LL"."""
     engines = tuple(Entrant(name=name, command=name, options={name: name}) for name in names)
     settings = Settings(engines=engines, rules="classic", games=None, seed=7, **settings)
-    with closing(Journal(folder, LOG, settings.to_record())) as journal:
+    with closing(Journal(folder, LOG, settings.to_json())) as journal:
         for pair, letters in enumerate(pairs.split()):
             players = settings.pairings[pair % len(settings.pairings)]
             for half, letter in enumerate(letters):
@@ -72,8 +72,10 @@ def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=N
                     "termination": "repetition" if letter == "D" else "goal",
                     "started": "2026-01-31T12:00:00",
                 } | (game or {})
-                record = GameRecord(number=2 * pair + half + 1, south=south, north=north, **fields)
-                journal.append(record.to_record())
+                record = FinishedGame(
+                    number=2 * pair + half + 1, south=south, north=north, **fields
+                )
+                journal.append(record.to_json())
 
 
 @pytest.fixture

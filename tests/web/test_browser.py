@@ -166,7 +166,9 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
 def test_a_first_run_shows_the_board_and_a_notice(person, site, monkeypatch):
     monkeypatch.setattr("gyges_engine.kernel.is_cached", lambda part: False)
     compiled = threading.Event()
-    monkeypatch.setattr("gyges_engine.web.searches.introduce", lambda *_: compiled.wait() and {})
+    monkeypatch.setattr(
+        "gyges_engine.web.searches.describe_engine", lambda *_: compiled.wait() and {}
+    )
     person.page.goto(site.start().url)
     person.sees("The engine is compiling")
     person.sees("South sets up")

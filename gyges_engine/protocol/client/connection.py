@@ -168,9 +168,9 @@ class Connection:
         else:
             fate = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
         last_lines = self._stderr_tail.decode("utf-8", "replace").strip().splitlines()[-3:]
-        last_words = " | ".join(printable(line) for line in last_lines if line.strip())
+        stderr = " | ".join(printable(line) for line in last_lines if line.strip())
         message = f"the engine {fate} before {awaited}"
-        return EngineDied(f"{message}: {last_words}" if last_words else message)
+        return EngineDied(f"{message}: {stderr}" if stderr else message)
 
     def _spawn(self, job: Callable[[], None]) -> threading.Thread:
         thread = threading.Thread(target=job, name=f"engine {self.pid} {job.__name__}", daemon=True)

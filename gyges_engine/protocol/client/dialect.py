@@ -48,7 +48,7 @@ class Dialect(ABC):
     def set_option(self, option: EngineOption, value: str) -> str: ...
 
     @abstractmethod
-    def is_complaint(self, line: str) -> bool:
+    def is_error(self, line: str) -> bool:
         """Whether a line that follows `setoption` says that the option was not taken."""
 
     @abstractmethod

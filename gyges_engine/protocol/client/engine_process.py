@@ -70,7 +70,7 @@ class EngineProcess:
         for greetings in _GREETINGS:
             self._connection = Connection(arguments, cwd, log)
             try:
-                self._shake_hands(greetings, options or {})
+                self._do_handshake(greetings, options or {})
                 break
             except BaseException as error:
                 self._connection.kill()
@@ -192,7 +192,7 @@ class EngineProcess:
         self._connection.close()
         self._finalizer.detach()
 
-    def _shake_hands(self, greetings: Sequence[str], options: Mapping[str, object]) -> None:
+    def _do_handshake(self, greetings: Sequence[str], options: Mapping[str, object]) -> None:
         self._handshake = Handshake()
         self._dialect = DIALECTS[
             self._handshake.greet(self._connection, greetings, self._patience)
@@ -239,7 +239,7 @@ class EngineProcess:
             self._connection.send(*commands, "isready")
             complaint = None
             for line in self._connection.until("readyok", self._patience):
-                if self._dialect.is_complaint(line):
+                if self._dialect.is_error(line):
                     complaint = line
                 elif line == "uciok":  # It knows both greetings, and the later one holds.
                     self._handshake.dialect, self._dialect = "uci", Uci()

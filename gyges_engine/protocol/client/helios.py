@@ -44,7 +44,7 @@ class Helios(Dialect):
             self._ceilings[option.name] = _ceiling(option.name, value)
         return f"setoption {option.name} {value}"
 
-    def is_complaint(self, line: str) -> bool:
+    def is_error(self, line: str) -> bool:
         return line.startswith(("Unknown Command: 'setoption", "info string weight load failed"))
 
     def new_game(self) -> list[str]:

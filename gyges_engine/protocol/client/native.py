@@ -27,7 +27,7 @@ class Ugi(Dialect):
         command = f"setoption name {option.name}"
         return command if option.type == "button" else f"{command} value {value}".rstrip()
 
-    def is_complaint(self, line: str) -> bool:
+    def is_error(self, line: str) -> bool:
         # An unknown command is no complaint: it may be the other dialect's greeting.
         text = line.casefold()
         return text.startswith("info string error") and "unknown command" not in text

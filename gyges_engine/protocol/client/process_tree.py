@@ -38,7 +38,7 @@ if sys.platform == "win32":
             ("memory", ctypes.c_size_t * 4),
         )
 
-    def _tether(pid: int) -> Callable[[], object]:
+    def _contain(pid: int) -> Callable[[], object]:
         """Put the process in a job, which dies with its last handle. Returns what kills it."""
         api, handle = ctypes.WinDLL("kernel32"), ctypes.c_void_p
         api.CreateJobObjectW.restype = api.OpenProcess.restype = handle
@@ -59,7 +59,7 @@ else:
     # when the thread that started the engine ends.
     _WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 
-    def _tether(pid: int) -> Callable[[], object]:
+    def _contain(pid: int) -> Callable[[], object]:
         """Set a watchdog over the process's group. Returns what kills the group."""
         watchdog = None
         with contextlib.suppress(OSError):  # With no shell, only a killed parent leaves orphans.
@@ -98,7 +98,7 @@ class ProcessTree:
             start_new_session=sys.platform != "win32",
             creationflags=_OWN_GROUP,
         )
-        self._kill_all: Callable[[], object] | None = _tether(process.pid)
+        self._kill_all: Callable[[], object] | None = _contain(process.pid)
         self._lock = threading.Lock()
         assert process.stdin and process.stdout and process.stderr
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr

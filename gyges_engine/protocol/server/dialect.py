@@ -60,7 +60,7 @@ class Dialect(ABC):
     def _threads(self) -> int:
         return self._session.threads
 
-    def obey(self, command: str, words: Words) -> None:
+    def execute(self, command: str, words: Words) -> None:
         try:
             if command not in self._commands:
                 raise CommandError(f"unknown command {quoted(command)}; try help")

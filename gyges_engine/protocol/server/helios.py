@@ -17,7 +17,7 @@ from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.protocol.server import values
 from gyges_engine.protocol.server.dialect import Dialect, Words
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.work import Request, Thinking
+from gyges_engine.protocol.server.work import SearchRequest, SearchWork
 
 _HELP = """\
 setpos data DIGITS | start | bench | test | draw
@@ -127,14 +127,14 @@ class Helios(Dialect):
         if game.position.in_setup:
             raise InvalidPositionError("the Helios dialect has no set-up phase")
         has_time = self._time is not None and self._time < _ENDLESS_SECONDS
-        request = Request(
+        request = SearchRequest(
             limit=Limit(time=self._time, depth=self._depth, nodes=self._nodes),
             open_ended=not (has_time or self._depth or self._nodes),
             threads=self._threads,
             multipv=_RANDOM_LINES if self._randomize else 1,
         )
         reporter = _Reporter(self._send, game.position.turn)
-        session.begin(lambda: Thinking(session.engine, game, request, reporter, self._inform))
+        session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
 
 
 def _checked_board(text: str) -> str:

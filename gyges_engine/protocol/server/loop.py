@@ -1,4 +1,4 @@
-"""The engine's loop: read a line, choose the dialect that it belongs to, obey it.
+"""The engine's loop: read a line, choose the dialect that it belongs to, execute it.
 
 Commands run one after another on the main thread. Only `go` leaves work behind, on a thread of
 its own, so `stop` and `isready` are heard during a search.
@@ -23,7 +23,7 @@ from gyges_engine.protocol.server.native import Native
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.streams import Input, Output
 
-_LAST_WORDS_SECONDS = 0.2
+_QUIT_SECONDS = 0.2
 """How long `quit` waits for a stopped search to answer. A compiling one is left behind."""
 
 _VALUE = re.compile(r"(?<=\s)value\s", re.IGNORECASE)
@@ -52,14 +52,14 @@ class Server:
                 continue
             command, arguments = words[0].lower(), words[1:]
             if command == "quit":
-                self._session.close(finish=False, patience=_LAST_WORDS_SECONDS)
+                self._session.close(finish=False, timeout=_QUIT_SECONDS)
                 return
             self._choose_dialect(command, arguments)
             if len(line) > MAX_LINE:
                 self._dialect.refuse(command, f"a line may have at most {MAX_LINE} characters")
             else:
-                self._dialect.obey(command, arguments)
-        self._session.close(finish=True, patience=_LAST_WORDS_SECONDS)
+                self._dialect.execute(command, arguments)
+        self._session.close(finish=True, timeout=_QUIT_SECONDS)
 
     def _choose_dialect(self, command: str, arguments: Words) -> None:
         if command in ("uci", "position") or self._native.is_final:

@@ -13,7 +13,7 @@ from gyges_engine.protocol.server.dialect import Dialect, Words, split_at
 from gyges_engine.protocol.server.go_command import GoCommand
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.values import CommandError
-from gyges_engine.protocol.server.work import Counting, Request, Thinking
+from gyges_engine.protocol.server.work import PerftWork, SearchRequest, SearchWork
 
 _HELP = """\
 uci | ugi                      the engine's name and options
@@ -104,7 +104,7 @@ class Native(Dialect):
 
     def _search(self, game: Game, go: GoCommand) -> None:
         session = self._session
-        request = Request(
+        request = SearchRequest(
             limit=go.limit(mate_in_moves=self._speaks_uci),
             open_ended=not go.limits(game.position.turn),
             threads=self._threads,
@@ -114,13 +114,13 @@ class Native(Dialect):
             ponder="ponder" in go.flags,
         )
         reporter = _Reporter(self._send, self._score_text, self._speaks_uci and session.ponder)
-        session.begin(lambda: Thinking(session.engine, game, request, reporter, self._inform))
+        session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
 
     def _perft(self, position: Position, depth: int) -> None:
         kernel.load("rules")
         kernel.load("perft")
         counting = self._session.begin(
-            lambda: Counting(position, depth, self._threads, self._report_perft)
+            lambda: PerftWork(position, depth, self._threads, self._report_perft)
         )
         counting.wait(_SHORT_PERFT_SECONDS)
 

@@ -52,7 +52,7 @@ def import_native_libraries() -> None:
 
 
 @functools.cache
-def settle() -> None:
+def finish_loading() -> None:
     """Spare later moves two stalls. Call once the kernel is loaded; later calls do nothing."""
     import_module("numpy.ma")  # Numba would, on first being passed an array.
     gc.freeze()  # A full collection would walk through all of Numba's objects.

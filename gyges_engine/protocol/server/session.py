@@ -11,7 +11,7 @@ from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
 from gyges_engine.protocol.server.streams import Output
-from gyges_engine.protocol.server.work import Thinking, Work
+from gyges_engine.protocol.server.work import SearchWork, Work
 
 _POLL_SECONDS = 0.1
 """Waits are cut into pieces because Ctrl-C does not interrupt one on Windows."""
@@ -54,7 +54,7 @@ class Session:
             self.finish_work()
             self.engine.threads = threads
             self.engine.prepare()
-            runtime.settle()
+            runtime.finish_loading()
 
     def between_searches(self, action: Callable[[], object]) -> None:
         """Run `action` now if nothing is running, or else before the next search."""
@@ -73,7 +73,7 @@ class Session:
             self._work.stop()
 
     def ponderhit(self) -> None:
-        if isinstance(self._work, Thinking):
+        if isinstance(self._work, SearchWork):
             self._work.ponderhit()
 
     def finish_work(self) -> None:
@@ -87,12 +87,12 @@ class Session:
         while self._postponed:
             self._postponed.popleft()()
 
-    def close(self, *, finish: bool, patience: float) -> None:
-        """Get the last answer out. Stopped work has `patience` seconds to give it."""
+    def close(self, *, finish: bool, timeout: float) -> None:
+        """Get the last answer out. Stopped work has `timeout` seconds to give it."""
         if self._work is None:
             return
         if finish and not self._work.open_ended:
             self.finish_work()
         else:
             self._work.stop()
-            self._work.wait(patience)
+            self._work.wait(timeout)

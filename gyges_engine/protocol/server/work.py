@@ -34,7 +34,7 @@ class Work(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class SearchRequest:
     """A `go`, in no particular dialect."""
 
     limit: Limit
@@ -55,7 +55,7 @@ class Reporter(Protocol):
     def answer(self, analysis: Analysis) -> None: ...
 
 
-class Thinking(Work):
+class SearchWork(Work):
     """A search. Under `infinite` or `ponder` its answer is held until the client asks for it.
 
     If it fails, `inform` gets the reason at once, and the answer is that of the last whole depth.
@@ -65,7 +65,7 @@ class Thinking(Work):
         self,
         engine: Engine,
         game: Game,
-        request: Request,
+        request: SearchRequest,
         reporter: Reporter,
         inform: Callable[[str], None],
     ) -> None:
@@ -115,7 +115,7 @@ class Thinking(Work):
             return True
 
     def _on_depth(self, analysis: Analysis) -> None:
-        runtime.settle()  # For clients that never send `isready`.
+        runtime.finish_loading()  # For clients that never send `isready`.
         self._latest = analysis
         self._reporter.progress(analysis)
 
@@ -139,7 +139,7 @@ class Thinking(Work):
             self._reporter.answer(self._result)
 
 
-class Counting(Work):
+class PerftWork(Work):
     """A perft. `report` gets the count below each move, or the reason why there is none."""
 
     def __init__(

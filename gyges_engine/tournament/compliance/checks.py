@@ -1,4 +1,4 @@
-"""The checks, in the order that they run. Each raises `Departure`, or returns a remark or None."""
+"""The checks, in the order that they run. Each raises `Violation`, or returns a remark or None."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from gyges_engine.protocol.client.errors import EngineError
 from gyges_engine.protocol.client.handshake import DialectName, checked_value
 from gyges_engine.protocol.client.perft import ask_perft
 from gyges_engine.tournament.compliance.perft_check import move_list_fault
-from gyges_engine.tournament.compliance.probe import Departure, Probe
+from gyges_engine.tournament.compliance.probe import Probe, Violation
 
 # All of these have twelve pieces, as Helios needs. The moves and wins hold under every rule set.
 _OPENING = "321123/000000/000000/000000/000000/132231"
@@ -68,7 +68,7 @@ def _ready(probe: Probe) -> None:
 
 def _name(probe: Probe) -> None:
     if not probe.handshake.name:
-        raise Departure("the handshake has no `id name` line")
+        raise Violation("the handshake has no `id name` line")
 
 
 def _options(probe: Probe) -> str:
@@ -77,12 +77,12 @@ def _options(probe: Probe) -> str:
         raise NotOffered("it has none")
     for option in options:
         if option.type not in _OPTION_TYPES:
-            raise Departure(f"option {option.name!r} needs a type: {', '.join(_OPTION_TYPES)}")
+            raise Violation(f"option {option.name!r} needs a type: {', '.join(_OPTION_TYPES)}")
         if option.type in ("check", "spin", "combo"):
             try:
                 default = checked_value(option, option.default)
             except EngineError as error:
-                raise Departure(f"the default of {error}") from None
+                raise Violation(f"the default of {error}") from None
             probe.synchronize(probe.dialect.set_option(option, default))
     probe.synchronize(*probe.rules_commands(probe.rules))
     return f"{len(options)} declared"
@@ -93,7 +93,7 @@ def _rules(probe: Probe) -> str:
     if offered is None:
         raise NotOffered(f"it names none, so it is held to {probe.rules}; see --rules")
     if not offered:
-        raise Departure("its Rules option offers none of classic, modern and helios")
+        raise Violation("its Rules option offers none of classic, modern and helios")
     return f"it plays {', '.join(map(str, offered))}, and is held to {probe.rules}"
 
 
@@ -129,14 +129,14 @@ def _goal(probe: Probe) -> None:
     for text in _WINS_IN_ONE:
         game = probe.game(text)
         if not (move := probe.move(game)).is_goal:
-            raise Departure(f"it played {move}, and could have scored, in {text}")
+            raise Violation(f"it played {move}, and could have scored, in {text}")
 
 
 def _no_move(probe: Probe) -> None:
     helios = probe.dialect_name == "helios"
     game, expected = (probe.game(_BLOCKED), "null") if helios else (_won(probe, 0), "0000")
     if probe.search(game).move_word != expected:
-        raise Departure(f"with no legal move, the answer is `bestmove {expected}`")
+        raise Violation(f"with no legal move, the answer is `bestmove {expected}`")
 
 
 def _depth(probe: Probe) -> None:
@@ -151,7 +151,7 @@ def _movetime(probe: Probe) -> str:
     elapsed = probe.search(probe.game(_OPENING), Limit(time=_MOVETIME)).elapsed
     remark = f"it took {elapsed:.3f} s of {_MOVETIME} s"
     if elapsed > _MOVETIME + _MOVETIME_MARGIN:
-        raise Departure(remark)
+        raise Violation(remark)
     return remark
 
 
@@ -162,7 +162,7 @@ def _clock(probe: Probe) -> None:
         answer = probe.search(game, Limit(south_clock=south, north_clock=north))
         probe.legal(answer.move_word, game.position)
         if answer.elapsed > _CLOCK:
-            raise Departure(f"it took {answer.elapsed:.1f} s with {_CLOCK:g} s on its clock")
+            raise Violation(f"it took {answer.elapsed:.1f} s with {_CLOCK:g} s on its clock")
 
 
 def _no_time(probe: Probe) -> None:
@@ -173,7 +173,7 @@ def _no_time(probe: Probe) -> None:
 def _one_answer(probe: Probe) -> None:
     probe.search(probe.game(_OPENING))
     if _has_move(probe.synchronize()):
-        raise Departure("one `go` got a second `bestmove`")
+        raise Violation("one `go` got a second `bestmove`")
 
 
 def _answer_form(probe: Probe) -> None:
@@ -181,7 +181,7 @@ def _answer_form(probe: Probe) -> None:
     answer = probe.search(game)
     move = probe.legal(answer.move_word, game.position)
     if answer.move_word != str(move):
-        raise Departure(f"other clients may not read {answer.move_word!r}: write {move}")
+        raise Violation(f"other clients may not read {answer.move_word!r}: write {move}")
     match answer.words[2:]:
         case []:
             pass
@@ -189,7 +189,7 @@ def _answer_form(probe: Probe) -> None:
             probe.legal(reply, game.position.play(move))
         case _:
             allowed = "only `ponder MOVE`" if probe.dialect_name == "uci" else "nothing"
-            raise Departure(f"{allowed} may follow the move")
+            raise Violation(f"{allowed} may follow the move")
 
 
 def _info(probe: Probe) -> str:
@@ -201,10 +201,10 @@ def _info(probe: Probe) -> str:
     for words in reports:
         for field in _NUMERIC_FIELDS:
             if field in words and number_after(words, field) is None:
-                raise Departure(f"`{field}` is not followed by a number")
+                raise Violation(f"`{field}` is not followed by a number")
         native = probe.dialect_name in _NATIVE
         if native and "score" in words and not _SCORE.search(" ".join(words)):
-            raise Departure("a score is `score cp N` or `score mate N`, with a whole number")
+            raise Violation("a score is `score cp N` or `score mate N`, with a whole number")
         position = game.position
         for word in pv_of(words):
             position = position.play(probe.legal(word, position, game.position))
@@ -220,7 +220,7 @@ def _stop(probe: Probe) -> None:
 
 def _infinite(probe: Probe) -> None:
     if _has_move(_think_on(probe)[1]):
-        raise Departure("`bestmove` came before `stop`")
+        raise Violation("`bestmove` came before `stop`")
     probe.stop()
 
 
@@ -228,14 +228,14 @@ def _ready_in_search(probe: Probe) -> None:
     if _has_move(_think_on(probe)[1]):
         raise NotOffered(_NO_ENDLESS_SEARCH)
     if _has_move(probe.synchronize()):
-        raise Departure("`isready` ended the search")
+        raise Violation("`isready` ended the search")
     probe.stop()
 
 
 def _idle_stop(probe: Probe) -> None:
     probe.synchronize()
     if _has_move(probe.synchronize("stop")):
-        raise Departure("with no search under way, `stop` gets no answer")
+        raise Violation("with no search under way, `stop` gets no answer")
     probe.move(probe.game(_OPENING))
 
 
@@ -272,7 +272,7 @@ def _perft(probe: Probe) -> str:
                 raise NotOffered(str(error)) from None
             position = game.position
             if fault := move_list_fault(position, rows, dict.fromkeys(position.legal_moves(), 1)):
-                raise Departure(f"{fault}, in {position} under {rules} rules")
+                raise Violation(f"{fault}, in {position} under {rules} rules")
             counted += 1
     probe.synchronize(*probe.rules_commands(probe.rules))
     return f"{counted} move lists agree"
@@ -291,9 +291,9 @@ def _end_of_input(probe: Probe) -> None:
 def _await_exit(probe: Probe) -> None:
     status = probe.connection.exit_status(probe.timeout)
     if status is None:
-        raise Departure(f"it was still running after {probe.timeout:g} s")
+        raise Violation(f"it was still running after {probe.timeout:g} s")
     if status:
-        raise Departure(f"it exited with code {status}")
+        raise Violation(f"it exited with code {status}")
 
 
 def _has_move(lines: list[str]) -> bool:
@@ -320,7 +320,7 @@ def _expect(probe: Probe, game: Game, **responses: str) -> None:
         probe.connection.send(f"query {question}")
         if probe.read_until("response")[-1].split() != ["response", response]:
             state = game.outcome() or f"{game.position.turn} to move"
-            raise Departure(f"`query {question}` should get `response {response}`: {state}")
+            raise Violation(f"`query {question}` should get `response {response}`: {state}")
 
 
 START = (Check("handshake", _handshake, True), Check("isready", _ready, True))

@@ -12,7 +12,7 @@ from gyges_engine.protocol.client.command import Folder, resolve_command
 from gyges_engine.protocol.client.errors import EngineError, EngineStartError
 from gyges_engine.protocol.client.handshake import DialectName
 from gyges_engine.tournament.compliance.checks import CHECKS, START, Check, NotOffered
-from gyges_engine.tournament.compliance.probe import Departure, Probe, spoken_dialects
+from gyges_engine.tournament.compliance.probe import Probe, Violation, spoken_dialects
 
 Status = Literal["pass", "fail", "warn", "skip"]
 
@@ -81,12 +81,12 @@ def _examine_dialect(probe: Probe) -> Iterator[Row]:
 def run_check(probe: Probe, check: Check) -> Row:
     try:
         if check not in START:
-            probe.revive()
+            probe.ensure_running()
         probe.transcript.clear()
         return Row(probe.dialect_name, check.name, "pass", check.run(probe) or "")
     except NotOffered as reason:
         return Row(probe.dialect_name, check.name, "skip", str(reason))
-    except (Departure, EngineError) as error:
+    except (Violation, EngineError) as error:
         probe.kill()  # It may be in any state, so the next check gets a new process.
         status: Status = "fail" if check.required else "warn"
         return Row(probe.dialect_name, check.name, status, str(error), tuple(probe.transcript))

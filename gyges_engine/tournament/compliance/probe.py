@@ -19,14 +19,14 @@ from gyges_engine.protocol.client.handshake import DialectName, Handshake, check
 
 QUICK = Limit(time=0.05)
 
-LOADING_PATIENCE = 12
+LOADING_FACTOR = 12
 """The first `isready` may take this many times as long as any other answer."""
 
 _TRANSCRIPT_LINES = 6
 _SECOND_GREETING_SECONDS = 2.0
 
 
-class Departure(Exception):
+class Violation(Exception):
     """The engine did something that the protocol does not allow."""
 
 
@@ -106,9 +106,9 @@ class Probe:
 
     def load(self) -> None:
         self.connection.send(*self.rules_commands(self.rules), "isready")
-        self.read_until("readyok", LOADING_PATIENCE * self.timeout)
+        self.read_until("readyok", LOADING_FACTOR * self.timeout)
 
-    def revive(self) -> None:
+    def ensure_running(self) -> None:
         """See to it that a process is running and ready."""
         if self._connection is None or not self._connection.alive:
             self.greet()
@@ -169,7 +169,7 @@ class Probe:
         try:
             return position.parse_move(self.dialect.move_text(word, root or position))
         except GygesError as error:
-            raise Departure(f"{error}, in {position}") from None
+            raise Violation(f"{error}, in {position}") from None
 
     def _answer(self, started: float) -> Answer:
         lines = self.read_until("bestmove")

@@ -39,7 +39,7 @@ class Openings:
             return cls(ENGINES_SET_UP, [str(Position.parse("startpos"))])
         positions = [str(position) for position in read_openings(Path(source), rules)]
         checksum = hashlib.sha256("\n".join(positions).encode()).hexdigest()[:16]
-        order = sorted(range(len(positions)), key=lambda index: _lot(seed, index))
+        order = sorted(range(len(positions)), key=lambda index: _shuffle_key(seed, index))
         return cls(f"{len(positions)} from a file ({checksum})", [positions[i] for i in order])
 
     def for_round(self, number: int) -> str:
@@ -73,7 +73,9 @@ def _all_setups(seed: int) -> list[str]:
     rows = ["".join(map(str, setup)) for setup in SETUPS]
     fresh: dict[tuple[str, str], None] = {}
     mirrored = []
-    for south, north in sorted(product(rows, rows), key=lambda pair: _lot(seed, " ".join(pair))):
+    for south, north in sorted(
+        product(rows, rows), key=lambda pair: _shuffle_key(seed, " ".join(pair))
+    ):
         if (south[::-1], north[::-1]) in fresh:
             mirrored.append((south, north))
         else:
@@ -81,6 +83,6 @@ def _all_setups(seed: int) -> list[str]:
     return [f"{south}/{'000000/' * 4}{north} s" for south, north in (*fresh, *mirrored)]
 
 
-def _lot(seed: int, item: object) -> bytes:
+def _shuffle_key(seed: int, item: object) -> bytes:
     """A sort key that shuffles. Unlike `random.shuffle`, it is the same in every Python."""
     return hashlib.sha256(f"{seed} {item}".encode()).digest()

@@ -20,8 +20,8 @@ from gyges_engine.tournament.config.openings import ENGINES_SET_UP, RANDOM_SETUP
 from gyges_engine.tournament.config.settings import (
     RANDOM,
     SELF,
+    Budget,
     Entrant,
-    Limits,
     Settings,
     TimeControl,
 )
@@ -39,7 +39,7 @@ MAX_ENGINES = 256
 MAX_SEED = 2**63 - 1
 _MAX_CLUSTER_GAMES = 100_000
 _DEFAULT_GAMES = 10
-_DEFAULT_LIMITS = Limits(tc=TimeControl(seconds=10.0, increment=0.1))
+_DEFAULT_BUDGET = Budget(tc=TimeControl(seconds=10.0, increment=0.1))
 
 _LIMIT_KEYS: dict[str, values.Reader[Any]] = {
     "tc": values.time_control,
@@ -259,7 +259,7 @@ def _entrant(engine: Table, shared: Table) -> Entrant:
     table: Table = {"name": "", **shared}
     _override(table, engine)
     limits = {key: table.pop(key) for key in _LIMIT_KEYS if key in table}
-    return Entrant(**table, limits=Limits(**limits) if limits else _DEFAULT_LIMITS)
+    return Entrant(**table, limits=Budget(**limits) if limits else _DEFAULT_BUDGET)
 
 
 def _sprt(match: Table) -> Sprt | None:

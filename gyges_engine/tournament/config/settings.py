@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
 
-from gyges_engine.jobs import Record
+from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament.statistics import Sprt
 
 SELF = "self"
@@ -26,7 +26,7 @@ class TimeControl:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Limits:
+class Budget:
     """What an engine may spend. A search ends at the first limit that it meets."""
 
     tc: TimeControl | None = None
@@ -52,12 +52,12 @@ class Entrant:
     command: str | list[str]
     folder: str | None = None
     options: dict[str, str] = field(default_factory=dict)
-    limits: Limits = Limits()
+    limits: Budget = Budget()
 
     @classmethod
-    def from_record(cls, record: Record) -> Entrant:
+    def from_json(cls, record: JsonObject) -> Entrant:
         tc = record["limits"]["tc"]
-        limits = Limits(**{**record["limits"], "tc": tc and TimeControl(**tc)})
+        limits = Budget(**{**record["limits"], "tc": tc and TimeControl(**tc)})
         return cls(**{**record, "limits": limits})
 
 
@@ -92,11 +92,11 @@ class Settings:
     def total_games(self) -> int | None:
         return None if self.games is None else self.games * len(self.pairings)
 
-    def to_record(self) -> Record:
+    def to_json(self) -> JsonObject:
         return asdict(self)
 
     @classmethod
-    def from_record(cls, record: Record) -> Settings:
-        engines = tuple(map(Entrant.from_record, record["engines"]))
+    def from_json(cls, record: JsonObject) -> Settings:
+        engines = tuple(map(Entrant.from_json, record["engines"]))
         sprt = record["sprt"] and Sprt(**record["sprt"])
         return cls(**{**record, "engines": engines, "sprt": sprt})

@@ -17,7 +17,7 @@ from gyges_engine.game import Rules, Side
 from gyges_engine.protocol.client import EngineError, EngineProcess
 from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError
-from gyges_engine.tournament.play.game_record import GameRecord
+from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.random_player import RandomPlayer
 from gyges_engine.tournament.play.referee import Player, Referee
 from gyges_engine.tournament.play.schedule import Fixture
@@ -47,7 +47,7 @@ class Profile:
 
 @dataclass(frozen=True)
 class Reply(Generic[T]):
-    """A task's result. A failure is returned too, because its traffic is the most wanted."""
+    """A task's result. A failure is returned too, so that its traffic reaches the log."""
 
     value: T | MatchError
     traffic: str
@@ -66,7 +66,7 @@ class Arena:
             f"handshake of engine {index + 1}", lambda: self._inspect(index, entrant)
         )
 
-    def play(self, fixture: Fixture) -> Reply[GameRecord]:
+    def play(self, fixture: Fixture) -> Reply[FinishedGame]:
         title = f"game {fixture.number}: South is {fixture.south + 1}, North is {fixture.north + 1}"
         return self._reply(title, lambda: self._play(fixture))
 
@@ -88,7 +88,7 @@ class Arena:
         name = SELF if entrant.command == SELF else engine.name
         return Profile(index, name, engine.supported_rules, engine.dialect == "helios")
 
-    def _play(self, fixture: Fixture) -> GameRecord:
+    def _play(self, fixture: Fixture) -> FinishedGame:
         _load_rules()
         seats = {Side.SOUTH: fixture.south, Side.NORTH: fixture.north}
         players = {side: self._player(fixture, index) for side, index in seats.items()}

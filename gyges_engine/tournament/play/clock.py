@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from gyges_engine.engine import Limit
 from gyges_engine.game import Side
-from gyges_engine.tournament.config.settings import Limits
+from gyges_engine.tournament.config.settings import Budget
 
 
 class Clock:
     """Time that is overstepped within the margin stays owed, so the margin buys no extra time."""
 
-    def __init__(self, limits: Limits, margin: float) -> None:
+    def __init__(self, limits: Budget, margin: float) -> None:
         self._limits = limits
         self._margin = margin
         self._tc = tc = limits.tc

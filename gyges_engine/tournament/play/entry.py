@@ -1,4 +1,4 @@
-"""Settling a request against what the engines can do, so that no game begins in vain."""
+"""Turning a request into settings, checked before any game against what the engines support."""
 
 from __future__ import annotations
 
@@ -18,7 +18,9 @@ from gyges_engine.tournament.play.arena import Profile
 _MARGIN_FOR_A_MOVE = 0.5
 
 
-def settle(request: Request, profiles: Sequence[Profile], seed: int) -> tuple[Settings, Openings]:
+def resolve_settings(
+    request: Request, profiles: Sequence[Profile], seed: int
+) -> tuple[Settings, Openings]:
     engines = _named(request.engines, profiles)
     profiles = [replace(p, name=engine.name) for p, engine in zip(profiles, engines, strict=True)]
     rules = _choose_rules(request.rules, profiles)

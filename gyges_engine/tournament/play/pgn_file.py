@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gyges_engine.game import Position
 from gyges_engine.records.pgn_writer import format_game
-from gyges_engine.tournament.config.settings import Limits, Settings
-from gyges_engine.tournament.play.game_record import GameRecord, Ply
+from gyges_engine.tournament.config.settings import Budget, Settings
+from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 
 FILE_NAME = "games.pgn"
 
@@ -16,14 +16,14 @@ FILE_NAME = "games.pgn"
 class PgnFile:
     """Each run writes the file afresh from the log, so a kill cannot leave the two at odds."""
 
-    def __init__(self, folder: Path, settings: Settings, games: Iterable[GameRecord]) -> None:
+    def __init__(self, folder: Path, settings: Settings, games: Iterable[FinishedGame]) -> None:
         self._settings = settings
         draft = folder / f"{FILE_NAME}.new"
         with draft.open("wb") as file:
             file.writelines(_encode(game, settings) for game in games)
         self._file = draft.replace(folder / FILE_NAME).open("ab")
 
-    def append(self, game: GameRecord) -> None:
+    def append(self, game: FinishedGame) -> None:
         self._file.write(_encode(game, self._settings))
         self._file.flush()
 
@@ -31,7 +31,7 @@ class PgnFile:
         self._file.close()
 
 
-def _encode(game: GameRecord, settings: Settings) -> bytes:
+def _encode(game: FinishedGame, settings: Settings) -> bytes:
     south, north = settings.engines[game.south], settings.engines[game.north]
     tags = {
         "Event": "gyges match",
@@ -55,7 +55,7 @@ def _encode(game: GameRecord, settings: Settings) -> bytes:
     return format_game(Position.parse(game.opening, settings.rules), moves, tags).encode("utf-8")
 
 
-def _time_control(limits: Limits) -> str:
+def _time_control(limits: Budget) -> str:
     if limits.tc is not None:
         return str(limits.tc)
     return "-" if limits.movetime is None else f"{limits.movetime:g}/move"

@@ -10,9 +10,9 @@ from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Side
 from gyges_engine.protocol.client import EngineDied, EngineTimeout, PlayResult
-from gyges_engine.tournament.play import game_record as ends
+from gyges_engine.tournament.play import finished_game as ends
 from gyges_engine.tournament.play.clock import Clock
-from gyges_engine.tournament.play.game_record import GameRecord, Ply
+from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.schedule import Fixture
 
 
@@ -43,13 +43,13 @@ class Referee:
             for side, engine in ((Side.SOUTH, fixture.south), (Side.NORTH, fixture.north))
         }
 
-    def play(self) -> GameRecord:
+    def play(self) -> FinishedGame:
         started = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S")
         try:
             result, termination, reason = *self._play_out(), ""
         except _Forfeit as forfeit:
             result, termination, reason = forfeit.result, forfeit.termination, forfeit.reason
-        return GameRecord(
+        return FinishedGame(
             number=self._fixture.number,
             south=self._fixture.south,
             north=self._fixture.north,
@@ -92,15 +92,15 @@ class Referee:
     def _ask(self, side: Side) -> PlayResult:
         clock = self._clocks[side]
         limit = clock.limit(side, self._clocks[side.opponent])
-        patience, offence = clock.allowance, ends.TIME_FORFEIT
-        if patience is None:
-            patience, offence = self._settings.timeout, ends.HANG
+        timeout, termination = clock.allowance, ends.TIME_FORFEIT
+        if timeout is None:
+            timeout, termination = self._settings.timeout, ends.HANG
         try:
-            answer = self._players[side].play(self._game, limit, timeout=patience)
-            if answer.elapsed <= patience:
+            answer = self._players[side].play(self._game, limit, timeout=timeout)
+            if answer.elapsed <= timeout:
                 return answer
         except EngineDied as error:
             raise _Forfeit(side, ends.CRASH, str(error)) from error
         except EngineTimeout:
             pass
-        raise _Forfeit(side, offence, f"no move within {patience:.3f} s")
+        raise _Forfeit(side, termination, f"no move within {timeout:.3f} s")

@@ -10,7 +10,7 @@ from gyges_engine.jobs import LogFormat, NumberSet
 from gyges_engine.tournament.config.field_types import check_fields
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.errors import MatchError
-from gyges_engine.tournament.play.game_record import HALF_POINTS, GameRecord
+from gyges_engine.tournament.play.finished_game import HALF_POINTS, FinishedGame
 from gyges_engine.tournament.play.tally import Tally
 
 LOG = LogFormat(file_name="games.jsonl", name="gyges match", version=1)
@@ -25,19 +25,19 @@ class Results:
         if stored is None:
             raise MatchError(f"{folder} holds no match: there is no {LOG.file_name} in it")
         with self._reading("the settings"):
-            self.settings = Settings.from_record(stored)
+            self.settings = Settings.from_json(stored)
             check_fields(self.settings)
             names = self.settings.names
             if len(set(names)) < max(2, len(names)):
                 raise ValueError("a match has two or more engines, each with its own name")
 
-    def games(self) -> Iterator[GameRecord]:
+    def games(self) -> Iterator[FinishedGame]:
         """The games in the order that they finished, read from the disk as they are asked for."""
         seen = NumberSet()
         pairings = self.settings.pairings
         for count, record in enumerate(LOG.records(self.folder), 1):
             with self._reading(f"record {count}"):
-                game = GameRecord.from_record(record)
+                game = FinishedGame.from_json(record)
                 check_fields(game)
                 if game.number < 1:
                     raise ValueError(f"there is no game {game.number}")

@@ -14,8 +14,8 @@ from gyges_engine.tournament.config import Request
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play import pgn_file
 from gyges_engine.tournament.play.arena import Arena, Profile, Reply
-from gyges_engine.tournament.play.entry import settle
-from gyges_engine.tournament.play.game_record import GameRecord
+from gyges_engine.tournament.play.entry import resolve_settings
+from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.results import LOG, Results
 from gyges_engine.tournament.play.schedule import schedule
 from gyges_engine.tournament.play.tally import Tally
@@ -44,17 +44,17 @@ class Match:
         seed = _choose_seed(request, folder)
         self._traffic = _open_protocol_log(request, folder, stack)
         self._pool = _open_arenas(request, stack, notify)
-        self.settings, self._openings = settle(request, self._inspect(request), seed)
+        self.settings, self._openings = resolve_settings(request, self._inspect(request), seed)
         self.tally = Tally(self.settings)
         self._finished = NumberSet()
         self._files: tuple[Journal, pgn_file.PgnFile] | None = None
         if folder is not None:
-            journal = stack.enter_context(closing(Journal(folder, LOG, self.settings.to_record())))
+            journal = stack.enter_context(closing(Journal(folder, LOG, self.settings.to_json())))
             earlier = map(self._count, Results(folder).games())
             pgn = stack.enter_context(closing(pgn_file.PgnFile(folder, self.settings, earlier)))
             self._files = journal, pgn
 
-    def play(self) -> Iterator[GameRecord]:
+    def play(self) -> Iterator[FinishedGame]:
         """Yield each game once it is safely kept, until none is missing or the SPRT decides."""
         if self._is_decided():
             return
@@ -64,13 +64,13 @@ class Match:
             game = self._unwrap(reply)
             if self._files is not None:
                 journal, pgn = self._files
-                journal.append(game.to_record())
+                journal.append(game.to_json())
                 pgn.append(game)
             yield self._count(game)
             if self._is_decided():
                 return
 
-    def _count(self, game: GameRecord) -> GameRecord:
+    def _count(self, game: FinishedGame) -> FinishedGame:
         self._finished.add(game.number)
         self.tally.add(game)
         return game

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gyges_engine.tournament.config.settings import Settings
-from gyges_engine.tournament.play.game_record import GameRecord
+from gyges_engine.tournament.play.finished_game import FinishedGame
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Standing:
 class Tally:
     """Engines are indices into the settings' `engines`."""
 
-    def __init__(self, settings: Settings, games: Iterable[GameRecord] = ()) -> None:
+    def __init__(self, settings: Settings, games: Iterable[FinishedGame] = ()) -> None:
         meetings = [*settings.pairings, *((b, a) for a, b in settings.pairings)]
         self.games = 0
         self.engines = [Standing() for _ in settings.engines]
@@ -48,11 +48,11 @@ class Tally:
         self.pentanomial = {meeting: [0] * 5 for meeting in meetings}
         """`pentanomial[a, b]` counts the finished pairs in which a scored 0, ½, 1, 1½ and 2."""
         self.terminations: Counter[str] = Counter()
-        self._half_pairs: dict[int, GameRecord] = {}
+        self._half_pairs: dict[int, FinishedGame] = {}
         for game in games:
             self.add(game)
 
-    def add(self, game: GameRecord) -> bool:
+    def add(self, game: FinishedGame) -> bool:
         """Count a game, and say whether it completes a pair."""
         self.games += 1
         self.terminations[game.termination] += 1

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from gyges_engine.jobs import Record
+from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament import statistics
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.play.tally import Tally
 from gyges_engine.tournament.statistics.ratings import fit_ratings
 
 
-def summarize(settings: Settings, tally: Tally) -> Record:
+def summarize(settings: Settings, tally: Tally) -> JsonObject:
     """A statistic is None until it has a pair of games to go by."""
     names = settings.names
     ratings = fit_ratings(
@@ -31,7 +31,7 @@ def summarize(settings: Settings, tally: Tally) -> Record:
     }
 
 
-def _pairing(settings: Settings, tally: Tally, first: int, second: int) -> Record:
+def _pairing(settings: Settings, tally: Tally, first: int, second: int) -> JsonObject:
     standing, counts = tally.against[first, second], tally.pentanomial[first, second]
     played = any(counts)
     return {
@@ -46,12 +46,12 @@ def _pairing(settings: Settings, tally: Tally, first: int, second: int) -> Recor
     }
 
 
-def _sprt(sprt: statistics.Sprt | None, counts: list[int]) -> Record | None:
+def _sprt(sprt: statistics.Sprt | None, counts: list[int]) -> JsonObject | None:
     if sprt is None:
         return None
     state = {"llr": sprt.llr(counts), "lower": sprt.lower, "upper": sprt.upper}
     return {**asdict(sprt), **state, "verdict": sprt.verdict(counts)}
 
 
-def _estimate(estimate: statistics.Estimate | None) -> Record | None:
+def _estimate(estimate: statistics.Estimate | None) -> JsonObject | None:
     return None if estimate is None else estimate._asdict()

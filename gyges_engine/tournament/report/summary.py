@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gyges_engine.game.board import WIDTH
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.tournament.play.game_record import GameRecord
+from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.play.tally import Standing, Tally
 from gyges_engine.tournament.statistics import Sprt
@@ -35,7 +35,7 @@ class Summary:
         self.setups: defaultdict[str, Standing] = defaultdict(Standing)
         """The results of whoever began with a row of pieces, or with its mirror image."""
         self.lengths: Counter[int] = Counter()
-        self.forfeits: list[GameRecord] = []
+        self.forfeits: list[FinishedGame] = []
         self.days: set[str] = set()
         self._path: list[tuple[int, ...]] = [(0,) * 5]
         self._stride = 1
@@ -47,7 +47,7 @@ class Summary:
         path = dict.fromkeys([*self._path, tuple(self.tally.pentanomial[0, 1])])
         return [(2 * sum(counts), sprt.llr(counts)) for counts in path]
 
-    def _add(self, game: GameRecord) -> None:
+    def _add(self, game: FinishedGame) -> None:
         if self.tally.add(game) and {game.south, game.north} == {0, 1}:
             self._extend_path(tuple(self.tally.pentanomial[0, 1]))
         self.lengths[len(game.plies)] += 1
@@ -73,7 +73,7 @@ class Summary:
             self._stride *= 2
 
 
-def _opening_of(game: GameRecord) -> str:
+def _opening_of(game: FinishedGame) -> str:
     """The position that the engines were given, or the one that they set up."""
     if game.opening != NAMED_POSITIONS["startpos"] or len(game.plies) < 2:
         return game.opening

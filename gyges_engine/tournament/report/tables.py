@@ -8,13 +8,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from gyges_engine.jobs import Record
+from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament.statistics import Estimate
 
 _VERDICTS = {"H0": "H0 accepted", "H1": "H1 accepted", None: "undecided"}
 
 
-def render(summary: Record) -> RenderableType:
+def render(summary: JsonObject) -> RenderableType:
     parts: list[RenderableType] = [_standings(summary["engines"]), ""]
     if len(summary["engines"]) > 2:
         parts += [_crosstable(summary), ""]
@@ -24,7 +24,7 @@ def render(summary: Record) -> RenderableType:
     return Group(*parts, *facts)
 
 
-def head_to_head(summary: Record) -> Iterator[tuple[str, str]]:
+def head_to_head(summary: JsonObject) -> Iterator[tuple[str, str]]:
     """The statistics of a match between two engines, for the first of them."""
     pairing = summary["pairings"][0]
     if len(summary["engines"]) == 2 and pairing["elo"] is not None:
@@ -39,7 +39,7 @@ def head_to_head(summary: Record) -> Iterator[tuple[str, str]]:
         yield "SPRT", f"{llr}, {bounds}: {_VERDICTS[sprt['verdict']]}"
 
 
-def _standings(engines: list[Record]) -> Table:
+def _standings(engines: list[JsonObject]) -> Table:
     rated = len(engines) > 2
     headings = ["Games", "Wins", "Draws", "Losses", "Forfeits", "Score"]
     table = _table("Engine", [*headings, "Rating"] if rated else headings)
@@ -54,7 +54,7 @@ def _standings(engines: list[Record]) -> Table:
     return table
 
 
-def _crosstable(summary: Record) -> Table:
+def _crosstable(summary: JsonObject) -> Table:
     cells = {}
     for pairing in summary["pairings"]:
         first, second = pairing["engines"]
@@ -67,7 +67,7 @@ def _crosstable(summary: Record) -> Table:
     return table
 
 
-def _ranked(engines: list[Record]) -> list[Record]:
+def _ranked(engines: list[JsonObject]) -> list[JsonObject]:
     return sorted(engines, key=lambda e: -e["rating"]["value"] if e["rating"] else float("inf"))
 
 

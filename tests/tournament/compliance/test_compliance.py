@@ -90,7 +90,7 @@ def test_a_missing_answer_is_found_by_its_row(flags, check, status, detail):
 def one_row(flags, check, timeout):
     probe = Probe(command("--dialect", "ugi", *flags.split()), None, "ugi", None, PATIENCE)
     try:
-        probe.revive()
+        probe.ensure_running()
         probe.timeout = timeout
         return run_check(probe, BY_NAME[check])
     finally:

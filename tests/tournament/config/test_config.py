@@ -5,7 +5,7 @@ import pytest
 
 from gyges_engine import GygesError
 from gyges_engine.tournament.config import read_request
-from gyges_engine.tournament.config.settings import Entrant, Limits, TimeControl
+from gyges_engine.tournament.config.settings import Budget, Entrant, TimeControl
 from gyges_engine.tournament.statistics import Sprt
 
 TWO = ["self", "self"]
@@ -77,14 +77,14 @@ def test_an_engines_own_settings_replace_the_shared_ones():
         name="new",
         command="self",
         options={"Hash": "16", "Move Overhead": "2"},
-        limits=Limits(tc=TimeControl(seconds=1, increment=0.01)),
+        limits=Budget(tc=TimeControl(seconds=1, increment=0.01)),
     )
     assert second == Entrant(
         name="old",
         command="self",
         folder=r"C:\a=b",
         options={"hash": "8", "Move Overhead": "2"},
-        limits=Limits(movetime=0.5, depth=9),
+        limits=Budget(movetime=0.5, depth=9),
     )
 
 
@@ -95,7 +95,7 @@ def test_a_file(from_file, tmp_path):
     ours, theirs = request.engines
     assert (ours.name, ours.folder, str(ours.limits)) == ("Gygès", None, "5+0.05 s")
     assert ours.options == {"hash": "32", "Ponder": "false"}
-    assert (theirs.command, theirs.limits) == (r"C:\new\tool.exe --fast", Limits(movetime=0.5))
+    assert (theirs.command, theirs.limits) == (r"C:\new\tool.exe --fast", Budget(movetime=0.5))
     assert Path(theirs.folder) == tmp_path
 
 
@@ -108,8 +108,8 @@ def test_flags_win_over_the_file(from_file):
     request = from_file(TOML, games="4", nodes="100")
     assert request.games == 4
     assert [engine.limits for engine in request.engines] == [
-        Limits(nodes=100),
-        Limits(movetime=0.5),
+        Budget(nodes=100),
+        Budget(movetime=0.5),
     ]
 
 

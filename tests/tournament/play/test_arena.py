@@ -7,13 +7,13 @@ import pytest
 from matches import OPENINGS, fake
 from processes import PATIENCE
 
-from gyges_engine.tournament.config.settings import Entrant, Limits, Settings, TimeControl
+from gyges_engine.tournament.config.settings import Budget, Entrant, Settings, TimeControl
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play import arena as arena_module
 from gyges_engine.tournament.play.arena import Arena
 from gyges_engine.tournament.play.schedule import Fixture
 
-NODES = Limits(nodes=100)
+NODES = Budget(nodes=100)
 STEADY = fake("--play", "first")
 
 
@@ -88,7 +88,7 @@ def test_north_forfeits_too(play):
     assert (*ending(game), len(game.plies)) == ("1-0", "crash", 3)
 
 
-@pytest.mark.parametrize("limits", [Limits(tc=TimeControl(seconds=0.01)), Limits(movetime=0.01)])
+@pytest.mark.parametrize("limits", [Budget(tc=TimeControl(seconds=0.01)), Budget(movetime=0.01)])
 def test_a_slow_engine_loses_on_time_unless_the_margin_covers_it(play, limits):
     slow = fake("--play", "first", "--think", 0.1)
     assert ending(play(slow, STEADY, limits=limits, margin=0.01)) == ("0-1", "time forfeit")
@@ -99,7 +99,7 @@ def test_a_slow_engine_loses_on_time_unless_the_margin_covers_it(play, limits):
 
 def test_loading_is_not_on_the_clock(play):
     loader = fake("--play", "first", "--load", 2.5)
-    game = play(loader, "random", limits=Limits(movetime=2), max_plies=1)
+    game = play(loader, "random", limits=Budget(movetime=2), max_plies=1)
     assert game.termination == "move cap"
 
 

@@ -2,13 +2,13 @@ import pytest
 
 from gyges_engine import Side
 from gyges_engine.engine import Limit
-from gyges_engine.tournament.config.settings import Limits, TimeControl
+from gyges_engine.tournament.config.settings import Budget, TimeControl
 from gyges_engine.tournament.play.clock import Clock
 
 
 def clock(seconds, increment=0.0, moves=None, margin=0.0, **limits):
     tc = TimeControl(seconds=seconds, increment=increment, moves=moves)
-    return Clock(Limits(tc=tc, **limits), margin)
+    return Clock(Budget(tc=tc, **limits), margin)
 
 
 def test_each_side_is_shown_its_own_clock():
@@ -19,7 +19,7 @@ def test_each_side_is_shown_its_own_clock():
 
 
 def test_odds_against_a_time_a_move():
-    south, north = Clock(Limits(movetime=0.5), 0.25), clock(2)
+    south, north = Clock(Budget(movetime=0.5), 0.25), clock(2)
     assert south.limit(Side.SOUTH, north) == Limit(time=0.5)
     assert north.limit(Side.NORTH, south) == Limit(
         south_clock=2, north_clock=2, south_inc=0, north_inc=0
@@ -45,4 +45,4 @@ def test_a_period_renews_the_time():
 
 def test_the_tighter_limit_holds():
     assert clock(10, movetime=1).allowance == clock(1, movetime=10).allowance == 1
-    assert Clock(Limits(nodes=5), 0.1).allowance is None
+    assert Clock(Budget(nodes=5), 0.1).allowance is None

@@ -3,7 +3,7 @@ import pytest
 from gyges_engine import GygesError, Rules
 from gyges_engine.tournament.config import read_request
 from gyges_engine.tournament.play.arena import Profile
-from gyges_engine.tournament.play.entry import settle
+from gyges_engine.tournament.play.entry import resolve_settings
 
 SILENT = Profile(1, "other")
 MODERN = Profile(1, "other", (Rules.MODERN,))
@@ -12,7 +12,7 @@ HELIOS = Profile(1, "Helios", (Rules.HELIOS,), is_helios=True)
 
 def against(opponent, names=(), **flags):
     request = read_request(["self", "./other"], flags, names=names)
-    return settle(request, [Profile(0, "self", Rules.ALL), opponent], seed=1)[0]
+    return resolve_settings(request, [Profile(0, "self", Rules.ALL), opponent], seed=1)[0]
 
 
 def test_the_default_rules_are_the_first_that_all_play():

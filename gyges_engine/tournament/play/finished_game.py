@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gyges_engine.jobs import Record
+from gyges_engine.jobs import JsonObject
 
 SOUTH_WINS, DRAW, NORTH_WINS = "1-0", "1/2-1/2", "0-1"
 HALF_POINTS = {SOUTH_WINS: 2, DRAW: 1, NORTH_WINS: 0}
@@ -34,7 +34,7 @@ class Ply(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GameRecord:
+class FinishedGame:
     number: int
     """From 1. Games 1 and 2 are a pair, with one opening and sides swapped; so are 3 and 4."""
     south: int
@@ -69,9 +69,9 @@ class GameRecord:
         south = HALF_POINTS[self.result]
         return south if engine == self.south else 2 - south
 
-    def to_record(self) -> Record:
+    def to_json(self) -> JsonObject:
         return dict(vars(self))
 
     @classmethod
-    def from_record(cls, record: Record) -> GameRecord:
+    def from_json(cls, record: JsonObject) -> FinishedGame:
         return cls(**{**record, "plies": tuple(Ply(*ply) for ply in record["plies"])})

@@ -17,7 +17,7 @@ _NAME_TAGS = {Side.SOUTH: "White", Side.NORTH: "Black"}
 _ENGINE_NAME = "gyges_engine"
 
 
-class Sitting:
+class Session:
     """The record is the whole state, so a saved game goes on exactly as it was left."""
 
     def __init__(self, record: Record) -> None:
@@ -30,11 +30,11 @@ class Sitting:
         return {side for side, tag in _NAME_TAGS.items() if tags.get(f"{tag}Type") != "program"}
 
     @property
-    def is_seated(self) -> bool:
+    def has_players(self) -> bool:
         """Whether the record says who plays, as one from elsewhere does not."""
         return any(self.record.tags.get(f"{tag}Type") == "human" for tag in _NAME_TAGS.values())
 
-    def seat(self, people: Set[Side]) -> None:
+    def assign_players(self, people: Set[Side]) -> None:
         for side, tag in _NAME_TAGS.items():
             name = self.record.tags.get(tag, "?")
             if side not in people:
@@ -84,9 +84,9 @@ class Sitting:
         """Add a legal move, even a careless one."""
         self.game.push(move, play_on=True)  # This refuses a game that is too long.
         self.record = replace(self.record, moves=(*self.record.moves, move))
-        self.settle()
+        self.adjudicate()
 
-    def settle(self) -> None:
+    def adjudicate(self) -> None:
         """End the game if the rules do."""
         if not self.is_over and (outcome := self.game.outcome()):
             self._end(outcome.result, str(outcome.termination))

@@ -1,4 +1,4 @@
-"""Worker processes, from the outside: starting them, lending them to threads, and ending them.
+"""A pool of worker processes, shared by threads.
 
 They are plain subprocesses. `multiprocessing` would import the user's script again in each one,
 and may not be used at all inside a Dask worker.
@@ -15,14 +15,14 @@ from time import perf_counter
 from typing import IO, Any, cast
 
 from gyges_engine.jobs.errors import JobError
-from gyges_engine.jobs.worker import TIDY_SECONDS
+from gyges_engine.jobs.worker import SHUTDOWN_SECONDS
 
 # The worker imports from where we do, and not from whatever lies in the current folder.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}.worker as w; w.main()"
 _ATTEMPTS = 3
 
 
-class Crew:
+class ProcessPool:
     """Runs each call in an idle worker process, and starts one if there is none. Thread-safe."""
 
     def __init__(self) -> None:
@@ -35,9 +35,9 @@ class Crew:
     def run(self, call: bytes) -> Any:
         """Run a pickled `(make_state, function, item)`, again if its process dies."""
         for _ in range(_ATTEMPTS):
-            worker = self._borrow()
+            worker = self._acquire()
             answer = worker.ask(call)
-            self._give_back(worker, alive=answer is not None)
+            self._release(worker, alive=answer is not None)
             if answer is not None:
                 value, trace = answer
                 if trace is not None:
@@ -61,13 +61,13 @@ class Crew:
             workers = [*self._idle, *self._busy]
             idle, self._idle = self._idle, []
         for worker in workers:
-            worker.dismiss()
+            worker.close_input()
         for worker in workers:
             worker.wait()
         for worker in idle:  # A busy worker's pipe is closed by the thread that reads it.
             worker.close()
 
-    def _borrow(self) -> "_Worker":
+    def _acquire(self) -> "_Worker":
         with self._lock:
             if self._closed:
                 raise JobError("the job has been stopped")
@@ -75,7 +75,7 @@ class Crew:
             self._busy.add(worker)
             return worker
 
-    def _give_back(self, worker: "_Worker", *, alive: bool) -> None:
+    def _release(self, worker: "_Worker", *, alive: bool) -> None:
         with self._lock:
             self._busy.remove(worker)
             self.touch()
@@ -86,7 +86,7 @@ class Crew:
         if not alive:
             worker.close()
         if self._closed:
-            # Its programs may have been killed under it, so the answer cannot be trusted.
+            # The task's child processes may have been killed, so the answer cannot be trusted.
             raise JobError("the job has been stopped")
 
 
@@ -118,7 +118,7 @@ class _Worker:
             return None
         return value, trace
 
-    def dismiss(self) -> None:
+    def close_input(self) -> None:
         with suppress(OSError):
             self._calls.close()
 
@@ -126,7 +126,7 @@ class _Worker:
         if self._process.returncode is not None:
             return
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(2 * TIDY_SECONDS)
+            self._process.wait(2 * SHUTDOWN_SECONDS)
         if sys.platform != "win32":
             # A worker that was killed from outside has had no chance to end its children.
             with suppress(OSError):
@@ -135,6 +135,6 @@ class _Worker:
         self._process.wait()
 
     def close(self) -> None:
-        self.dismiss()
+        self.close_input()
         self.wait()
         self._answers.close()
