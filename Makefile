@@ -9,7 +9,7 @@ INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
 # Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-slow bench lint format wheel-check clean
+.PHONY: run setup test test-slow test-oldest test-windows test-arm bench lint format wheel-check clean
 
 run: $(VENV)/.core
 	@$(PY) -m gyges_engine analyse $(ARGS)
@@ -24,6 +24,10 @@ test: $(VENV)/.dev
 test-slow: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest -m slow $(ARGS)
+
+# Each builds a Python of its own, in build/platforms or in $GYGES_PLATFORMS_DIR.
+test-oldest test-windows test-arm:
+	$(PYTHON) tools/platforms/run.py $(@:test-%=%) $(ARGS)
 
 # Saves the run in .benchmarks/ and compares it with the last, or with ARGS=--benchmark-compare=0001.
 bench: $(VENV)/.dev
