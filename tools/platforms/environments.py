@@ -82,12 +82,13 @@ class Environment:
             if not name.startswith(("PYTHON", "NUMBA_"))
         }
         env = inherited | self.variables()
-        # Under Wine, Python cannot start if its output goes straight to a file.
+        # Under Wine, Python cannot start if one of its standard streams is a file.
         with subprocess.Popen(
             [*self.python(), *arguments],
             cwd=CLONE,
             env=env,
             bufsize=0,
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         ) as process:
