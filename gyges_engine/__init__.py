@@ -1,34 +1,38 @@
 """An engine for the board game Gygès.
 
-Importing the package is quick: the compiled kernel loads when it is first needed.
+Importing the package is quick: each name is imported, and the kernel loaded, when first needed.
 """
 
-from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
-from gyges_engine.errors import (
-    CarelessMoveError,
-    FileError,
-    GygesError,
-    IllegalMoveError,
-    InvalidMoveError,
-    InvalidPositionError,
-    LimitError,
-    ProofError,
-    UnknownRulesError,
-)
-from gyges_engine.game import (
-    GOAL,
-    Game,
-    Move,
-    Outcome,
-    Position,
-    Rules,
-    Side,
-    Termination,
-    parse_square,
-    read_positions,
-    square_name,
-)
-from gyges_engine.solver import Solution, solve, verify
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
+    from gyges_engine.errors import (
+        CarelessMoveError,
+        FileError,
+        GygesError,
+        IllegalMoveError,
+        InvalidMoveError,
+        InvalidPositionError,
+        LimitError,
+        ProofError,
+        UnknownRulesError,
+    )
+    from gyges_engine.game import (
+        GOAL,
+        Game,
+        Move,
+        Outcome,
+        Position,
+        Rules,
+        Side,
+        Termination,
+        parse_square,
+        read_positions,
+        square_name,
+    )
+    from gyges_engine.solver import Solution, solve, verify
 
 __version__ = "0.1.0"
 
@@ -63,3 +67,22 @@ __all__ = [
     "square_name",
     "verify",
 ]
+
+_EXPORTERS = ("errors", "game", "engine", "solver")
+"""The modules whose `__all__` hold those names. Each imports the ones before it."""
+_SUBMODULES = (*_EXPORTERS, "kernel", "limits", "textfile")
+
+if not TYPE_CHECKING:  # Or a type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBMODULES:
+            return import_module(f"{__name__}.{name}")
+        if name in __all__:
+            modules = (import_module(f"{__name__}.{each}") for each in _EXPORTERS)
+            home = next(module for module in modules if name in module.__all__)
+            return globals().setdefault(name, getattr(home, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__, *_SUBMODULES} - {"TYPE_CHECKING", "import_module"})

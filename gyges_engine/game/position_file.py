@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import partial
 from itertools import dropwhile
 
@@ -56,6 +55,8 @@ def parse_lines(
 
 def is_title(line: str) -> bool:
     """Whether a line is prose. A mistyped position is not, for it must be reported, not skipped."""
+    from difflib import get_close_matches  # Here, so that only a reader of files waits for it.
+
     line = line.lower()
     if len(re.findall("[0-9.]", line)) > SQUARES // 2 or _TWO_ROWS.search(line):
         return False
