@@ -22,6 +22,7 @@ _MARKS = (
 )
 # Byte-order marks (also inside files that were joined), zero-width spaces, and DOS's end of file.
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_LINE = re.compile(".+")
 _COMMENT = re.compile(r"(?:^|\s)#")
 
 
@@ -77,8 +78,10 @@ def read_lines(path: StrPath) -> list[tuple[int, str]]:
 
 def content_lines(text: str, name: StrPath) -> list[tuple[int, str]]:
     """As `read_lines`, from the text of a file that messages call `name`."""
-    lines = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    lines, number, counted = [], 1, 0
+    for found in _LINE.finditer(text):
+        number += text.count("\n", counted, found.start())
+        line, counted = found[0], found.end()
         if len(line) > MAX_LINE:
             raise FileError(f"{name}, line {number}: longer than {MAX_LINE:,} characters")
         if content := _COMMENT.split(line, maxsplit=1)[0].strip():
@@ -95,21 +98,45 @@ def at_line(name: StrPath, number: int) -> Iterator[None]:
         raise FileError(f"{name}, line {number}: {error}") from error
 
 
+def write_text(path: StrPath, text: str) -> None:
+    """Write UTF-8 with `\\n` line ends, as `replacing` does."""
+    write_bytes(path, text.encode("utf-8"))
+
+
+def write_bytes(path: StrPath, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """Write a file that appears whole or not at all. A pipe or a device is written directly."""
+    """Write a file that appears whole or not at all. A pipe or a device is written directly.
+
+    A failure raises FileError, which names the file, and leaves the old one as it was.
+    """
     target = Path(path)
-    is_special = target.exists() and not target.is_file()
-    target = target if is_special else target.resolve()
-    draft = target if is_special else target.with_name(f"{target.name}.part")
+    try:
+        is_special = target.exists() and not target.is_file()
+        with target.open("wb") if is_special else _draft_of(target.resolve()) as file:
+            yield file
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
+    """A file that takes the target's place, and its permissions, once it is on the disk."""
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError("it is read-only")
+    draft = target.with_name(f"{target.name}.part")
     try:
         with draft.open("wb") as file:
-            yield file
-        if not is_special:
-            draft.replace(target)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        if not is_special:
             with suppress(OSError):
-                draft.unlink()
+                draft.chmod(target.stat().st_mode & 0o777)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

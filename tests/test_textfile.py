@@ -1,4 +1,6 @@
 import codecs
+import errno
+import os
 
 import pytest
 
@@ -81,3 +83,22 @@ def test_bad_input_is_put_at_its_line():
         textfile.at_line("a.txt", 7),
     ):
         Position.parse("12")
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_no_draft(saved):
+    path = saved(b"old")
+    with (
+        pytest.raises(FileError, match=r"cannot write .*saved\.txt: No space"),
+        textfile.replacing(path) as file,
+    ):
+        file.write(b"new")
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [b"old"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
+def test_a_replaced_file_keeps_its_permissions_and_its_links(saved, tmp_path):
+    (path := saved(b"old")).chmod(0o600)
+    (link := tmp_path / "link").symlink_to(path)
+    textfile.write_text(link, TEXT)
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (TEXT.encode(), 0o600)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
 from gyges_engine.errors import GygesError, IllegalMoveError
@@ -42,7 +43,7 @@ def command(
     if out is None:
         print(image)
     else:
-        out.write_text(f"{image}\n", encoding="utf-8")
+        textfile.write_text(out, f"{image}\n")
 
 
 def _arrow(position: Position, text: str) -> svg.Arrow:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from gyges_engine import textfile
 from gyges_engine.cli.heat_map import HeatMap, chance, name
 from gyges_engine.cli.options import RulesOption
 from gyges_engine.engine import Score
@@ -48,7 +49,7 @@ def command(
     table = loaded.tables[rule_set]
     title = f"Set-ups under {rule_set} rules, at {loaded.nodes:,} nodes a pair"
     if svg is not None:
-        svg.write_text(HeatMap(table).svg(title), encoding="utf-8")
+        textfile.write_text(svg, HeatMap(table).svg(title))
     if as_json:
         print(json.dumps({"rules": rule_set.name, "nodes": loaded.nodes, **_as_object(table)}))
         return
