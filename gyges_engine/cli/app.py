@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from gyges_engine import __version__
-from gyges_engine.cli import console, options
+from gyges_engine.cli import console, options, windows
 from gyges_engine.errors import GygesError
 
 COMMANDS = {
@@ -62,6 +62,8 @@ def run(arguments: Sequence[str]) -> int:
     except GygesError as error:
         return _complain(str(error), BAD_INPUT)
     except OSError as error:
+        if windows.is_closed_pipe(error):
+            return FAILED
         if error.filename is None:
             return _complain(error.strerror or str(error), FAILED)
         return _complain(f"{error.filename}: {error.strerror}", BAD_INPUT)
@@ -83,12 +85,13 @@ def _build(wanted: str, arguments: Sequence[str]) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name, summary in COMMANDS.items():
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
         if name == wanted or wanted == "--":
-            function = import_module(f"gyges_engine.cli.{name.replace('-', '_')}").command
+            module = import_module(f"gyges_engine.cli.{name.replace('-', '_')}")
+            function = windows.with_wildcards(module.command)
         else:
             function = _listed_only
-        app.command(name, short_help=summary, context_settings=settings)(function)
+        app.command(name, short_help=COMMANDS[name], context_settings=settings)(function)
     return app
 
 
