@@ -74,11 +74,14 @@ class Campaign:
             try:
                 self._apply(record)
             except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-                raise JobError(f"{path}, record {number}: it is damaged ({error})") from None
+                raise JobError(f"{path}, record {number}: {_damage(error)}") from None
 
     def _apply(self, record: JsonObject) -> None:
-        tree = self._trees[record["result"]]
-        node = tree.find(map(Move.parse, record["path"]))
+        if (tree := self._trees.get(record["result"])) is None:
+            raise GygesError("its result is neither win nor loss")
+        if (node := tree.find(map(Move.parse, record["path"]))) is None:
+            moves = " ".join(record["path"])
+            raise GygesError(f"no earlier record leads to {moves}, so a line is missing or damaged")
         self._spent[record["result"]] += record["nodes"]
         self._tasks += 1
         if "steps" in record:
@@ -98,7 +101,7 @@ class Campaign:
 
         def turn(result: str) -> float:
             root = self._trees[result].root
-            return self._spent[result] * handicap(root.proof_effort, root.refutation_effort)
+            return self._spent[result] * handicap(root.proof_number, root.disproof_number)
 
         for result in sorted((r for r, t in self._trees.items() if t.root.has_work), key=turn):
             if not self._is_over() and (leaf := self._trees[result].take_leaf()):
@@ -119,7 +122,7 @@ class Campaign:
     def _progress(self) -> Progress:
         doing = f"{self._tasks:,} tasks, {self._proven:,} sub-proofs"
         for result, tree in self._trees.items():
-            doing += f", {result} effort {tree.root.proof_effort:.3g}"
+            doing += f", {result} proof number {tree.root.proof_number:.3g}"
         return Progress(sum(self._spent.values()), perf_counter() - self._began, doing)
 
     def outcome(self) -> tuple[Solution, Proof | None]:
@@ -136,6 +139,15 @@ class Campaign:
                     plies=proof.plies, pv=_main_line(proof), shortest=proof.plies <= 3
                 )
         return replace(solution, nodes=progress.nodes, time=progress.time), proof
+
+
+def _damage(error: Exception) -> str:
+    """What is wrong with a record that could not be applied."""
+    if isinstance(error, GygesError):
+        return str(error)
+    if isinstance(error, KeyError):
+        return f"it is damaged: the field {error} is missing"
+    return "it is damaged: a field has the wrong kind of value"
 
 
 def _gather(tree: ProofTree) -> Proof:

@@ -14,12 +14,16 @@ from typing import NamedTuple
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError, ProofError, quoted
 from gyges_engine.game import Move, Position, Side
+from gyges_engine.game.board import canonical
 
 VERSION = 1
 MAX_STEPS = 100_000_000
 
 _GZIP = b"\x1f\x8b"
 _LONGEST_LINE = 200
+# A megabyte of gzip can hold a billion blank lines, so their number is bounded.
+_SPARE_LINES = 10_000
+_SPARE_LINES_A_STEP = 10
 _STEP = re.compile(r"([0-3]{36})\s+(\S+)\s+([0-9]{1,6})")
 _TO_DIGITS = bytes.maketrans(bytes(range(4)), b"0123")
 _TO_CELLS = bytes.maketrans(b"0123", bytes(range(4)))
@@ -105,15 +109,16 @@ class _Reader:
         if count > MAX_STEPS:
             raise GygesError(f"a proof may have at most {MAX_STEPS:,} steps")
         steps: list[Step] = []
-        lines = []
+        lines: dict[bytes, int] = {}
         for line in self._lines:
             if len(steps) == count:
                 raise GygesError(f"there are more than the {count:,} steps that were announced")
-            steps.append(Step.parse(line))
-            lines.append(self.number)
+            steps.append(step := Step.parse(line))
+            if (first := lines.setdefault(canonical(step.cells), self.number)) != self.number:
+                raise GygesError(f"line {first} is about the same board, or its mirror image")
         if len(steps) < count:
             raise GygesError(f"it is cut short after {len(steps):,} of {count:,} steps")
-        return Proof(root, plies, steps, lines)
+        return Proof(root, plies, steps, list(lines.values()))
 
     def _field(self, *names: str) -> tuple[str, str]:
         if (line := next(self._lines, None)) is None:
@@ -143,12 +148,16 @@ class _Reader:
 
     def _unpacked(self, file: gzip.GzipFile) -> Iterator[str]:
         """A line at a time, since a long proof unpacks to more than a text file may hold."""
+        spare = _SPARE_LINES
         try:
             for self.number, raw in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
                 if len(raw) == _LONGEST_LINE:
                     raise GygesError("the line is too long")
                 if line := raw.decode("utf-8-sig", "replace").partition("#")[0].strip():
+                    spare += _SPARE_LINES_A_STEP
                     yield line
+                elif (spare := spare - 1) < 0:
+                    raise GygesError("there are too many blank lines and comments")
         except EOFError:
             raise GygesError("the packed data is cut short") from None
         except (gzip.BadGzipFile, zlib.error) as error:

@@ -19,17 +19,17 @@ class Node:
     """The side to move is the one whose win is to be proven."""
     parent: Node | None = None
     move: Move | None = None
-    proof_effort: float = 1
-    refutation_effort: float = 1
+    proof_number: float = 1
+    disproof_number: float = 1
     plies: int = 0
-    """Once it is proven."""
+    """The length of its proof, or 0 while it has none."""
     has_work: bool = True
     """It is, or it has below it, an open leaf that no task is working on."""
     children: dict[Move, Node] = field(default_factory=dict)
 
     @property
     def is_settled(self) -> bool:
-        return self.proof_effort == 0 or self.refutation_effort == 0
+        return self.proof_number == 0 or self.disproof_number == 0
 
     def lineage(self) -> Iterator[Node]:
         node: Node | None = self
@@ -39,18 +39,21 @@ class Node:
 
 
 class ProofTree:
-    """It is a tree, so a line that repeats can be given up without misleading any other line.
+    """Transpositions are separate nodes, so a repetition refutes only the line that it is in.
 
-    Lines that meet share their proofs through `steps`.
+    They share their proofs through `steps`.
     """
 
     def __init__(self, position: Position, attacks: bool) -> None:
         self.root = Node(position, attacks)
         self.steps: dict[bytes, Step] = {}
 
-    def find(self, path: Iterable[Move]) -> Node:
+    def find(self, path: Iterable[Move]) -> Node | None:
+        """The node that these moves lead to, if the tree has it."""
         node = self.root
         for move in path:
+            if move not in node.children:
+                return None
             node = node.children[move]
         return node
 
@@ -58,9 +61,9 @@ class ProofTree:
         """The most promising leaf that is not being worked on."""
         while (node := self.root).has_work:
             while node.children:
-                effort = "proof_effort" if node.attacks else "refutation_effort"
+                number = "proof_number" if node.attacks else "disproof_number"
                 free = (child for child in node.children.values() if child.has_work)
-                node = min(free, key=lambda child: getattr(child, effort))
+                node = min(free, key=lambda child: getattr(child, number))
             if node.attacks and (step := self.step_for(node.position)):
                 self.prove(node, step.plies, ())
             else:
@@ -75,22 +78,22 @@ class ProofTree:
     def prove(self, node: Node, plies: int, steps: Iterable[Step]) -> None:
         for step in steps:
             self._keep(step)
-        node.plies, node.proof_effort, node.refutation_effort = plies, 0, math.inf
+        node.plies, node.proof_number, node.disproof_number = plies, 0, math.inf
         node.has_work = False
         self._back_up(node)
 
     def refute(self, node: Node) -> None:
-        node.proof_effort, node.refutation_effort, node.has_work = math.inf, 0, False
+        node.proof_number, node.disproof_number, node.has_work = math.inf, 0, False
         self._back_up(node)
 
     def split(self, node: Node, children: Iterable[tuple[Move, float, float]]) -> None:
-        """Give a leaf its children, each with its two efforts."""
+        """Give a leaf its children, each with its proof and disproof numbers."""
         earlier = {each.position for each in node.lineage()}
-        for move, proof_effort, refutation_effort in children:
+        for move, proof_number, disproof_number in children:
             after = advance(node.position, move)
-            child = Node(after, not node.attacks, node, move, proof_effort, refutation_effort)
+            child = Node(after, not node.attacks, node, move, proof_number, disproof_number)
             if after in earlier:
-                child.proof_effort, child.refutation_effort = math.inf, 0
+                child.proof_number, child.disproof_number = math.inf, 0
             child.has_work = not child.is_settled
             node.children[move] = child
         self._back_up(node)
@@ -105,16 +108,16 @@ class ProofTree:
         for node in leaf.lineage():
             if not (children := node.children.values()):
                 continue
-            for_proof, for_refutation = (min, sum) if node.attacks else (sum, min)
-            node.proof_effort = for_proof([child.proof_effort for child in children])
-            node.refutation_effort = for_refutation([c.refutation_effort for c in children])
+            for_proof, for_disproof = (min, sum) if node.attacks else (sum, min)
+            node.proof_number = for_proof([child.proof_number for child in children])
+            node.disproof_number = for_disproof([c.disproof_number for c in children])
             node.has_work = not node.is_settled and any(child.has_work for child in children)
-            if node.proof_effort == 0 and node.attacks:
+            if node.proof_number == 0 and node.attacks:
                 move = min(
                     (move for move, child in node.children.items() if child.plies),
                     key=lambda move: node.children[move].plies,
                 )
                 node.plies = node.children[move].plies + 1
                 self._keep(Step(node.position.cells, move, node.plies))
-            elif node.proof_effort == 0:
+            elif node.proof_number == 0:
                 node.plies = max(child.plies for child in children) + 1

@@ -59,33 +59,31 @@ class _Checker:
 
     def check_step(self, number: int) -> None:
         cells, move, plies = self._proof.steps[number]
-        if (twin := self._numbers[canonical(cells)]) != number:
-            raise GygesError(f"{self.place(twin)} is about the same board, or its mirror image")
         if plies % 2 == 0:
             raise GygesError("a win takes an odd number of plies")
         after = Position(cells, self._proof.winner, self._proof.root.rules).play(move)
         if not after.winner:
             self._check_defences(after, plies - 1, f"after {move}, ")
 
-    def _check_defences(self, position: Position, plies: int, context: str = "") -> None:
-        if plies < 2:
+    def _check_defences(self, position: Position, plies_left: int, context: str = "") -> None:
+        if plies_left < 2:
             raise GygesError(f"{context}no plies are left to score in")
         found = defences(position)
         if isinstance(found, Escape):
             raise GygesError(f"{context}{position.turn} {found.value}")
         for cells in found:
-            if gap := self._gap(cells, plies - 1):
+            if gap := self._gap(cells, plies_left - 1):
                 move = next(m for m in position.legal_moves() if position.play(m).cells == cells)
                 raise GygesError(f"{context}{position.turn} can reply {move}, and then {gap}")
 
-    def _gap(self, cells: bytes, plies: int) -> str | None:
-        """What is missing for the winner to be shown to score from there within so many plies."""
+    def _gap(self, cells: bytes, plies_left: int) -> str | None:
+        """Why the proof does not show a win from this board in the plies left; None if it does."""
         number = self._numbers.get(canonical(cells))
         if number is None:
             return "the proof has no step"
-        if (needed := self._proof.steps[number].plies) > plies:
+        if (needed := self._proof.steps[number].plies) > plies_left:
             return (
-                f"{self.place(number)} needs {needed} plies where {plies} are left: "
+                f"{self.place(number)} needs {needed} plies where {plies_left} are left: "
                 "the proof is too slow, or goes round in a circle"
             )
         return None

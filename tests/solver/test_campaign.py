@@ -72,7 +72,10 @@ def test_a_folder_of_another_position_is_refused(gyges, tmp_path):
     [
         ({"result": "win", "path": [], "nodes": 1, "plies": 5, "steps": []}, "do not cover"),
         ({"result": "win", "path": [], "nodes": 1, "plies": 1e999, "steps": []}, "record 1"),
-        ({"result": "win", "path": ["a1-a2"], "nodes": 1, "refuted": True}, "record 1: it is dam"),
+        ({"result": "win", "path": ["a1-a2"], "nodes": 1, "refuted": True}, "record 1: no earlier"),
+        ({"result": "win", "path": [], "refuted": True}, "the field 'nodes' is missing"),
+        ({"result": "win", "path": 3, "nodes": 1}, "a field has the wrong kind of value"),
+        ({"result": "draw", "path": [], "nodes": 1}, "neither win nor loss"),
         ({"result": "win", "path": [], "nodes": 1, "children": [["a6-a5", 1, 1]]}, "illegal"),
     ],
 )
@@ -80,6 +83,14 @@ def test_a_damaged_log_proves_nothing(gyges, tmp_path, record, cause):
     header = (SAMPLE / LOG.file_name).read_text("ascii").splitlines()[0]
     (tmp_path / LOG.file_name).write_text(f"{header}\n{json.dumps(record)}\n", "ascii")
     assert cause in gyges(*SOLVE, "--out", tmp_path).refusal()
+
+
+def test_a_line_that_is_missing_from_the_log_is_named_as_the_cause(gyges, tmp_path):
+    header, _, *records = (SAMPLE / LOG.file_name).read_bytes().splitlines(keepends=True)
+    (log := tmp_path / LOG.file_name).write_bytes(b"".join([header, *records]))
+    assert gyges(*SOLVE, "--out", tmp_path).refusal() == (
+        f"{log}, record 3: no earlier record leads to d1xa2-d4, so a line is missing or damaged"
+    )
 
 
 def test_time_ends_a_run_that_can_go_on_later(gyges, tmp_path):

@@ -167,5 +167,23 @@ def test_a_draw_and_a_win_are_not_losses(check):
 
 def test_a_board_may_have_one_step(check):
     lines = [*LINES[:4], f"steps {len(LINES) - HEADER + 1}", *LINES[5:], LINES[5]]
-    with pytest.raises(ProofError, match=rf"line 6: line {len(lines)} is about the same board"):
+    with pytest.raises(ProofError, match=rf"line {len(lines)}: line 6 is about the same board"):
         check(lines)
+
+
+@pytest.mark.parametrize(
+    ("kept", "line", "cause"),
+    [
+        (0, "", "line 10001: there are too many blank lines"),
+        (4, "# a comment", "line 10056: there are too many blank lines"),
+        (4, LINES[HEADER], "line 7: line 6 is about the same board"),
+    ],
+)
+def test_a_small_file_that_unpacks_to_a_million_lines_is_refused_early(check, kept, line, cause):
+    header = "".join(f"{each}\n" for each in [*LINES[:kept], "steps 1000000"]) if kept else ""
+    with pytest.raises(ProofError, match=cause):
+        check(gzip.compress(header.encode()) + gzip.compress(f"{line}\n".encode() * 10**4) * 100)
+
+
+def test_a_packed_proof_may_have_a_comment_and_a_blank_line_for_each_step(check):
+    assert check(gzip.compress("\r\n\r\n# why\r\n".join(LINES).encode()))[1] == 11
