@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import closing
+from operator import index
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -16,9 +17,9 @@ import typer
 
 from gyges_engine import GygesError, Rules, kernel
 from gyges_engine.engine.book import Book, Setup
-from gyges_engine.engine.book_rows import SOUTHS, Order, RowSearcher, fingerprint, table_of
-from gyges_engine.jobs import Journal, LogFormat, open_pool
-from gyges_engine.textfile import replacing
+from gyges_engine.engine.book_rows import SOUTHS, Order, RowSearcher, fingerprint, norths, table_of
+from gyges_engine.jobs import JobError, Journal, LogFormat, open_pool
+from gyges_engine.textfile import write_bytes
 
 LOG = LogFormat("rows.jsonl", "gyges-book-rows", 1)
 MOST_NODES = 10**12
@@ -39,8 +40,16 @@ def main(
     engine = fingerprint()
     with closing(Journal(folder, LOG, {"nodes": nodes, "engine": engine})) as journal:
         rows: dict[str, dict[Setup, list[int]]] = {each.name: {} for each in Rules.ALL}
-        for record in journal.records():
-            rows[record["rules"]][tuple(record["south"])] = record["scores"]
+        for number, record in enumerate(journal.records(), 1):
+            try:
+                south, scores = tuple(record["south"]), list(map(index, record["scores"]))
+                if south not in SOUTHS or len(scores) != len(norths(south)):
+                    raise ValueError("not a row")
+                rows[record["rules"]][south] = scores
+            except (KeyError, TypeError, ValueError):
+                raise JobError(
+                    f"{folder / LOG.file_name}, record {number}: it is damaged"
+                ) from None
         chosen = [each for each in Rules.ALL if each in wanted]
         orders = [
             Order(each.name, south, nodes, engine)
@@ -62,8 +71,7 @@ def main(
 
         book = Book(nodes, {each: table_of(rows[each.name]) for each in chosen})
         path = out or folder / "setups.book"
-        with replacing(path) as file:
-            file.write(book.to_bytes())
+        write_bytes(path, book.to_bytes())
         print(path)
 
 

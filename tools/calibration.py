@@ -56,6 +56,6 @@ def main(folder: Annotated[Path, typer.Argument(help="Holds the games of a match
 if __name__ == "__main__":
     try:
         typer.run(main)
-    except GygesError as error:
+    except (GygesError, OSError) as error:
         print(f"calibration: {error}", file=sys.stderr)
         sys.exit(2)

@@ -53,6 +53,6 @@ def main(
 if __name__ == "__main__":
     try:
         typer.run(main)
-    except GygesError as error:
+    except (GygesError, OSError) as error:
         print(f"make_openings: {error}", file=sys.stderr)
         sys.exit(2)

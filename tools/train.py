@@ -27,7 +27,7 @@ from gyges_engine.engine.network import MAX_WIDTH, Weights
 from gyges_engine.engine.selfplay import Order, SelfPlayer
 from gyges_engine.jobs import JobError, Journal, LogFormat, Pool, open_pool
 from gyges_engine.kernel.network_shape import BLOCK
-from gyges_engine.textfile import replacing
+from gyges_engine.textfile import write_bytes, write_text
 
 LOG = LogFormat("training.jsonl", "gyges-training", 1)
 STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
@@ -89,9 +89,13 @@ def entropy(labels: np.typing.NDArray[np.float32]) -> float:
     return float(-(chance * np.log(chance) + (1 - chance) * np.log1p(-chance)).mean())
 
 
-def replace(path: Path, content: bytes) -> None:
-    with replacing(path) as file:
-        file.write(content)
+def check_log(log: list[dict[str, object]], steps: list[Step], folder: Path) -> None:
+    """Refuse a log that these steps cannot go on from."""
+    for number, record in enumerate(log, 1):
+        if "step" not in record or not isinstance(record.get("excess"), float):
+            raise JobError(f"{folder / LOG.file_name}, record {number}: it is damaged")
+        if number <= len(steps) and record["step"] != asdict(steps[number - 1]):
+            raise JobError(f"generation {number} in {folder} was made by another stage")
 
 
 def main(
@@ -126,9 +130,7 @@ def main(
         open_pool(SelfPlayer, concurrency=concurrency, scheduler=scheduler, notify=print) as pool,
     ):
         log = list(journal.records())
-        for number, (record, step) in enumerate(zip(log, steps, strict=False), 1):
-            if record["step"] != asdict(step):
-                raise JobError(f"generation {number} in {folder} was made by another stage")
+        check_log(log, steps, folder)
         replay = Replay(folder, len(log), window)
         if log:
             learner.restore(folder / f"learner-{len(log)}.npz")
@@ -142,13 +144,13 @@ def main(
                 learner.learn(*examples(replay.draw(samples, random), random), BATCH, step.rate)
 
             learner.save(folder / f"learner-{generation}.npz")
-            replace(folder / "latest.net", learner.weights().to_bytes())
+            write_bytes(folder / "latest.net", learner.weights().to_bytes())
             excess, seconds = loss - entropy(fresh["label"]), perf_counter() - began
             log.append({"step": asdict(step), "loss": loss, "excess": excess, "seconds": seconds})
             journal.append(log[-1])
             (folder / f"learner-{generation - 1}.npz").unlink(missing_ok=True)
             made = range(samples, samples * generation + 1, samples)
-            replace(folder / "curve.svg", curve.draw(made, [r["excess"] for r in log]).encode())
+            write_text(folder / "curve.svg", curve.draw(made, [r["excess"] for r in log]))
             print(
                 f"generation {generation}/{len(steps)}  depth {step.depth:g}  rate {step.rate:.5f}"
                 f"  loss {loss:.4f}  above the labels' {excess:.4f}  {seconds:.1f} s",
@@ -159,6 +161,6 @@ def main(
 if __name__ == "__main__":
     try:
         typer.run(main)
-    except GygesError as error:
+    except (GygesError, OSError) as error:
         print(f"train: {error}", file=sys.stderr)
         sys.exit(2)

@@ -45,3 +45,8 @@ def test_a_book_holds_what_a_search_gives_and_a_resumed_run_is_the_same(tmp_path
     refused = build(tmp_path, "--nodes", 601)
     assert (refused.returncode, path.read_bytes()) == (2, whole)
     assert "nodes was 600" in refused.stderr
+
+    with log.open("a", encoding="ascii") as file:
+        file.write('{"rules": "modern", "south": [1, 1, 2, 2, 3, 3], "scores": [0]}\n')
+    refused = build(tmp_path, "--nodes", 600)
+    assert refused.stderr == f"build_book: {log}, record 49: it is damaged\n"

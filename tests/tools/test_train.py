@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from full_disk import needs_a_size_limit, run_on_a_full_disk
 
 from gyges_engine import Engine, Game, Limit, Side
 from gyges_engine.engine.network import Weights
@@ -93,3 +95,29 @@ def test_other_settings_are_refused_and_nothing_is_lost(folder, options, cause):
     assert refused.returncode == 2
     assert cause in refused.stderr
     assert (folder / "latest.net").read_bytes() == before
+
+
+THIRD = ["--stage", "1:1:0.004"]
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("samples-9.npy", 5000), ("samples-10.npy", 0), ("learner-10.npz", 5000)]
+)
+def test_a_file_that_is_cut_off_is_named(folder, tmp_path, name, size):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_bytes((folder / name).read_bytes()[:size])
+    refused = train(tmp_path, *FIRST, *SECOND, *THIRD)
+    assert refused.returncode == 2
+    assert refused.stderr == f"train: {tmp_path / name} is cut short or damaged\n"
+
+
+@needs_a_size_limit
+@pytest.mark.parametrize(("name", "room"), [("samples-11.npy", 10**5), ("learner-11.npz", 10**6)])
+def test_a_full_disk_is_named_and_nothing_is_lost(folder, tmp_path, name, room):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    refused = run_on_a_full_disk([*TRAIN, tmp_path, *TINY, *FIRST, *SECOND, *THIRD], room)
+    assert refused.returncode == 2
+    assert refused.stderr == f"train: cannot write {tmp_path / name}: File too large\n"
+    assert not (tmp_path / name).exists()
+    for kept in "latest.net", "learner-10.npz", "training.jsonl":
+        assert (tmp_path / kept).read_bytes() == (folder / kept).read_bytes()

@@ -23,6 +23,7 @@ from gyges_engine.kernel.network_shape import (
     PATTERNS,
     ROWS,
 )
+from training.files import loading, saving
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int32]
@@ -97,13 +98,15 @@ class Learner:
         )
 
     def save(self, path: Path) -> None:
-        with path.open("wb") as file:
+        with saving(path) as file:
             np.savez(file, pairs=self._pairs, squares=self._squares, output=self._output)
 
     def restore(self, path: Path) -> None:
-        with np.load(path) as saved:
-            self._pairs, self._squares = saved["pairs"], saved["squares"]
-            self._output = saved["output"]
+        tensors = {"pairs": self._pairs, "squares": self._squares, "output": self._output}
+        with loading(path) as file:
+            saved = np.load(file)
+            for name, tensor in tensors.items():
+                tensor[:] = saved[name].reshape(tensor.shape)
 
 
 @_compiled

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gyges_engine import kernel
+from gyges_engine.engine.selfplay import SAMPLE
 from gyges_engine.kernel.network_shape import ACTIVE_ROWS
+from training.files import loading, saving
 
 Samples = NDArray[np.void]
 
@@ -22,14 +24,15 @@ class Replay:
         self._folder, self._window = folder, window
         kept = range(max(1, generation - window + 1), generation + 1)
         self._generations: deque[Samples] = deque(
-            (np.load(self._path(number)) for number in kept), window
+            (_load(self._path(number)) for number in kept), window
         )
 
     def _path(self, generation: int) -> Path:
         return self._folder / f"samples-{generation}.npy"
 
     def add(self, generation: int, samples: Samples) -> None:
-        np.save(self._path(generation), samples)
+        with saving(self._path(generation)) as file:
+            np.save(file, samples)
         # One more is kept than is needed, in case this generation has to be done again.
         self._path(generation - self._window - 1).unlink(missing_ok=True)
         self._generations.append(samples)
@@ -39,6 +42,14 @@ class Replay:
         return np.concatenate(
             [samples[random.integers(len(samples), size=each)] for samples in self._generations]
         )
+
+
+def _load(path: Path) -> Samples:
+    with loading(path) as file:
+        samples: Samples = np.load(file)
+        if getattr(samples, "dtype", None) != SAMPLE or not samples.size:
+            raise ValueError("not samples")
+    return samples
 
 
 def examples(
