@@ -15,6 +15,7 @@ from gyges_engine.game.board import SETUPS
 ENOUGH = Limit(nodes=10**6)
 LONG_WIN = Position.parse("100000/100000/100000/100000/200000/000000 s")
 """The only way to the goal takes four bounces."""
+DEFENCELESS = "000000/000000/300200/221110/003230/010300 n"
 
 
 def at(level, seed=0):
@@ -31,7 +32,10 @@ def test_each_level_is_in_no_way_worse_than_the_one_before():
     for lower, higher in pairwise(LEVELS):
         assert lower != higher
         assert (lower.attention <= higher.attention, lower.nodes <= higher.nodes) == (True, True)
-        assert lower.noise >= higher.noise or not lower.nodes
+    # The noise begins anew at the first level that searches.
+    for kind in LEVELS[:10], LEVELS[10:]:
+        assert all(lower.noise > higher.noise for lower, higher in pairwise(kind))
+    assert [bool(level.nodes) for level in LEVELS] == [False] * 10 + [True] * 10
 
 
 @pytest.mark.parametrize("level", [-1, 21, 1.5, "easy"])
@@ -85,18 +89,21 @@ def test_what_is_reported_as_proven_is_true(level):
         if analysis.score.win == 3:
             wins += 1
             assert not position.play(analysis.best_move).safe_moves()
-    assert wins or level < 10
+    assert bool(wins) == (level >= 10)
 
 
 @pytest.mark.parametrize("level", [0, 8, 12])
 def test_any_board_gets_a_legal_move_if_it_has_one(level):
-    engine = at(level)
-    for board in boards.special() + boards.sample(5):
-        position = Position.parse(boards.text(board), "helios")
+    engine, lost, blocked = at(level), 0, 0
+    for text in [*map(boards.text, boards.special() + boards.sample(5)), DEFENCELESS]:
+        position = Position.parse(text, "helios")
         analysis = engine.analyse(position, Limit())
         assert analysis.best_move in (position.legal_moves() or [None])
+        blocked += analysis.best_move is None
         if analysis.score == Score(win=-2):
+            lost += 1
             assert not position.safe_moves()
+    assert lost and blocked
 
 
 @pytest.mark.parametrize("level", [0, 12])

@@ -53,9 +53,14 @@ def test_the_defender_loses_one_ply_sooner(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "count", "most"), [(boards.tiny, 45, 8), (boards.sparse, 18, 4), (boards.walled, 9, 2)]
+    ("kind", "count", "most", "seen"),
+    [
+        (boards.tiny, 45, 8, {"win", "loss", "unknown"}),
+        (boards.sparse, 18, 4, {"win", "loss", "unknown"}),
+        (boards.walled, 9, 2, {"unknown"}),
+    ],
 )
-def test_it_agrees_with_minimax_on_small_boards(kind, count, most):
+def test_it_agrees_with_minimax_on_small_boards(kind, count, most, seen):
     results = set()
     for position in undecided(count, kind, seed=most):
         children = map(position.play, position.safe_moves()[:1])
@@ -64,19 +69,18 @@ def test_it_agrees_with_minimax_on_small_boards(kind, count, most):
             solution = solve(each, Limit(mate=most), shortest=True, hash_mb=1)
             assert (solution.plies, solution.exhausted) == (expected, not expected), label(each)
             results.add(solution.result)
-    assert results == {"win", "loss", "unknown"} or kind is boards.walled
+    assert results == seen
 
 
 def test_endless_repetition_proves_nothing():
     """With no bound on the plies, the search meets every cycle that two pieces can make."""
-    drawn = 0
+    results = set()
     for position in undecided(12, boards.tiny, seed=8):
         solution = solve(position, Limit(nodes=200_000), hash_mb=1)
-        if solution.plies is None:
-            drawn += 1
-        else:
+        results.add(solution.result)
+        if solution.plies is not None:
             assert forces_a_goal(position, solution.plies), label(position)
-    assert drawn
+    assert results > {"unknown"}
 
 
 def test_having_no_move_is_a_draw():
@@ -120,13 +124,15 @@ def test_a_limit_gives_unknown_and_no_proof(limit, tmp_path):
 
 
 def test_a_search_that_is_cut_short_claims_nothing_false():
+    claims = set()
     for position, plies in WINS[::5]:
         for nodes in (300, 3000, 30_000):
             solution = solve(position, Limit(nodes=nodes), shortest=True, hash_mb=1)
-            assert (solution.plies or plies) >= plies
-            assert solution.result != "loss"
-            assert solution.plies == plies or not solution.shortest
-            replay(position, solution.pv)
+            claims.add((solution.result, solution.shortest))
+            if solution.plies is not None:
+                assert solution.plies == plies if solution.shortest else solution.plies >= plies
+                assert replay(position, solution.pv).winner is position.turn
+    assert claims == {("unknown", False), ("win", False), ("win", True)}
 
 
 def test_stop_ends_an_endless_search():
