@@ -18,7 +18,7 @@ def output_of(script):
     [
         ("import gyges_engine", [], ["errors", "game", "kernel"]),
         ("from gyges_engine import Position", ["game"], ["engine", "solver"]),
-        ("from gyges_engine.cli import app, moves", ["game"], ["engine", "solver", "records"]),
+        ("from gyges_engine.cli import app", ["game"], ["engine", "solver", "records"]),
     ],
 )
 def test_only_what_is_used_is_imported(script, needed, spared):

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gyges_engine.cli import console
+from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import (
     FileOption,
     HashOption,
@@ -16,7 +17,6 @@ from gyges_engine.cli.options import (
     RulesOption,
     ThreadsOption,
     check_seconds,
-    read_game,
     read_position_file,
 )
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score

@@ -8,7 +8,8 @@ import typer
 
 from gyges_engine import textfile
 from gyges_engine.cli import console
-from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
+from gyges_engine.cli.given_game import read_game
+from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption
 from gyges_engine.errors import GygesError, IllegalMoveError
 from gyges_engine.game import GOAL, Position, Side, parse_square, svg
 from gyges_engine.game.move import split_moves

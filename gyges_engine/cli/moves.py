@@ -1,14 +1,11 @@
 """`gyges moves`"""
 
-from gyges_engine.cli import console
-from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption, read_game
+from gyges_engine.cli.move_list import print_moves
+from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption
 
 
 def command(
     position: PositionArgument = None, moves: MovesOption = None, rules: RulesOption = "classic"
 ) -> None:
     """List the legal moves, one a line."""
-    game = read_game(position, moves, rules)
-    console.load_kernel("rules")
-    for move in sorted(map(str, game.position.legal_moves())):
-        print(move)
+    print_moves(position, moves, rules)

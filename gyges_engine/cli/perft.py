@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from gyges_engine.cli import console
+from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import (
     MovesOption,
     PositionArgument,
     RulesOption,
     ThreadsOption,
-    read_game,
 )
 from gyges_engine.engine import perft
 from gyges_engine.errors import GygesError

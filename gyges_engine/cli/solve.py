@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from gyges_engine.cli import console
+from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import (
     FileOption,
     HashOption,
@@ -17,7 +18,6 @@ from gyges_engine.cli.options import (
     PositionArgument,
     RulesOption,
     check_seconds,
-    read_game,
     read_position_file,
 )
 from gyges_engine.engine import Limit

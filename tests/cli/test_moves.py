@@ -1,6 +1,11 @@
+import subprocess
+import sys
+from random import Random
+
 import pytest
 
 from gyges_engine import Game, Position
+from gyges_engine.cli import move_list
 from gyges_engine.limits import MAX_HISTORY
 
 BOARD = "202110/000330/000000/000200/000100/030123"
@@ -60,3 +65,26 @@ def test_a_bad_position_is_refused(gyges):
 
 def test_too_long_a_history_is_refused_before_it_is_played(gyges):
     assert "at most 10,000" in gyges("moves", "--moves", *["a1-a2"] * (MAX_HISTORY + 1)).refusal()
+
+
+WORDS = [
+    *("standard", "startpos", "n", "321123", "c1-c2", "c6-c5", "modern", "", "-", "--", "-h"),
+    *("--moves", "--moves=c1-c2", "--moves=", "--rules", "--rules=helios", "--rules=", "--rule"),
+]
+
+
+def test_the_shortcut_reads_a_command_line_as_the_full_parser_does(gyges, monkeypatch):
+    chance = Random(1)
+    lines = [chance.choices(WORDS, k=chance.randrange(5)) for _ in range(200)]
+    assert 50 < sum(move_list.read_arguments(line) is not None for line in lines) < 150
+    quick = [gyges("moves", *line) for line in lines]
+    monkeypatch.setattr(move_list, "read_arguments", lambda _: None)
+    assert [gyges("moves", *line) for line in lines] == quick
+
+
+def test_it_does_not_wait_for_the_full_parser():
+    command = [sys.executable, "-X", "importtime", "-m", "gyges_engine", "moves", "standard"]
+    command += ["--moves", "c1-c2", "c6-c5", "--rules", "modern"]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert "gyges_engine.game" in run.stderr
+    assert "typer.main" not in run.stderr

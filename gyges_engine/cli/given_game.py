@@ -1,0 +1,43 @@
+"""The game that a command line gives, as POSITION, `--moves` and `--rules`."""
+
+import re
+from collections.abc import Sequence
+
+from gyges_engine.cli import console
+from gyges_engine.errors import GygesError, IllegalMoveError, InvalidMoveError, LimitError
+from gyges_engine.game import Game, Position
+from gyges_engine.game.move import split_moves
+from gyges_engine.game.notation import NAMED_POSITIONS
+from gyges_engine.limits import MAX_HISTORY
+
+# An option, a depth, or the start of a position.
+_NOT_A_MOVE = re.compile(rf"--.*|-[a-z]|\d\d?|[\d.]{{6}}[\d./].*|{'|'.join(NAMED_POSITIONS)}", re.I)
+
+
+def gather_moves(arguments: Sequence[str]) -> list[str]:
+    """Join the words after `--moves` into one, for the parser gives an option only one value."""
+    gathered: list[str] = []
+    for word in arguments:
+        if gathered[-2:-1] == ["--moves"] and not _NOT_A_MOVE.fullmatch(word):
+            gathered[-1] += f" {word}"
+        elif word.startswith("--moves="):
+            gathered += word.split("=", maxsplit=1)
+        else:
+            gathered.append(word)
+    return gathered
+
+
+def read_game(position: list[str] | None, moves: list[str] | None, rules: str) -> Game:
+    """The game that POSITION, `--moves` and `--rules` describe."""
+    game = Game(Position.parse(" ".join(position or ["standard"]), rules))
+    written = split_moves(moves or [])
+    if len(written) > MAX_HISTORY:
+        raise LimitError(f"a game may have at most {MAX_HISTORY:,} plies")
+    if written:
+        console.load_kernel("rules")
+    for number, move in enumerate(written, start=1):
+        try:
+            game.push(move, play_on=True)
+        except (InvalidMoveError, IllegalMoveError) as error:
+            raise GygesError(f"move {number} of --moves: {error}") from error
+    return game

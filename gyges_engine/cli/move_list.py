@@ -1,0 +1,39 @@
+"""`gyges moves` without Typer, which takes longer to start than the whole command does.
+
+Scripts call it once for each position. Help and every usage error are left to the full parser.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gyges_engine.cli import console
+from gyges_engine.cli.given_game import read_game
+
+
+class Arguments(NamedTuple):
+    position: list[str]
+    moves: list[str]
+    rules: str
+
+
+def read_arguments(words: Sequence[str]) -> Arguments | None:
+    """What the full parser would read, or None if it is needed."""
+    position: list[str] = []
+    options: dict[str, list[str]] = {"--moves": [], "--rules": ["classic"]}
+    unread = iter(words)
+    for word in unread:
+        name, equals, joined = word.partition("=")
+        if not word.startswith("-"):
+            position.append(word)
+        elif name in options and (value := joined if equals else next(unread, None)):
+            options[name].append(value)
+        else:
+            return None
+    return Arguments(position, options["--moves"], options["--rules"][-1])
+
+
+def print_moves(position: list[str] | None, moves: list[str] | None, rules: str) -> None:
+    game = read_game(position, moves, rules)
+    console.load_kernel("rules")
+    for move in sorted(map(str, game.position.legal_moves())):
+        print(move)
