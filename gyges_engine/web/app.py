@@ -18,10 +18,10 @@ from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gyges_engine.web.engines import Engines
-from gyges_engine.web.fields import Json
 from gyges_engine.web.guard import Guard
 from gyges_engine.web.limits import MAX_TABS
 from gyges_engine.web.questions import Handler, handlers
+from gyges_engine.web.schema import Json
 from gyges_engine.web.store import Store
 from gyges_engine.web.tab import Tab
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from gyges_engine.protocol.client import EngineDied, EngineProcess, EngineTimeout
-from gyges_engine.web.fields import Json
 from gyges_engine.web.limits import MAX_TABS
+from gyges_engine.web.schema import Json
 
 T = TypeVar("T")
 

@@ -10,16 +10,20 @@ from itertools import islice
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game.move import WrittenMove
 from gyges_engine.records import Record, RecordError, parse_records
-from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.games import read_game, write_game
 from gyges_engine.web.limits import MAX_IMPORTED_GAMES, MAX_PLIES, MAX_UPLOAD_BYTES
+from gyges_engine.web.schema import (
+    AnnotatedGame,
+    ExportedGame,
+    Json,
+    Upload,
+)
 
 
-def import_games(question: Fields) -> Json:
+def import_games(question: Upload) -> Json:
     """The games of an uploaded record, in order, with an `error` in the place of each bad one."""
-    encoded = question.get("data", str)
     try:
-        data = base64.b64decode(encoded, validate=True)
+        data = base64.b64decode(question.data, validate=True)
     except ValueError:
         raise GygesError("data must be in base 64") from None
     if len(data) > MAX_UPLOAD_BYTES:
@@ -50,20 +54,17 @@ def _entry(record: Record) -> Json:
     }
 
 
-def read_annotated(question: Fields) -> Record:
-    """The game with its `comments` and `marks`: lists by ply, in which 0 is the start."""
-    marks = question.list_of("marks", list)
-    if not all(type(mark) is int and 0 <= mark < 1000 for each in marks for mark in each):
-        raise GygesError("a mark is a number from 0 to 999")
-    comments = dict(enumerate(question.list_of("comments", str)))
-    return replace(read_game(question), comments=comments, marks=dict(enumerate(marks)))
+def read_annotated(question: AnnotatedGame) -> Record:
+    comments, marks = (
+        dict(enumerate(question.comments)),
+        dict(enumerate(map(tuple, question.marks))),
+    )
+    return replace(read_game(question), comments=comments, marks=marks)
 
 
-def export_game(question: Fields) -> str:
+def export_game(question: ExportedGame) -> str:
     """PGN, with the question's `tags`, `comments` and `marks`."""
-    tags = question.get("tags", dict, {})
-    if not all(name.isidentifier() and isinstance(value, str) for name, value in tags.items()):
-        raise GygesError("a tag has a word for its name, and text for its value")
+    tags = dict(question.tags)
     record = read_annotated(question)
     result = tags.pop("Result", record.result)
     if outcome := record.game().outcome():

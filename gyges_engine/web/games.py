@@ -15,21 +15,24 @@ from gyges_engine.game.board import base_line
 from gyges_engine.game.move import WrittenMove, read_move
 from gyges_engine.records import Record, fitting_rules
 from gyges_engine.records.replay import Replay
-from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.limits import MAX_PLIES
 from gyges_engine.web.routes import route_of, spelt_out, winning_routes
+from gyges_engine.web.schema import (
+    GameFields,
+    Json,
+    ShownGame,
+)
 
 
-def written_moves(fields: Fields) -> list[WrittenMove]:
-    moves = fields.list_of("moves", str)
-    if len(moves) > MAX_PLIES:
+def written_moves(fields: GameFields) -> list[WrittenMove]:
+    if len(fields.moves) > MAX_PLIES:
         raise LimitError(f"a game in the browser may have at most {MAX_PLIES:,} plies")
-    return list(map(read_move, moves))
+    return list(map(read_move, fields.moves))
 
 
-def read_game(fields: Fields, rules: Rules | None = None) -> Record:
+def read_game(fields: GameFields, rules: Rules | None = None) -> Record:
     """The game in a question, with every move checked, under its own rules or these."""
-    start = fields.position("start")
+    start = fields.start_position()
     start = start.with_rules(rules or start.rules)
     replay = Replay(start)
     for move in written_moves(fields):
@@ -42,13 +45,10 @@ def write_game(start: Position, moves: list[WrittenMove]) -> Json:
     return {"start": name, "rules": start.rules.name, "moves": list(map(spelt_out, moves))}
 
 
-def describe(question: Fields) -> Json:
-    """All that the page needs to show a game at any ply.
-
-    With `anyRules`, the rules are the first that the moves fit. `takeBack` applies rule 7.
-    """
-    moves, any_rules = written_moves(question), question.get("anyRules", bool, False)
-    fits = fitting_rules(map(spelt_out, moves), question.position("start"))
+def describe(question: ShownGame) -> Json:
+    """All that the page needs to show a game at any ply."""
+    moves, any_rules = written_moves(question), question.any_rules
+    fits = fitting_rules(map(spelt_out, moves), question.start_position())
     record = read_game(question, fits[0] if any_rules and fits else None)
     positions = record.positions
     frames = [_frame(positions[0])] + [
@@ -58,7 +58,7 @@ def describe(question: Fields) -> Json:
     if any_rules:
         starts = {start for rules in fits for start in _starts(positions[-1].with_rules(rules))}
         frames[-1] = {**frames[-1], "starts": sorted(starts)}
-    outcome = record.game(take_back=question.get("takeBack", bool, False)).outcome()
+    outcome = record.game(take_back=question.take_back).outcome()
     return {
         **write_game(record.start, moves),
         "frames": frames,

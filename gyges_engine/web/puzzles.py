@@ -14,9 +14,14 @@ from gyges_engine.records import Record
 from gyges_engine.solver import Solution
 from gyges_engine.solver.solver import Solver
 from gyges_engine.web.engines import Cancelled, Request
-from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.games import read_game
 from gyges_engine.web.routes import route_of
+from gyges_engine.web.schema import (
+    Fields,
+    GameFields,
+    Json,
+    RuleSet,
+)
 
 _PROOF_SECONDS = 20
 _PROOF_HASH_MB = 16
@@ -26,14 +31,14 @@ def prepare(_: Fields) -> None:
     kernel.load("proof")
 
 
-def listing(question: Fields) -> list[Json]:
+def listing(question: RuleSet) -> list[Json]:
     return [
         {"start": str(puzzle.position), "plies": puzzle.plies, "grade": puzzle.grade}
-        for puzzle in shipped_puzzles(Rules.parse(question.get("rules", str)))
+        for puzzle in shipped_puzzles(Rules.parse(question.rules))
     ]
 
 
-def judge(question: Fields, request: Request) -> Json:
+def judge(question: GameFields, request: Request) -> Json:
     """Whether the last move keeps the win in time, and if it does, the longest `defence`."""
     puzzle, record = _attempt(question, solver_to_move=False)
     position, left = record.positions[-1], puzzle.plies - len(record.moves)
@@ -46,7 +51,7 @@ def judge(question: Fields, request: Request) -> Json:
     return {"wins": defence is not None, "defence": defence and str(defence)}
 
 
-def hint(question: Fields, request: Request) -> Json | None:
+def hint(question: GameFields, request: Request) -> Json | None:
     """The route of a move that keeps the win in time."""
     puzzle, record = _attempt(question, solver_to_move=True)
     position, left = record.positions[-1], puzzle.plies - len(record.moves)
@@ -58,7 +63,7 @@ def hint(question: Fields, request: Request) -> Json | None:
     return route_of(position, move)
 
 
-def _attempt(question: Fields, *, solver_to_move: bool) -> tuple[Puzzle, Record]:
+def _attempt(question: GameFields, *, solver_to_move: bool) -> tuple[Puzzle, Record]:
     record = read_game(question)
     if (len(record.moves) % 2 == 0) != solver_to_move:
         raise GygesError("it is the other side's turn")

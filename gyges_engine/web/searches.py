@@ -16,25 +16,21 @@ from gyges_engine.protocol.client import EngineError, EngineOption, EngineProces
 from gyges_engine.records import Record
 from gyges_engine.web.engines import Request
 from gyges_engine.web.exchange import read_annotated
-from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.games import read_game
 from gyges_engine.web.limits import MAX_SEARCH_SECONDS
 from gyges_engine.web.routes import route_of
-
-FULL_STRENGTH = 20
+from gyges_engine.web.schema import (
+    FULL_STRENGTH,
+    EngineTurn,
+    Fields,
+    GameFields,
+    Json,
+    ReviewedGame,
+)
 
 _CAREFUL_LEVEL = 9
 """The lowest at which our engine sees every route."""
 _LINES = 3
-_SHORTEST_SEARCH_SECONDS = 0.01
-
-
-def read_level(fields: Fields) -> int:
-    return round(fields.number("level", 0, FULL_STRENGTH, FULL_STRENGTH))
-
-
-def read_seconds(fields: Fields) -> float:
-    return fields.number("seconds", _SHORTEST_SEARCH_SECONDS, MAX_SEARCH_SECONDS)
 
 
 def describe_engine(engine: EngineProcess, _question: Fields, _request: Request) -> Json:
@@ -45,20 +41,18 @@ def describe_engine(engine: EngineProcess, _question: Fields, _request: Request)
     }
 
 
-def best_move(engine: EngineProcess, question: Fields, _request: Request) -> Json:
-    """With `careful`, it is the move after one taken back, and must leave no win."""
-    game, seconds = _game_in_play(question), read_seconds(question)
-    careful = question.get("careful", bool, False)
+def best_move(engine: EngineProcess, question: EngineTurn, _request: Request) -> Json:
+    game, seconds, careful = _game_in_play(question), question.seconds, question.careful
     if game.position.in_setup and not engine.can_set_up:
         return {"move": str(random.choice(game.position.legal_moves())), "route": None}
-    _configure(engine, level=max(read_level(question), _CAREFUL_LEVEL if careful else 0))
+    _configure(engine, level=max(round(question.level), _CAREFUL_LEVEL if careful else 0))
     move = _legal(engine.play(game, Limit(time=seconds), timeout=seconds + GRACE_SECONDS))
     if careful and (safe := game.position.safe_moves()) and move not in safe:
         move = random.choice(safe)  # Another engine may never see the danger.
     return {"move": str(move), "route": route_of(game.position, move)}
 
 
-def analyse(engine: EngineProcess, question: Fields, request: Request) -> Json:
+def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Json:
     """Report the best lines as they change, until stopped or out of time."""
     game = _game_in_play(question)
     position = game.position
@@ -81,9 +75,9 @@ def analyse(engine: EngineProcess, question: Fields, request: Request) -> Json:
     return state if lines else {"lines": [_line(position, [_legal(result)], result.score)]}
 
 
-def review(engine: EngineProcess, question: Fields, request: Request) -> None:
+def review(engine: EngineProcess, question: ReviewedGame, request: Request) -> None:
     """Report the verdict on each move in turn."""
-    record, limit = read_annotated(question), Limit(time=read_seconds(question))
+    record, limit = read_annotated(question), Limit(time=question.seconds)
     _configure(engine)
     for verdict in review_game(record, engine, limit, stop=request.stop):
         request.report(_verdict(verdict, record))
@@ -131,7 +125,7 @@ def _score(score: Score, mover: Side) -> Json:
     return {"chance": chance, "winner": winner.value, "plies": abs(score.win or 0)}
 
 
-def _game_in_play(question: Fields) -> Game:
+def _game_in_play(question: GameFields) -> Game:
     game = read_game(question).game()
     if outcome := game.outcome():
         raise GygesError(f"the game is over: {outcome}")

@@ -9,12 +9,22 @@ import threading
 from datetime import datetime, timezone
 from pathlib import Path
 
+from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError, LimitError, quoted
 from gyges_engine.records.record import UNFINISHED, WIN_FOR
-from gyges_engine.web.fields import Fields, Json
+from gyges_engine.validation import validate
 from gyges_engine.web.games import read_game, write_game, written_moves
 from gyges_engine.web.limits import LISTED_GAMES, MAX_STORED_GAMES
-from gyges_engine.web.searches import read_level, read_seconds
+from gyges_engine.web.schema import (
+    Fields,
+    GameToStore,
+    Json,
+    Key,
+    PlayedGame,
+    StoredGame,
+    Versioned,
+    parse_object,
+)
 
 VERSION = 1
 
@@ -28,7 +38,7 @@ class Store:
         self._folder = folder
         self._writing = threading.Lock()
 
-    def save(self, question: Fields) -> None:
+    def save(self, question: GameToStore) -> None:
         path = self._path(question)
         now = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
         game = {"version": VERSION, **_terms(question), "result": _result(question), "updated": now}
@@ -37,16 +47,14 @@ class Store:
                 if not path.exists() and len(self._files()) >= MAX_STORED_GAMES:
                     raise LimitError(f"{MAX_STORED_GAMES:,} games are stored: delete one first")
                 self._folder.mkdir(parents=True, exist_ok=True)
-                draft = path.with_suffix(".draft")  # So that a crash leaves the old game whole.
-                draft.write_text(json.dumps(game, indent=1) + "\n", encoding="utf-8")
-                draft.replace(path)
-        except OSError as error:
-            raise FileError(f"the game could not be stored: {error.strerror}") from None
+                textfile.write_text(path, json.dumps(game, indent=1) + "\n")
+        except (OSError, FileError) as error:
+            raise FileError(f"the game could not be stored: {error}") from None
 
-    def load(self, question: Fields) -> Json:
+    def load(self, question: Key) -> Json:
         return _read(self._path(question))
 
-    def delete(self, question: Fields) -> None:
+    def delete(self, question: Key) -> None:
         try:
             self._path(question).unlink(missing_ok=True)
         except OSError as error:
@@ -63,28 +71,28 @@ class Store:
     def _files(self) -> list[Path]:
         return [path for path in self._folder.glob("*.json") if _KEY.fullmatch(path.stem)]
 
-    def _path(self, question: Fields) -> Path:
-        key = question.get("key", str)
+    def _path(self, question: Key) -> Path:
+        key = question.key
         if not _KEY.fullmatch(key):
             raise GygesError(f"{quoted(key)} is not the key of a game")
         return self._folder / f"{key}.json"
 
 
-def _terms(fields: Fields) -> Json:
-    engine, resigned = fields.side("engineSide"), fields.side("resigned")
+def _terms(fields: PlayedGame) -> Json:
+    engine, resigned = fields.engine_side, fields.resigned
     return {
-        **write_game(fields.position("start"), written_moves(fields)),
+        **write_game(fields.start_position(), written_moves(fields)),
         "engineSide": engine and engine.value,
-        "level": read_level(fields),
-        "seconds": read_seconds(fields),
+        "level": round(fields.level),
+        "seconds": fields.seconds,
         "resigned": resigned and resigned.value,
     }
 
 
-def _result(fields: Fields) -> str:
+def _result(fields: PlayedGame) -> str:
     outcome = read_game(fields).game(take_back=True).outcome()
-    if resigned := fields.side("resigned"):
-        return WIN_FOR[resigned.opponent]
+    if fields.resigned:
+        return WIN_FOR[fields.resigned.opponent]
     return outcome.result if outcome else UNFINISHED
 
 
@@ -97,12 +105,12 @@ def _modified(path: Path) -> float:
 
 def _read(path: Path) -> Json:
     try:
-        fields = Fields(path.read_bytes())
-        if (version := fields.get("version", int)) != VERSION:
+        members = parse_object(path.read_bytes())
+        if (version := validate(Versioned, members).version) != VERSION:
             raise GygesError(f"it is of version {version}, and this program reads {VERSION}")
-        updated = datetime.fromisoformat(fields.get("updated", str)).isoformat()
-        result = fields.get("result", str)
-        return {**_terms(fields), "key": path.stem, "result": result, "updated": updated}
+        game = validate(StoredGame, members)
+        updated = datetime.fromisoformat(game.updated).isoformat()
+        return {**_terms(game), "key": path.stem, "result": game.result, "updated": updated}
     except FileNotFoundError:
         raise FileError("there is no such game") from None
     except (OSError, ValueError) as error:

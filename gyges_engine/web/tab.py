@@ -8,10 +8,16 @@ import threading
 from collections.abc import Callable, Mapping
 
 from gyges_engine.errors import GygesError, LimitError, quoted
+from gyges_engine.validation import validate
 from gyges_engine.web.engines import Cancelled, Request
-from gyges_engine.web.fields import Fields, Json
 from gyges_engine.web.limits import MAX_WAITING_QUESTIONS
 from gyges_engine.web.questions import Handler, Lane
+from gyges_engine.web.schema import (
+    Json,
+    Numbered,
+    Question,
+    parse_object,
+)
 
 _Jobs = queue.SimpleQueue[Callable[[], None] | None]
 
@@ -34,8 +40,8 @@ class Tab:
         """Queue a question, or return the reply that refuses it."""
         number = None
         try:
-            question = Fields(text)
-            number = question.get("id", int)
+            question = parse_object(text)
+            number = validate(Numbered, question).id
             self._queue(number, question)
         except GygesError as error:
             return {"id": number, "error": f"a bad question: {error}"}
@@ -47,8 +53,8 @@ class Tab:
         for jobs in self._lanes.values():
             jobs.put(None)
 
-    def _queue(self, number: int, question: Fields) -> None:
-        name = question.get("ask", str)
+    def _queue(self, number: int, question: Json) -> None:
+        name = validate(Question, question).ask
         if name not in self._handlers:
             raise GygesError(f"nobody answers {quoted(name)}")
         handler = self._handlers[name]
@@ -70,7 +76,7 @@ def _work(jobs: _Jobs) -> None:
         job()
 
 
-def _reply(handler: Handler, question: Fields, request: Request) -> Json:
+def _reply(handler: Handler, question: Json, request: Request) -> Json:
     try:
         if request.stop.is_set():
             raise Cancelled

@@ -13,10 +13,9 @@ from typing import Any
 
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, quoted
-from gyges_engine.game import Rules
-from gyges_engine.limits import MAX_DEPTH, MAX_HISTORY, MAX_THREADS
-from gyges_engine.tournament.config import values
+from gyges_engine.limits import MAX_THREADS
 from gyges_engine.tournament.config.openings import ENGINES_SET_UP, RANDOM_SETUPS
+from gyges_engine.tournament.config.schema import BudgetKeys, EngineKeys, MatchKeys
 from gyges_engine.tournament.config.settings import (
     RANDOM,
     SELF,
@@ -27,6 +26,7 @@ from gyges_engine.tournament.config.settings import (
 )
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.validation import InvalidField, validate
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -36,43 +36,10 @@ else:
 Table = dict[str, Any]
 
 MAX_ENGINES = 256
-MAX_SEED = 2**63 - 1
-_MAX_CLUSTER_GAMES = 100_000
 _DEFAULT_GAMES = 10
 _DEFAULT_BUDGET = Budget(tc=TimeControl(seconds=10.0, increment=0.1))
 
-_LIMIT_KEYS: dict[str, values.Reader[Any]] = {
-    "tc": values.time_control,
-    "movetime": values.seconds(0.001),
-    "nodes": values.whole(1, 10**15),
-    "depth": values.whole(1, MAX_DEPTH),
-}
-_ENGINE_KEYS = _LIMIT_KEYS | {
-    "command": values.command,
-    "name": values.text,
-    "folder": values.text,
-    "options": values.options,
-}
-_MATCH_KEYS = _LIMIT_KEYS | {
-    "options": values.options,
-    "margin": values.seconds(0),
-    "timeout": values.seconds(0.001),
-    "startup_timeout": values.seconds(0.001),
-    "games": values.even_count,
-    "gauntlet": values.boolean,
-    "rules": values.choice(*(rules.name for rules in Rules.ALL)),
-    "max_plies": values.whole(1, MAX_HISTORY),
-    "openings": values.text,
-    "seed": values.whole(0, MAX_SEED),
-    "sprt": values.elo_bounds,
-    "alpha": values.number(1e-06, 0.5),
-    "beta": values.number(1e-06, 0.5),
-    "sprt_model": values.choice("normalized", "logistic"),
-    "out": values.text,
-    "protocol_log": values.text,
-    "concurrency": values.whole(1, _MAX_CLUSTER_GAMES),
-    "scheduler": values.text,
-}
+_LIMIT_KEYS = tuple(BudgetKeys.model_fields)
 _SPELLINGS = {"option": "options", "engine": "engines", "cmd": "command", "dir": "folder"}
 _ASSIGNMENT = re.compile(r"([0-9]{1,9})\.(?:options?\.([^=]+)|([^=]+))=(.*)", re.S | re.I)
 
@@ -113,15 +80,15 @@ def read_request(
     match, engines = ({}, []) if config is None else _read_file(config)
     given = {key: value for key, value in flags.items() if value is not None}
     given["options"] = dict(map(_split_option, options))
-    _override(match, _checked(given, _MATCH_KEYS, "--"))
-    typed = [_checked({"command": line}, _ENGINE_KEYS, "an engine's ") for line in commands]
+    _override(match, _checked(given, MatchKeys, "--"))
+    typed = [_checked({"command": line}, EngineKeys, "an engine's ") for line in commands]
     engines = typed + engines
     if not 2 <= len(engines) <= MAX_ENGINES:
         raise MatchError(f"a match takes from 2 to {MAX_ENGINES} engines, not {len(engines)}")
     if len(names) > len(engines):
         raise MatchError(f"there are {len(names)} names for {len(engines)} engines")
     for engine, name in zip(engines, names, strict=False):
-        engine |= _checked({"name": name}, _ENGINE_KEYS, "--")
+        engine |= _checked({"name": name}, EngineKeys, "--")
     for index, changes in _read_assignments(assignments, len(engines)).items():
         _override(engines[index], changes)
     return _request(match, engines)
@@ -139,7 +106,7 @@ def _read_file(path: Path) -> tuple[Table, list[Table]]:
     listed = [written.pop(key) for key in list(written) if _canonical(key) == "engines"]
     if not all(isinstance(tables, list) for tables in listed):
         raise FileError(f"{path}: begin each engine with [[engine]]")
-    match = _checked(written, _MATCH_KEYS, f"{path}: ")
+    match = _checked(written, MatchKeys, f"{path}: ")
     for key in ("out", "protocol_log", "openings"):
         if key in match and (
             key != "openings" or match[key] not in (RANDOM_SETUPS, ENGINES_SET_UP)
@@ -151,7 +118,7 @@ def _read_file(path: Path) -> tuple[Table, list[Table]]:
 
 def _read_engine(written: object, path: Path, number: int) -> Table:
     table = written if isinstance(written, dict) else {"command": written}
-    engine = _checked(table, _ENGINE_KEYS, f"{path}, engine {number}: ")
+    engine = _checked(table, EngineKeys, f"{path}, engine {number}: ")
     if "command" not in engine:
         raise FileError(f"{path}, engine {number}: there is no command")
     if "folder" in engine or engine["command"] not in (SELF, RANDOM):
@@ -177,9 +144,7 @@ def _read_assignments(assignments: Sequence[str], engines: int) -> dict[int, Tab
         if not 1 <= number <= engines:
             raise MatchError(f"--set {quoted(assignment)}: the engines are 1 to {engines}")
         table = {"options": {option: value}} if option else {key: value}
-        _merge(
-            changes.setdefault(number - 1, {}), _checked(table, _ENGINE_KEYS, f"--set {number}.")
-        )
+        _merge(changes.setdefault(number - 1, {}), _checked(table, EngineKeys, f"--set {number}."))
     return changes
 
 
@@ -195,26 +160,25 @@ def _canonical(key: str) -> str:
     return _SPELLINGS.get(key, key)
 
 
-def _checked(
-    table: Mapping[str, object], keys: Mapping[str, values.Reader[Any]], where: str
-) -> Table:
-    checked = {}
+def _checked(table: Mapping[str, object], schema: type[BudgetKeys], where: str) -> Table:
+    """The keys that are given, in their one spelling, with their checked values."""
+    given = {}
     for written, value in table.items():
         key = _canonical(written)
-        if key not in keys:
-            raise MatchError(f"{where}{written} is unknown: {_advice(key, keys)}")
-        shown = f"{where}{key.replace('_', '-')}"
-        if key in checked:
-            raise MatchError(f"{shown} is given twice")
-        try:
-            checked[key] = keys[key](value)
-        except ValueError as expected:
-            raise MatchError(f"{shown} must be {expected}, not {quoted(str(value))}") from None
-    return checked
+        if key not in schema.model_fields:
+            raise MatchError(f"{where}{written} is unknown: {_advice(key, schema.model_fields)}")
+        if key in given:
+            raise MatchError(f"{where}{key.replace('_', '-')} is given twice")
+        given[key] = value
+    try:
+        checked = validate(schema, given)
+    except InvalidField as error:
+        raise MatchError(f"{where}{error.name.replace('_', '-')} {error.problem}") from None
+    return {key: getattr(checked, key) for key in given}
 
 
 def _advice(key: str, keys: Mapping[str, object]) -> str:
-    if key in _MATCH_KEYS:
+    if key in MatchKeys.model_fields:
         return "it is a setting of the whole match, and in a file goes above the first [[engine]]"
     close = get_close_matches(key, keys, n=1)
     advice = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"

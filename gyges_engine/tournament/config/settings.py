@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
+from typing import Annotated
+
+from pydantic import ConfigDict, StrictBool, StrictInt
 
 from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.validation import Finite, expecting
 
 SELF = "self"
 RANDOM = "random"
@@ -16,9 +20,9 @@ RANDOM = "random"
 class TimeControl:
     """`seconds` for the game, or for each `moves` moves, and `increment` after every move."""
 
-    seconds: float
-    increment: float = 0.0
-    moves: int | None = None
+    seconds: Finite
+    increment: Finite = 0.0
+    moves: StrictInt | None = None
 
     def __str__(self) -> str:
         period = f"{self.moves}/" if self.moves else ""
@@ -30,9 +34,9 @@ class Budget:
     """What an engine may spend. A search ends at the first limit that it meets."""
 
     tc: TimeControl | None = None
-    movetime: float | None = None
-    nodes: int | None = None
-    depth: int | None = None
+    movetime: Finite | None = None
+    nodes: StrictInt | None = None
+    depth: StrictInt | None = None
 
     def __str__(self) -> str:
         parts = (
@@ -49,32 +53,28 @@ class Entrant:
     """An engine as it takes part: `command` is a command line, its words, `self` or `random`."""
 
     name: str
-    command: str | list[str]
+    command: Annotated[str | list[str], expecting()]
     folder: str | None = None
-    options: dict[str, str] = field(default_factory=dict)
+    options: Annotated[dict[str, str], expecting()] = field(default_factory=dict)
     limits: Budget = Budget()
-
-    @classmethod
-    def from_json(cls, record: JsonObject) -> Entrant:
-        tc = record["limits"]["tc"]
-        limits = Budget(**{**record["limits"], "tc": tc and TimeControl(**tc)})
-        return cls(**{**record, "limits": limits})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
     engines: tuple[Entrant, ...]
     rules: str
-    games: int | None
+    games: StrictInt | None
     """For each pairing. None if only the SPRT ends the match."""
-    seed: int
-    gauntlet: bool = False
+    seed: StrictInt
+    gauntlet: StrictBool = False
     openings: str = "random"
     """`random`, `engines`, or the count and checksum of a file's positions."""
-    max_plies: int = 200
-    margin: float = 0.1
+    max_plies: StrictInt = 200
+    margin: Finite = 0.1
     """Seconds by which an engine may overstep its time."""
-    timeout: float = 60.0
+    timeout: Finite = 60.0
     """Seconds after which an engine with no time limit is taken to hang."""
     sprt: Sprt | None = None
 
@@ -94,9 +94,3 @@ class Settings:
 
     def to_json(self) -> JsonObject:
         return asdict(self)
-
-    @classmethod
-    def from_json(cls, record: JsonObject) -> Settings:
-        engines = tuple(map(Entrant.from_json, record["engines"]))
-        sprt = record["sprt"] and Sprt(**record["sprt"])
-        return cls(**{**record, "engines": engines, "sprt": sprt})

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import BeforeValidator, ConfigDict, StrictInt
 
 from gyges_engine.jobs import JsonObject
+from gyges_engine.validation import Finite
 
 SOUTH_WINS, DRAW, NORTH_WINS = "1-0", "1/2-1/2", "0-1"
 HALF_POINTS = {SOUTH_WINS: 2, DRAW: 1, NORTH_WINS: 0}
@@ -25,24 +28,33 @@ class Ply(NamedTuple):
     """A move, the seconds that it took, and what its engine last reported, for its own side."""
 
     move: str
-    seconds: float
-    cp: int | None = None
-    win: int | None = None
+    seconds: Finite
+    cp: StrictInt | None = None
+    win: StrictInt | None = None
     """Plies to a forced win; negative for a loss."""
-    depth: int | None = None
-    nodes: int | None = None
+    depth: StrictInt | None = None
+    nodes: StrictInt | None = None
+
+
+def _by_name(row: object) -> object:
+    """The log holds a ply as a list. As a dict, an error in it names its field."""
+    if isinstance(row, list) and len(row) <= len(Ply._fields):
+        return dict(zip(Ply._fields, row, strict=False))
+    return row
 
 
 @dataclass(frozen=True, kw_only=True)
 class FinishedGame:
-    number: int
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    number: StrictInt
     """From 1. Games 1 and 2 are a pair, with one opening and sides swapped; so are 3 and 4."""
-    south: int
-    north: int
+    south: StrictInt
+    north: StrictInt
     """Indices into the settings' `engines`."""
     opening: str
     """The position that the engines were given."""
-    plies: tuple[Ply, ...]
+    plies: tuple[Annotated[Ply, BeforeValidator(_by_name)], ...]
     result: str
     termination: str
     """`goal`, `repetition`, `no move`, `move cap`, or one of `FORFEITS`."""
@@ -71,7 +83,3 @@ class FinishedGame:
 
     def to_json(self) -> JsonObject:
         return dict(vars(self))
-
-    @classmethod
-    def from_json(cls, record: JsonObject) -> FinishedGame:
-        return cls(**{**record, "plies": tuple(Ply(*ply) for ply in record["plies"])})

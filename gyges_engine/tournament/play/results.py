@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gyges_engine.jobs import LogFormat, NumberSet
-from gyges_engine.tournament.config.field_types import check_fields
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import HALF_POINTS, FinishedGame
 from gyges_engine.tournament.play.tally import Tally
+from gyges_engine.validation import validate
 
 LOG = LogFormat(file_name="games.jsonl", name="gyges match", version=1)
 
@@ -25,8 +25,7 @@ class Results:
         if stored is None:
             raise MatchError(f"{folder} holds no match: there is no {LOG.file_name} in it")
         with self._reading("the settings"):
-            self.settings = Settings.from_json(stored)
-            check_fields(self.settings)
+            self.settings = validate(Settings, stored)
             names = self.settings.names
             if len(set(names)) < max(2, len(names)):
                 raise ValueError("a match has two or more engines, each with its own name")
@@ -37,8 +36,7 @@ class Results:
         pairings = self.settings.pairings
         for count, record in enumerate(LOG.records(self.folder), 1):
             with self._reading(f"record {count}"):
-                game = FinishedGame.from_json(record)
-                check_fields(game)
+                game = validate(FinishedGame, record)
                 if game.number < 1:
                     raise ValueError(f"there is no game {game.number}")
                 if game.number in seen:
@@ -57,7 +55,6 @@ class Results:
     def _reading(self, part: str) -> Iterator[None]:
         try:
             yield
-        except (KeyError, TypeError, ValueError) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        except ValueError as error:
             path = self.folder / LOG.file_name
-            raise MatchError(f"{path} is damaged in {part}: {cause}") from error
+            raise MatchError(f"{path} is damaged in {part}: {error}") from error

@@ -175,6 +175,7 @@ def test_bad_engines(commands, details, message):
         ("gmes = 4", "gmes is unknown: did you mean games?"),
         ("games = true", "games must be a whole number"),
         ("max-plies = 4\nmax_plies = 6", "max-plies is given twice"),
+        pytest.param("games" + ".a" * 1000 + " = 1", "games must be a whole number", id="deep"),
         ("options = 5", "options must be a table"),
         ("[engine]\ncommand = 'self'", "begin each engine with [[engine]]"),
         ("[[engine]]\nname = 'a'", "engine 1: there is no command"),
