@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine import textfile
 from gyges_engine.errors import FileError
 from gyges_engine.tournament.report import render_report
 
@@ -23,5 +24,5 @@ def command(
     page = out or folder / "report.html"
     if page.suffix.lower() not in (".html", ".htm"):  # A slip must not overwrite the games.
         raise FileError(f"the report's name must end in .html: {page}")
-    page.write_text(render_report(folder), encoding="utf-8")
+    textfile.write_text(page, render_report(folder))
     print(page)

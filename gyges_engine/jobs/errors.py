@@ -1,7 +1,20 @@
 """What can go wrong with a job."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from gyges_engine.errors import GygesError
 
 
 class JobError(GygesError):
     """A job's folder, log or cluster cannot be used."""
+
+
+@contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Name the file in a failure to write it. The OSError of a full disk does not."""
+    try:
+        yield
+    except OSError as error:
+        raise JobError(f"cannot write {path}: {error.strerror or error}") from error

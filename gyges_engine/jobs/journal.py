@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from gyges_engine.errors import FileError
 from gyges_engine.jobs.errors import JobError
 from gyges_engine.jobs.log import JsonObject, LogFormat, LogWriter
 
@@ -26,6 +27,8 @@ class Journal:
                 stack.enter_context(_locked(folder))
                 self._begin(settings)
                 writer = LogWriter(folder / log_format.file_name)
+            except FileError as error:
+                raise JobError(str(error)) from error
             except OSError as error:
                 raise JobError(f"cannot write to the folder {folder}: {error.strerror}") from error
             self._writer = stack.enter_context(closing(writer))

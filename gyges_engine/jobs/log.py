@@ -12,7 +12,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from gyges_engine.jobs.errors import JobError
+from gyges_engine import textfile
+from gyges_engine.jobs.errors import JobError, writing
 
 JsonObject = dict[str, Any]
 
@@ -52,14 +53,8 @@ class LogFormat:
 
     def create(self, folder: Path, settings: JsonObject) -> None:
         """Begin a log. It appears with its whole header, or not at all."""
-        draft = folder / f"{self.file_name}.new"
-        with draft.open("wb") as file:
-            file.write(
-                _encode({"format": self.name, "version": self.version, "settings": settings})
-            )
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / self.file_name)
+        header = {"format": self.name, "version": self.version, "settings": settings}
+        textfile.write_bytes(folder / self.file_name, _encode(header))
 
 
 class LogWriter:
@@ -71,14 +66,15 @@ class LogWriter:
         self._synced = perf_counter()
 
     def append(self, record: JsonObject) -> None:
-        self._file.write(_encode(record))
-        self._file.flush()
-        if perf_counter() - self._synced > _SYNC_SECONDS:
-            os.fsync(self._file.fileno())
-            self._synced = perf_counter()
+        with writing(self._file.name):
+            self._file.write(_encode(record))
+            self._file.flush()
+            if perf_counter() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = perf_counter()
 
     def close(self) -> None:
-        with self._file:
+        with writing(self._file.name), self._file:
             os.fsync(self._file.fileno())
 
 

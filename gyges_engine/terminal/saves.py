@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections import deque
 from datetime import datetime
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
+from gyges_engine import textfile
 from gyges_engine.errors import FileError
 from gyges_engine.game import Rules
 from gyges_engine.records import Record, read_records
@@ -40,13 +40,10 @@ def load(path: Path, rules: Rules | str | None = None) -> Record:
 
 def save(record: Record, path: Path) -> None:
     """Write the whole file, or leave it as it was."""
-    draft = path.parent / f"{path.name}.{os.getpid()}.new"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(record.pgn().encode("utf-8"))
-        draft.replace(path)
-    except (OSError, ValueError) as error:
+        textfile.write_text(path, record.pgn())
+    except FileError:
+        raise
+    except (OSError, ValueError) as error:  # The folder cannot be made, or the name holds a NUL.
         raise FileError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
-    finally:
-        with contextlib.suppress(OSError, ValueError):
-            draft.unlink()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import errno
 import socket
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +15,8 @@ from gyges_engine.web.limits import MAX_MESSAGE_BYTES
 
 _SHUTDOWN_SECONDS = 3
 _EVERYWHERE = ("0.0.0.0", "::")
+_WSAEADDRINUSE = 10048
+_WSAHOST_NOT_FOUND = 11001
 
 
 class Server:
@@ -48,7 +50,16 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise GygesError(
-            f"cannot listen on {host}, port {port}: {reason}; try another --port or --host"
+            f"cannot listen on {host}, port {port}: {_cause(error)}; try another --port or --host"
         ) from None
+
+
+def _cause(error: OSError) -> str:
+    """`os.strerror` does not know Windows's socket errors, and says "Unknown error"."""
+    number = error.errno or 0
+    if number in (errno.EADDRINUSE, _WSAEADDRINUSE):
+        return "the port is already in use"
+    if number <= 0 or number >= _WSAHOST_NOT_FOUND:
+        return "unknown host"
+    return str(error.strerror).partition(" (while attempting")[0]

@@ -1,3 +1,4 @@
+import errno
 import subprocess
 from contextlib import closing
 
@@ -106,3 +107,13 @@ def test_a_number_set_is_a_set(numbers):
         compact.add(number)
     assert {number for number in range(-1, 15) if number in compact} == set(numbers)
     assert len(compact) == len(set(numbers))
+
+
+def test_a_full_disk_under_a_new_log_is_named_and_leaves_no_log(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(JobError, match=r"log\.jsonl: No space left"):
+        write(tmp_path, RECORDS)
+    assert list(tmp_path.glob("log*")) == []

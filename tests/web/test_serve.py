@@ -5,6 +5,7 @@ import subprocess
 
 import fake_engine
 import httpx
+import pytest
 from processes import python
 
 
@@ -27,4 +28,24 @@ def test_a_missing_engine_is_refused_at_once(gyges):
 
 def test_a_port_in_use_is_named(gyges, site):
     port = site.start().port
-    assert f"port {port}" in gyges("serve", "--port", port, "--games", site.games).refusal()
+    refusal = gyges("serve", "--port", port, "--games", site.games).refusal()
+    assert f"port {port}: the port is already in use;" in refusal
+
+
+@pytest.mark.parametrize(
+    ("number", "text", "cause"),
+    [
+        (10048, "Only one usage of each socket address is permitted", "the port is already in use"),
+        (10013, "An attempt was made in a forbidden way", "An attempt was made in a forbidden way"),
+        (11001, "getaddrinfo failed", "unknown host"),
+        (-2, "Name or service not known", "unknown host"),
+    ],
+)
+def test_why_it_cannot_listen_is_named_on_windows_too(
+    gyges, tmp_path, monkeypatch, number, text, cause
+):
+    def refuse(address, **_):
+        raise OSError(number, f"{text} (while attempting to bind on address {address!r})")
+
+    monkeypatch.setattr("socket.create_server", refuse)
+    assert f"port 8123: {cause};" in gyges("serve", "--games", tmp_path).refusal()

@@ -1,5 +1,6 @@
 """Stored games."""
 
+import errno
 import json
 import shutil
 from pathlib import Path
@@ -52,3 +53,14 @@ def test_a_full_store_takes_no_new_game_but_keeps_the_old_ones_going(client, mon
     client.ask("save", key=KEY, **GAME)
     assert "delete one first" in client.refusal("save", key="f" * 16, **GAME)
     client.ask("save", key=KEY, **GAME)
+
+
+def test_a_full_disk_is_named_and_leaves_the_stored_game(client, site, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    client.ask("save", key=KEY, **GAME)
+    monkeypatch.setattr("os.fsync", fail)
+    assert f"{KEY}.json: No space left" in client.refusal("save", key=KEY, **{**GAME, "moves": []})
+    assert client.ask("load", key=KEY)["moves"] == GAME["moves"]
+    assert [path.name for path in site.games.iterdir()] == [f"{KEY}.json"]

@@ -63,7 +63,7 @@ class EngineProcess:
     ) -> None:
         arguments = resolve_command(command, cwd)
         self._program = Path(arguments[0]).stem
-        self._patience = startup_timeout
+        self._startup_timeout = startup_timeout
         self._lock = threading.Lock()
         self._searching = False
         self._values: dict[str, str] = {}
@@ -195,7 +195,7 @@ class EngineProcess:
     def _do_handshake(self, greetings: Sequence[str], options: Mapping[str, object]) -> None:
         self._handshake = Handshake()
         self._dialect = DIALECTS[
-            self._handshake.greet(self._connection, greetings, self._patience)
+            self._handshake.greet(self._connection, greetings, self._startup_timeout)
         ]()
         # Options go before the first `isready`, which is when many engines allocate and load.
         self._synchronize(*(self._option_command(*item) for item in options.items()))
@@ -233,12 +233,12 @@ class EngineProcess:
         """Send commands, and wait for `readyok`."""
         with self._exchange():
             if self._searching:  # A search that was broken off still owes its move.
-                for _ in self._connection.until("bestmove", self._patience):
+                for _ in self._connection.until("bestmove", self._startup_timeout):
                     pass
                 self._searching = False
             self._connection.send(*commands, "isready")
             complaint = None
-            for line in self._connection.until("readyok", self._patience):
+            for line in self._connection.until("readyok", self._startup_timeout):
                 if self._dialect.is_error(line):
                     complaint = line
                 elif line == "uciok":  # It knows both greetings, and the later one holds.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import io
 import threading
 from collections.abc import Callable, Iterator
@@ -19,17 +20,20 @@ class Input:
     """
 
     def __init__(self, stream: BinaryIO) -> None:
-        # Windows PowerShell saves a script of commands as UTF-16.
-        head = cast(io.BufferedReader, stream).peek(2)
-        is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        self._text = io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8-sig", "replace")
+        self._stream = stream
 
     def __iter__(self) -> Iterator[str]:
-        starts_a_line = True
-        while piece := self._text.readline(MAX_LINE + 1):
-            if starts_a_line:
-                yield piece.removesuffix("\n")
-            starts_a_line = piece.endswith("\n")
+        # On Windows, a pipe that the client has closed may fail, with EINVAL, instead of ending.
+        with contextlib.suppress(OSError):
+            # Windows PowerShell saves a script of commands as UTF-16.
+            head = cast(io.BufferedReader, self._stream).peek(2)
+            is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            text = io.TextIOWrapper(self._stream, "utf-16" if is_wide else "utf-8-sig", "replace")
+            starts_a_line = True
+            while piece := text.readline(MAX_LINE + 1):
+                if starts_a_line:
+                    yield piece.removesuffix("\n")
+                starts_a_line = piece.endswith("\n")
 
 
 class Output:

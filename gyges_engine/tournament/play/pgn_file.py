@@ -2,33 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable
 
+from gyges_engine import textfile
+from gyges_engine.errors import FileError
 from gyges_engine.game import Position
 from gyges_engine.records.pgn_writer import format_game
 from gyges_engine.tournament.config.settings import Budget, Settings
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
+from gyges_engine.tournament.play.results import Results
 
 FILE_NAME = "games.pgn"
 
 
 class PgnFile:
-    """Each run writes the file afresh from the log, so a kill cannot leave the two at odds."""
+    """Each run writes the file afresh from the log, so a kill cannot leave the two at odds.
 
-    def __init__(self, folder: Path, settings: Settings, games: Iterable[FinishedGame]) -> None:
-        self._settings = settings
-        draft = folder / f"{FILE_NAME}.new"
-        with draft.open("wb") as file:
-            file.writelines(_encode(game, settings) for game in games)
-        self._file = draft.replace(folder / FILE_NAME).open("ab")
+    The log holds every game, so a failure to write this copy does not stop the match. On Windows,
+    the file cannot be replaced while another program has it open.
+    """
+
+    def __init__(self, results: Results, notify: Callable[[str], None]) -> None:
+        self._results, self._notify = results, notify
+        self._path = results.folder / FILE_NAME
+        self._is_behind = False
+        try:
+            self._rewrite()
+        except FileError as error:
+            self._postpone(str(error))
 
     def append(self, game: FinishedGame) -> None:
-        self._file.write(_encode(game, self._settings))
-        self._file.flush()
+        """Add a game that has been logged."""
+        if self._is_behind:
+            return
+        try:
+            with self._path.open("ab") as file:
+                file.write(_encode(game, self._results.settings))
+        except OSError as error:
+            self._postpone(f"cannot write {self._path}: {error.strerror}")
 
     def close(self) -> None:
-        self._file.close()
+        if self._is_behind:
+            try:
+                self._rewrite()
+            except FileError as error:
+                self._notify(f"{error}. No game is lost: the same command writes it again.")
+
+    def _rewrite(self) -> None:
+        with textfile.replacing(self._path) as file:
+            file.writelines(_encode(game, self._results.settings) for game in self._results.games())
+
+    def _postpone(self, failure: str) -> None:
+        self._is_behind = True
+        self._notify(
+            f"{failure}. The match goes on, and writes the file when it ends: "
+            "close any program that has it open."
+        )
 
 
 def _encode(game: FinishedGame, settings: Settings) -> bytes:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 from gyges_engine.jobs import Journal, NumberSet, Pool, open_pool
+from gyges_engine.jobs.errors import writing
 from gyges_engine.tournament.config import Request
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play import pgn_file
@@ -50,8 +51,10 @@ class Match:
         self._files: tuple[Journal, pgn_file.PgnFile] | None = None
         if folder is not None:
             journal = stack.enter_context(closing(Journal(folder, LOG, self.settings.to_json())))
-            earlier = map(self._count, Results(folder).games())
-            pgn = stack.enter_context(closing(pgn_file.PgnFile(folder, self.settings, earlier)))
+            results = Results(folder)
+            for game in results.games():
+                self._count(game)
+            pgn = stack.enter_context(closing(pgn_file.PgnFile(results, notify)))
             self._files = journal, pgn
 
     def play(self) -> Iterator[FinishedGame]:
@@ -86,8 +89,9 @@ class Match:
 
     def _unwrap(self, reply: Reply[T]) -> T:
         if self._traffic is not None:
-            self._traffic.write(reply.traffic)
-            self._traffic.flush()
+            with writing(self._traffic.name):
+                self._traffic.write(reply.traffic)
+                self._traffic.flush()
         if isinstance(reply.value, MatchError):
             raise reply.value
         return reply.value
@@ -123,7 +127,9 @@ def _open_protocol_log(request: Request, folder: Path | None, stack: ExitStack) 
     ):
         raise MatchError(f"the protocol log cannot be {path.name}, which holds the results")
     path.parent.mkdir(parents=True, exist_ok=True)
-    return stack.enter_context(path.open("a", encoding="utf-8", errors="backslashreplace"))
+    log = path.open("a", encoding="utf-8", errors="backslashreplace")
+    stack.callback(writing(path)(log.close))  # Closing repeats a write that failed.
+    return log
 
 
 def _open_arenas(request: Request, stack: ExitStack, notify: Callable[[str], None]) -> Pool[Arena]:

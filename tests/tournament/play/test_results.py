@@ -1,5 +1,6 @@
 """data/match-v1 is what version 1 of the log looks like. Every later release must read it."""
 
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -25,8 +26,8 @@ def test_the_sample_is_read():
 
 
 def test_the_sample_gives_its_pgn(tmp_path):
-    results = Results(SAMPLE)
-    with closing(PgnFile(tmp_path, results.settings, results.games())):
+    shutil.copy(SAMPLE / "games.jsonl", tmp_path)
+    with closing(PgnFile(Results(tmp_path), pytest.fail)):
         written = (tmp_path / "games.pgn").read_text(encoding="utf-8")
     assert written == (SAMPLE / "games.pgn").read_text(encoding="utf-8")
 
@@ -63,6 +64,13 @@ def test_a_damaged_log_is_refused(tmp_path, old, new, message):
     (tmp_path / "games.jsonl").write_text(text.replace(old, new), encoding="ascii")
     with pytest.raises(GygesError, match=message):
         Results(tmp_path).tally()
+
+
+def test_a_folder_whose_name_is_not_unicode_is_read_back(tmp_path):
+    text = (SAMPLE / "games.jsonl").read_text(encoding="ascii")
+    changed = text.replace('"folder":null', r'"folder":"caf\udce9"')
+    (tmp_path / "games.jsonl").write_text(changed, encoding="ascii")
+    assert Results(tmp_path).settings.engines[0].folder == "caf\udce9"
 
 
 def test_a_folder_with_no_match(tmp_path):
