@@ -6,10 +6,8 @@ its own, so `stop` and `isready` are heard during a search.
 
 from __future__ import annotations
 
-import argparse
 import re
 import sys
-import traceback
 from typing import NoReturn
 
 from gyges_engine import __version__
@@ -79,14 +77,20 @@ def serve(rules: Rules | None = None) -> NoReturn:
         runtime.configure()
         output = Output(sys.stdout.buffer, on_closed=runtime.exit_now)
         Server(output, rules).run(Input(sys.stdin.buffer))
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
         status = 1
     runtime.exit_now(status)
 
 
 def main() -> NoReturn:
     """The `gyges_engine` program."""
+    serve(_rules_flag() if sys.argv[1:] else None)
+
+
+def _rules_flag() -> Rules | None:
+    import argparse  # Here, because most clients pass no argument and are waiting for `uciok`.
+
     parser = argparse.ArgumentParser(
         prog="gyges_engine",
         description="A Gyges engine that speaks UCI, UGI and the Helios dialect on standard input "
@@ -96,7 +100,6 @@ def main() -> NoReturn:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     name = parser.parse_args().rules
     try:
-        rules = None if name is None else Rules.parse(name)
+        return None if name is None else Rules.parse(name)
     except GygesError as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
-    serve(rules)
