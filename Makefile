@@ -9,7 +9,7 @@ INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
 # Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-slow test-oldest test-windows test-arm bench lint format wheel-check clean
+.PHONY: run setup test test-checked test-slow test-oldest test-windows test-arm bench lint format wheel-check clean
 
 run: $(VENV)/.core
 	@$(PY) -m gyges_engine analyse $(ARGS)
@@ -20,6 +20,12 @@ setup: $(VENV)/.dev
 test: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# The kernel's property tests, a search and a proof, with every index tested.
+test-checked: export GYGES_CHECKED := 1
+test-checked: $(VENV)/.dev
+	$(PY) -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile tests/test_batch.py \
+		tests/kernel $(addprefix --ignore tests/kernel/test_,loader.py machine_code.py processors.py) $(ARGS)
 
 test-slow: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup

@@ -13,7 +13,7 @@ from racing import OURS, race, stopwatch
 from gyges_engine.benchmark.loops import LOOPS, checked_passes
 from gyges_engine.benchmark.positions import built_in, with_wins
 from gyges_engine.game import Rules
-from gyges_engine.kernel.intrinsics import CODE_PATH
+from gyges_engine.kernel.jit.target import CODE_PATH
 
 # A processor's name alone would leave the host's features switched on.
 PORTABLE = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
@@ -38,7 +38,7 @@ def test_where_half_have_a_win(benchmark, loop):
 
 
 def code_path(environment):
-    script = "from gyges_engine.kernel.intrinsics import CODE_PATH; print(CODE_PATH)"
+    script = "from gyges_engine.kernel.jit.target import CODE_PATH; print(CODE_PATH)"
     command, environment = [sys.executable, "-c", script], {**os.environ, **environment}
     return subprocess.check_output(command, env=environment, encoding="utf-8").strip()
 

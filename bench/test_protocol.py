@@ -40,12 +40,12 @@ def test_uciok(benchmark, target, tmp_path):
 @pytest.mark.usefixtures("ready")
 def test_readyok_warm(benchmark, target):
     time_start_up(benchmark, "isready", "readyok", 11)
-    target(1.5)
+    target(0.5)
 
 
 def test_readyok_cold(benchmark, target, tmp_path):
     time_start_up(benchmark, "isready", "readyok", 1, GYGES_CACHE_DIR=str(tmp_path))
-    target(40)
+    target(20)
 
 
 def test_stop(benchmark, target, ready):
@@ -116,4 +116,4 @@ def test_memory(benchmark, target, hash_mb):
         wire.tell(f"setoption name Hash value {hash_mb}")
         wire.tell("setoption name Clear Hash")
         benchmark.pedantic(wire.search, args=("go movetime 1000",))
-        target(hash_mb + 300, "MB", [peak_memory(wire.process) / MEGABYTE])
+        target(hash_mb + 100, "MB", [peak_memory(wire.process) / MEGABYTE])

@@ -1,16 +1,16 @@
 """How time and memory grow with the work, and what a first run has to compile."""
 
 import os
-import pkgutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from racing import ratios
 
 from gyges_engine import Engine, Limit, Position
-from gyges_engine.kernel import parts
+from gyges_engine.kernel import api
 
 WORKLOAD = [sys.executable, str(Path(__file__).with_name("workload.py"))]
 ROUNDS = 3
@@ -73,11 +73,11 @@ def test_search_on_two_threads(benchmark, target, against):
     target(1.8 / len(apart), "x", figures, at_least=True)
 
 
-@pytest.mark.parametrize("part", [module.name for module in pkgutil.iter_modules(parts.__path__)])
+@pytest.mark.parametrize("part", get_args(api.Part))
 def test_cold_compile(benchmark, tmp_path, part):
     """The table's time includes starting Python. The saved `seconds` are the load alone."""
     cache = {"GYGES_CACHE_DIR": str(tmp_path)}
-    seconds, megabytes = benchmark.pedantic(run, ("compilation", part), cache)
-    benchmark.extra_info.update(seconds=seconds, megabytes=megabytes)
-    print(f" {part}: {seconds:.1f} s, {megabytes:.0f} MB")
-    assert any(tmp_path.glob(f"{part}-*/done"))
+    seconds, _ = benchmark.pedantic(run, ("compilation", part), cache)
+    benchmark.extra_info.update(seconds=seconds)
+    print(f" {part}: {seconds:.1f} s")
+    assert any(tmp_path.glob(f"*/{part}.o"))

@@ -29,14 +29,14 @@ def promising():
 
 
 def proof_numbers(position):
-    return Solver(position).team.ask(position, 63, NODES).proven
+    return Solver(position).pool.ask(position, 63, NODES).proven
 
 
 def every_move(position):
-    team = Solver(position).team
+    pool = Solver(position).pool
     for plies in range(3, 63, 2):
-        answer = team.ask(position, plies, NODES - team.nodes, exhaustive=True)
-        if answer.proven or team.nodes >= NODES:
+        answer = pool.ask(position, plies, NODES - pool.nodes, exhaustive=True)
+        if answer.proven or pool.nodes >= NODES:
             return answer.proven
 
 
@@ -47,7 +47,7 @@ def alpha_beta(position):
 @pytest.mark.parametrize("method", ["proof_numbers", "threats_only", "every_move", "alpha_beta"])
 def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, method):
     if method == "threats_only":
-        monkeypatch.setattr("gyges_engine.solver.odds._TO_PROVE_A_QUIET_MOVE", 10**11)
+        monkeypatch.setattr("gyges_engine.solver.priors._TO_PROVE_A_QUIET_MOVE", 10**11)
     proves = {"every_move": every_move, "alpha_beta": alpha_beta}.get(method, proof_numbers)
     proven = benchmark.pedantic(lambda: sum(bool(proves(position)) for position in promising))
     benchmark.extra_info["proven"] = proven

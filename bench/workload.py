@@ -10,8 +10,9 @@ import numpy as np
 import psutil
 from peak_memory import MEGABYTE, peak_memory
 
-from gyges_engine import Engine, Limit, Position, batch, kernel
+from gyges_engine import Engine, Limit, Position, batch
 from gyges_engine.benchmark.positions import built_in
+from gyges_engine.kernel import api
 
 NODES = 2_000_000
 
@@ -37,8 +38,8 @@ def hash_size(amount):
 
 
 def compilation(part):
-    assert not kernel.is_cached(part)
-    return lambda: kernel.load(part)
+    assert not api.is_cached(part)
+    return lambda: api.load(part)
 
 
 def main(name, amount):

@@ -9,14 +9,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gyges_engine import kernel
 from gyges_engine.engine import Engine
+from gyges_engine.engine.network import shipped_weights
 from gyges_engine.errors import (
     GygesError,
     IllegalMoveError,
@@ -26,10 +25,11 @@ from gyges_engine.errors import (
 from gyges_engine.game import GOAL, Move, Position, Rules, Side
 from gyges_engine.game.board import SIZES, SQUARES, WIDTH
 from gyges_engine.game.legality import query
-from gyges_engine.kernel import scores
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api import scores
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.parts.batch import Batch
+    from gyges_engine.kernel.api.batch import Batch
 
 __all__ = [
     "ACTIONS",
@@ -98,9 +98,10 @@ def evaluate(
     """What `Engine.evaluate` makes of each board, for its mover: hundredths, or else WIN."""
     cells = _cells(boards)
     batch = _pack(cells, rules)
-    memory = (engine or _default_engine())._loaded()
-    values = memory.evaluate(cells.tobytes(), False, batch.rules)
+    weights = shipped_weights() if engine is None else engine.weights
+    values = np.array(api.search.evaluate(weights.network, cells.tobytes(), False, batch.rules))
     values[_can_win(batch)] = WIN
+    values[_is_stuck(batch)] = scores.DRAW
     return values
 
 
@@ -108,7 +109,7 @@ def legal_mask(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.
     """Which actions are legal on each board, with shape (N, ACTIONS)."""
     batch = _pack(_cells(boards), rules)
     mask = np.zeros((batch.count, ACTIONS), np.bool_)
-    kernel.load("batch").mark_legal(batch, _bytes(mask))
+    api.batch.mark_legal(batch, _bytes(mask))
     return mask
 
 
@@ -118,13 +119,13 @@ def children(boards: ArrayLike, rules: Rules | str = "classic") -> Children:
     count = int(_count_moves(batch).sum(dtype=np.int64))
     after, won = np.empty((count, WIDTH, WIDTH), np.uint8), np.empty(count, np.bool_)
     parents, actions = np.empty(count, np.int64), np.empty(count, np.int32)
-    kernel.load("batch").expand(batch, _bytes(after), parents, actions, _bytes(won))
+    api.batch.expand(batch, _bytes(after), parents, actions, _bytes(won))
     return Children(after, parents, actions, won)
 
 
 def step(boards: ArrayLike, actions: ArrayLike, rules: Rules | str = "classic") -> Step:
     """Play one action on each board. Raises IllegalMoveError, naming the row, if any is illegal."""
-    part, cells = kernel.load("batch"), _cells(boards)
+    part, cells = api.batch, _cells(boards)
     batch = _pack(cells, rules)
     chosen = _actions(actions, batch.count)
     after, (won, drawn) = np.empty_like(cells), np.empty((2, batch.count), np.bool_)
@@ -185,7 +186,7 @@ def to_move(position: Position, action: int | np.integer[Any]) -> Move:
     if not isinstance(action, (int, np.integer)) or not 0 <= action < ACTIONS:
         raise _no_such_action(action)
     file, landing, drop = map(int, np.unravel_index(int(action), ACTION_SHAPE))
-    row = kernel.rules().moving_row(*query(position))
+    row = api.rules.moving_row(*query(position))
     if row is None:
         raise IllegalMoveError(f"action {action} is illegal: {position.turn} has no move")
     if landing == GOAL and drop != _NO_DROP:
@@ -210,20 +211,21 @@ def _require_play(position: Position) -> None:
         raise InvalidPositionError(f"{position} {state}, and a batch holds only positions in play")
 
 
-@cache
-def _default_engine() -> Engine:
-    return Engine(hash_mb=1)
-
-
 def _count_moves(batch: Batch) -> NDArray[np.int32]:
     counts = np.empty(batch.count, np.int32)
-    kernel.load("batch").count_moves(batch, counts)
+    api.batch.count_moves(batch, counts)
     return counts
 
 
 def _can_win(batch: Batch) -> NDArray[np.bool_]:
     flags = np.zeros(batch.count, np.bool_)
-    kernel.load("batch").can_win(batch, _bytes(flags))
+    api.batch.can_win(batch, _bytes(flags))
+    return flags
+
+
+def _is_stuck(batch: Batch) -> NDArray[np.bool_]:
+    flags = np.empty(batch.count, np.bool_)
+    api.batch.is_stuck(batch, _bytes(flags))
     return flags
 
 
@@ -232,13 +234,13 @@ def _bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
     return array.reshape(-1).view(np.uint8)
 
 
-# Compiled code checks no index, so all that it is given passes through the functions below. They
+# Compiled code trusts its indices, so all that it is given passes through the functions below. They
 # check copies, which no other thread can change afterwards.
 
 
 def _pack(cells: NDArray[np.uint8], rules: Rules | str) -> Batch:
-    flags, part = Rules.parse(rules).flags, kernel.load("batch")
-    batch: Batch = part.new_batch(len(cells), flags)
+    flags, part = Rules.parse(rules).flags, api.batch
+    batch = part.new_batch(len(cells), flags)
     if (row := part.fill(batch, _bytes(cells))) != part.ALL_WELL:
         try:
             to_position(cells[row])

@@ -15,7 +15,6 @@ from gyges_engine import (
     Side,
     UnknownRulesError,
     batch,
-    kernel,
 )
 
 RULES = ["classic", "modern", "helios"]
@@ -117,10 +116,11 @@ def test_evaluations_are_the_engine_s(boards, rules):
     assert many.tolist() == expected * 40
 
 
-def test_the_given_engine_evaluates(boards, monkeypatch):
-    engine = Engine(hash_mb=1)
-    monkeypatch.setattr(engine._loaded(), "evaluate", lambda *_: np.full(1, 7, np.int32))
-    assert batch.evaluate(batch.to_boards(["standard"]), engine=engine).tolist() == [7]
+def test_the_given_engine_evaluates(game_positions):
+    engine, some = Engine(eval_file="hand-written"), game_positions[:20]
+    expected = [engine.evaluate(Position.parse(text)).cp for text in some]
+    assert batch.evaluate(batch.to_boards(some), engine=engine).tolist() == expected
+    assert batch.evaluate(batch.to_boards(some)).tolist() != expected
 
 
 @pytest.mark.parametrize("turn", Side)
@@ -244,10 +244,7 @@ def test_other_refusals():
             call()
 
 
-def test_threads_run_without_the_gil_and_agree(boards):
-    part = kernel.load("batch")
-    entries = [part.fill, part.count_moves, part.can_win, part.mark_legal, part.expand, part.step]
-    assert all(entry.targetoptions["nogil"] for entry in entries)
+def test_threads_agree(boards):
     many, together = np.tile(boards, (5, 1, 1)), threading.Barrier(3)
 
     def ask(_):

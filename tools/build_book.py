@@ -15,10 +15,11 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine import GygesError, Rules, kernel
+from gyges_engine import GygesError, Rules
 from gyges_engine.engine.book import Book, Setup
 from gyges_engine.engine.book_rows import SOUTHS, Order, RowSearcher, fingerprint, norths, table_of
 from gyges_engine.jobs import JobError, Journal, LogFormat, open_pool
+from gyges_engine.kernel import api
 from gyges_engine.textfile import write_bytes
 
 LOG = LogFormat("rows.jsonl", "gyges-book-rows", 1)
@@ -57,7 +58,7 @@ def main(
             for south in SOUTHS
             if south not in rows[each.name]
         ]
-        if orders and scheduler is None and not kernel.is_cached("search"):
+        if orders and scheduler is None and not api.is_cached("search"):
             print("Compiling the kernel first.", flush=True)
         with open_pool(
             RowSearcher, concurrency=concurrency, scheduler=scheduler, notify=print

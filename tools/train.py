@@ -26,7 +26,7 @@ from gyges_engine import GygesError, Rules
 from gyges_engine.engine.network import MAX_WIDTH, Weights
 from gyges_engine.engine.selfplay import Order, SelfPlayer
 from gyges_engine.jobs import JobError, Journal, LogFormat, Pool, open_pool
-from gyges_engine.kernel.network_shape import BLOCK
+from gyges_engine.kernel.api.network_shape import BLOCK
 from gyges_engine.textfile import write_bytes, write_text
 
 LOG = LogFormat("training.jsonl", "gyges-training", 1)

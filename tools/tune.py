@@ -1,9 +1,9 @@
-"""Tune the search's constants by SPSA, or run the engine with other constants for a match.
+"""Tune the search's parameters by SPSA, or run the engine with other parameters for a match.
 
     python tools/tune.py run FOLDER --pairs 5000
     gyges match "python tools/tune.py engine gap_reduction=50" self --nodes 50000 --sprt 0 10
 
-Each step nudges every constant up or down at random, plays the nudged engine against its opposite
+Each step nudges every parameter up or down at random, plays the nudged engine against its opposite
 for a pair of games, and moves towards the winner.
 """
 
@@ -18,27 +18,12 @@ from typing import Annotated
 import typer
 
 from gyges_engine import Engine, Game, GygesError, Limit, Rules
-from gyges_engine.engine.constants import TUNED
 from gyges_engine.game.board import SETUPS
 from gyges_engine.jobs import Journal, LogFormat
+from gyges_engine.kernel.api.parameters import TABLE, tuned_values
 from gyges_engine.protocol.server import serve
 
 LOG = LogFormat("tuning.jsonl", "gyges-tuning", 1)
-
-RANGES = {
-    "threat_extension": (0, 87, 12),
-    "late_reduction": (0, 200, 18),
-    "rank_reduction": (0, 200, 10),
-    "rank_depth_reduction": (0, 200, 18),
-    "gap_reduction": (0, 300, 20),
-    "futility_reduction": (0, 300, 20),
-    "surplus_reduction": (0, 200, 15),
-    "widest_margin": (100, 1500, 120),
-    "pv_share": (20, 100, 15),
-    "parry_share": (10, 300, 25),
-    "killer_margin": (-100, 600, 50),
-}
-"""The least and the greatest value, and the size of a nudge."""
 
 FIRST_GAIN, LAST_GAIN = 0.06, 0.01
 """How much of a nudge is kept when it wins one game more than it loses."""
@@ -48,8 +33,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help=__d
 
 
 def within_range(name: str, value: float) -> float:
-    least, greatest, _ = RANGES[name]
-    return max(least, min(value, greatest))
+    return max(TABLE[name].low, min(value, TABLE[name].high))
 
 
 def play(game: Game, first: Engine, second: Engine, nodes: int) -> int:
@@ -76,18 +60,19 @@ def run(
     eval_file: Annotated[str | None, typer.Option(help="Another network.")] = None,
     seed: int = 1,
 ) -> None:
-    """Tune, and print the new constants for gyges_engine/engine/constants.py."""
+    """Tune, and print the new values for gyges_engine/kernel/search/parameters.py."""
     engines = {sign: Engine(hash_mb=2, eval_file=eval_file) for sign in (1, -1)}
-    settings = {"start": TUNED, "pairs": pairs, "nodes": nodes, "network": eval_file, "seed": seed}
+    start = tuned_values()
+    settings = {"start": start, "pairs": pairs, "nodes": nodes, "network": eval_file, "seed": seed}
     with closing(Journal(folder, LOG, settings)) as journal:
         log = list(journal.records())
-        values: dict[str, float] = log[-1] if log else dict(TUNED)
+        values: dict[str, float] = log[-1] if log else dict(start)
         for pair in range(len(log), pairs):
             chance = random.Random(f"{seed} {pair}")
-            nudges = {name: chance.choice((-size, size)) for name, (*_, size) in RANGES.items()}
+            nudges = {name: chance.choice((-1, 1)) * TABLE[name].step for name in start}
             for sign, engine in engines.items():
                 nudged = {n: round(within_range(n, values[n] + sign * nudges[n])) for n in nudges}
-                engine._loaded().tune(nudged)
+                engine.tune(**nudged)
             south, north = ("".join(map(str, chance.choice(SETUPS))) for _ in range(2))
             opening = Game(south + "0" * 24 + north, (Rules.CLASSIC, Rules.MODERN)[pair % 2])
             lead = sum(s * play(opening.copy(), engines[s], engines[-s], nodes) for s in engines)
@@ -102,12 +87,12 @@ def run(
 
 @app.command()
 def engine(changes: Annotated[list[str], typer.Argument(metavar="NAME=VALUE...")]) -> None:
-    """Speak the protocol, with these constants changed."""
+    """Speak the protocol, with these parameters changed."""
     for change in changes:
         name, _, value = change.partition("=")
-        if name not in TUNED or not value.removeprefix("-").isdecimal():
-            raise GygesError(f"{change!r} is not NAME=NUMBER; the names are {', '.join(TUNED)}")
-        TUNED[name] = int(value)
+        if name not in TABLE or not value.removeprefix("-").isdecimal():
+            raise GygesError(f"{change!r} is not NAME=NUMBER; the names are {', '.join(TABLE)}")
+        TABLE[name] = TABLE[name]._replace(value=int(value))
     serve()
 
 

@@ -7,15 +7,15 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from gyges_engine import kernel
 from gyges_engine.analysis.puzzles import GRADES, Puzzle
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.board import SETUPS, canonical
 from gyges_engine.game.legality import query
+from gyges_engine.kernel import api
 from gyges_engine.solver.lines import needs_no_search, safe_children
 from gyges_engine.solver.solver import Solver
-from gyges_engine.solver.team import OutOfTime
+from gyges_engine.solver.thread_pool import OutOfTime
 
 NODES = 5_000_000
 """A position that would take much more to prove unique is passed over."""
@@ -86,9 +86,9 @@ class Miner:
         if position.rules not in self._solvers:
             self._solvers[position.rules] = Solver(position, hash_mb=_HASH_MB)
         solver, longest = self._solvers[position.rules], max(distances)
-        team = solver.team
-        team.begin(Limit(nodes=self._nodes), position.turn)
-        if not team.ask(position, longest, _NODES_TO_SPOT_A_WIN << longest // 4).proven:
+        pool = solver.pool
+        pool.begin(Limit(nodes=self._nodes), position.turn)
+        if not pool.ask(position, longest, _NODES_TO_SPOT_A_WIN << longest // 4).proven:
             return None
         solution = solver.solve(position, Limit(mate=longest, nodes=self._nodes), shortest=True)
         plies, key = solution.plies, solution.move
@@ -98,11 +98,11 @@ class Miner:
         rivals = [child for child in safe_children(position) if child != after]
         if len(rivals) + 1 < _FEWEST_CHOICES:
             return None
-        if any(team.glance(rival, plies - 1).proven for rival in rivals):
+        if any(pool.glance(rival, plies - 1).proven for rival in rivals):
             return None
         for rival in rivals:
-            team.begin(Limit(nodes=self._nodes * _SLACK // len(rivals) + 1), position.turn)
-            if team.settle(rival, [plies - 1]).proven:
+            pool.begin(Limit(nodes=self._nodes * _SLACK // len(rivals) + 1), position.turn)
+            if pool.settle(rival, [plies - 1]).proven:
                 return None
         return Puzzle(position, plies, solution.pv, self._grade(position, key, plies, rivals))
 
@@ -111,7 +111,7 @@ class Miner:
         after = position.play(key)
         looks = [self._engine.evaluate(each).win_chance for each in (after, *rivals)]
         hidden = (
-            not kernel.rules().can_win(after.cells, *query(position)[1:]),
+            not api.rules.can_win(after.cells, *query(position)[1:]),
             sum(chance < looks[0] for chance in looks) >= _OBVIOUS_RANKS,
             len(position.route(key)) >= _LONG_ROUTE,
         )

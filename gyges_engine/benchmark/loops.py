@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gyges_engine import kernel
 from gyges_engine.benchmark.timer import Work
 from gyges_engine.game import Position
 from gyges_engine.game.legality import query
+from gyges_engine.kernel import api
 
 LOOPS = ("move_sets", "move_list", "win_test", "losing_moves")
 SINGLE = "_single"
@@ -16,10 +16,16 @@ SINGLE = "_single"
 
 def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:
     """For each loop and variant, a function that makes one pass. The rules are the first's."""
-    timing = kernel.load("timing")
+    timing = api.timing
     sample = timing.new_sample([query(p)[:2] for p in positions], positions[0].rules.flags)
-    names = [name for loop in LOOPS for name in (loop, loop + SINGLE) if hasattr(timing, name)]
-    return {name: partial(getattr(timing, name), sample) for name in names}
+    loops = (
+        timing.move_sets,
+        timing.move_list,
+        timing.win_test,
+        timing.win_test_single,
+        timing.losing_moves,
+    )
+    return {loop.__name__: partial(loop, sample) for loop in loops}
 
 
 def checked_passes(positions: Sequence[Position]) -> dict[str, Work]:
@@ -31,7 +37,7 @@ def checked_passes(positions: Sequence[Position]) -> dict[str, Work]:
 
 
 def _count_one_by_one(positions: Sequence[Position]) -> dict[str, int]:
-    rules, moves, wins, losing = kernel.rules(), 0, 0, 0
+    rules, moves, wins, losing = api.rules, 0, 0, 0
     for asked, copies in Counter(map(query, positions)).items():
         legal = len(rules.legal_moves(*asked))
         moves += copies * legal

@@ -6,15 +6,12 @@ import re
 import subprocess
 import sys
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-
-import llvmlite
-import numba
-import numpy as np
 
 from gyges_engine import __version__
 from gyges_engine.benchmark.timer import Work
-from gyges_engine.kernel import intrinsics
+from gyges_engine.kernel import api
 
 _LINKS = 500_000
 CHAIN_CYCLES = 2 * _LINKS
@@ -24,15 +21,13 @@ def versions() -> dict[str, str]:
     return {
         "gyges_engine": __version__,
         "python": platform.python_version(),
-        "numba": numba.__version__,
-        "llvmlite": llvmlite.__version__,
-        "numpy": np.__version__,
+        **{name: version(name) for name in ("numba", "llvmlite", "numpy")},
     }
 
 
 def processor() -> str:
     """Its maker's name for it, and the name that the compiler tuned the code for."""
-    return f"{_brand() or platform.machine()} ({intrinsics.CPU_NAME})"
+    return f"{_brand() or platform.machine()} ({api.timing.target()[0]})"
 
 
 def _brand() -> str:
@@ -51,14 +46,5 @@ def clock_chain() -> Work:
 
     The rate that a system reports is the nominal one, which a busy core seldom runs at.
     """
-    compiled = numba.njit("int64(int64, int64, int64)")(_chain)
     # Over an even number of links the XORs cancel, but the compiler cannot know that.
-    return Work(partial(compiled, _LINKS, 2, 1), 2 * _LINKS)
-
-
-def _chain(links: int, addend: int, pattern: int) -> int:
-    """Each addition and each XOR takes one cycle, and has to wait for the one before."""
-    value = 0
-    for _ in range(links):
-        value = value + addend ^ pattern
-    return value
+    return Work(partial(api.timing.chain, _LINKS, 2, 1), 2 * _LINKS)

@@ -13,7 +13,7 @@ from gyges_engine.benchmark.timer import FEWEST_REPEATS, Figure, Work, check, ti
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.engine.perft import perft
 from gyges_engine.game import Position, Rules
-from gyges_engine.kernel.intrinsics import CODE_PATH
+from gyges_engine.kernel import api
 
 SHORTEST_PASS = 1000
 """Fewer positions are repeated up to this many, or the call would outweigh the work."""
@@ -41,7 +41,7 @@ def measure(positions: Sequence[Position]) -> Report:
         speeds={**_time_perft(rules), "search": _time_search()},
         clock_ghz=clock,
         processor=machine.processor(),
-        code_path=CODE_PATH,
+        code_path=api.timing.target()[1],
         versions=machine.versions(),
     )
 
@@ -76,14 +76,15 @@ def _time_perft(rules: Rules) -> dict[str, Figure]:
     }
 
 
+def signature() -> tuple[int, float]:
+    """The nodes of a fixed search, and its seconds. It depends on none of the command's options."""
+    engine, limit = Engine(hash_mb=SEARCH_HASH_MB, threads=1), Limit(depth=SEARCH_DEPTH)
+    found = [engine.analyse(position, limit) for position in built_in(Rules.CLASSIC, SEARCH_EVERY)]
+    return sum(analysis.nodes for analysis in found), sum(analysis.time for analysis in found)
+
+
 def _time_search() -> Figure:
-    """Its checksum is the signature, so nothing here may depend on the command's options."""
-    positions, limit = built_in(Rules.CLASSIC, SEARCH_EVERY), Limit(depth=SEARCH_DEPTH)
-    counts, speeds = [], []
-    for _ in range(FEWEST_REPEATS):
-        engine = Engine(hash_mb=SEARCH_HASH_MB, threads=1)
-        analyses = [engine.analyse(position, limit) for position in positions]
-        counts.append(sum(analysis.nodes for analysis in analyses))
-        speeds.append(counts[-1] / sum(analysis.time for analysis in analyses))
-        check("the repeated search", counts[-1], counts[0])
-    return Figure.of(speeds, counts[0])
+    runs = [signature() for _ in range(FEWEST_REPEATS)]
+    for nodes, _ in runs:
+        check("the repeated search", nodes, runs[0][0])
+    return Figure.of([nodes / seconds for nodes, seconds in runs], runs[0][0])

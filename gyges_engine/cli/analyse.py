@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.cli import console
 from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import (
     FileOption,
@@ -21,6 +20,7 @@ from gyges_engine.cli.options import (
 )
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
 from gyges_engine.game import Game, Position
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_MULTIPV
 
 DEFAULT_SECONDS = 3.0
@@ -76,7 +76,7 @@ def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit:
 
 
 def _ready(engine: Engine) -> Engine:
-    console.load_kernel("rules", "search")
+    api.load("rules", "search")
     engine.prepare()
     return engine
 

@@ -9,6 +9,7 @@ from gyges_engine.benchmark.positions import built_in, from_file
 from gyges_engine.benchmark.timer import ChecksumError
 from gyges_engine.cli import console
 from gyges_engine.cli.options import RulesOption
+from gyges_engine.kernel import api
 
 
 def command(
@@ -26,7 +27,7 @@ def command(
     The last line is the signature: a node count that changes only when the search does.
     """
     positions = built_in(rules) if file is None else from_file(file, rules)
-    console.load_kernel("rules", "timing", "perft", "search")
+    api.load("rules", "timing", "perft", "search")
     # Imported here so that --help and bad input do not wait for Numba.
     from gyges_engine.benchmark.measure import measure
 

@@ -11,8 +11,8 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.cli import console
 from gyges_engine.game import Rules
+from gyges_engine.kernel import api
 from gyges_engine.tournament.compliance import Row, examine
 
 _TITLES = {"uci": "UCI", "ugi": "UGI", "helios": "Helios dialect", None: "No dialect"}
@@ -41,7 +41,7 @@ def command(
     package's client puts up with. SKIP is something optional that the engine lacks.
     """
     wanted = None if rules is None else Rules.parse(rules)
-    console.load_kernel("rules")
+    api.load("rules")
     with closing(examine(engine, cwd=folder, rules=wanted, timeout=timeout)) as examination:
         rows = list(examination if as_json else _shown(examination))
     counts = Counter[str](row.status for row in rows)

@@ -6,29 +6,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
-from gyges_engine import kernel
-
 
 def note(message: str) -> None:
     """Write one line to standard error. Control characters, as in a file's name, are spelt out."""
     line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in message)
     with contextlib.suppress(OSError):
         print(line, file=sys.stderr, flush=True)
-
-
-def announce_compilation(part: str, about_seconds: float) -> None:
-    note(f"Compiling the {part} kernel, once; this takes about {about_seconds:.0f} s.")
-
-
-def load_kernel(*parts: str) -> None:
-    """Load these parts now, while Ctrl-C ends the process at once.
-
-    Python cannot raise KeyboardInterrupt inside LLVM, which works for seconds on end. Call this
-    before making anything that needs cleaning up; the cache itself is written atomically.
-    """
-    with on_interrupt(signal.SIG_DFL):
-        for part in parts:
-            kernel.load(part)
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ import typer
 from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.cli.app import BAD_INPUT
+from gyges_engine.kernel import api
 from gyges_engine.records import Record, RecordError, parse_records, read_records
 from gyges_engine.records.reader import OnError
 
@@ -54,7 +55,7 @@ def open_records(file: str, rules: str | None, on_error: OnError | None = None) 
         records = parse_records(text, rules, name=name, on_error=on_error)
     else:
         records = read_records(file, rules, on_error=on_error)
-    console.load_kernel("rules")
+    api.load("rules")
     return records
 
 

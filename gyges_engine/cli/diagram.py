@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from gyges_engine import textfile
-from gyges_engine.cli import console
 from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption
 from gyges_engine.errors import GygesError, IllegalMoveError
 from gyges_engine.game import GOAL, Position, Side, parse_square, svg
 from gyges_engine.game.move import split_moves
+from gyges_engine.kernel import api
 
 
 def command(
@@ -38,7 +38,7 @@ def command(
     if GOAL in squares:
         raise GygesError("--mark takes a square from a1 to f6, not a goal")
     if arrows:
-        console.load_kernel("rules")
+        api.load("rules")
     drawn = [_arrow(shown, move) for move in split_moves(arrows or [])]
     image = svg.picture(shown, drawn, squares, Side.NORTH if flip else Side.SOUTH)
     if out is None:

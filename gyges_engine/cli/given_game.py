@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from gyges_engine.cli import console
 from gyges_engine.errors import GygesError, IllegalMoveError, InvalidMoveError, LimitError
 from gyges_engine.game import Game, Position
 from gyges_engine.game.move import split_moves
@@ -33,8 +32,6 @@ def read_game(position: list[str] | None, moves: list[str] | None, rules: str) -
     written = split_moves(moves or [])
     if len(written) > MAX_HISTORY:
         raise LimitError(f"a game may have at most {MAX_HISTORY:,} plies")
-    if written:
-        console.load_kernel("rules")
     for number, move in enumerate(written, start=1):
         try:
             game.push(move, play_on=True)

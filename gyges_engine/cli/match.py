@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from gyges_engine import kernel
 from gyges_engine.cli import console
 from gyges_engine.cli.match_progress import follow
+from gyges_engine.kernel import api
 from gyges_engine.tournament.config import Request, read_request
 from gyges_engine.tournament.config.settings import SELF
 from gyges_engine.tournament.play.runner import Match, open_match
@@ -124,8 +124,8 @@ def _compile_once(request: Request) -> None:
     """Here the compiler can be announced, and no engine's start-up has to wait for it."""
     if request.scheduler is None:
         plays = any(engine.command == SELF for engine in request.engines)
-        parts = ("rules", "search") if plays else ("rules",)
-        console.load_kernel(*(part for part in parts if not kernel.is_cached(part)))
+        parts: list[api.Part] = ["rules", "search"] if plays else ["rules"]
+        api.load(*parts)
 
 
 def _print_result(match: Match, *, as_json: bool) -> None:

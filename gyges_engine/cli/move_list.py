@@ -6,7 +6,6 @@ Scripts call it once for each position. Help and every usage error are left to t
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gyges_engine.cli import console
 from gyges_engine.cli.given_game import read_game
 
 
@@ -34,6 +33,5 @@ def read_arguments(words: Sequence[str]) -> Arguments | None:
 
 def print_moves(position: list[str] | None, moves: list[str] | None, rules: str) -> None:
     game = read_game(position, moves, rules)
-    console.load_kernel("rules")
     for move in sorted(map(str, game.position.legal_moves())):
         print(move)

@@ -17,6 +17,7 @@ from gyges_engine.cli.options import (
 from gyges_engine.engine import perft
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Position
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB
 
 
@@ -47,7 +48,7 @@ def command(
     if engine is not None and (divide or threads > 1 or hash_mb):
         raise GygesError("--engine cannot be combined with --divide, --threads or --hash")
     start = read_game(position, moves, rules).position
-    console.load_kernel("rules", "perft")
+    api.load("rules", "perft")
     if engine is None:
         _count(start, depth, divide, threads, hash_mb)
     else:

@@ -10,11 +10,11 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.cli import console
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Position, Side
+from gyges_engine.kernel import api
 from gyges_engine.terminal import saves
 from gyges_engine.terminal.dialogue import Dialogue, new_record
 from gyges_engine.terminal.session import DEFAULT_SKILL, Session
@@ -62,7 +62,7 @@ def command(
     people = None if side is None else _people(side)
     limit = Limit(time=time)
     kept = saves.latest_path() if resume else saves.fresh_path()
-    console.load_kernel("rules")
+    api.load("rules")
     if load or resume:
         session = Session(saves.load(load or kept, rules))
     else:
@@ -72,7 +72,7 @@ def command(
         session.assign_players(people or {session.turn})
     session.skill = session.skill if skill is None else skill
     session.take_back = session.take_back if take_back is None else take_back
-    console.load_kernel("search")
+    api.load("search")
     _prepare_input()
     Dialogue(session, Engine(own_book=True, seed=seed), limit, kept).run()
 

@@ -1,13 +1,12 @@
 """The process around a command: its streams, and a quick start and end."""
 
-import gc
 import io
 import os
 import sys
 from typing import NoReturn
 
-from gyges_engine import kernel
 from gyges_engine.cli import console
+from gyges_engine.kernel import api
 
 
 def main() -> NoReturn:
@@ -25,7 +24,7 @@ def main() -> NoReturn:
         # A console or a pipe may lack a character of a user's file name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    kernel.on_compile(console.announce_compilation)
+    api.on_compile(console.note)
     _exit(run(arguments))
 
 
@@ -35,5 +34,4 @@ def _exit(status: int) -> NoReturn:
     except OSError:
         # Python flushes again as it exits, and would print the same failure with a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()  # Or else Python walks through all of Numba's objects before it leaves.
     sys.exit(status)

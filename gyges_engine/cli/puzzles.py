@@ -12,6 +12,7 @@ from gyges_engine.analysis.puzzles import DISTANCES, HEADER
 from gyges_engine.cli import console
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Position, Rules
+from gyges_engine.kernel import api
 from gyges_engine.records import read_records
 
 DEFAULT_COUNT = 10
@@ -52,7 +53,7 @@ def command(
     if file is not None and seed is not None:
         raise GygesError("--seed is for self-play, so leave it out with a FILE")
     chosen = None if rules is None else Rules.parse(rules)
-    console.load_kernel("rules", "search", "proof")
+    api.load("rules", "search", "proof")
 
     games: Iterable[Sequence[Position]]
     if file is None:

@@ -15,6 +15,7 @@ from gyges_engine.cli import console
 from gyges_engine.cli.convert import RecordRulesOption, open_records, write_pgn
 from gyges_engine.engine import Engine, Limit, Line, Score
 from gyges_engine.errors import GygesError, quoted
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.records import Record, RecordError, fitting_rules
@@ -105,7 +106,7 @@ def _started(command: str | None, settings: list[str]) -> Iterator[Engine | Engi
             raise GygesError(f"--option takes NAME=VALUE, not {quoted(setting)}")
         options[name.strip()] = value.strip()
     if command is None:
-        console.load_kernel("search")
+        api.load("search")
     if command is None and not options:
         yield Engine()
     else:

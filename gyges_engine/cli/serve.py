@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from gyges_engine import kernel
 from gyges_engine.cli import console
 from gyges_engine.errors import GygesError
+from gyges_engine.kernel import api
 from gyges_engine.protocol.client.command import resolve_command
 
 _WEB_EXTRA = ("starlette", "uvicorn", "websockets")
@@ -45,7 +45,7 @@ def command(
     print(f"Gygès is at {server.url} (Ctrl-C stops it)", flush=True)
     if not is_loopback(host):
         console.note("Anyone who can reach this port can use the engine, and change your games.")
-    threading.Thread(target=kernel.rules, daemon=True).start()
+    threading.Thread(target=api.load, args=["rules"], daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
     server.run()

@@ -24,6 +24,7 @@ from gyges_engine.engine import Limit
 from gyges_engine.engine.memory import check_hash_size
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Position
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.solver.campaign import TASK_NODES, Campaign
 from gyges_engine.solver.proof_file import Proof, write_proof
@@ -94,10 +95,10 @@ def command(
     if proof is not None:
         _check_writable(proof)
     check_hash_size(hash_mb)
-    console.load_kernel("rules", "proof")
+    api.load("rules", "proof")
 
     if in_tasks:
-        console.load_kernel("replies")
+        api.load("replies")
         campaign = Campaign(positions[0], hash_mb=hash_mb, task_nodes=task_nodes or TASK_NODES)
         try:
             campaign.run(
@@ -122,7 +123,7 @@ def command(
     for each in positions:
         solver = Solver(each, hash_mb=hash_mb, threads=threads or 1)
         solution = _solve(solver, each, limit, shortest)
-        interrupted = solver.team.is_stopped
+        interrupted = solver.pool.is_stopped
         _print(each, solution, as_json, one_line=file is not None)
         if proof is not None:
             _save(None if solution.plies is None else solver.proof(each, solution.plies), proof)
@@ -132,8 +133,8 @@ def command(
 
 def _solve(solver: Solver, position: Position, limit: Limit, shortest: bool) -> Solution:
     """Ctrl-C is one more limit, so whatever is proven by then is kept."""
-    solver.team.on_progress = _reporter()
-    with console.on_interrupt(lambda *_: solver.team.stop()):
+    solver.pool.on_progress = _reporter()
+    with console.on_interrupt(lambda *_: solver.pool.stop()):
         return solver.solve(position, limit, shortest=shortest)
 
 

@@ -6,6 +6,7 @@ import typer
 
 from gyges_engine.cli import console
 from gyges_engine.errors import ProofError
+from gyges_engine.kernel import api
 from gyges_engine.solver.verifier import verify
 
 
@@ -13,7 +14,7 @@ def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="From gyges solve --proof.")],
 ) -> None:
     """Check a proof with the plain move generator. The exit status is 0 only if it is valid."""
-    console.load_kernel("rules", "replies")
+    api.load("rules", "replies")
     try:
         position, plies = verify(file)
     except ProofError as error:

@@ -2,10 +2,9 @@
 
 from time import perf_counter
 
-from gyges_engine import kernel
-from gyges_engine.cli import console
 from gyges_engine.cli.options import RulesOption
 from gyges_engine.game import Rules
+from gyges_engine.kernel import api
 
 
 def command(rules: RulesOption = "classic") -> None:
@@ -14,9 +13,12 @@ def command(rules: RulesOption = "classic") -> None:
     One kernel serves every rule set, so once is enough.
     """
     Rules.parse(rules)
-    for part in kernel.PARTS:
-        done = "loaded" if kernel.is_cached(part) else "compiled"
-        started = perf_counter()
-        console.load_kernel(part)
-        print(f"{part}: {done} in {perf_counter() - started:.1f} s", flush=True)
-    print(f"The kernel is cached in {kernel.cache_folder()}")
+    cached, started = set(filter(api.is_cached, api.PARTS)), perf_counter()
+    api.load(*api.PARTS)
+    for part in api.PARTS:
+        print(f"{part}: {'loaded' if part in cached else 'compiled'}")
+    folders = [api.cached_in(part) for part in api.PARTS]
+    if None in folders:
+        raise OSError("the kernel cannot be cached: set GYGES_CACHE_DIR to a folder with room")
+    where = " and ".join(map(str, dict.fromkeys(folders)))
+    print(f"After {perf_counter() - started:.1f} s, the kernel is cached in {where}")

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from gyges_engine.game import Move
-from gyges_engine.kernel.scores import PROVEN, WIN
+from gyges_engine.kernel.api.scores import PROVEN, WIN
 
 TEN_TO_ONE_CP = 240
 """The lead that gives odds of ten to one, fitted to self-play. The network's own scale is flatter,

@@ -18,7 +18,7 @@ from random import Random
 from typing import NamedTuple
 
 from gyges_engine.engine.analysis import Line, Score
-from gyges_engine.engine.sealed import SealedFormat
+from gyges_engine.engine.binary_format import BinaryFormat
 from gyges_engine.errors import FileError
 from gyges_engine.game import Move, Position, Rules, Side
 from gyges_engine.game.board import SETUPS, WIDTH
@@ -29,7 +29,7 @@ MARGIN = 20
 """A set-up is played less often the further it is behind the best, and never at this many cp."""
 
 _TABLE = struct.Struct(f"<16s{len(SETUPS) ** 2}h")
-_FORMAT = SealedFormat(
+_FORMAT = BinaryFormat(
     "book", b"GYGESBOK", VERSION, struct.Struct("<8sHHQ"), 2 * len(Rules.ALL) * _TABLE.size
 )
 _NUMBERS = {setup: number for number, setup in enumerate(SETUPS)}

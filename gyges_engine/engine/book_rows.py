@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gyges_engine.engine.book import Setup, Table
-from gyges_engine.engine.constants import TUNED
 from gyges_engine.engine.engine import Engine
 from gyges_engine.engine.limit import Limit
 from gyges_engine.engine.network import DEFAULT_FILE
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Rules
 from gyges_engine.game.board import SETUPS
-from gyges_engine.kernel.scores import MAX_EVALUATION
+from gyges_engine.kernel.api.parameters import tuned_values
+from gyges_engine.kernel.api.scores import MAX_EVALUATION
 
 SOUTHS = tuple(setup for setup in SETUPS if setup <= setup[::-1])
 """The set-ups that have a row. The others are their mirror images."""
@@ -35,7 +35,9 @@ class Order(NamedTuple):
 
 def fingerprint() -> str:
     """Names the shipped network and the search's constants."""
-    return hashlib.sha256(DEFAULT_FILE.read_bytes() + repr(TUNED).encode()).hexdigest()[:16]
+    return hashlib.sha256(DEFAULT_FILE.read_bytes() + repr(tuned_values()).encode()).hexdigest()[
+        :16
+    ]
 
 
 def norths(south: Setup) -> list[Setup]:

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.analysis import Analysis, Line, score_from_kernel
-from gyges_engine.engine.clock import Clock
 from gyges_engine.engine.limit import Limit
 from gyges_engine.engine.root import PlayRoot, Root, Variation, seen_twice
 from gyges_engine.engine.setups import SetupRoot
+from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Game, Move, Side
-from gyges_engine.kernel.scores import PROVEN, WIN
+from gyges_engine.kernel.api.scores import PROVEN, WIN
 from gyges_engine.limits import MAX_DEPTH
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.parts.search import Memory, Searcher
+    from gyges_engine.kernel.api.search import Memory, Searcher
 
 DEPTH_PER_PLY_OF_A_WIN = 4
 """Once a result is proven, a shorter one is looked for until the depth is this many times its
@@ -38,7 +38,7 @@ class Deepening:
     """One search. The first searcher decides; any others only fill the table (lazy SMP)."""
 
     def __init__(
-        self, task: Task, memory: Memory, searchers: Sequence[Searcher], clock: Clock
+        self, task: Task, memory: Memory, searchers: Sequence[Searcher], clock: TimeManager
     ) -> None:
         self._task, self._memory, self._searchers, self._clock = task, memory, searchers, clock
         position, self._drawn = task.game.position, seen_twice(task.game)
@@ -50,15 +50,16 @@ class Deepening:
     def _new_root(self) -> Root:
         task, position = self._task, self._task.game.position
         if position.in_setup:
-            return SetupRoot(position, self._memory, task.multipv, task.root_moves)
+            return SetupRoot(position, self._memory.network, task.multipv, task.root_moves)
         return PlayRoot(position, self._drawn, task.multipv, task.root_moves)
 
     def run(self) -> Analysis:
         limit, root = self._task.limit, self._new_root()
         best: list[Variation] = []
         reached = stable = 0
-        with self._helping():
-            for depth in range(1, min(limit.depth or MAX_DEPTH, limit.mate or MAX_DEPTH) + 1):
+        last = min(limit.depth or MAX_DEPTH, limit.mate or MAX_DEPTH)
+        with self._helpers() as release_helpers:
+            for depth in range(1, last + 1):
                 previous = best
                 best, finished = root.iterate(self._searchers[0], depth, previous)
                 if not finished or not best:
@@ -69,6 +70,8 @@ class Deepening:
                     self._task.on_depth(self._analysis(best, depth))
                 if self._is_enough(root, best, depth) or not self._clock.allows_next_depth(stable):
                     break
+                if depth < last:
+                    release_helpers()
                 if depth == limit.mate and isinstance(root, PlayRoot):
                     best = self._with_overlooked_win(root, best, depth)
         return self._analysis(best, reached)
@@ -77,11 +80,11 @@ class Deepening:
         self, root: PlayRoot, best: list[Variation], plies: int
     ) -> list[Variation]:
         """The selective search found no such win. Only a full one can show that there is none."""
-        self._memory.tune({"exhaustive": True})
+        self._memory.set_exhaustive(True)
         try:
             win = root.win_within(self._searchers[0], plies)
         finally:
-            self._memory.tune({"exhaustive": False})
+            self._memory.set_exhaustive(False)
         if win is None:
             return best
         return [win, *(other for other in best if other.moves[0] != win.moves[0])][: len(best)]
@@ -102,25 +105,33 @@ class Deepening:
         )
 
     @contextmanager
-    def _helping(self) -> Iterator[None]:
-        helpers = []
+    def _helpers(self) -> Iterator[Callable[[], None]]:
+        """They wait to be released: on few cores, a busy thread would delay each later start."""
+        helpers, released = [], threading.Event()
         try:
             for number, searcher in enumerate(self._searchers[1:]):
-                helper = threading.Thread(target=self._help, args=(searcher, number), daemon=True)
+                arguments = searcher, number, released
+                helper = threading.Thread(target=self._help, args=arguments, daemon=True)
                 helper.start()
                 helpers.append(helper)
-            yield
+            yield released.set
         finally:
             self._memory.stop()
+            released.set()
             for helper in helpers:
                 helper.join()
 
-    def _help(self, searcher: Searcher, number: int) -> None:
+    def _help(self, searcher: Searcher, number: int, released: threading.Event) -> None:
         """Helpers skip some depths, so that they run ahead of each other and not in step."""
-        root, best, finished = self._new_root(), list[Variation](), True
+        released.wait()
+        if self._memory.is_stopped:
+            return
+        root, best = self._new_root(), list[Variation]()
         for depth in range(1, MAX_DEPTH + 1):
-            if finished and (depth == 1 or (depth + number) % (2 + number // 2)):
+            if depth == 1 or (depth + number) % (2 + number // 2):
                 best, finished = root.iterate(searcher, depth, best)
+                if not finished or self._memory.is_stopped:
+                    return
 
     def _analysis(self, best: list[Variation], depth: int) -> Analysis:
         return Analysis(

@@ -7,38 +7,52 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import partial
 from numbers import Real
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
-from gyges_engine import kernel
 from gyges_engine.engine.analysis import Analysis, Score
 from gyges_engine.engine.book import shipped_book
-from gyges_engine.engine.clock import Clock
-from gyges_engine.engine.constants import TUNED
 from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.limit import Limit, check_range
-from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.engine.memory import check_hash_size, no_room
+from gyges_engine.engine.network import Weights, shipped_weights
 from gyges_engine.engine.search import Search
 from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
+from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.legality import query
 from gyges_engine.game.move import split_moves
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.parameters import new_parameters
 from gyges_engine.limits import MAX_MULTIPV, MAX_THREADS
 
 if TYPE_CHECKING:
-    from gyges_engine.engine.network import Weights
-    from gyges_engine.kernel.parts.search import Memory, Searcher
+    from gyges_engine.kernel.api.search import Memory, Searcher
 
 HAND_WRITTEN = "hand-written"
 
 
-def _read_weights(path: str | os.PathLike[str] | None) -> Weights:
-    from gyges_engine.engine.network import DEFAULT_FILE, Weights  # This imports NumPy.
+_engines: WeakSet[Engine] = WeakSet()
 
-    return Weights.none() if path == HAND_WRITTEN else Weights.load(path or DEFAULT_FILE)
+
+def _after_fork() -> None:
+    for engine in _engines:
+        engine._make_locks()  # The threads that held the old ones are gone.
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def _read_weights(path: str | os.PathLike[str] | None) -> Weights:
+    if path == HAND_WRITTEN:
+        return Weights.none()
+    return Weights.load(path) if path else shipped_weights()
 
 
 class Engine:
@@ -46,6 +60,7 @@ class Engine:
 
     It does one thing at a time: a search, or a change to the table, waits for the search before.
     Making an engine is free. The kernel is loaded by `prepare`, or else by the first search.
+    A copy, or an unpickled engine, has the same settings and an empty table of its own.
     """
 
     def __init__(
@@ -71,16 +86,43 @@ class Engine:
         self._untimed_random = Random(seed or 0)
         self._timed_random = Random() if seed is None else self._untimed_random
         self._hash_mb = check_hash_size(hash_mb)
+        self._parameters = new_parameters()
+        self._weights = None if eval_file is None else _read_weights(eval_file)
+        self._begin_empty()
+
+    def _begin_empty(self) -> None:
         self._memory: Memory | None = None
         self._searchers: list[Searcher] = []
         self._table_is_used = False
         self._table_skill = FULL_SKILL
-        self._loading = threading.Lock()
+        self._make_locks()
+        _engines.add(self)
+
+    def _make_locks(self) -> None:
         self._working = threading.Lock()
         self._working_thread: int | None = None
-        self._weights: Weights | None = None
-        if eval_file is not None:
-            self.set_eval_file(eval_file)
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = "_memory", "_searchers", "_working"
+        state = {name: value for name, value in vars(self).items() if name not in own}
+        chance = deepcopy({name: state[name] for name in ("_untimed_random", "_timed_random")})
+        return state | chance
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._begin_empty()
+
+    @property
+    def weights(self) -> Weights:
+        """Internal: the network in use. It stays whole for whoever holds it."""
+        return self._weights or shipped_weights()
+
+    def tune(self, **changes: int) -> None:
+        """Internal: search with the table's parameters, but for these."""
+        with self._alone():
+            self._parameters = new_parameters(**changes)
+            if self._memory is not None:
+                self._memory.use_parameters(self._parameters)
 
     @property
     def hash_mb(self) -> int:
@@ -123,7 +165,7 @@ class Engine:
                 try:
                     self._memory.resize(megabytes)
                 except MemoryError:
-                    raise LimitError(f"there is no room for a hash of {megabytes:,} MB") from None
+                    raise no_room(megabytes) from None
             self._hash_mb = megabytes
 
     def set_eval_file(self, path: str | os.PathLike[str] | None) -> None:
@@ -132,10 +174,10 @@ class Engine:
         After a FileError the evaluation is as it was.
         """
         weights = _read_weights(path)
-        with self._alone(), self._loading:
+        with self._alone():
             self._weights = weights
             if self._memory is not None:
-                self._memory.use_network(weights.hidden, weights.output, weights.bias)
+                self._memory.use_network(weights.network)
             self._clear()
 
     def clear_hash(self) -> None:
@@ -174,30 +216,28 @@ class Engine:
         memory, threads = self._loaded(), self._threads
         del self._searchers[threads:]
         while len(self._searchers) < threads:
-            self._searchers.append(kernel.load("search").Searcher(memory))
+            self._searchers.append(api.search.Searcher(memory))
 
     def _loaded(self) -> Memory:
-        with self._loading:
-            if self._memory is None:
-                kernel.rules()
-                weights = self._weights or _read_weights(None)
-                memory = kernel.load("search").Memory(self._hash_mb, TUNED)
-                memory.use_network(weights.hidden, weights.output, weights.bias)
-                self._memory = memory
-            return self._memory
+        if self._memory is None:
+            api.load("rules", "search")
+            try:
+                memory = api.search.Memory(self._hash_mb, self._parameters, self.weights.network)
+            except MemoryError:
+                raise no_room(self._hash_mb) from None
+            self._memory = memory
+        return self._memory
 
     def evaluate(self, position: Position) -> Score:
         """What the position looks worth to the side to move, without a search."""
         if position.winner:
             return Score(win=0)
-        if position.in_setup:
+        asked = query(position)
+        if position.in_setup or not api.rules.has_move(*asked):
             return Score(cp=0)
-        if kernel.rules().can_win(*query(position)):
+        if api.rules.can_win(*asked):
             return Score(win=1)
-        cells, north, rules = query(position)
-        memory = self._loaded()
-        with self._loading:  # The network must not be swapped meanwhile.
-            return Score(cp=int(memory.evaluate(cells, north, rules)[0]))
+        return Score(cp=api.search.evaluate(self.weights.network, *asked)[0])
 
     def analyse(
         self,
@@ -263,7 +303,7 @@ class Engine:
             return Analysis()
         with self._alone():
             self._prepare()
-            clock = Clock(task.limit, position.turn, self.move_overhead)
+            clock = TimeManager(task.limit, position.turn, self.move_overhead, self._parameters)
             random = self._timed_random if clock.has_deadline else self._untimed_random
             from_book = own_book and position.in_setup and _asks_for_a_move(task, clock)
             if from_book and (line := shipped_book().choose(position, random)):
@@ -274,10 +314,10 @@ class Engine:
             if skill == FULL_SKILL:
                 return self._deepen(search, clock, self._searchers, task)
             on_one_thread = partial(self._deepen, search, clock, self._searchers[:1])
-            return play(LEVELS[skill], task, on_one_thread, self._loaded(), random)
+            return play(LEVELS[skill], task, on_one_thread, self.weights.network, random)
 
     def _deepen(
-        self, search: Search, clock: Clock, searchers: list[Searcher], task: Task
+        self, search: Search, clock: TimeManager, searchers: list[Searcher], task: Task
     ) -> Analysis:
         memory = self._loaded()
         deepening = Deepening(task, memory, searchers, clock)
@@ -288,7 +328,7 @@ class Engine:
             search._detach()
 
 
-def _asks_for_a_move(task: Task, clock: Clock) -> bool:
+def _asks_for_a_move(task: Task, clock: TimeManager) -> bool:
     """Whoever wants several lines, certain moves, a proof or an endless search is analysing."""
     limit = task.limit
     has_an_end = clock.has_deadline or bool(limit.depth or limit.nodes)

@@ -2,9 +2,12 @@
 
 from gyges_engine.engine.limit import check_range
 from gyges_engine.errors import LimitError
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_HASH_MB
 
 _SURELY_FITS_MB = 64
+_BESIDES_MB = 512
+"""Address space for what may follow the table: LLVM, and the threads' stacks and heaps."""
 
 
 def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
@@ -16,4 +19,11 @@ def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
         free = (psutil.virtual_memory().available >> 20) + freed
         if megabytes > free:
             raise LimitError(f"a hash of {megabytes:,} MB is too large: {free:,} MB are free")
+        # A limit on the process, such as `ulimit -v`, does not show in the free memory.
+        if not api.can_allocate(megabytes + _BESIDES_MB):
+            raise no_room(megabytes)
     return megabytes
+
+
+def no_room(megabytes: int) -> LimitError:
+    return LimitError(f"there is no room for a hash of {megabytes:,} MB in this process")

@@ -7,16 +7,16 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
-from gyges_engine import kernel
 from gyges_engine.engine.limit import check_range
 from gyges_engine.engine.memory import check_hash_size
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.parts.perft import Counter as KernelCounter
+    from gyges_engine.kernel.api.perft import Counter as KernelCounter
 
 __all__ = ["PerftStopped", "divide", "perft"]
 
@@ -61,7 +61,8 @@ def divide(
     if depth <= 1:
         return dict.fromkeys(moves, 1)
 
-    counter = kernel.load("perft").new_counter(position.rules.flags, hash_mb, bulk)
+    api.load("perft")  # Here, where Ctrl-C is heard.
+    counter = api.perft.new_counter(position.rules.flags, hash_mb, bulk)
     waiting, counts = iter(moves), Counter[Move]()
 
     def work() -> None:
@@ -89,8 +90,7 @@ def _count(counter: KernelCounter, position: Position, depth: int) -> int:
     if position.in_setup:
         moves = position.legal_moves()
         return sum(_count(counter, advance(position, move), depth - 1) for move in moves)
-    part = kernel.load("perft")
-    count: int = part.count(counter, position.cells, position.turn is Side.NORTH, depth)
-    if count >= part.TOO_MANY:
-        raise LimitError(f"there are more than {part.TOO_MANY:,} sequences after one move")
+    count = api.perft.count(counter, position.cells, position.turn is Side.NORTH, depth)
+    if count >= api.perft.TOO_MANY:
+        raise LimitError(f"there are more than {api.perft.TOO_MANY:,} sequences after one move")
     return count

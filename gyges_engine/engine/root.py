@@ -6,17 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from gyges_engine import kernel
 from gyges_engine.game import Game, Move, Side
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import Position, advance
-from gyges_engine.kernel.scores import DRAW, INFINITY, PROVEN, WIN
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.scores import DRAW, INFINITY, PROVEN, WIN
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.parts.search import Drawn, Result, Searcher
+    from gyges_engine.kernel.api.search import Drawn, Result, Searcher
 
-ASPIRATION_DEPTH = 4
-ASPIRATION_WINDOW = 60
 SHORT_WIN, SHORT_WIN_DEPTH = 7, 11
 """Wins of up to so many plies take a few million nodes to find, and hardly need more depth."""
 
@@ -59,8 +57,8 @@ class PlayRoot:
     ) -> None:
         self._position, self._multipv = position, multipv
         self._cells, self._north, _ = asked = query(position)
-        rules = kernel.rules()
-        safe: list[int] = rules.safe_moves(*asked)
+        rules = api.rules
+        safe = rules.safe_moves(*asked)
         self._settled: list[Variation] = []
         self._searched: list[int] | None = None
         """None stands for all the safe moves, which the kernel lists faster itself."""
@@ -125,8 +123,9 @@ class PlayRoot:
         self, searcher: Searcher, depth: int, moves: Sequence[int], expected: Variation | None
     ) -> Result:
         """Search a narrow window round the last score, and widen it until the score is inside."""
-        alpha, beta, width = -INFINITY, INFINITY, ASPIRATION_WINDOW
-        if expected is not None and depth >= ASPIRATION_DEPTH and abs(expected.value) < PROVEN:
+        alpha, beta, width = -INFINITY, INFINITY, searcher.parameters.aspiration_window
+        is_deep = depth >= searcher.parameters.aspiration_depth
+        if expected is not None and is_deep and abs(expected.value) < PROVEN:
             alpha, beta = expected.value - width, expected.value + width
         promising = None
         while True:

@@ -6,13 +6,14 @@ the GIL, and watches a flag that other threads set.
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 import time
 from collections.abc import Callable
 
 from gyges_engine.engine.analysis import Analysis
-from gyges_engine.engine.clock import Clock
+from gyges_engine.engine.time_manager import TimeManager
 
 _POLL_SECONDS = 0.05
 """Waits are cut into pieces, because Ctrl-C does not interrupt one on Windows."""
@@ -30,10 +31,11 @@ class Search:
         on_error: Callable[[Exception], object] | None,
         ponder: bool,
     ) -> None:
+        self._process = os.getpid()
         self._pondering = ponder
         self._stopped = False
         self._halt: Callable[[], None] | None = None
-        self._clock: Clock | None = None
+        self._clock: TimeManager | None = None
         self._changed = threading.Condition()
         self._finished = threading.Event()
         self._result = Analysis()
@@ -45,8 +47,15 @@ class Search:
     def done(self) -> bool:
         return self._finished.is_set()
 
+    @property
+    def _is_orphan(self) -> bool:
+        """A forked process has no copy of the search's thread."""
+        return os.getpid() != self._process
+
     def stop(self) -> None:
         """Ask for the result now. This does not wait for it."""
+        if self._is_orphan:
+            return
         with self._changed:
             self._stopped = True
             if self._halt is not None:
@@ -62,6 +71,8 @@ class Search:
 
     def wait(self, timeout: float | None = None) -> Analysis | None:
         """The result, or None if it is not ready in time. Raises whatever ended the search."""
+        if self._is_orphan and not self.done:
+            raise RuntimeError("this search runs in the process that this one was forked from")
         if timeout is None:
             while not self._finished.wait(_POLL_SECONDS):
                 pass
@@ -90,7 +101,7 @@ class Search:
         finally:
             self._finished.set()
 
-    def _attach(self, clock: Clock, halt: Callable[[], None]) -> None:
+    def _attach(self, clock: TimeManager, halt: Callable[[], None]) -> None:
         """The kernel is about to run, and `halt` will stop it. Earlier requests apply now."""
         with self._changed:
             self._clock, self._halt = clock, halt
@@ -107,7 +118,7 @@ class Search:
             self._halt = None
             self._changed.notify_all()
 
-    def _watch(self, clock: Clock) -> None:
+    def _watch(self, clock: TimeManager) -> None:
         with self._changed:
             while self._halt is not None and (wait := clock.remaining - _COARSE_WAIT) > 0:
                 self._changed.wait(min(wait, threading.TIMEOUT_MAX))

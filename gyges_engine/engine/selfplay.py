@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gyges_engine import kernel
-from gyges_engine.engine.constants import TUNED
 from gyges_engine.engine.network import Weights
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.parameters import PLY, new_parameters
 
 SAMPLE = np.dtype([("lo", "<i8"), ("hi", "<i8"), ("label", "<f4"), ("rules", "u1")])
 """A board as the kernel holds it, and its mover's winning chance."""
@@ -35,23 +35,21 @@ class SelfPlayer:
     """A worker's state between orders."""
 
     def __init__(self) -> None:
-        self._search = kernel.load("search")
-        self._selfplay = kernel.load("selfplay")
+        api.load("search", "selfplay")
 
     def play(self, order: Order) -> tuple[tuple[int, ...], NDArray[np.void]]:
         """The order's seed, by which results can be put back in order, and its samples."""
-        memory, weights = self._search.Memory(_HASH_MB, TUNED), order.weights
-        memory.use_network(weights.hidden, weights.output, weights.bias)
+        memory = api.search.Memory(_HASH_MB, new_parameters(), order.weights.network)
         memory.begin(order.rules, False, frozenset())
-        plan = self._selfplay.Plan(
+        plan = api.selfplay.Plan(
             random_state=int(np.random.default_rng(order.seed).integers(1, 1 << 62)),
-            depth=round(order.depth * self._search.PLY),
+            depth=round(order.depth * PLY),
             exploration=order.exploration,
             decay=order.decay,
             odd_starts=order.odd_starts,
         )
         columns = {name: np.empty(order.samples, SAMPLE[name]) for name in ("lo", "hi", "label")}
-        self._selfplay.play_games(self._search.Worker(), memory.shared, plan, *columns.values())
+        api.selfplay.play_games(memory, plan, columns["lo"], columns["hi"], columns["label"])
         samples = np.empty(order.samples, SAMPLE)
         for name, column in {**columns, "rules": order.rules}.items():
             samples[name] = column

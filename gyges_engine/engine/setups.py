@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from gyges_engine.engine.root import Variation
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.board import SETUPS, SQUARES, WIDTH
-from gyges_engine.kernel.scores import INFINITY, PROVEN
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.scores import INFINITY, PROVEN
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.parts.search import Memory, Searcher
+    from gyges_engine.kernel.api.network import Network
+    from gyges_engine.kernel.api.search import Searcher
 
 _MIDDLE = bytes(SQUARES - 2 * WIDTH)
 
@@ -24,22 +26,19 @@ class SetupRoot:
     """Alpha-beta over pairs of set-ups. Depth 1 evaluates them; depth N searches N - 1 plies."""
 
     def __init__(
-        self, position: Position, memory: Memory, multipv: int, allowed: Sequence[Move] | None
+        self, position: Position, network: Network, multipv: int, allowed: Sequence[Move] | None
     ) -> None:
-        import numpy as np
-
         self._multipv = multipv
         self._as_south = position.turn is Side.SOUTH
         mine = list(SETUPS if allowed is None else dict.fromkeys(m.setup or () for m in allowed))
         souths, norths = (
             (mine, SETUPS) if self._as_south else ([tuple(position.cells[:WIDTH])], mine)
         )
-        boards = np.zeros((len(souths), len(norths), SQUARES), np.uint8)
-        boards[:, :, :WIDTH] = np.array(souths)[:, None]
-        boards[:, :, -WIDTH:] = np.array(norths)
-        scores = memory.evaluate(boards.tobytes(), False, position.rules.flags)
         self._souths, self._norths = souths, norths
-        self._values: list[list[int]] = scores.reshape(len(souths), -1).tolist()
+        ends = [_MIDDLE + bytes(north) for north in norths]
+        rows = (b"".join(south + end for end in ends) for south in map(bytes, souths))
+        rules = position.rules.flags
+        self._values = [api.search.evaluate(network, row, False, rules).tolist() for row in rows]
         """South's latest score for each pair, exact or a bound. It orders the next iteration."""
         self.forced = len(mine) == 1
 

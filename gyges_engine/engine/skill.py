@@ -14,17 +14,17 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from gyges_engine import kernel
 from gyges_engine.engine.analysis import Analysis, Line, Score
 from gyges_engine.engine.deepening import Task
 from gyges_engine.engine.root import seen_twice
 from gyges_engine.game import Move, Position
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import advance
-from gyges_engine.kernel.scores import DRAW, WIN
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.scores import DRAW, WIN
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.parts.search import Memory
+    from gyges_engine.kernel.api.network import Network
 
 FULL_SKILL = 20
 
@@ -73,12 +73,12 @@ def play(
     level: Level,
     task: Task,
     search: Callable[[Task], Analysis],
-    memory: Memory,
+    network: Network,
     random: Random,
 ) -> Analysis:
     """The lines in the order that this level prefers. Their scores are free of its noise."""
     if not level.nodes and not task.game.position.in_setup:
-        began, glance = perf_counter(), _Glance(level, task, memory, random)
+        began, glance = perf_counter(), _Glance(level, task, network, random)
         if lines := tuple(islice(glance.lines(), task.multipv)):
             time = perf_counter() - began
             analysis = Analysis(lines, depth=1, seldepth=1, nodes=glance.nodes, time=time)
@@ -111,8 +111,8 @@ def _by_appeal(lines: Sequence[Line], level: Level, random: Random) -> list[Line
 class _Glance:
     """One look at a position in play, by a player who follows only so many bounces."""
 
-    def __init__(self, level: Level, task: Task, memory: Memory, random: Random) -> None:
-        self._level, self._task, self._memory, self._random = level, task, memory, random
+    def __init__(self, level: Level, task: Task, network: Network, random: Random) -> None:
+        self._level, self._task, self._network, self._random = level, task, network, random
         self._position = task.game.position
         self._noticed: dict[tuple[int, int], bool] = {}
         self._sight = 1
@@ -154,7 +154,7 @@ class _Glance:
         """Safe moves, each with the evaluation of its board."""
         _, north, rules = query(self._position)
         boards = [advance(self._position, move).cells for move in moves]
-        scores = self._memory.evaluate(b"".join(boards), not north, rules).tolist()
+        scores = api.search.evaluate(self._network, b"".join(boards), not north, rules)
         drawn = seen_twice(self._task.game)
         self.nodes = len(moves)
         lines = []
@@ -174,5 +174,5 @@ class _Glance:
         return any(self._follows(position, move) for move in position.legal_moves() if move.is_goal)
 
     def _follows(self, position: Position, move: Move) -> bool:
-        legs = kernel.rules().route(*query(position), move.start, move.landing)
-        return len(legs) - 1 <= self._sight
+        legs = api.rules.route(*query(position), move.start, move.landing)
+        return legs is not None and len(legs) - 1 <= self._sight

@@ -12,7 +12,7 @@ from operator import index, itemgetter
 from typing import Final
 
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.kernel import codes
+from gyges_engine.kernel.api import codes
 
 WIDTH: Final = 6
 SQUARES: Final = WIDTH * WIDTH

@@ -7,13 +7,13 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 
-from gyges_engine import kernel
 from gyges_engine.errors import CarelessMoveError, IllegalMoveError, LimitError
 from gyges_engine.game.board import Side
 from gyges_engine.game.legality import query
 from gyges_engine.game.move import Move
 from gyges_engine.game.position import Position, advance
 from gyges_engine.game.rules import Rules
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_HISTORY
 
 OCCURRENCES_TO_DRAW = 3
@@ -139,9 +139,9 @@ class Game:
             return None
         if self._is_repetition():
             return Outcome(None, Termination.REPETITION)
-        if not kernel.rules().has_move(*query(position)):
+        if not api.rules.has_move(*query(position)):
             return Outcome(None, Termination.NO_MOVE)
-        if self._take_back and not kernel.rules().safe_moves(*query(position)):
+        if self._take_back and not api.rules.safe_moves(*query(position)):
             return Outcome(position.turn.opponent, Termination.NO_DEFENCE)
         return None
 
@@ -150,7 +150,7 @@ class Game:
 
     @staticmethod
     def _loses_at_once(after: Position) -> bool:
-        return after.winner is None and kernel.rules().can_win(*query(after))
+        return after.winner is None and api.rules.can_win(*query(after))
 
     def copy(self) -> Game:
         """A game with the same history, which goes on independently."""

@@ -5,12 +5,12 @@ The kernel gives every verdict on movement. The reasons here only put a refusal 
 
 from __future__ import annotations
 
-from gyges_engine import kernel
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game.board import WIDTH, Side, base_line, square_name
 from gyges_engine.game.move import Move, WrittenMove
 from gyges_engine.game.rules import Rules
 from gyges_engine.game.state import State
+from gyges_engine.kernel import api
 
 
 def query(position: State) -> tuple[bytes, bool, int]:
@@ -24,10 +24,7 @@ def route(position: State, written: WrittenMove) -> list[list[int]] | None:
     if move.setup is not None:
         return None
     bounces = None if via is None else list(via)
-    legs: list[list[int]] | None = kernel.rules().route(
-        *query(position), move.start, move.landing, via=bounces
-    )
-    return legs
+    return api.rules.route(*query(position), move.start, move.landing, via=bounces)
 
 
 def check(position: State, written: WrittenMove) -> None:
@@ -47,7 +44,7 @@ def _is_legal(position: State, written: WrittenMove) -> bool:
         return False
     if position.in_setup or move.setup is not None:
         return position.in_setup and move.setup is not None
-    if not kernel.rules().is_legal(*query(position), move.code):
+    if not api.rules.is_legal(*query(position), move.code):
         return False
     return via is None or route(position, written) is not None
 
@@ -74,7 +71,7 @@ def _start_fault(position: State, start: int) -> str | None:
     if not position.cells[start]:
         return f"there is no piece on {name}"
     base = base_line(position.cells, mover)
-    row = kernel.rules().moving_row(*query(position))
+    row = api.rules.moving_row(*query(position))
     if row == start // WIDTH:
         return None
     if row == base:

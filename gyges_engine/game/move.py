@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gyges_engine.errors import InvalidMoveError, quoted
 from gyges_engine.game.board import GOAL, SETUPS, SQUARES, Side, parse_square, square_name
-from gyges_engine.kernel import codes
+from gyges_engine.kernel.api import codes
 
 NO_SQUARE = -1
 """The start and the landing of a set-up move."""

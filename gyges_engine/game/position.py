@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass, replace
 
-from gyges_engine import kernel
 from gyges_engine.errors import InvalidPositionError, quoted
 from gyges_engine.game import diagram, legality, notation, svg
 from gyges_engine.game.board import PIECES_OF_A_SIZE, SETUPS, SIZES, SQUARES, WIDTH, Side
 from gyges_engine.game.move import Move, WrittenMove, read_move
 from gyges_engine.game.rules import Rules
+from gyges_engine.kernel import api
 
 _SETUP_MOVES = tuple(Move(setup=sizes) for sizes in SETUPS)
 _CONTENTS = bytes((0, *SIZES))
@@ -73,13 +73,13 @@ class Position:
             return []
         if self.in_setup:
             return list(_SETUP_MOVES)
-        return list(map(Move.from_code, kernel.rules().legal_moves(*legality.query(self))))
+        return list(map(Move.from_code, api.rules.legal_moves(*legality.query(self))))
 
     def safe_moves(self) -> list[Move]:
         """The legal moves that win now, or after which the opponent cannot win at once."""
         if self.winner or self.in_setup:
             return self.legal_moves()
-        return list(map(Move.from_code, kernel.rules().safe_moves(*legality.query(self))))
+        return list(map(Move.from_code, api.rules.safe_moves(*legality.query(self))))
 
     def parse_move(self, move: str | Move) -> Move:
         """The legal move that `move` names. Raises InvalidMoveError or IllegalMoveError."""

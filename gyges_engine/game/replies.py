@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from enum import Enum
 
-from gyges_engine import kernel
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import Position
+from gyges_engine.kernel import api
 
 
 class Escape(Enum):
@@ -22,8 +22,7 @@ class Escape(Enum):
 
 def defences(position: Position) -> list[bytes] | Escape:
     """The cells after each move that leaves the opponent no goal move."""
-    replies = kernel.load("replies")
-    found: list[bytes] | int = replies.defences(*query(position))
+    found = api.replies.defences(*query(position))
     if isinstance(found, list):
         return found
-    return Escape.GOAL if found == replies.CAN_SCORE else Escape.NO_MOVE
+    return Escape.GOAL if found == api.replies.CAN_SCORE else Escape.NO_MOVE

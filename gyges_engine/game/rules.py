@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from gyges_engine.errors import UnknownRulesError, quoted
-from gyges_engine.kernel import codes
+from gyges_engine.kernel.api import codes
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,4 @@
-"""Everything that Numba compiles. Internal: its names and layouts may change in any release.
+"""Everything that is compiled. The rest of the package imports only `kernel.api`.
 
-Importing this package is quick, because it holds only the loader. Each part is imported, and so
-compiled or read from the cache, when it is first asked for.
+It is internal: its names and layouts may change in any release.
 """
-
-from gyges_engine.kernel.loader import (
-    PARTS,
-    cache_folder,
-    is_cached,
-    is_loaded,
-    load,
-    on_compile,
-    rules,
-)
-
-__all__ = [
-    "PARTS",
-    "cache_folder",
-    "is_cached",
-    "is_loaded",
-    "load",
-    "on_compile",
-    "rules",
-]

@@ -19,7 +19,7 @@ from gyges_engine.solver.proof_file import Proof, Step
 from gyges_engine.solver.proof_tree import ProofTree
 from gyges_engine.solver.solution import Progress, Solution
 from gyges_engine.solver.tasks import Task, TaskWorker
-from gyges_engine.solver.team import handicap
+from gyges_engine.solver.thread_pool import handicap
 
 LOG = LogFormat("solving.jsonl", "gyges-solving", 1)
 TASK_NODES = 10_000_000

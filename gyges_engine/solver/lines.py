@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gyges_engine import kernel
 from gyges_engine.game import Move, Position
 from gyges_engine.game.board import canonical
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import advance
+from gyges_engine.kernel import api
 from gyges_engine.solver.proof_file import Proof, Step
 from gyges_engine.solver.solution import Solution
 
@@ -16,7 +16,7 @@ from gyges_engine.solver.solution import Solution
 def needs_no_search(position: Position) -> Solution | None:
     if position.winner:
         return Solution(plies=0, shortest=True)
-    if kernel.rules().can_win(*query(position)):
+    if api.rules.can_win(*query(position)):
         return Solution(plies=1, pv=(_goal_move(position),), shortest=True)
     return None
 

@@ -6,12 +6,12 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from gyges_engine import kernel
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
-from gyges_engine.engine.clock import Clock
 from gyges_engine.engine.root import seen_twice
 from gyges_engine.engine.skill import FULL_SKILL
+from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Game, Position
+from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solution import Solution
 from gyges_engine.solver.solver import Solver
@@ -33,16 +33,16 @@ def suits_the_solver(engine: Engine, game: Game, limit: Limit) -> bool:
         and engine.skill == FULL_SKILL
         and not (position.in_setup or position.winner)
         and not seen_twice(game)  # The solver knows no history.
-        and _has_time_to_load(Clock(limit, position.turn, 0))
+        and _has_time_to_load(TimeManager(limit, position.turn, 0))
     )
 
 
-def _has_time_to_load(clock: Clock) -> bool:
+def _has_time_to_load(clock: TimeManager) -> bool:
     """`readyok` does not wait for the solver, since most clients only play."""
-    if kernel.is_loaded("proof") or not clock.has_deadline:
+    if api.is_loaded("proof") or not clock.has_deadline:
         return True
     clock.start()
-    return clock.remaining + clock.elapsed >= _SECONDS_WORTH_LOADING and kernel.is_cached("proof")
+    return clock.remaining + clock.elapsed >= _SECONDS_WORTH_LOADING and api.is_cached("proof")
 
 
 def start_solver(
@@ -58,7 +58,7 @@ def start_solver(
     position = game.position
 
     def run(search: Search) -> Analysis:
-        clock = Clock(limit, position.turn, engine.move_overhead)
+        clock = TimeManager(limit, position.turn, engine.move_overhead)
         clock.start()
         stopped, solver = threading.Event(), None
         ordinary = engine.start(position, _share_for_a_move(limit, clock), on_depth=on_depth)
@@ -67,7 +67,7 @@ def start_solver(
             stopped.set()
             ordinary.stop()
             if solver is not None:
-                solver.team.stop()
+                solver.pool.stop()
 
         def solved(
             best: Analysis, plies: int | None, nodes: int | None, shortest: bool
@@ -113,7 +113,7 @@ def _new_solver(engine: Engine, position: Position, stopped: threading.Event) ->
     return None
 
 
-def _share_for_a_move(limit: Limit, clock: Clock) -> Limit:
+def _share_for_a_move(limit: Limit, clock: TimeManager) -> Limit:
     """For the ordinary search, whose move is played if there is no mate."""
     return Limit(
         time=clock.remaining / _SHARES if clock.has_deadline else None,
@@ -122,7 +122,7 @@ def _share_for_a_move(limit: Limit, clock: Clock) -> Limit:
     )
 
 
-def _with(analysis: Analysis, solution: Solution, clock: Clock) -> Analysis:
+def _with(analysis: Analysis, solution: Solution, clock: TimeManager) -> Analysis:
     analysis = replace(analysis, nodes=analysis.nodes + solution.nodes, time=clock.elapsed)
     known = abs(analysis.score.win or 0) if analysis.score else 0
     if not (solution.plies and solution.pv) or 0 < known < solution.plies:

@@ -14,7 +14,7 @@ from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of
 from gyges_engine.solver.proof_file import Proof, Step, write_proof
 from gyges_engine.solver.solution import Solution
-from gyges_engine.solver.team import OutOfTime, Team
+from gyges_engine.solver.thread_pool import OutOfTime, ThreadPool
 from gyges_engine.textfile import StrPath
 
 
@@ -52,23 +52,23 @@ class Solver:
 
     def __init__(self, first: Position, *, hash_mb: int = 64, threads: int = 1) -> None:
         threads = check_range("threads", threads, 1, MAX_THREADS)
-        self.team = Team(first.rules, check_hash_size(hash_mb), threads)
+        self.pool = ThreadPool(first.rules, check_hash_size(hash_mb), threads)
 
     def solve(self, position: Position, limit: Limit, *, shortest: bool = False) -> Solution:
-        assert position.rules == self.team.rules
-        self.team.begin(limit, position.turn)
+        assert position.rules == self.pool.rules
+        self.pool.begin(limit, position.turn)
         most = min(limit.mate or MAX_DEPTH, limit.depth or MAX_DEPTH)
         solution = needs_no_search(position) or self._search(position, most, shortest)
-        return replace(solution, nodes=self.team.nodes, time=self.team.elapsed)
+        return replace(solution, nodes=self.pool.nodes, time=self.pool.elapsed)
 
     def _search(self, position: Position, most: int, shortest: bool) -> Solution:
-        team = self.team
+        pool = self.pool
         questions = sorted(range(max(2, most - 1), most + 1), key=lambda plies: -(plies % 2))
         if not questions:
             return Solution(exhausted=True)
-        team.doing = "looking for a proof"
+        pool.doing = "looking for a proof"
         try:
-            best = team.settle(position, questions)
+            best = pool.settle(position, questions)
         except OutOfTime:
             return Solution()
         if not best.proven:
@@ -77,8 +77,8 @@ class Solver:
         exact = best.proven <= 3
         with suppress(OutOfTime):
             for plies in range(2 + best.proven % 2, best.proven, 2) if shortest else ():
-                team.doing = f"proven within {best.proven} plies; trying {plies}"
-                if (sooner := team.settle(position, [plies])).proven:
+                pool.doing = f"proven within {best.proven} plies; trying {plies}"
+                if (sooner := pool.settle(position, [plies])).proven:
                     best = sooner
                     break
             exact |= shortest
@@ -101,33 +101,33 @@ class Solver:
 
     def _next(self, position: Position, plies: int, exact: bool) -> tuple[Move, int] | None:
         """A move of the main line, and the plies that are left with it."""
-        team = self.team
+        pool = self.pool
         with suppress(OutOfTime):
             if exact and plies % 2 == 0:  # The defence that refutes a faster win.
-                return Move.from_code(team.settle(position, [plies - 2]).move), plies
-        if not (answer := team.glance(position, plies)).proven:
+                return Move.from_code(pool.settle(position, [plies - 2]).move), plies
+        if not (answer := pool.glance(position, plies)).proven:
             try:
-                answer = team.settle(position, [plies])
+                answer = pool.settle(position, [plies])
             except OutOfTime:
                 return None
             if plies % 2 == 0:
-                team.glance(position, plies)
+                pool.glance(position, plies)
         if plies % 2:
             return Move.from_code(answer.move), answer.proven
-        longest = max(team.children(position, plies), key=lambda child: child.proven or plies)
+        longest = max(pool.children(position, plies), key=lambda child: child.proven or plies)
         return Move.from_code(longest.move), answer.proven
 
     def proof(self, position: Position, plies: int) -> Proof:
         """Of a result that has been found. What the table has lost is proven again, however long
         that takes."""
-        team = self.team
-        team.begin(Limit(), position.turn)
-        team.resume()
-        team.doing = "writing out the proof"
+        pool = self.pool
+        pool.begin(Limit(), position.turn)
+        pool.resume()
+        pool.doing = "writing out the proof"
 
         def step_for(attack: Position, plies: int) -> Step:
-            if not (answer := team.glance(attack, plies)).proven:
-                answer = team.settle(attack, [plies])
+            if not (answer := pool.glance(attack, plies)).proven:
+                answer = pool.settle(attack, [plies])
             return Step(attack.cells, Move.from_code(answer.move), answer.proven)
 
         return proof_of(position, plies, step_for)

@@ -9,7 +9,7 @@ from gyges_engine.game import Move, Position
 from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solver import Solver
-from gyges_engine.solver.team import OutOfTime
+from gyges_engine.solver.thread_pool import OutOfTime
 
 _SETTLED = 1 << 61
 
@@ -36,26 +36,26 @@ class TaskWorker:
         """The line for the log: a sub-proof, a refutation, or the leaf's children."""
         position, plies = task.position, MAX_DEPTH - task.attacks
         solver = self._solver = self._solver or Solver(position, hash_mb=task.hash_mb)
-        team = solver.team
-        team.begin(Limit(time=task.seconds), position.turn)
+        pool = solver.pool
+        pool.begin(Limit(time=task.seconds), position.turn)
         try:
-            answer = team.ask(position, plies, task.nodes)
+            answer = pool.ask(position, plies, task.nodes)
         except OutOfTime:
-            answer = team.glance(position, plies)
-        record: JsonObject = {"result": task.result, "path": task.path, "nodes": team.nodes}
+            answer = pool.glance(position, plies)
+        record: JsonObject = {"result": task.result, "path": task.path, "nodes": pool.nodes}
         if answer.proven:
             steps = solver.proof(position, answer.proven).steps
             return record | {"plies": answer.proven, "steps": list(map(str, steps))}
         if answer.refuted:
             return record | {"refuted": True}
         children = []
-        for child in team.children(position, plies):
-            efforts = child.proof_effort, child.refutation_effort
+        for child in pool.children(position, plies):
+            numbers = child.proof_number, child.disproof_number
             if child.proven:  # Its sub-proof is written out by a task of its own, if it is needed.
-                efforts = 1, _SETTLED
-            elif 0 in efforts:
-                efforts = _SETTLED, 0
-            children.append([str(Move.from_code(child.move)), *efforts])
+                numbers = 1, _SETTLED
+            elif 0 in numbers:
+                numbers = _SETTLED, 0
+            children.append([str(Move.from_code(child.move)), *numbers])
         return record | {"children": children}
 
     def close(self) -> None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import accumulate
 
-from gyges_engine import kernel
 from gyges_engine.analysis.puzzles import Puzzle, shipped_puzzles
 from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Move, Position, Rules
 from gyges_engine.game.position import advance
+from gyges_engine.kernel import api
 from gyges_engine.records import Record
 from gyges_engine.solver import Solution
 from gyges_engine.solver.solver import Solver
@@ -28,7 +28,7 @@ _PROOF_HASH_MB = 16
 
 
 def prepare(_: Fields) -> None:
-    kernel.load("proof")
+    api.load("proof")
 
 
 def listing(question: RuleSet) -> list[Json]:

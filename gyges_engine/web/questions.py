@@ -11,8 +11,8 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
-from gyges_engine import kernel
 from gyges_engine.game import Position, Rules
+from gyges_engine.kernel import api
 from gyges_engine.protocol.client import EngineProcess
 from gyges_engine.validation import validate
 from gyges_engine.web import exchange, games, puzzles, routes, searches
@@ -91,8 +91,8 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
 
 
 def _hello(engines: Engines) -> Json:
-    parts = ("rules", "search") if engines.command == "self" else ("rules",)
-    return {"compiling": not all(map(kernel.is_cached, parts)), "uploadBytes": MAX_UPLOAD_BYTES}
+    parts: list[api.Part] = ["rules", "search"] if engines.command == "self" else ["rules"]
+    return {"compiling": not all(map(api.is_cached, parts)), "uploadBytes": MAX_UPLOAD_BYTES}
 
 
 def _landings(question: Piece) -> list[Json]:

@@ -1,8 +1,8 @@
 import pytest
 import referee
 
-from gyges_engine import kernel
 from gyges_engine.benchmark import loops, positions
+from gyges_engine.kernel import api
 
 
 def checksums(sample):
@@ -36,6 +36,6 @@ def test_checksums_are_the_referee_s(rules):
 
 
 def test_every_variant_in_the_kernel_is_timed():
-    variants = [name for name in vars(kernel.load("timing")) if name.endswith("_single")]
+    variants = [name for name in vars(api.timing) if name.endswith("_single")]
     assert variants
     assert set(loops.passes(positions.built_in("classic", 500))) == {*loops.LOOPS, *variants}

@@ -122,9 +122,9 @@ def test_ctrl_c_ends_a_search_with_the_best_move_so_far(start):
 def test_ctrl_c_ends_a_perft_without_a_count(start, threads):
     once_counting = [
         "import os, signal, threading",
-        "from gyges_engine import kernel",
+        "from gyges_engine.kernel import api",
         "from gyges_engine.cli import app, perft",
-        "kernel.load('rules'); kernel.load('perft')",
+        "api.load('rules', 'perft')",
         "threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()",
     ]
     process = start("perft", "9", "--threads", threads, command=gyges_after(*once_counting))
@@ -139,6 +139,6 @@ def test_the_first_run_says_that_it_is_compiling_and_can_be_interrupted(start, t
     process = start("moves", env=cold)
     notice = process.stderr.readline()
     process.send_signal(signal.SIGINT)
-    assert notice.startswith("Compiling the rules kernel, once; this takes about ")
-    assert process.wait(PATIENCE) == -signal.SIGINT
-    assert process.stdout.read() == process.stderr.read() == ""
+    assert notice.startswith("Compiling the kernel (rules), once")
+    assert process.wait(PATIENCE) == 130
+    assert process.stdout.read() == process.stderr.read().strip() == ""

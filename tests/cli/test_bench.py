@@ -1,10 +1,12 @@
 import json
+from functools import wraps
 
 import pytest
 
-from gyges_engine import Position, __version__, kernel
+from gyges_engine import Position, __version__
 from gyges_engine.benchmark import measure
-from gyges_engine.kernel.intrinsics import CODE_PATH
+from gyges_engine.kernel import api
+from gyges_engine.kernel.jit.target import CODE_PATH
 
 WINNING = "201123/000000/000030/300000/000000/221301 n"
 
@@ -53,7 +55,7 @@ def test_a_file_changes_the_loops_and_not_the_signature(gyges, tmp_path, monkeyp
 
 @pytest.mark.parametrize("loop", ["move_list", "win_test", "win_test_single"])
 def test_a_loop_that_does_nothing_fails(gyges, monkeypatch, loop):
-    monkeypatch.setattr(kernel.load("timing"), loop, lambda sample: 0)
+    monkeypatch.setattr(api.timing, loop, wraps(getattr(api.timing, loop))(lambda sample: 0))
     run = gyges("bench")
     assert (run.status, run.out) == (1, "")
     assert f"gyges: {loop}, on positions with wins, gave the checksum 0" in run.err

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import boards
 
-from gyges_engine import Engine, Game, Limit, Position, Rules, kernel
+from gyges_engine import Engine, Game, Limit, Position, Rules
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import advance
-from gyges_engine.kernel.scores import DRAW, WIN
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.scores import DRAW, WIN
 
 PATIENCE = 300
 """Seconds. Only a hung search takes this long."""
@@ -44,7 +45,7 @@ def undecided(count, *kinds, seed=0):
 
 
 def can_win(position):
-    return kernel.rules().can_win(*query(position))
+    return api.rules.can_win(*query(position))
 
 
 def children(position, moves):
@@ -98,7 +99,7 @@ def minimax(engine, game, depth):
             return DRAW
         if ply == depth:
             return engine.evaluate(position).cp
-        if not kernel.rules().has_move(*query(position)):
+        if not api.rules.has_move(*query(position)):
             return DRAW
         scores = [-value([*path, after]) for after in children(position, position.safe_moves())]
         if drawn and drawn & children(position, position.legal_moves()).keys():

@@ -17,7 +17,7 @@ from engine.oracle import (
 from gyges_engine import Engine, Game, Limit, Move, Position, Score
 from gyges_engine.engine.root import Variation, _with_new_wins
 from gyges_engine.errors import IllegalMoveError, LimitError
-from gyges_engine.kernel.scores import WIN
+from gyges_engine.kernel.api.scores import WIN
 
 SHORT = Limit(nodes=20_000)
 STARTPOS = Position.parse("startpos")

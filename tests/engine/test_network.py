@@ -13,7 +13,7 @@ from engine.oracle import STANDARD, undecided
 
 from gyges_engine import Engine, FileError, Limit, Rules, Side
 from gyges_engine.engine.network import DEFAULT_FILE, MAX_HIDDEN_WEIGHT, Weights
-from gyges_engine.kernel.network_shape import MAX_OUTPUT_WEIGHT, ROWS
+from gyges_engine.kernel.api.network_shape import MAX_OUTPUT_WEIGHT, ROWS
 
 SAMPLE = Path(__file__).parents[1] / "data" / "network-v1.net"
 GOOD = SAMPLE.read_bytes()

@@ -3,9 +3,10 @@ import threading
 import pytest
 from engine.oracle import STANDARD, WIN_IN_1
 
-from gyges_engine import Position, kernel
+from gyges_engine import Position
 from gyges_engine.engine.perft import PerftStopped, divide, perft
 from gyges_engine.errors import LimitError
+from gyges_engine.kernel import api
 
 ONE_PIECE = Position.parse("000000/000000/001000/000000/000000/000000 s")
 
@@ -99,7 +100,7 @@ def test_a_count_that_would_overflow_is_refused(depth):
 @pytest.mark.parametrize("text", ["standard", "startpos"])
 @pytest.mark.parametrize("threads", [1, 3])
 def test_stop_ends_an_endless_count_and_its_threads(monkeypatch, text, threads):
-    part, stop = kernel.load("perft"), threading.Event()
+    part, stop = api.perft, threading.Event()
     count, before = part.count, set(threading.enumerate())
     monkeypatch.setattr(part, "count", lambda *arguments: stop.set() or count(*arguments))
     with pytest.raises(PerftStopped):

@@ -49,7 +49,8 @@ def with_repetitions(position):
 )
 def test_an_exhaustive_search_is_minimax(engine, kind, count, depth):
     engine.prepare()
-    engine._memory.tune({"exhaustive": 1})
+    memory, begin = engine._memory, engine._memory.begin
+    memory.begin = lambda *arguments: begin(*arguments) or memory.set_exhaustive(True)
     for position in undecided(count, kind, seed=depth):
         for game in [Game(position), *with_repetitions(position)[: depth > 2]]:
             expected = score_from_kernel(minimax(engine, game, depth))

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gyges_engine import kernel
-from gyges_engine.kernel.moves import MOVE_MASK
+from gyges_engine.kernel import api
+from gyges_engine.kernel.movegen.moves import MOVE_MASK
 
 
 def _entries(memory):
     """Rows of an entry's data, and its key XOR that data."""
-    return memory._words.reshape(-1, 2)
+    return np.frombuffer(memory._words, np.int64).reshape(-1, 2)
 
 
 def plant_moves(memory, rng):
@@ -35,7 +35,7 @@ def scribble(memory, rng):
 
 
 def before_each_iteration(damage, replace=setattr):
-    part, rng = kernel.load("search"), np.random.default_rng(0)
+    part, rng = api.search, np.random.default_rng(0)
     new_searcher, search = part.Searcher.__init__, part.Searcher.search
 
     def remembering(searcher, memory):

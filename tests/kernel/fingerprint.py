@@ -5,11 +5,12 @@ import zlib
 
 import boards
 
-from gyges_engine import Engine, Limit, Position, Rules, kernel
+from gyges_engine import Engine, Limit, Position, Rules
+from gyges_engine.kernel import api
 
 
 def fingerprint():
-    part, timing, engine = kernel.rules(), kernel.load("timing"), Engine(hash_mb=1)
+    part, timing, engine = api.rules, api.timing, Engine(hash_mb=1)
     chosen, results = boards.special() + boards.sample(60, seed=8), {}
     for rules in Rules.ALL:
         for question in (part.legal_moves, part.safe_moves, part.can_win, part.moving_row):
@@ -28,6 +29,6 @@ def fingerprint():
 
 if __name__ == "__main__":
     results = fingerprint()
-    from gyges_engine.kernel.intrinsics import CODE_PATH
+    from gyges_engine.kernel.jit.target import CODE_PATH
 
     print(json.dumps([CODE_PATH, results]))

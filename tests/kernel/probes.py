@@ -1,20 +1,38 @@
 """Compiled windows onto helpers that Python cannot call. Boards are rows of `lo, hi`."""
 
-import numba
 import numpy as np
 
-from gyges_engine.kernel.board import GOAL, SQUARES, Board, occupied
-from gyges_engine.kernel.bounds import may_win, surely_wins, winning_trail
-from gyges_engine.kernel.flood import first_legs, passable_later, reach, sources, stepping_stones
-from gyges_engine.kernel.hash_table import key_of
-from gyges_engine.kernel.intrinsics import bits
-from gyges_engine.kernel.loader import build_folder
-from gyges_engine.kernel.movegen import MoveList, MoveSets, generate, landings_of, list_moves
-from gyges_engine.kernel.moves import MAX_MOVES, is_goal, play
-from gyges_engine.kernel.parries import Sieve, remove_careless
-from gyges_engine.kernel.stems import Stems, child_board, grow_stems, plain_move, replacement
-from gyges_engine.kernel.structs import data
-from gyges_engine.kernel.threats import can_win
+from gyges_engine.kernel.jit.decorators import entry, helper
+from gyges_engine.kernel.jit.intrinsics import bits, tail
+from gyges_engine.kernel.jit.structs import Int64s
+from gyges_engine.kernel.movegen.board import GOAL, SQUARES, Board, occupied
+from gyges_engine.kernel.movegen.bounds import may_win, surely_wins, winning_trail
+from gyges_engine.kernel.movegen.flood import (
+    first_legs,
+    passable_later,
+    reach,
+    sources,
+    stepping_stones,
+)
+from gyges_engine.kernel.movegen.move_sets import (
+    MoveList,
+    MoveSets,
+    generate,
+    landings_of,
+    list_moves,
+)
+from gyges_engine.kernel.movegen.moves import MAX_MOVES, is_goal, play
+from gyges_engine.kernel.movegen.safe_children import Sieve, remove_careless
+from gyges_engine.kernel.movegen.stems import (
+    Stems,
+    child_board,
+    grow_stems,
+    plain_move,
+    replacement,
+)
+from gyges_engine.kernel.movegen.win_test import can_win
+from gyges_engine.kernel.search import table
+from gyges_engine.kernel.search.table import key_of
 
 _BITS = np.array([1 << 8 * (cell // 6 + 1) + cell % 6 for cell in range(36)])
 
@@ -27,17 +45,7 @@ def planes(boards):
     return np.stack([(cells & 1) @ _BITS, (cells >> 1) @ _BITS], axis=1)
 
 
-def probe(function):
-    """Cached beside the search, whose folder changes with any of the sources used here."""
-    theirs = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(build_folder("gyges_engine.kernel.parts.search"))
-    try:
-        return numba.njit(cache=True)(function)
-    finally:
-        numba.config.CACHE_DIR = theirs
-
-
-@probe
+@helper
 def landings(lo, hi, rules):
     """Where the mover can land, by the full walk, which no flood prunes."""
     sets, found = MoveSets(), 0
@@ -49,29 +57,30 @@ def landings(lo, hi, rules):
 
 
 FLOODS = ("exact", "first", "reach", "stones", "may", "surely", "trail", "on_trail", "can_win")
+_COLUMNS = len(FLOODS)
 
 
-@probe
-def floods(boards, rules, out):
+@entry
+def floods(boards: Int64s, rules: int, rows: Int64s) -> None:
     """One column for each of FLOODS."""
-    for at in range(len(boards)):
-        board = Board(boards[at, 0], boards[at, 1])
+    for at in range(len(boards) // 2):
+        board, out = Board(boards[2 * at], boards[2 * at + 1]), tail(rows, at * _COLUMNS)
         stones = stepping_stones(board, sources(board, passable_later(board, rules)))
         trail = winning_trail(board, stones)
-        out[at, 0] = landings(board.lo, board.hi, rules)
-        out[at, 1], out[at, 2], out[at, 3] = first_legs(board), reach(board, rules), stones
-        out[at, 4], out[at, 5], out[at, 6] = may_win(board, rules), surely_wins(board), trail
+        out[0] = landings(board.lo, board.hi, rules)
+        out[1], out[2], out[3] = first_legs(board), reach(board, rules), stones
+        out[4], out[5], out[6] = may_win(board, rules), surely_wins(board), trail
         # A piece that is put down off the trail, and not behind the base line, leaves the win.
-        out[at, 7] = 1
+        out[7] = 1
         lowest = occupied(board) & -occupied(board)
         for square in bits(SQUARES & ~trail & -lowest if trail else 0):
             if not square & occupied(board):
-                out[at, 7] &= landings(board.lo | square, board.hi | square, rules) & GOAL != 0
-        out[at, 8] = can_win(board, rules)
+                out[7] &= landings(board.lo | square, board.hi | square, rules) & GOAL != 0
+        out[8] = can_win(board, rules)
 
 
-@probe
-def _children(lo, hi, rules, safe, sieve, out):
+@entry
+def _children(lo: int, hi: int, rules: int, safe: bool, sieve: Sieve, out: Int64s) -> int:
     board, sets, stems, count = Board(lo, hi), MoveSets(), Stems(), 0
     generate(board, rules, sets)
     grow_stems(board, sets, stems)
@@ -79,53 +88,52 @@ def _children(lo, hi, rules, safe, sieve, out):
         remove_careless(stems, rules, sieve)
     for stem in range(stems.count):
         for target in bits(stems.targets[stem]):
-            out[count, 0], out[count, 1] = child_board(stems, stem, target)
-            moves = [plain_move(stems, stem, target)] if target & stems.plain[stem] else [0][:0]
+            child, agree = child_board(stems, stem, target), True
+            if target & stems.plain[stem]:
+                agree &= play(board, plain_move(stems, stem, target)) == child
             for replaced in bits(stems.replaced[stem] if target & stems.drops[stem] else 0):
-                moves.append(replacement(stems, stem, replaced, target))
-            for move in moves:
-                if play(board, move) != child_board(stems, stem, target):
-                    out[count, 0] = -1
+                agree &= play(board, replacement(stems, stem, replaced, target)) == child
+            out[2 * count], out[2 * count + 1] = child.lo if agree else -1, child.hi
             count += 1
     return count
 
 
-@probe
-def _filtered(lo, hi, rules, safe, out):
+@entry
+def _filtered(lo: int, hi: int, rules: int, safe: bool, out: Int64s) -> int:
     board, sets, moves, count = Board(lo, hi), MoveSets(), MoveList().moves, 0
     generate(board, rules, sets)
     for number in range(list_moves(sets, moves)):
         child = play(board, moves[number])
         if not is_goal(moves[number]) and not (safe and landings(child.lo, child.hi, rules) & GOAL):
-            out[count, 0], out[count, 1] = child
+            out[2 * count], out[2 * count + 1] = child
             count += 1
     return count
 
 
-@probe
-def _is_subset(some, others):
-    for at in range(len(some)):
-        for other in range(len(others)):
-            if some[at, 0] == others[other, 0] and some[at, 1] == others[other, 1]:
-                break
-        else:
-            return False
-    return True
-
-
-_SIEVE, _ONE, _OTHER = Sieve(), *np.empty((2, MAX_MOVES, 2), np.int64)
+_SIEVE, _OUT = Sieve(), np.empty(MAX_MOVES, "i8, i8")
 
 
 def stems_agree(board, rules, *, safe):
     """Whether the stems give the boards that playing each move gives, and the counts of both."""
-    by_stems = _ONE[: _children(*board, rules, safe, _SIEVE, _ONE)]
-    by_moves = _OTHER[: _filtered(*board, rules, safe, _OTHER)]
-    same = _is_subset(by_stems, by_moves) and _is_subset(by_moves, by_stems)
-    return same, len(by_stems), len(by_moves)
+    by_stems = _OUT[: _children(*board, rules, safe, _SIEVE, _OUT.view(np.int64))].tolist()
+    by_moves = _OUT[: _filtered(*board, rules, safe, _OUT.view(np.int64))].tolist()
+    return set(by_stems) == set(by_moves), len(by_stems), len(by_moves)
 
 
-@probe
-def keys(boards, context, out):
-    for at in range(len(boards)):
-        words = data(out[at])
-        words[0], words[1] = key_of(Board(boards[at, 0], boards[at, 1]), context)
+@entry
+def keys(boards: Int64s, context: int, out: Int64s) -> None:
+    for at in range(0, len(boards), 2):
+        out[at], out[at + 1] = key_of(Board(boards[at], boards[at + 1]), context)
+
+
+@entry
+def store(into: table.Table, board: int, score: int, depth: int) -> None:
+    exact = table.make_entry(0, score, 0, depth, table.EXACT)
+    table.store(into, key_of(Board(board, 0), 0), exact)
+
+
+@entry
+def stored_score(within: table.Table, board: int) -> int:
+    """0 if there is no entry."""
+    found = table.probe(within, key_of(Board(board, 0), 0))
+    return table.score_of(found, 0) if found else 0

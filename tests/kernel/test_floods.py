@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from kernel import probes
 
-from gyges_engine.kernel.board import GOAL, SQUARES
+from gyges_engine.kernel.movegen.board import GOAL, SQUARES
 
 
 @pytest.fixture(scope="module")

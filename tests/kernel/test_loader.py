@@ -1,61 +1,94 @@
 """The cache. Real processes load a copy of the kernel with a tiny part, which compiles quickly."""
 
-import ast
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from gyges_engine import kernel
-from gyges_engine.kernel import loader
-
-KERNEL = Path(kernel.__file__).parent
+from gyges_engine.kernel.jit import cache
 
 CALLEE = """
-from gyges_engine.kernel.compiler import inline
+from gyges_engine.kernel.jit.decorators import recursive
 
-@inline
-def base():
-    return 100
+@recursive
+def count_down(depth: int) -> int:
+    return 1 + count_down(depth - 1) if depth else 100
 """
 PART = """
-from gyges_engine.kernel.compiler import entry
-from gyges_engine.kernel.tiny_callee import base
+from ctypes import c_int64
+from typing import Annotated
+
+from gyges_engine.kernel.jit.decorators import entry, helper, recursive
+from gyges_engine.kernel.jit.intrinsics import atomic_load, tail
+from gyges_engine.kernel.jit.structs import Bytes, Ints, Struct, constants, struct
+from gyges_engine.kernel.jit.vectors import lanes_set, load, store
+from gyges_engine.kernel.tiny_callee import count_down
+
+TABLE = constants(c_int64, range(8))
+
+@struct
+class Eight(Struct):
+    items: Annotated[Ints, c_int64 * 8]
+    after: Annotated[Ints, c_int64 * 8]
 
 @entry
 def count(depth: int) -> int:
-    return 1 + count(depth - 1) if depth else base()
+    return count_down(depth)
+
+@recursive
+def use(eight: Eight, text: Bytes, way: int, index: int, depth: int) -> int:
+    if depth:
+        return use(eight, text, way, index, depth - 1)
+    if way == 0:
+        eight.items[index] = 1
+    if way == 1:
+        store(eight.items, index - 3, load(eight.after, 0, 4))
+    if way == 2:
+        return lanes_set(load(eight.items, index - 3, 4))
+    if way == 3:
+        return tail(eight.items, 2)[index - 2]
+    if way == 4:
+        return atomic_load(eight.items, index)
+    return TABLE[index] if way == 5 else text[index]
+
+@entry
+def touch(eight: Eight, text: Bytes, way: int, index: int) -> int:
+    return use(eight, text, way, index, 2)
 """
 SCRIPT = """
-import json
-from gyges_engine import kernel
+import json, sys
+from gyges_engine.kernel.api.tiny import count
 
-announced = []
-kernel.on_compile(lambda part, seconds: announced.append(part))
-count = kernel.load("tiny").count
-print(json.dumps([count(3), announced, len(count.stats.cache_misses)]))
+compilers = []
+sys.addaudithook(lambda event, _: event == "subprocess.Popen" and compilers.append(event))
+print(json.dumps([count(3), len(compilers)]))
+assert "numba" not in sys.modules and "numpy" not in sys.modules
 """
-COMPILED, READ = [103, ["tiny"], 1], [103, [], 0]
+COMPILED, READ = [103, 1], [103, 0]
 
 
 class Copy:
     def __init__(self, root):
         self.root, self.cache = root, root / "cache"
         self.kernel = root / "gyges_engine" / "kernel"
-        shutil.copytree(KERNEL, self.kernel, ignore=shutil.ignore_patterns("__pycache__"))
+        source = Path(kernel.__file__).parent
+        shutil.copytree(source, self.kernel, ignore=shutil.ignore_patterns("__pycache__"))
         (self.kernel.parent / "__init__.py").touch()
         self.write("tiny_callee.py", CALLEE)
-        self.write("parts/tiny.py", PART)
+        self.write("api/tiny.py", PART)
 
     def write(self, name, text):
         (self.kernel / name).write_text(text, encoding="utf-8")
 
     def start(self, script=SCRIPT, **environment):
-        environment = os.environ | {"GYGES_CACHE_DIR": str(self.cache)} | environment
+        home = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(self.root / "home"))
+        environment = os.environ | home | {"GYGES_CACHE_DIR": str(self.cache)} | environment
         command = [sys.executable, "-c", script]
         return subprocess.Popen(command, cwd=self.root, env=environment, stdout=subprocess.PIPE)
 
@@ -79,90 +112,133 @@ def copy(tmp_path):
 
 
 def test_the_life_of_a_cache(copy):
-    together = [copy.start(), copy.start()]
-    results = list(map(finish, together))
-    assert [value for value, _, _ in results] == [103, 103]
-    assert sum(misses for _, _, misses in results) == 1, "parallel first runs compile once"
+    together = [copy.start(), copy.start(NUMBA_DISABLE_JIT="1")]
+    assert sorted(map(finish, together)) == [READ, COMPILED], "parallel first runs compile once"
 
-    (damaged,) = copy.cache.rglob("*.nbc")
-    damaged.write_bytes(damaged.read_bytes()[:100])
-    assert copy.run() == COMPILED
+    (file,) = copy.cache.rglob("*.o")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:64] + bytes(len(whole) // 2) + whole[64 + len(whole) // 2 :])
+    assert copy.run(NUMBA_DISABLE_JIT="1") == COMPILED
     assert copy.run() == READ
 
-    copy.write("tiny_callee.py", CALLEE.replace("100", "200"))
-    assert copy.run() == [203, ["tiny"], 1]
+    copy.write("tiny_callee.py", CALLEE.replace("100", "2000"))
+    assert copy.run() == [2003, 1]
+
+
+def test_any_damage_is_noticed(tmp_path):
+    path, code = tmp_path / "kernel-0123456789abcdef" / "part.o", bytes(range(256))
+    path.parent.mkdir()
+    cache.write(path, code)
+    assert cache.read(path) == code
+    whole = path.read_bytes()
+    assert cache.read(Path(shutil.copy(path, path.with_name("other.o")))) is None
+    for at in range(len(whole)):
+        for damaged in whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]:
+            path.write_bytes(damaged)
+            assert not cache.read(path)
+
+
+READ_ONLY = """
+import os, sys
+
+def refuse(event, arguments):
+    writes = event == "open" and type(arguments[0]) is not int and arguments[2] & os.O_CREAT
+    if writes or event in ("os.mkdir", "os.utime"):
+        raise PermissionError(30, "Read-only file system")
+
+sys.addaudithook(refuse)
+"""
+
+
+def test_a_cache_may_be_read_only_and_may_be_missing(copy):
+    """Permissions would not stop root, so here every write fails."""
+    assert copy.run(READ_ONLY + SCRIPT) == COMPILED
+    assert copy.run() == COMPILED
+    moved = copy.cache.rename(copy.root / "elsewhere")
+    assert copy.run(READ_ONLY + SCRIPT, GYGES_CACHE_DIR=str(moved)) == READ
+
+
+def test_old_builds_are_pruned_and_nothing_else(tmp_path):
+    def folder(name, days):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "file").touch()
+        os.utime(tmp_path / name, (time.time() - days * 24 * 3600,) * 2)
+        return name
+
+    builds = [folder(f"kernel-{days:016x}", days) for days in range(1, cache.KEPT_BUILDS + 3)]
+    kept = [folder("search-0123456789abcdef", 1), folder("holiday-0123456789abcdef", 999)]
+    folder("rules-0123456789abcdef", cache.KEPT_DAYS + 1)
+    ours = folder(cache.build_name(), 0)
+    cache.write(tmp_path / ours / "part.o", b"code")
+    left = {path.name for path in tmp_path.iterdir()}
+    assert left == {ours, *builds[: cache.KEPT_BUILDS - 1], *kept}
 
 
 NAME = """
 import json
-from gyges_engine.kernel.loader import build_folder
-print(json.dumps(str(build_folder("gyges_engine.kernel.parts.tiny"))))
+from gyges_engine.kernel.jit import cache
+print(json.dumps(str(cache.find("tiny")[0].parent)))
 """
 
 
-def test_the_cache_is_named_by_what_the_code_depends_on_and_no_more(copy):
+def test_a_build_is_named_by_its_source_and_its_target(copy):
     name = copy.run(NAME)
-    copy.write("search.py", "")
+    os.utime(copy.kernel / "tiny_callee.py", (1, 1))
     assert copy.run(NAME) == name
-    assert copy.run(NAME, NUMBA_CPU_NAME="another") != name
-    assert copy.run(NAME, NUMBA_CPU_FEATURES="+another") != name
-
-    callee = copy.kernel / "tiny_callee.py"
-    before = callee.stat()
+    for variable in "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "GYGES_CHECKED":
+        assert copy.run(NAME, **{variable: "another"}) != name
     copy.write("tiny_callee.py", CALLEE.replace("100", "200"))
-    os.utime(callee, ns=(before.st_atime_ns, before.st_mtime_ns))
+    os.utime(copy.kernel / "tiny_callee.py", (1, 1))
     assert copy.run(NAME) != name
 
 
-UPGRADE = """
+FAILURE = """
 import json, pathlib
-from gyges_engine import kernel
+from gyges_engine.kernel.api.tiny import count
 
-kernel.is_cached("rules")
-pathlib.Path("gyges_engine/kernel/tiny_callee.py").write_text("")
+{}
 try:
-    kernel.load("tiny")
+    count(3)
 except OSError as error:
     print(json.dumps(str(error)))
 """
 
 
 def test_an_upgrade_under_a_running_program_is_an_error_and_not_a_crash(copy):
-    assert "start it again" in copy.run(UPGRADE)
+    upgrade = f"pathlib.Path('gyges_engine/kernel/tiny_callee.py').write_text({CALLEE * 2!r})"
+    assert "start it again" in copy.run(FAILURE.format(upgrade))
+    assert not any(copy.cache.rglob("*.o"))
+
+
+def test_a_failed_compilation_is_one_line_and_caches_nothing(copy):
+    copy.write("tiny_callee.py", CALLEE.replace("100", "len([depth])"))
+    (line,) = copy.run(FAILURE.format("")).splitlines()
+    assert line.startswith("cannot compile gyges_engine.kernel.api.tiny: ")
+    assert not any(copy.cache.rglob("*.o"))
 
 
 def test_a_cache_folder_that_cannot_be_made_falls_back(copy):
     copy.cache.touch()
-    home = copy.root / "home"
-    folder = Path(copy.run(NAME, HOME=str(home), XDG_CACHE_HOME=str(home))).parent
-    assert folder.is_dir()
-    assert folder != copy.cache
+    assert Path(copy.run(NAME)).is_relative_to(copy.root / "home")
 
 
-def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, "the loader does not follow relative imports"
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+INDICES = """
+import json
+from gyges_engine.kernel.api.tiny import Eight, touch
+
+def outcome(way, index):
+    eight = Eight()
+    try:
+        touch(eight, bytes(8), way, index)
+    except IndexError as error:
+        return str(error) if not any(eight.after) else "written"
+
+print(json.dumps([[outcome(way, index) for way in range(7)] for index in (7, 8, -1)]))
+"""
 
 
-def test_the_loader_sees_every_import_of_every_module():
-    modules = {
-        ".".join(path.relative_to(KERNEL.parents[1]).with_suffix("").parts): path
-        for path in KERNEL.rglob("*.py")
-        if path.stem != "__init__"
-    }
-    for name, path in modules.items():
-        assert set(imported_by(path)) & set(modules) <= loader._dependencies(name), name
-
-
-def test_loading_leaves_numbas_own_cache_setting_alone():
-    import numba
-
-    assert kernel.load("rules") is kernel.rules()
-    assert kernel.is_loaded("rules")
-    assert kernel.is_cached("rules")
-    assert os.environ.get("NUMBA_CACHE_DIR", "") == numba.config.CACHE_DIR
+def test_the_checked_build_tests_every_kind_of_index(copy):
+    last, beyond, below = copy.run(INDICES, GYGES_CHECKED="1")
+    assert last == [None] * 7
+    assert beyond[:2] == [f"use used [{at}] of an array of 8 items" for at in ("8", "5:9")]
+    assert all(message.startswith("use used [") for message in beyond + below)

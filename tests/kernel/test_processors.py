@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from kernel import fingerprint
@@ -13,11 +12,14 @@ HASWELL = "+avx,+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt,+sse4.2"
 
 
 def run_as(name, features):
-    tests = str(Path(__file__).parents[1])
     done = subprocess.run(
         [sys.executable, fingerprint.__file__],
         env=os.environ
-        | {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features, "PYTHONPATH": tests},
+        | {
+            "NUMBA_CPU_NAME": name,
+            "NUMBA_CPU_FEATURES": features,
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        },
         stdout=subprocess.PIPE,
         timeout=900,
         check=True,
@@ -33,7 +35,7 @@ def test_a_generic_processor():
 
 @pytest.mark.slow
 def test_avx2_on_a_processor_that_has_more():
-    from gyges_engine.kernel.intrinsics import CODE_PATH
+    from gyges_engine.kernel.jit.target import CODE_PATH
 
     if CODE_PATH != "avx512":
         pytest.skip("this processor has no more than AVX2")

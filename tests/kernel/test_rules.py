@@ -7,8 +7,8 @@ import boards
 import pytest
 import referee
 
-from gyges_engine import kernel
-from gyges_engine.kernel import codes
+from gyges_engine.kernel import api
+from gyges_engine.kernel.movegen import codes
 
 
 def encode(move):
@@ -23,7 +23,7 @@ def decode(code):
 
 @pytest.fixture(scope="module")
 def part():
-    return kernel.rules()
+    return api.rules
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +158,7 @@ def test_safe_moves_equal_filtering_all_moves(part, rules):
 
 
 def test_the_vector_win_test_agrees_in_every_lane(rules, refereed):
-    timing = kernel.load("timing")
+    timing = api.timing
     chosen, wins = [board for board, _ in refereed], [scores(moves) for _, moves in refereed]
     # A run grows by one board at a time, so no two mistakes can cancel.
     for last in range(len(chosen)):

@@ -1,17 +1,17 @@
+import ctypes
 import gc
 import weakref
-from ctypes import POINTER, c_int64
-from typing import Annotated
+from ctypes import c_int16, c_int64
 
 import numpy as np
 import pytest
 
-from gyges_engine.kernel.structs import CACHE_LINE, Ints, Struct, aligned_zeros, pointer_to, struct
+from gyges_engine.kernel.jit.structs import Int64s, Struct, span, struct, zeros
 
 
 @struct
 class Inner(Struct):
-    words: Annotated[Ints, POINTER(c_int64)]
+    words: Int64s
 
 
 @struct
@@ -20,16 +20,18 @@ class Outer(Struct):
 
 
 def point(outer, array):
-    outer.inner.words = pointer_to(array)
+    outer.inner.words = span(c_int64, array)
     return weakref.ref(array)
 
 
-def test_a_pointer_keeps_its_array_alive():
-    outer = Outer()
+def test_a_span_keeps_its_array_alive_through_a_copy_of_its_structure():
+    outer, copy = Outer(), Outer()
     array = point(outer, np.arange(1000, dtype=np.int64))
+    copy.inner = Inner(words=outer.inner.words)
+    del outer
     gc.collect()
     assert array() is not None
-    assert outer.inner.words[999] == 999
+    assert copy.inner.words.length == 1000
 
 
 def test_a_replaced_array_is_freed_without_waiting_for_the_collector():
@@ -43,9 +45,17 @@ def test_a_replaced_array_is_freed_without_waiting_for_the_collector():
         gc.enable()
 
 
-@pytest.mark.parametrize("count", [1, 7, 1000])
-@pytest.mark.parametrize("dtype", [np.int16, np.int64])
-def test_aligned_zeros(count, dtype):
-    array = aligned_zeros(count, dtype)
-    assert (array.shape, array.dtype, array.any()) == ((count,), dtype, False)
-    assert array.ctypes.data % CACHE_LINE == 0
+@pytest.mark.parametrize(
+    "wrong", [np.zeros(4, np.int32), np.zeros(8, np.int64)[::2], bytes(8), [1, 2]]
+)
+def test_a_span_takes_only_a_plain_buffer_of_its_items(wrong):
+    with pytest.raises(TypeError):
+        span(c_int64, wrong)
+
+
+@pytest.mark.parametrize("count", [0, 7, 1000])
+@pytest.mark.parametrize("item", [c_int16, c_int64])
+def test_zeros_begin_on_a_cache_line(count, item):
+    array = zeros(item, count)
+    assert list(array) == [0] * count
+    assert ctypes.addressof(array) % 64 == 0

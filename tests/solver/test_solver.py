@@ -92,7 +92,7 @@ def test_having_no_move_is_a_draw():
 def test_a_full_table_only_slows_it(buckets, threads):
     for position in wins_in(5, 7)[::9]:
         solver = Solver(position, hash_mb=1, threads=threads)
-        solver.team._memory.shared.table.buckets = solver.team._memory._most_buckets = buckets
+        solver.pool._memory.shared.table.buckets = solver.pool._memory._most_buckets = buckets
         solution = solver.solve(position, Limit(mate=9), shortest=True)
         assert (position, solution.plies) in WINS
         verifier.check(solver.proof(position, solution.plies), label(position))
@@ -137,7 +137,7 @@ def test_a_search_that_is_cut_short_claims_nothing_false():
 
 def test_stop_ends_an_endless_search():
     solver = Solver(Position.parse("standard"), threads=2)
-    threading.Timer(0.1, solver.team.stop).start()
+    threading.Timer(0.1, solver.pool.stop).start()
     assert solver.solve(Position.parse("standard"), Limit()).result == "unknown"
 
 

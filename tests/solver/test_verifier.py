@@ -1,6 +1,8 @@
 """Whatever is wrong with a proof, it is refused with the place and the reason."""
 
 import gzip
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gyges_engine import FileError, Position, ProofError, verify
-from gyges_engine.kernel import loader
 
 SAMPLE = Path(__file__).parents[1] / "data" / "proof-v1.proof"
 PACKED = SAMPLE.read_bytes()
@@ -75,9 +76,12 @@ def test_the_documented_rule_holds_under_the_slow_referee(path, stride):
 
 
 def test_the_checker_runs_on_the_plain_move_generator_alone():
-    used = {name.rpartition(".")[2] for name in loader._dependencies(loader._module("replies"))}
-    assert "movegen" in used
-    assert not used & {"threats", "bounds", "parries", "stems", "facts", "hash_table", "network"}
+    script = "import sys, gyges_engine.kernel.api.replies; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
+    used = {name.removeprefix("gyges_engine.kernel.") for name in modules}
+    assert "movegen.move_sets" in used
+    shortcuts = {f"movegen.{name}" for name in ("win_test", "bounds", "safe_children", "stems")}
+    assert not used & {*shortcuts, "proof", "search", "eval"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

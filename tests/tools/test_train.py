@@ -15,7 +15,7 @@ from full_disk import needs_a_size_limit, run_on_a_full_disk
 from gyges_engine import Engine, Game, Limit, Side
 from gyges_engine.engine.network import Weights
 from gyges_engine.game.board import SETUPS
-from gyges_engine.kernel.network_shape import ROWS
+from gyges_engine.kernel.api.network_shape import ROWS
 
 TRAIN = [sys.executable, str(Path(__file__).parents[2] / "tools" / "train.py")]
 TINY = ["--width", "64", "--samples", "8000", "--window", "3"]

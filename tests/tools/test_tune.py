@@ -1,10 +1,13 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from gyges_engine import Engine, Limit, Position
-from gyges_engine.engine.constants import TUNED
+from gyges_engine.kernel.api.parameters import TABLE, tuned_values
 
+TUNED = tuned_values()
+DATA = Path(__file__).parents[1] / "data"
 TUNE = [sys.executable, str(Path(__file__).parents[2] / "tools" / "tune.py")]
 
 
@@ -30,6 +33,7 @@ def test_the_engine_searches_with_the_changed_constant():
     for change, same in (
         (f"gap_reduction={TUNED['gap_reduction']}", True),
         ("rank_reduction=99", False),
+        ("aspiration_window=1", False),
     ):
         said = tune("engine", change, stdin="uci\ngo depth 4\n").stdout
         assert "bestmove" in said
@@ -40,3 +44,16 @@ def test_an_unknown_constant_is_refused():
     refused = tune("engine", "speed=11")
     assert refused.returncode == 2
     assert "'speed=11' is not NAME=NUMBER" in refused.stderr
+
+
+def test_every_value_is_within_its_range():
+    assert all(each.low <= each.value <= each.high for each in TABLE.values())
+
+
+def test_a_released_folder_goes_on(tmp_path):
+    folder = Path(shutil.copytree(DATA / "tuning-v1", tmp_path / "run"))
+    before = (folder / "tuning.jsonl").read_bytes()
+    assert tune("run", folder, "--pairs", 6, "--nodes", 1000).returncode == 0
+    after = (folder / "tuning.jsonl").read_bytes()
+    assert after.startswith(before)
+    assert (before.count(b"\n"), after.count(b"\n")) == (4, 7)

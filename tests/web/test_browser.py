@@ -164,7 +164,7 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
 
 
 def test_a_first_run_shows_the_board_and_a_notice(person, site, monkeypatch):
-    monkeypatch.setattr("gyges_engine.kernel.is_cached", lambda part: False)
+    monkeypatch.setattr("gyges_engine.kernel.api.is_cached", lambda part: False)
     compiled = threading.Event()
     monkeypatch.setattr(
         "gyges_engine.web.searches.describe_engine", lambda *_: compiled.wait() and {}

@@ -40,7 +40,7 @@ def test_only_between_people_does_a_game_end_for_want_of_a_defence(client):
 
 
 def test_the_set_up_needs_no_kernel(client, monkeypatch):
-    monkeypatch.setattr("gyges_engine.kernel.rules", None)
+    monkeypatch.setattr("gyges_engine.kernel.api.rules", None)
     assert client.ask("game", start="startpos", moves=["112233"])["frames"][1]["inSetup"]
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Weights
-from gyges_engine.kernel.network_shape import (
+from gyges_engine.kernel.api.network_shape import (
     ACTIVE_ROWS,
     HIDDEN_ONE,
     MAX_OUTPUT_WEIGHT,

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from gyges_engine import kernel
 from gyges_engine.engine.selfplay import SAMPLE
-from gyges_engine.kernel.network_shape import ACTIVE_ROWS
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS
 from training.files import loading, saving
 
 Samples = NDArray[np.void]
@@ -65,6 +65,6 @@ def examples(
             padding = (0, -len(chosen) % _WHOLE_VECTORS)
             lo, hi = (np.pad(samples[plane][chosen], padding) for plane in ("lo", "hi"))
             found = np.empty((len(lo), ACTIVE_ROWS), np.int32)
-            kernel.load("inputs").active_rows(lo, hi, int(rules), mirror, found.ravel())
+            api.inputs.active_rows(lo, hi, int(rules), mirror, found.ravel())
             rows[chosen] = found[: len(chosen)]
     return rows, np.ascontiguousarray(samples["label"])

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gyges_engine import kernel
 from gyges_engine.engine import Analysis, Score
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.move import split_moves
+from gyges_engine.kernel import api
 from gyges_engine.protocol.server.dialect import Dialect, Words, split_at
 from gyges_engine.protocol.server.go_command import GoCommand
 from gyges_engine.protocol.server.session import Session
@@ -117,8 +117,7 @@ class Native(Dialect):
         session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
 
     def _perft(self, position: Position, depth: int) -> None:
-        kernel.load("rules")
-        kernel.load("perft")
+        api.load("rules", "perft")
         counting = self._session.begin(
             lambda: PerftWork(position, depth, self._threads, self._report_perft)
         )

@@ -64,7 +64,6 @@ class Session:
 
     def begin(self, start: Callable[[], W]) -> W:
         self.finish_work()
-        runtime.import_native_libraries()
         self._work = work = start()
         return work
 

@@ -12,8 +12,8 @@ from typing import Generic, TypeVar
 
 import psutil
 
-from gyges_engine import kernel
 from gyges_engine.game import Rules, Side
+from gyges_engine.kernel import api
 from gyges_engine.protocol.client import EngineError, EngineProcess
 from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError
@@ -146,6 +146,6 @@ def _folder_of(entrant: Entrant) -> str | None:
 
 @cache
 def _load_rules() -> None:
-    kernel.rules()
-    # A collection that walked through Numba's objects would be charged to the engine to move.
+    api.load("rules")
+    # A collection that walked through every module would be charged to the engine to move.
     gc.freeze()

@@ -6,9 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from processes import descendants, is_gone, wait_until
 from protocol.server.wire import COMMAND, PATIENCE, WIN_IN_3, best_move, transcript
 
-from gyges_engine import Position, __version__, kernel
+from gyges_engine import Position, __version__
+from gyges_engine.kernel import api
 
 PROBE = (sys.executable, str(Path(__file__).with_name("probe.py")))
 
@@ -18,17 +20,20 @@ def probed(lines):
 
 
 @pytest.mark.parametrize("protocol", ["uci", "ugi"])
-def test_handshake_on_an_empty_cache_imports_neither_numpy_nor_numba(new_wire, tmp_path, protocol):
+def test_handshake_on_an_empty_cache_loads_no_kernel(new_wire, tmp_path, protocol):
     wire = new_wire(PROBE, GYGES_CACHE_DIR=str(tmp_path))
     wire.send(protocol, "quit")
     lines = wire.rest()
     assert lines[-1] == f"{protocol}ok"
-    assert probed(lines) == []
+    assert not {"import llvmlite", "import numpy", "compiler"} & set(probed(lines))
 
 
-def test_nothing_is_compiled_or_loaded_after_readyok(new_wire):
+def test_a_warm_start_needs_no_numba_and_loads_nothing_after_readyok(new_wire):
+    api.load("rules", "search")
     wire = new_wire(PROBE)
-    assert {"numba", "compiler"} <= set(probed(wire.tell("uci")))
+    before = set(probed(wire.tell("uci")))
+    assert "machine code" in before
+    assert not {"import numba", "import numpy", "compiler"} & before
     lines = wire.tell("setoption name Hash value 2", "ucinewgame", "eval")
     for commands in [
         ("position startpos", "go movetime 10"),
@@ -39,24 +44,6 @@ def test_nothing_is_compiled_or_loaded_after_readyok(new_wire):
     ]:
         lines += wire.search(*commands)
     assert probed(lines) == []
-
-
-@pytest.mark.parametrize(
-    "commands",
-    [
-        ["isready"],
-        ["go infinite"],
-        ["setpos start", "go"],
-        ["position standard moves c1-c2"],
-        ["go perft 1"],
-        ["eval"],
-    ],
-    ids=" ".join,
-)
-def test_numpy_is_imported_while_no_thread_is_blocked_reading(new_wire, commands):
-    wire = new_wire(PROBE)
-    wire.send("ugi", *commands)
-    assert wire.until("probe numpy")[-1] == "probe numpy on the reading thread"
 
 
 def test_go_and_stop_on_an_empty_cache_as_gygesui_sends_them(new_wire, tmp_path, capfd):
@@ -73,22 +60,30 @@ def test_quit_does_not_wait_for_the_compiler(new_wire, tmp_path):
     wire = new_wire(PROBE, GYGES_CACHE_DIR=str(tmp_path))
     wire.send("go depth 1")
     wire.until("probe compiler")
+    wait_until(lambda: descendants(wire.process))
+    compilers = descendants(wire.process)
     wire.send("quit")
     assert not any(line.startswith("info depth") for line in wire.rest())
     assert wire.process.returncode == 0
+    wait_until(lambda: all(map(is_gone, compilers)))
+    assert not any(tmp_path.glob("*/*.o"))
 
 
 def test_stop_does_not_wait_for_the_solver_to_compile(new_wire, tmp_path):
-    kernel.load("search"), kernel.rules()
+    api.load("rules", "search")
     cache = tmp_path / "cache"
-    shutil.copytree(kernel.cache_folder(), cache, ignore=shutil.ignore_patterns("proof*"))
+    shutil.copytree(
+        api.cached_in("rules"),
+        cache / api.cached_in("rules").name,
+        ignore=shutil.ignore_patterns("proof*"),
+    )
     wire = new_wire(PROBE, GYGES_CACHE_DIR=str(cache))
     wire.tell("uci")
     wire.send("go mate 10")
     wire.until("probe compiler")
     for command in "stop", "go depth 2":
         Position.parse().play(best_move(wire.search(command)))
-    assert not any(cache.glob("proof-*/done"))
+    assert not any(cache.glob("*/proof.o"))
 
 
 def test_rules_flag_presets_the_option_in_both_dialects():

@@ -1,0 +1,65 @@
+"""What the network's file and the book's share: a header, a CRC-32 of all the rest, and zlib."""
+
+from __future__ import annotations
+
+import os
+import struct
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from gyges_engine.errors import FileError
+
+T = TypeVar("T")
+
+_CHECKSUM = struct.Struct("<I")
+
+
+@dataclass(frozen=True)
+class BinaryFormat:
+    kind: str
+    """What messages call such a file."""
+    magic: bytes
+    version: int
+    header: struct.Struct
+    """The magic, the version, and then the format's own fields."""
+    largest: int
+    """More bytes than any such file has, packed or unpacked."""
+
+    def load(self, path: str | os.PathLike[str], parse: Callable[[bytes], T]) -> T:
+        try:
+            with Path(path).open("rb") as file:
+                return parse(file.read(self.largest))
+        except OSError as error:
+            raise FileError(f"cannot read the {self.kind} {path}: {error.strerror}") from None
+        except ValueError as error:
+            raise FileError(f"cannot use the {self.kind} {path}: {error}") from None
+
+    def unpack(self, content: bytes) -> tuple[list[int], bytes]:
+        """The header's own fields and the data, whose length the caller must check."""
+        split = self.header.size
+        header, body = content[:split], content[split + _CHECKSUM.size :]
+        if len(content) < split + _CHECKSUM.size or not content.startswith(self.magic):
+            raise FileError(f"it is not a {self.kind} file")
+        _, version, *fields = self.header.unpack(header)
+        if version != self.version:
+            raise FileError(
+                f"its format is version {version}, and this release reads {self.version}"
+            )
+        if content != _with_checksum(header, body):
+            raise FileError("its checksum is wrong, so it is damaged or cut short")
+        try:
+            return fields, zlib.decompressobj().decompress(body, self.largest)
+        except zlib.error:
+            raise FileError("its data cannot be unpacked") from None
+
+    def pack(self, *fields: int, data: bytes) -> bytes:
+        return _with_checksum(
+            self.header.pack(self.magic, self.version, *fields), zlib.compress(data)
+        )
+
+
+def _with_checksum(header: bytes, body: bytes) -> bytes:
+    return header + _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(header))) + body

@@ -1,0 +1,107 @@
+"""What Python calls, and all of the kernel that is imported from outside.
+
+Each *part* is a module here, such as `api.rules`. It is imported on first use, and its machine
+code is read from the cache, or else compiled, when one of its entries is first called. So
+importing this package is quick.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from ctypes import c_uint8
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Literal
+
+from gyges_engine.kernel.jit import loader
+from gyges_engine.kernel.jit.structs import zeros
+from gyges_engine.kernel.movegen import codes
+
+__all__ = [
+    "PARTS",
+    "Part",
+    "batch",
+    "cached_in",
+    "can_allocate",
+    "codes",
+    "inputs",
+    "is_cached",
+    "is_loaded",
+    "load",
+    "on_compile",
+    "perft",
+    "proof",
+    "replies",
+    "rules",
+    "search",
+    "selfplay",
+    "timing",
+]
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.api import (
+        batch,
+        inputs,
+        perft,
+        proof,
+        replies,
+        rules,
+        search,
+        selfplay,
+        timing,
+    )
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(_module(name))
+
+
+Part = Literal[
+    "rules", "search", "perft", "proof", "replies", "batch", "timing", "selfplay", "inputs"
+]
+PARTS: tuple[Part, ...] = ("rules", "search", "perft", "proof", "replies", "batch", "timing")
+"""All but the two that only training needs."""
+
+
+def _module(part: str) -> str:
+    return f"{__name__}.{part}"
+
+
+def load(*parts: Part) -> None:
+    """Make these parts ready now. Those that the cache lacks are compiled side by side."""
+    loader.load(*map(_module, parts))
+
+
+def is_loaded(part: Part) -> bool:
+    return loader.is_loaded(_module(part))
+
+
+def cached_in(part: Part) -> Path | None:
+    """The folder that holds a part's machine code, if any does."""
+    return loader.cached_in(_module(part))
+
+
+def is_cached(part: Part) -> bool:
+    return cached_in(part) is not None
+
+
+def on_compile(say: Callable[[str], object]) -> None:
+    """Have `say` called with a line for the user before anything is compiled."""
+
+    def announce(modules: Sequence[str]) -> None:
+        parts = ", ".join(module.rpartition(".")[2] for module in modules)
+        say(f"Compiling the kernel ({parts}), once; this takes some seconds.")
+
+    loader.on_compile(announce)
+
+
+def can_allocate(megabytes: int) -> bool:
+    """Whether a table of that size could be made now. No page is touched."""
+    try:
+        zeros(c_uint8, megabytes << 20)
+    except MemoryError:
+        return False
+    return True

@@ -1,0 +1,181 @@
+"""The rules on arrays of boards, for `gyges_engine.batch`. Every board is in its mover's view.
+
+An *action* numbers a move by its start's file, since all starts share a row:
+
+    (file × TARGETS + landing) × TARGETS + drop
+
+The landing and the drop are cells, or OFF_BOARD for the goal and for no drop.
+"""
+
+from ctypes import c_int64
+
+from gyges_engine.kernel.jit.decorators import entry, helper, inline
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount, tail
+from gyges_engine.kernel.jit.structs import Int32s, Int64s, Ints, Struct, UInt8s, span, struct
+from gyges_engine.kernel.jit.target import LANES
+from gyges_engine.kernel.movegen import codes, move_sets
+from gyges_engine.kernel.movegen.board import (
+    EACH_ROW,
+    GOAL_INDEX,
+    ROW,
+    Board,
+    by_size,
+    turned,
+    without,
+)
+from gyges_engine.kernel.movegen.move_sets import (
+    MoveList,
+    MoveSets,
+    generate,
+    landings_of,
+    moving_row,
+)
+from gyges_engine.kernel.movegen.moves import DROP_SHIFT, LANDING_SHIFT, is_goal, play, start_index
+from gyges_engine.kernel.movegen.notation import (
+    CELLS,
+    WIDTH,
+    cell_of,
+    index_of,
+    read_board,
+    write_board,
+)
+from gyges_engine.kernel.movegen.win_test import winners
+
+OFF_BOARD = codes.GOAL
+TARGETS = CELLS + 1
+ACTIONS = WIDTH * TARGETS * TARGETS
+
+ALL_WELL = -1
+"""In place of the number of the first board at fault."""
+
+_PIECES_OF_A_SIZE = 4
+
+
+@struct
+class Batch(Struct):
+    lo: Int64s
+    hi: Int64s
+    count: int
+    rules: int
+
+
+def new_batch(count: int, rules: int) -> Batch:
+    """Empty boards, with room for the last vector to overhang."""
+    lo, hi = (span(c_int64, (c_int64 * (count + LANES))()) for _ in range(2))
+    return Batch(lo=lo, hi=hi, count=count, rules=rules)
+
+
+@inline
+def _board(batch: Batch, at: int) -> Board:
+    return Board(batch.lo[at], batch.hi[at])
+
+
+@entry
+def fill(batch: Batch, cells: UInt8s) -> int:
+    """Read cells from 0 to 3, up to the first board that has too many pieces."""
+    for at in range(batch.count):
+        board = read_board(tail(cells, at * CELLS), False)
+        ones, twos, threes = by_size(board)
+        if max(popcount(ones), popcount(twos), popcount(threes)) > _PIECES_OF_A_SIZE:
+            return at
+        batch.lo[at], batch.hi[at] = board
+    return ALL_WELL
+
+
+@entry
+def count_moves(batch: Batch, counts: Int32s) -> None:
+    sets = MoveSets()
+    for at in range(batch.count):
+        generate(_board(batch, at), batch.rules, sets)
+        counts[at] = move_sets.count_moves(sets)
+
+
+@entry
+def can_win(batch: Batch, flags: UInt8s) -> None:
+    """`flags` is all zeros to begin with."""
+    for first in range(0, batch.count, LANES):
+        for bit in bits(winners(batch.lo, batch.hi, first, batch.rules)):
+            flags[first + bit_index(bit)] = 1
+
+
+@entry
+def is_stuck(batch: Batch, flags: UInt8s) -> None:
+    for at in range(batch.count):
+        flags[at] = not moving_row(_board(batch, at), batch.rules)
+
+
+@helper
+def _list_actions(sets: MoveSets, actions: Ints) -> int:
+    """Write out the legal actions, lowest first, and return their number."""
+    count = 0
+    for start in bits(sets.starts):
+        plain, replaced = landings_of(sets, start)
+        for landing in bits(plain | replaced):
+            stem = (bit_index(start) % ROW * TARGETS + cell_of(bit_index(landing), False)) * TARGETS
+            if landing & plain:
+                actions[count] = stem + OFF_BOARD
+                count += 1
+            else:
+                for drop in bits(sets.drops | start):
+                    actions[count] = stem + cell_of(bit_index(drop), False)
+                    count += 1
+    return count
+
+
+@inline
+def _move_of(action: int, starts: int) -> int:
+    """If no start is on the action's file, the move sets out from the goal, so it is illegal."""
+    file, landing, drop = action // TARGETS**2, action // TARGETS % TARGETS, action % TARGETS
+    return (
+        bit_index(starts & EACH_ROW << file | 1 << GOAL_INDEX)
+        | index_of(landing, False) << LANDING_SHIFT
+        | (0 if drop == OFF_BOARD else index_of(drop, False)) << DROP_SHIFT
+    )
+
+
+@inline
+def _after(board: Board, move: int) -> Board:
+    """As `play`, for goal moves too: the scoring piece leaves the board."""
+    return turned(without(board, 1 << start_index(move))) if is_goal(move) else play(board, move)
+
+
+@entry
+def mark_legal(batch: Batch, mask: UInt8s) -> None:
+    """`mask` has ACTIONS zeros for each board."""
+    sets, actions = MoveSets(), MoveList().moves
+    for at in range(batch.count):
+        generate(_board(batch, at), batch.rules, sets)
+        for number in range(_list_actions(sets, actions)):
+            mask[at * ACTIONS + actions[number]] = 1
+
+
+@entry
+def expand(batch: Batch, cells: UInt8s, parents: Int64s, actions: Int32s, won: UInt8s) -> None:
+    """The arrays have room for as many children as `count_moves` finds."""
+    sets, first = MoveSets(), 0
+    for at in range(batch.count):
+        board = _board(batch, at)
+        generate(board, batch.rules, sets)
+        count = _list_actions(sets, tail(actions, first))
+        for child in range(first, first + count):
+            move = _move_of(actions[child], sets.starts)
+            write_board(_after(board, move), False, tail(cells, child * CELLS))
+            parents[child], won[child] = at, is_goal(move)
+        first += count
+
+
+@entry
+def step(batch: Batch, actions: Int32s, cells: UInt8s, won: UInt8s, drawn: UInt8s) -> int:
+    """Play actions from 0 to ACTIONS - 1, up to the first that is illegal."""
+    sets = MoveSets()
+    for at in range(batch.count):
+        board = _board(batch, at)
+        generate(board, batch.rules, sets)
+        move = _move_of(actions[at], sets.starts)
+        if not move_sets.contains(sets, move):
+            return at
+        board = _after(board, move)
+        write_board(board, False, tail(cells, at * CELLS))
+        won[at] = is_goal(move)
+        drawn[at] = not is_goal(move) and not moving_row(board, batch.rules)
+    return ALL_WELL

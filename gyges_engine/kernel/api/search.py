@@ -1,0 +1,227 @@
+"""The search as the engine drives it. Moves go in and come out as `codes`."""
+
+from array import array
+from collections.abc import Sequence
+from ctypes import c_int32, c_int64, memset, sizeof
+from typing import NamedTuple
+
+from gyges_engine.kernel.eval import evaluation
+from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.scores import PROVEN, WIN
+from gyges_engine.kernel.eval.siblings import Siblings
+from gyges_engine.kernel.jit.decorators import entry
+from gyges_engine.kernel.jit.intrinsics import tail
+from gyges_engine.kernel.jit.structs import (
+    Bytes,
+    Int32s,
+    span,
+)
+from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
+from gyges_engine.kernel.movegen.moves import MAX_MOVES, NO_MOVE, play
+from gyges_engine.kernel.movegen.notation import CELLS, read_board, read_move, write_move
+from gyges_engine.kernel.search import table
+from gyges_engine.kernel.search.alpha_beta import search
+from gyges_engine.kernel.search.move_picker import is_playable
+from gyges_engine.kernel.search.parameters import PLY, Parameters
+from gyges_engine.kernel.search.repetition import DRAWN_WORDS, context_at
+from gyges_engine.kernel.search.table import AGES, CONTEXTS, key_of, move_of, probe
+from gyges_engine.kernel.search.workspace import (
+    KILLERS,
+    MAX_PLY,
+    NO_LIMIT,
+    Shared,
+    Worker,
+    board_of,
+)
+
+_BOARDS_AT_ONCE = MAX_MOVES // 2
+
+Drawn = frozenset[tuple[bytes, bool]]
+"""Positions that have occurred twice, as `cells, north`."""
+
+
+class Memory:
+    """What all threads of a search share, and what is kept from one search to the next."""
+
+    def __init__(self, hash_mb: int, parameters: Parameters, network: Network) -> None:
+        self.shared = Shared(parameters=parameters)
+        self.use_network(network)
+        self.resize(hash_mb)
+
+    def resize(self, hash_mb: int) -> None:
+        """After a MemoryError, the table is as it was."""
+        self._words = table.allocate(self.shared.table, hash_mb)
+        self.clear()  # Touches each page now, and not during a search.
+
+    def clear(self) -> None:
+        memset(self._words, table.NO_ENTRY, sizeof(self._words))
+        self.shared.table.age = 0
+        self._contexts: dict[object, int] = {}
+
+    def use_network(self, network: Network) -> None:
+        """Not during a search."""
+        self.shared.network = self.network = network
+
+    def use_parameters(self, parameters: Parameters) -> None:
+        self.shared.parameters = parameters
+
+    def set_exhaustive(self, exhaustive: bool) -> None:
+        """While set, nothing is extended, reduced or taken from the table."""
+        self.shared.exhaustive = exhaustive
+
+    def begin(self, rules: int, north: bool, drawn: Drawn) -> None:
+        """Get ready for a search whose root has that side to move."""
+        shared = self.shared
+        context = (rules, drawn, north and bool(drawn))
+        if context not in self._contexts and 2 * len(self._contexts) == CONTEXTS:
+            self.clear()
+        shared.table.context = self._contexts.setdefault(context, 2 * len(self._contexts))
+        shared.table.age = (shared.table.age + 1) % AGES
+        shared.rules, shared.drawn_count, shared.stop[0] = rules, len(drawn), False
+        shared.exhaustive = False
+        if drawn:
+            shared.drawn = span(c_int64, (c_int64 * (len(drawn) * DRAWN_WORDS))())
+        for number, (cells, theirs) in enumerate(drawn):
+            _set_drawn(shared, number, cells, theirs, north)
+
+    def stop(self) -> None:
+        self.shared.stop[0] = True
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.shared.stop[0] != 0
+
+    def hashfull(self) -> int:
+        return _per_mille_full(self.shared)
+
+
+def evaluate(network: Network, cells: bytes, north: bool, rules: int) -> "array[int]":
+    """The evaluation of each 36 bytes of `cells`."""
+    scores = array("i", [0]) * (len(cells) // CELLS)
+    _evaluate(network, cells, north, rules, scores)
+    return scores
+
+
+class Result(NamedTuple):
+    score: int
+    pv: list[int]
+    """Empty if no move beat alpha."""
+    finished: bool
+
+
+class Searcher:
+    """One thread's side of a search."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._shared = memory.shared
+        self._worker = Worker()
+        self._moves = (c_int32 * MAX_MOVES)()
+
+    @property
+    def parameters(self) -> Parameters:
+        return self._shared.parameters
+
+    @property
+    def nodes(self) -> int:
+        return self._worker.nodes
+
+    @property
+    def deepest_ply(self) -> int:
+        return self._worker.deepest_ply
+
+    def begin(self, node_limit: int | None = None) -> None:
+        worker = self._worker
+        worker.nodes = worker.deepest_ply = worker.stopped = 0
+        _forget_killers(worker)
+        worker.node_limit = NO_LIMIT if node_limit is None else min(node_limit, NO_LIMIT)
+
+    def search(
+        self,
+        cells: bytes,
+        north: bool,
+        depth: int,
+        alpha: int,
+        beta: int,
+        *,
+        moves: Sequence[int] = (),
+        may_stop: bool = True,
+    ) -> Result:
+        """Search `depth` plies: every safe move, or only `moves`, beginning with the first."""
+        worker, shared, buffer = self._worker, self._shared, self._moves
+        buffer[: len(moves)] = list(moves)
+        worker.may_stop, worker.root_count = may_stop, len(moves)
+        # The least depth that takes that many plies. So depth 1 extends nothing, and is instant.
+        fractions = (depth - 1) * PLY + 1
+        score = _search(worker, shared, cells, north, buffer, fractions, alpha, beta)
+        pv = buffer[: _write_pv(worker, shared, north, buffer)]
+        return Result(worker.root_score if pv else score, pv, not worker.stopped)
+
+
+@entry
+def _set_drawn(shared: Shared, number: int, cells: Bytes, north: bool, root_north: bool) -> None:
+    words = tail(shared.drawn, number * DRAWN_WORDS)
+    words[0], words[1] = read_board(cells, north)
+    words[2] = north != root_north
+
+
+@entry
+def _per_mille_full(shared: Shared) -> int:
+    return table.per_mille_full(shared.table)
+
+
+@entry
+def _forget_killers(worker: Worker) -> None:
+    for ply in range(MAX_PLY):
+        for number in range(KILLERS):
+            worker.path[ply].killers[number] = NO_MOVE
+
+
+@entry
+def _search(
+    worker: Worker,
+    shared: Shared,
+    cells: Bytes,
+    north: bool,
+    moves: Int32s,
+    depth: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    root = worker.path[0]
+    root.lo, root.hi = read_board(cells, north)
+    for number in range(worker.root_count):
+        worker.root_moves[number] = read_move(moves[number], north)
+    return search(worker, shared, 0, depth, alpha, beta)
+
+
+@entry
+def _write_pv(worker: Worker, shared: Shared, north: bool, out: Int32s) -> int:
+    """The root's line. Where a proof in the table cut it short, the table carries it on."""
+    root, sets = worker.path[0], MoveSets()
+    board, length = board_of(root), root.pv_length
+    if length and abs(worker.root_score) >= PROVEN:
+        length = min(WIN - abs(worker.root_score) - 2, MAX_PLY)
+    for ply in range(length):
+        if ply < root.pv_length:
+            move = root.pv[ply]
+        else:
+            move = move_of(probe(shared.table, key_of(board, context_at(shared, ply))))
+            generate(board, shared.rules, sets)
+            if not is_playable(board, shared.rules, sets, move):
+                return ply
+        out[ply] = write_move(move, north != (ply & 1 == 1))
+        board = play(board, move)
+    return length
+
+
+@entry
+def _evaluate(network: Network, cells: Bytes, north: bool, rules: int, scores: Int32s) -> None:
+    siblings = Siblings()
+    for first in range(0, len(scores), _BOARDS_AT_ONCE):
+        siblings.count = min(_BOARDS_AT_ONCE, len(scores) - first)
+        for number in range(siblings.count):
+            board = read_board(tail(cells, (first + number) * CELLS), north)
+            siblings.lo[number], siblings.hi[number] = board
+        evaluation.evaluate(network, siblings, rules)
+        for number in range(siblings.count):
+            scores[first + number] = siblings.scores[number]

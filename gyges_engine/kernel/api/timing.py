@@ -1,0 +1,117 @@
+"""The loops that `gyges bench` times. Each is one pass over the boards, and returns a checksum."""
+
+from collections.abc import Sequence
+from ctypes import c_int64
+
+from gyges_engine.kernel.jit.decorators import entry
+from gyges_engine.kernel.jit.intrinsics import keep, popcount
+from gyges_engine.kernel.jit.structs import (
+    Bytes,
+    Int64s,
+    Struct,
+    span,
+    struct,
+)
+from gyges_engine.kernel.jit.target import CODE_PATH, CPU_NAME, LANES
+from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.move_sets import (
+    MoveList,
+    MoveSets,
+    count_moves,
+    generate,
+    list_moves,
+)
+from gyges_engine.kernel.movegen.notation import read_board
+from gyges_engine.kernel.movegen.safe_children import Sieve, remove_careless
+from gyges_engine.kernel.movegen.stems import Stems, count_moves_left, grow_stems
+from gyges_engine.kernel.movegen.win_test import can_win, winners
+
+
+@struct
+class Sample(Struct):
+    lo: Int64s
+    hi: Int64s
+    count: int
+    rules: int
+    sieve: Sieve
+
+
+def new_sample(positions: Sequence[tuple[bytes, bool]], rules: int) -> Sample:
+    lo, hi = (span(c_int64, (c_int64 * (len(positions) + LANES))()) for _ in range(2))
+    sample = Sample(lo=lo, hi=hi, rules=rules)
+    for cells, north in positions:
+        _append(sample, cells, north)
+    return sample
+
+
+def target() -> tuple[str, str]:
+    """The processor that the code is tuned for, and the name of its vector instructions."""
+    return CPU_NAME, CODE_PATH
+
+
+@entry
+def _append(sample: Sample, cells: Bytes, north: bool) -> None:
+    sample.lo[sample.count], sample.hi[sample.count] = read_board(cells, north)
+    sample.count += 1
+
+
+@entry
+def chain(links: int, addend: int, pattern: int) -> int:
+    """Each addition and each XOR takes one cycle, and has to wait for the one before."""
+    value = 0
+    for _ in range(links):
+        value = value + addend ^ pattern
+    return value
+
+
+@entry
+def move_sets(sample: Sample) -> int:
+    """The number of moves."""
+    sets, total = MoveSets(), 0
+    for at in range(sample.count):
+        generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
+        total += count_moves(sets)
+    return total
+
+
+@entry
+def move_list(sample: Sample) -> int:
+    """The number of moves."""
+    sets, moves, total = MoveSets(), MoveList().moves, 0
+    for at in range(sample.count):
+        generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
+        total += list_moves(sets, moves)
+        keep(moves)
+    return total
+
+
+@entry
+def win_test(sample: Sample) -> int:
+    """The number of boards with a win, tested a vector at a time."""
+    total = 0
+    for first in range(0, sample.count, LANES):
+        total += popcount(winners(sample.lo, sample.hi, first, sample.rules))
+    return total
+
+
+@entry
+def win_test_single(sample: Sample) -> int:
+    """The same, one board at a time."""
+    total = 0
+    for at in range(sample.count):
+        total += can_win(Board(sample.lo[at], sample.hi[at]), sample.rules)
+    return total
+
+
+@entry
+def losing_moves(sample: Sample) -> int:
+    """The number of moves that leave the opponent a win."""
+    sets, stems, total = MoveSets(), Stems(), 0
+    for at in range(sample.count):
+        board = Board(sample.lo[at], sample.hi[at])
+        generate(board, sample.rules, sets)
+        grow_stems(board, sets, stems)
+        total += count_moves_left(stems)
+        remove_careless(stems, sample.rules, sample.sieve)
+        total -= count_moves_left(stems)
+    return total

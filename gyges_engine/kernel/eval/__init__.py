@@ -1,0 +1,1 @@
+"""What a board is worth without a search."""

@@ -1,0 +1,16 @@
+"""The evaluation of a buffer of boards, by whichever means is chosen."""
+
+from gyges_engine.kernel.eval import hand_written, network
+from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.siblings import Siblings
+from gyges_engine.kernel.jit.decorators import inline
+from gyges_engine.kernel.movegen.stems import pad
+
+
+@inline
+def evaluate(weights: Network, siblings: Siblings, rules: int) -> None:
+    pad(siblings.lo, siblings.hi, siblings.count)
+    if weights.blocks:
+        network.evaluate(weights, siblings, rules)
+    else:
+        hand_written.evaluate(siblings, rules)

@@ -1,0 +1,138 @@
+"""The instructions for `jit.vectors`, and for Python's operators on vectors."""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.extending import models, register_model
+
+from gyges_engine.kernel.jit import vectors
+from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, implements, llvm
+from gyges_engine.kernel.jit.compiler.structs import item_address
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, number: Any, count: int) -> None:
+        self.number, self.count = number, count
+        super().__init__(f"<{count} x {number}>")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.number).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.count))
+
+
+def _loaded_type(items: Any, index: Any, count: Any) -> Vector | None:
+    known = isinstance(count, types.IntegerLiteral)
+    return Vector(items.number, count.literal_value) if known else None
+
+
+@implements(vectors.load, _loaded_type)
+def _load(call: Call, array: Any, index: Any, count: Any) -> Any:
+    vector = call.context.get_value_type(call.signature.return_type)
+    place = call.builder.bitcast(
+        item_address(call, array, index, vector.count), vector.as_pointer()
+    )
+    return call.builder.load(place, align=1)
+
+
+@implements(vectors.store, lambda array, index, vector: types.void)
+def _store(call: Call, array: Any, index: Any, vector: Any) -> None:
+    item = call.context.get_value_type(call.signature.args[0].number)
+    if item != vector.type.element:
+        vector = call.builder.trunc(vector, ir.VectorType(item, vector.type.count))
+    place = item_address(call, array, index, vector.type.count)
+    call.builder.store(vector, call.builder.bitcast(place, vector.type.as_pointer()), align=1)
+
+
+def _spread(call: Call, number: Any, shape: Any) -> Any:
+    single = call.builder.insert_element(shape(ir.Undefined), number, I32(0))
+    return call.builder.shuffle_vector(single, single, ir.VectorType(I32, shape.count)(None))
+
+
+def _operands(call: Call, values: tuple[Any, ...]) -> list[Any]:
+    """The arguments of a call, each as a vector of the result's type."""
+    vector = call.signature.return_type
+    shape = call.context.get_value_type(vector)
+    return [
+        value
+        if kind == vector
+        else _spread(call, call.context.cast(call.builder, value, kind, vector.number), shape)
+        for value, kind in zip(values, call.signature.args, strict=True)
+    ]
+
+
+def _common_type(*kinds: Any) -> Vector | None:
+    found = {kind for kind in kinds if isinstance(kind, Vector)}
+    return found.pop() if len(found) == 1 else None
+
+
+def _overload(name: str, instruction: str) -> None:
+    def emit(call: Call, *values: Any) -> Any:
+        real = isinstance(call.signature.return_type.number, types.Float)
+        return getattr(call.builder, "f" * real + instruction)(*_operands(call, values))
+
+    if name in ("neg", "invert"):
+        implements(getattr(operator, name), _common_type, (Vector,))(emit)
+        return
+    for function in getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__"):
+        for operands in (Vector, Vector), (Vector, types.Number), (types.Number, Vector):
+            implements(function, _common_type, operands)(emit)
+
+
+for _name, _instruction in {
+    "and": "and_",
+    "or": "or_",
+    "xor": "xor",
+    "invert": "not_",
+    "lshift": "shl",
+    "rshift": "lshr",  # AVX2 cannot shift the sign into 64-bit lanes, and bitboards have none.
+    "add": "add",
+    "sub": "sub",
+    "mul": "mul",
+    "neg": "neg",
+}.items():
+    _overload(_name, _instruction)
+
+
+@implements(vectors.any_set, lambda value: types.boolean)
+def _any_set(call: Call, value: Any) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        value = llvm(call, "vector.reduce.or", value.type.element, value)
+    return call.builder.icmp_unsigned("!=", value, value.type(0))
+
+
+@implements(vectors.lanes_set, lambda vector: types.int64)
+def _lanes_set(call: Call, vector: Any) -> Any:
+    flags = call.builder.icmp_unsigned("!=", vector, vector.type(None))
+    return call.builder.zext(call.builder.bitcast(flags, ir.IntType(vector.type.count)), I64)
+
+
+@implements(vectors.ones_if_zero, types.unliteral)
+def _ones_if_zero(call: Call, value: Any) -> Any:
+    return call.builder.sext(call.builder.icmp_unsigned("==", value, value.type(None)), value.type)
+
+
+@implements(vectors.clamp, _common_type)
+def _clamp(call: Call, *values: Any) -> Any:
+    vector, low, high = _operands(call, values)
+    return llvm(call, "smin", vector.type, llvm(call, "smax", vector.type, vector, low), high)
+
+
+@implements(vectors.dot, lambda one, other: types.int64)
+def _dot(call: Call, one: Any, other: Any) -> Any:
+    builder, wide = call.builder, ir.VectorType(I32, one.type.count)
+    products = builder.mul(builder.sext(one, wide), builder.sext(other, wide))
+    return builder.sext(llvm(call, "vector.reduce.add", I32, products), I64)
+
+
+@implements(vectors.highest_below, lambda vector, limit: types.int64)
+def _highest_below(call: Call, vector: Any, limit: Any) -> Any:
+    builder, lane = call.builder, vector.type.element
+    below = builder.icmp_signed("<", vector, _spread(call, builder.trunc(limit, lane), vector.type))
+    lowest = _spread(call, lane(-(1 << lane.width - 1)), vector.type)
+    highest = llvm(call, "vector.reduce.smax", lane, builder.select(below, vector, lowest))
+    return builder.sext(highest, I64)

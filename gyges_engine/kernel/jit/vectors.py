@@ -1,0 +1,50 @@
+"""Vectors of numbers, on which Python's operators work lane by lane.
+
+They are LLVM's target-neutral vectors, so they become AVX-512, AVX2, SSE2 or NEON, in as many
+registers as it takes. A plain number beside a vector stands for that number in every lane, and
+`>>` brings in zeros. To a type checker a vector is an `int`, which suits the functions that accept
+either.
+"""
+
+from gyges_engine.kernel.jit.decorators import primitive
+from gyges_engine.kernel.jit.structs import Ints
+
+
+@primitive
+def load(array: Ints, index: int, count: int) -> int:
+    """`array[index : index + count]`, where `count` is a constant."""
+
+
+@primitive
+def store(array: Ints, index: int, vector: int) -> None:
+    """Write the lanes from `array[index]` on, cut down to the width of its items."""
+
+
+@primitive
+def any_set(value: int) -> bool:
+    """Whether any bit is set, in a word or in any lane of a vector."""
+
+
+@primitive
+def lanes_set(vector: int) -> int:
+    """A word whose nth bit says whether the nth lane is other than zero."""
+
+
+@primitive
+def ones_if_zero(value: int) -> int:
+    """All ones for a word or a lane that is zero, and zero for any other."""
+
+
+@primitive
+def clamp(vector: int, low: int, high: int) -> int:
+    """Each signed lane, brought within the bounds."""
+
+
+@primitive
+def dot(one: int, other: int) -> int:
+    """The dot product of two int16 vectors, summed in 32 bits: `pmaddwd`, or `smlal`."""
+
+
+@primitive
+def highest_below(vector: int, limit: int) -> int:
+    """The highest signed lane that is below `limit`, or else the lowest number of its type."""

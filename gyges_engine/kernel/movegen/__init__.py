@@ -1,0 +1,1 @@
+"""How pieces move: move sets, the win test and safe children."""

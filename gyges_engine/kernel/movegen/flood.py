@@ -1,0 +1,90 @@
+"""Floods: where pieces could go if a route were allowed to cross itself.
+
+Three dilations advance every bouncing piece at once, with no tables and one branch a round. So
+each function here takes a single board, or a vector of boards for about the same price. A flood
+finds every true route and a few false ones; `walk` tells them apart when it matters.
+"""
+
+from typing import NamedTuple
+
+from gyges_engine.kernel.jit.decorators import inline
+from gyges_engine.kernel.jit.vectors import any_set, ones_if_zero
+from gyges_engine.kernel.movegen.board import (
+    GOAL,
+    SQUARES,
+    Board,
+    around,
+    base_line,
+    by_size,
+    empty,
+    occupied,
+)
+from gyges_engine.kernel.movegen.codes import EDGES
+
+
+class Sources(NamedTuple):
+    """The squares from which a piece of size 1, 2 or 3 could go on to the goal."""
+
+    one: int
+    two: int
+    three: int
+
+
+@inline
+def one_leg(board: Board, movers: int, passable: int) -> int:
+    """Where `movers` land. A 3 sets off first; the 2s and the 1s join in for the later steps."""
+    ones, twos, threes = by_size(board)
+    two_to_go = around(movers & threes) & passable | movers & twos
+    one_to_go = around(two_to_go) & passable | movers & ones
+    return around(one_to_go) & (SQUARES | GOAL)
+
+
+@inline
+def first_legs(board: Board) -> int:
+    """Where the base line lands before any bounce. This is zero exactly when it is blocked."""
+    return one_leg(board, base_line(occupied(board)), empty(board))
+
+
+@inline
+def passable_later(board: Board, rules: int) -> int:
+    """Where a start may be crossed, the mover has left one, and a flood does not know which."""
+    return empty(board) | base_line(occupied(board)) & -(rules & EDGES)
+
+
+@inline
+def reach(board: Board, rules: int) -> int:
+    """Every landing of the base line, the goal included."""
+    pieces, passable = occupied(board), passable_later(board, rules)
+    reached = first_legs(board)
+    while True:
+        further = one_leg(board, reached, passable) & ~reached
+        reached |= further
+        if not any_set(further & pieces):
+            return reached
+
+
+@inline
+def sources(board: Board, passable: int) -> Sources:
+    """The same flood, run backwards from the goal."""
+    targets = board.lo & 0 | GOAL  # As a word or as a vector, whichever the board is.
+    while True:
+        one = around(targets)
+        two = around(one & passable)
+        found = Sources(one, two, around(two & passable))
+        further = stepping_stones(board, found) & ~targets
+        targets |= further
+        if not any_set(further):
+            return found
+
+
+@inline
+def stepping_stones(board: Board, found: Sources) -> int:
+    """The pieces from which a route may lead to the goal."""
+    ones, twos, threes = by_size(board)
+    return ones & found.one | twos & found.two | threes & found.three
+
+
+@inline
+def for_size(found: Sources, size: int) -> int:
+    one, two = found.one & ones_if_zero(size ^ 1), found.two & ones_if_zero(size ^ 2)
+    return one | two | found.three & ones_if_zero(size ^ 3)

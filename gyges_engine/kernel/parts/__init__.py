@@ -1,1 +1,0 @@
-"""What Python calls. Importing one of these modules compiles it, so use the loader."""

@@ -1,0 +1,1 @@
+"""The solver's two searches, and their table."""

@@ -1,0 +1,1 @@
+"""Alpha-beta, with its table and its move picker."""

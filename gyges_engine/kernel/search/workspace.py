@@ -1,0 +1,90 @@
+"""A search's memory: one `Worker` for each thread, and one `Shared` for them all."""
+
+from ctypes import c_int32, c_int64
+from typing import Annotated
+
+from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.siblings import Siblings
+from gyges_engine.kernel.jit.decorators import inline
+from gyges_engine.kernel.jit.intrinsics import atomic_load
+from gyges_engine.kernel.jit.structs import Array, Int64s, Ints, Struct, struct
+from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.move_sets import MoveSets
+from gyges_engine.kernel.movegen.moves import MAX_MOVES
+from gyges_engine.kernel.movegen.safe_children import Sieve
+from gyges_engine.kernel.movegen.stems import Stems
+from gyges_engine.kernel.search.parameters import Parameters
+from gyges_engine.kernel.search.table import Table
+
+MAX_PLY = 96
+KILLERS = 2
+NO_LIMIT = (1 << 63) - 1
+
+
+@struct
+class Shared(Struct):
+    stop: Annotated[Ints, c_int64 * 1]
+    rules: int
+    table: Table
+    parameters: Parameters
+    exhaustive: int
+    """If set, nothing is extended, reduced or taken from the table: the result is minimax."""
+    network: Network
+    drawn: Int64s
+    """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
+    drawn_count: int
+
+
+@struct
+class Node(Struct):
+    lo: int
+    hi: int
+    evaluation: int
+    threatened: int
+    """The parent sets these four."""
+    sets: MoveSets
+    killers: Annotated[Ints, c_int32 * KILLERS]
+    """The last moves to refute anything at this ply. Siblings often fall to the same reply."""
+    early: Annotated[Ints, c_int32 * (KILLERS + 1)]
+    """The table's move and the killers, which are tried before the others are even listed."""
+    early_count: int
+    early_tried: int
+    child_count: int
+    rank: int
+    """The current child's place by evaluation, or -1 while it is an early one."""
+    best_evaluation: int
+    last_child: int
+    pv_length: int
+    pv: Annotated[Ints, c_int32 * MAX_PLY]
+    children: Annotated[Ints, c_int32 * MAX_MOVES]
+
+
+@struct
+class Worker(Struct):
+    siblings: Siblings
+    stems: Stems
+    sieve: Sieve
+    nodes: int
+    """Boards entered, evaluated, or tested singly for a win. Each takes about the same time."""
+    node_limit: int
+    may_stop: int
+    stopped: int
+    deepest_ply: int
+    root_score: int
+    """The score of the root's `pv`, which stands even if the search is then stopped."""
+    root_count: int
+    """If not 0, only this many `root_moves` are searched. They must be legal and safe."""
+    root_moves: Annotated[Ints, c_int32 * MAX_MOVES]
+    path: Annotated[Array[Node], Node * MAX_PLY]
+
+
+@inline
+def board_of(node: Node) -> Board:
+    return Board(node.lo, node.hi)
+
+
+@inline
+def must_stop(worker: Worker, shared: Shared) -> bool:
+    if worker.may_stop and (atomic_load(shared.stop, 0) or worker.nodes >= worker.node_limit):
+        worker.stopped = True
+    return worker.stopped != 0
