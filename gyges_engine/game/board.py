@@ -6,6 +6,7 @@ a board are 36 bytes in that order, each the size of a piece or 0.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum
 from itertools import permutations
 from operator import index, itemgetter
@@ -25,6 +26,7 @@ PIECES_OF_A_SIZE: Final = 4
 SETUPS: Final = tuple(sorted(set(permutations(SIZES * 2))))
 """The 90 ways to fill a first row."""
 
+_SORTED_SETUPS = (list(SETUPS[0]), [0] * WIDTH + list(SETUPS[0]))
 _NAMES = (*(f"{file}{row + 1}" for row in range(WIDTH) for file in FILES), "goal")
 _NUMBERS = {name: square for square, name in enumerate(_NAMES)}
 
@@ -66,6 +68,11 @@ def parse_square(name: str) -> int:
         return _NUMBERS[name.lower()]
     except KeyError:
         raise GygesError(f"{quoted(name)} is not a square: they are a1 to f6") from None
+
+
+def is_setup(squares: Sequence[int]) -> bool:
+    """Whether one row or two hold two pieces of each size, and nothing else."""
+    return sorted(squares) in _SORTED_SETUPS
 
 
 def rows(cells: bytes) -> list[bytes]:

@@ -66,8 +66,9 @@ class Game:
         *,
         take_back: bool = False,
     ) -> None:
-        first = start if isinstance(start, Position) else Position.parse(start)
-        self._positions = [first if rules is None else first.with_rules(rules)]
+        if not isinstance(start, Position):
+            start = Position.parse(start, Rules.CLASSIC if rules is None else rules)
+        self._positions = [start if rules is None else start.with_rules(rules)]
         self._moves: list[Move] = []
         self._occurrences = Counter(self._positions)
         self._take_back = take_back
@@ -116,7 +117,7 @@ class Game:
 
     def _referee(self, move: Move, after: Position) -> None:
         """Refuse a move that the position allows but the game does not."""
-        careless = self._take_back and move.setup is None and self._loses_at_once(after)
+        careless = self._take_back and self._loses_at_once(after)
         if (careless or self._is_repetition()) and (outcome := self.outcome()):
             raise IllegalMoveError(f"{move} is illegal: the game is over, {outcome}")
         if careless:
@@ -150,7 +151,7 @@ class Game:
 
     @staticmethod
     def _loses_at_once(after: Position) -> bool:
-        return after.winner is None and api.rules.can_win(*query(after))
+        return not (after.winner or after.in_setup) and api.rules.can_win(*query(after))
 
     def copy(self) -> Game:
         """A game with the same history, which goes on independently."""

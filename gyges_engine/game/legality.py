@@ -8,7 +8,7 @@ from __future__ import annotations
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game.board import WIDTH, Side, base_line, square_name
 from gyges_engine.game.move import Move, WrittenMove
-from gyges_engine.game.rules import Rules
+from gyges_engine.game.rules import TWO_ROWS, Rules
 from gyges_engine.game.state import State
 from gyges_engine.kernel import api
 
@@ -32,7 +32,8 @@ def check(position: State, written: WrittenMove) -> None:
     if _is_legal(position, written):
         return
     message = f"{written.move} is illegal: {_reason(position, written)}"
-    others = [rules.name for rules in Rules.ALL if _is_legal(position.with_rules(rules), written)]
+    editions = (rules.with_options(*position.rules.options) for rules in Rules.ALL)
+    others = [rules.name for rules in editions if _is_legal(position.with_rules(rules), written)]
     if others:
         message += f" (the {' and '.join(others)} rules allow it)"
     raise IllegalMoveError(message)
@@ -42,9 +43,9 @@ def _is_legal(position: State, written: WrittenMove) -> bool:
     move, via, goal_of = written
     if position.winner or goal_of is position.turn:
         return False
-    if position.in_setup or move.setup is not None:
-        return position.in_setup and move.setup is not None
-    if not api.rules.is_legal(*query(position), move.code):
+    if move.setup is not None:
+        return position.in_setup and (len(move.setup) == WIDTH or position.rules.two_rows)
+    if position.in_setup or not api.rules.is_legal(*query(position), move.code):
         return False
     return via is None or route(position, written) is not None
 
@@ -54,16 +55,27 @@ def _reason(position: State, written: WrittenMove) -> str:
     if position.winner:
         return f"the game is over, and {position.winner} has won"
     if position.in_setup:
-        return f"{mover} must first set up, with six digits such as 321123"
+        return _setup_fault(position, move)
     if move.setup is not None:
         return "the set-up is over"
     if written.goal_of is mover:
         return f"{mover} may not enter {mover}'s own goal"
+    if move.drop is not None and position.rules.no_replacement:
+        return f"no piece is replaced under the {position.rules} rules"
     return (
         _start_fault(position, move.start)
         or _route_fault(position, written)
         or _drop_fault(position, move)
     )
+
+
+def _setup_fault(position: State, move: Move) -> str:
+    mover, rules = position.turn, position.rules
+    if move.setup is not None:
+        row = 1 if mover is Side.SOUTH else WIDTH
+        return f"{mover} sets up on row {row} (the {rules.with_options(TWO_ROWS)} rules allow two)"
+    twelve = ", or twelve such as 320100/001023" if rules.two_rows else ""
+    return f"{mover} must first set up, with six digits such as 321123{twelve}"
 
 
 def _start_fault(position: State, start: int) -> str | None:
@@ -86,7 +98,7 @@ def _route_fault(position: State, written: WrittenMove) -> str | None:
     if route(position, written) is not None:
         return None
     move = written.move
-    if move.landing == move.start and position.rules != Rules.HELIOS:
+    if move.landing == move.start and position.rules.base != Rules.HELIOS:
         return "a move may not end on its start"
     piece = f"the {position.cells[move.start]} on {square_name(move.start)}"
     target = "the goal" if move.is_goal else square_name(move.landing)
@@ -98,6 +110,8 @@ def _route_fault(position: State, written: WrittenMove) -> str | None:
 
 def _drop_fault(position: State, move: Move) -> str:
     start, landing = square_name(move.start), square_name(move.landing)
+    if position.rules.no_replacement:
+        return f"{landing} is occupied, so bounce on"
     if move.drop is None:
         return f"{landing} is occupied, so bounce on, or replace and drop: {start}x{landing}-SQUARE"
     if move.landing == move.start or not position.cells[move.landing]:

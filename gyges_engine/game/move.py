@@ -10,7 +10,7 @@ from operator import index
 from typing import NamedTuple
 
 from gyges_engine.errors import InvalidMoveError, quoted
-from gyges_engine.game.board import GOAL, SETUPS, SQUARES, Side, parse_square, square_name
+from gyges_engine.game.board import GOAL, SQUARES, WIDTH, Side, is_setup, parse_square, square_name
 from gyges_engine.kernel.api import codes
 
 NO_SQUARE = -1
@@ -28,13 +28,14 @@ class Move:
     landing: int = NO_SQUARE
     drop: int | None = None
     setup: tuple[int, ...] | None = field(default=None, kw_only=True)
-    """The sizes placed on files a to f."""
+    """The sizes on files a to f of the home row, or of two rows, the lower first, 0 if empty."""
 
     def __post_init__(self) -> None:
         self._make_plain()
         if self.setup is not None:
-            if self.setup not in SETUPS:
-                raise InvalidMoveError("a set-up is two pieces of each size, such as 321123")
+            if not is_setup(self.setup):
+                example = "320100/001023" if len(self.setup) > WIDTH else "321123"
+                raise InvalidMoveError(f"a set-up is two pieces of each size, such as {example}")
             if (self.start, self.landing, self.drop) != (NO_SQUARE, NO_SQUARE, None):
                 raise InvalidMoveError("a set-up has no start, landing or drop")
         elif not (0 <= self.start < SQUARES and 0 <= self.landing <= GOAL):
@@ -83,7 +84,8 @@ class Move:
 
     def __str__(self) -> str:
         if self.setup is not None:
-            return "".join(map(str, self.setup))
+            digits = "".join(map(str, self.setup))
+            return digits if len(digits) == WIDTH else f"{digits[:WIDTH]}/{digits[WIDTH:]}"
         start, landing = square_name(self.start), square_name(self.landing)
         if self.drop is None:
             return f"{start}-{landing}"
@@ -103,12 +105,12 @@ class WrittenMove(NamedTuple):
     """Whose goal is entered, if the notation tells the two apart."""
 
 
-_SIGN = re.compile(r" ?(->|[-→–—−×x|]) ?", re.IGNORECASE)
+_SIGN = re.compile(r" ?(->|[-→–—−×x|/]) ?", re.IGNORECASE)
 _SIGNS = str.maketrans("→–—−×", "----x")
 _LONGEST_MOVE = 200
 
 _SQUARE = "(?:[a-f][1-6]|goal)"
-_SETUP = re.compile("[0-9]{6}")
+_SETUP = re.compile("[0-9]{6}(?:/?[0-9]{6})?")
 _NUMBERED = re.compile(r"[0-9]{1,2}(?:\|[0-9]{1,2}){1,2}")
 # Three squares in a row with no signs could be a bounce or a replacement, so they are refused.
 _PLAIN = re.compile(f"{_SQUARE}(?:{_SQUARE}|(?:-{_SQUARE})+)")
@@ -143,7 +145,7 @@ def read_move(text: str) -> WrittenMove:
 
 def _read(text: str) -> WrittenMove:
     if _SETUP.fullmatch(text):
-        return WrittenMove(Move(setup=tuple(map(int, text))))
+        return WrittenMove(Move(setup=tuple(map(int, text.replace("/", "")))))
     if _NUMBERED.fullmatch(text):
         return _read_numbered(*map(int, text.split("|")))
     squares = [parse_square(name) for name in re.findall(_SQUARE, text)]
@@ -153,6 +155,8 @@ def _read(text: str) -> WrittenMove:
         drop = squares.pop()
     elif _NO_DROP.fullmatch(text):
         raise InvalidMoveError("a replacement ends with its drop, as in a1xb1-c4")
+    elif re.fullmatch("[0-9]+/[0-9]+", text):
+        raise InvalidMoveError("a set-up on two rows has six digits a row, as in 320100/001023")
     else:
         raise InvalidMoveError("write a1-b3, a1xb1-c4, b3-goal or 321123, on squares a1 to f6")
     start, *via, landing = squares

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from gyges_engine.errors import InvalidPositionError, quoted
-from gyges_engine.game.board import SETUPS, SQUARES, WIDTH, Side, rows
+from gyges_engine.game.board import SQUARES, WIDTH, Side, rows
 from gyges_engine.limits import MAX_LINE
 
 NAMED_POSITIONS = {
@@ -31,7 +31,6 @@ class WrittenPosition(NamedTuple):
 
     cells: bytes
     turn: Side
-    in_setup: bool
     winner: Side | None
 
 
@@ -54,14 +53,7 @@ def read_position(text: str) -> WrittenPosition:
         raise InvalidPositionError(f"expected a digit or the side, s or n, at {quoted(word, 20)}")
     cells = _read_board(board)
     turn, winner = STATES[word or "s"]
-    return WrittenPosition(cells, turn, winner is None and awaits_setup(cells, turn), winner)
-
-
-def awaits_setup(cells: bytes, side: Side) -> bool:
-    """Whether this is a board on which `side` sets up."""
-    if side is Side.SOUTH:
-        return not any(cells)
-    return not any(cells[WIDTH:]) and tuple(cells[:WIDTH]) in SETUPS
+    return WrittenPosition(cells, turn, winner)
 
 
 def _read_board(text: str) -> bytes:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass, replace
 
 from gyges_engine.errors import InvalidPositionError, quoted
-from gyges_engine.game import diagram, legality, notation, svg
-from gyges_engine.game.board import PIECES_OF_A_SIZE, SETUPS, SIZES, SQUARES, WIDTH, Side
+from gyges_engine.game import diagram, legality, notation, setups, svg
+from gyges_engine.game.board import PIECES_OF_A_SIZE, SIZES, SQUARES, Side
 from gyges_engine.game.move import Move, WrittenMove, read_move
-from gyges_engine.game.rules import Rules
+from gyges_engine.game.rules import TWO_ROWS, Rules
 from gyges_engine.kernel import api
 
-_SETUP_MOVES = tuple(Move(setup=sizes) for sizes in SETUPS)
 _CONTENTS = bytes((0, *SIZES))
 
 
@@ -42,7 +41,16 @@ class Position:
                 raise InvalidPositionError(
                     f"there are {count} pieces of size {size}, and the game has {PIECES_OF_A_SIZE}"
                 )
-        if self.in_setup and (self.winner or not notation.awaits_setup(self.cells, self.turn)):
+        if self.in_setup:
+            self._check_setup()
+
+    def _check_setup(self) -> None:
+        if self.winner or not setups.awaits_setup(self.cells, self.turn, self.rules):
+            wider = self.rules.with_options(TWO_ROWS)
+            if not self.winner and setups.awaits_setup(self.cells, self.turn, wider):
+                raise InvalidPositionError(
+                    f"South has set up on two rows, which the {self.rules} rules forbid"
+                )
             raise InvalidPositionError(f"{self.turn} cannot set up on this board")
 
     def _read_names(self) -> None:
@@ -58,13 +66,15 @@ class Position:
     def parse(cls, text: str = "standard", rules: Rules | str = "classic") -> Position:
         """Read a position in any accepted notation, or by its name: `standard` or `startpos`."""
         try:
-            cells, turn, in_setup, winner = notation.read_position(text)
-            return cls(cells, turn, Rules.parse(rules), in_setup=in_setup, winner=winner)
+            cells, turn, winner = notation.read_position(text)
+            rules = Rules.parse(rules)
+            in_setup = winner is None and setups.awaits_setup(cells, turn, rules)
+            return cls(cells, turn, rules, in_setup=in_setup, winner=winner)
         except InvalidPositionError as error:
             raise InvalidPositionError(f"{quoted(text)} is not a position: {error}") from None
 
     def with_rules(self, rules: Rules | str) -> Position:
-        """The same position under another rule set."""
+        """The same position and phase under other rules, which must allow a half-made set-up."""
         return replace(self, rules=Rules.parse(rules))
 
     def legal_moves(self) -> list[Move]:
@@ -72,13 +82,17 @@ class Position:
         if self.winner:
             return []
         if self.in_setup:
-            return list(_SETUP_MOVES)
+            return list(setups.legal_setups(self.turn, self.rules))
         return list(map(Move.from_code, api.rules.legal_moves(*legality.query(self))))
 
     def safe_moves(self) -> list[Move]:
         """The legal moves that win now, or after which the opponent cannot win at once."""
         if self.winner or self.in_setup:
-            return self.legal_moves()
+            return [
+                move
+                for move in self.legal_moves()
+                if not setups.is_careless(self.cells, self.turn, self.rules, move.setup or ())
+            ]
         return list(map(Move.from_code, api.rules.safe_moves(*legality.query(self))))
 
     def parse_move(self, move: str | Move) -> Move:
@@ -98,6 +112,8 @@ class Position:
 
     def _checked(self, move: str | Move) -> WrittenMove:
         written = WrittenMove(move) if isinstance(move, Move) else read_move(move)
+        if self.in_setup:
+            written = written._replace(move=setups.shortest(written.move, self.turn))
         legality.check(self, written)
         return written
 
@@ -125,8 +141,7 @@ def advance(position: Position, move: Move) -> Position:
     """The position after a move that is already known to be legal."""
     cells, mover = bytearray(position.cells), position.turn
     if move.setup is not None:
-        first = 0 if mover is Side.SOUTH else SQUARES - WIDTH
-        cells[first : first + WIDTH] = move.setup
+        cells[:] = setups.placed(position.cells, mover, move.setup)
     else:
         piece, cells[move.start] = cells[move.start], 0
         if move.drop is not None:

@@ -15,6 +15,8 @@ END_ON_START: Final = 2
 """A move may end where it began."""
 NEXT_ROW: Final = 4
 """If the base line is blocked, the next row that can move does."""
+NO_REPLACEMENT: Final = 8
+"""A piece that lands on another must bounce."""
 
 
 def pack(start: int, landing: int, drop: int) -> int:
