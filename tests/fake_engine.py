@@ -36,6 +36,8 @@ QUIRKS = {
     "wordy": "adds words to its bestmove line",
     "bad-pv": "reports a line with an illegal second move",
     "bad-info": "reports numbers that are not numbers",
+    "fail-high": "ends each search with a mate that is only a lower bound",
+    "fail-low": "ends each search with a score that is only an upper bound",
     "chatter": "prints info lines without end instead of moving",
     "no-history": "ignores the moves of a position command",
     "no-setup": "answers 0000 in the set-up phase",
@@ -323,6 +325,10 @@ class FakeEngine:
         nodes = "many" if "bad-info" in self.quirks else 100
         line = f"{name} a1xa1-a1" if "bad-pv" in self.quirks else name
         self.send(f"info depth 1 score {score} nodes {nodes} time 2 pv {line}")
+        if "fail-high" in self.quirks:
+            self.send(f"info depth 2 score mate 5 lowerbound nodes 300 pv {line}")
+        if "fail-low" in self.quirks:
+            self.send(f"info depth 2 score cp -900 upperbound wdl 0 1 999 nodes 300 pv {line}")
         self.owed = [f"bestmove {name}" + (" score 12" if "wordy" in self.quirks else "")]
 
     def report_as_helios(self, move):

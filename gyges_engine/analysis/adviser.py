@@ -38,7 +38,7 @@ def _ask(engine: EngineProcess, game: Game, limit: Limit) -> list[Line]:
     reported: dict[int, Line] = {}
 
     def keep(info: Info) -> None:
-        if info.pv:
+        if info.pv and info.bound is None:
             reported[info.multipv] = Line(info.score, info.pv)
 
     timeout = None if limit.time is None else limit.time + GRACE_SECONDS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gyges_engine.game import Move
-from gyges_engine.game.score import Line, Score
+from gyges_engine.game.score import Bound, Line, Score
 from gyges_engine.kernel.api.scores import PROVEN, WIN
 
 __all__ = ["Analysis", "Line", "Score", "score_from_kernel"]
@@ -36,6 +36,10 @@ class Analysis:
     @property
     def score(self) -> Score | None:
         return self.lines[0].score if self.lines else None
+
+    @property
+    def bound(self) -> Bound | None:
+        return self.lines[0].bound if self.lines else None
 
     @property
     def pv(self) -> tuple[Move, ...]:

@@ -56,6 +56,7 @@ class Deepening:
     def run(self) -> Analysis:
         limit, root = self._task.limit, self._new_root()
         best: list[Variation] = []
+        bounds: list[Variation] = []
         reached = stable = 0
         last = min(limit.depth or MAX_DEPTH, limit.mate or MAX_DEPTH)
         with self._helpers() as release_helpers:
@@ -63,6 +64,8 @@ class Deepening:
                 previous = best
                 best, finished = root.iterate(self._searchers[0], depth, previous)
                 if not finished or not best:
+                    # A proof holds whether or not its depth was finished.
+                    bounds = [v for v in best if v not in previous and abs(v.value) < PROVEN]
                     break
                 reached = depth
                 stable = stable + 1 if previous and previous[0].moves[0] == best[0].moves[0] else 0
@@ -74,7 +77,7 @@ class Deepening:
                     release_helpers()
                 if depth == limit.mate and isinstance(root, PlayRoot):
                     best = self._with_overlooked_win(root, best, depth)
-        return self._analysis(best, reached)
+        return self._analysis(best, reached, bounds)
 
     def _with_overlooked_win(
         self, root: PlayRoot, best: list[Variation], plies: int
@@ -133,9 +136,14 @@ class Deepening:
                 if not finished or self._memory.is_stopped:
                     return
 
-    def _analysis(self, best: list[Variation], depth: int) -> Analysis:
+    def _analysis(
+        self, best: list[Variation], depth: int, bounds: Sequence[Variation] = ()
+    ) -> Analysis:
         return Analysis(
-            lines=tuple(Line(score_from_kernel(value), moves) for value, moves in best),
+            lines=tuple(
+                Line(score_from_kernel(v.value), v.moves, "lower" if v in bounds else None)
+                for v in best
+            ),
             depth=depth,
             seldepth=max(1, *(searcher.deepest_ply for searcher in self._searchers)) if best else 0,
             nodes=sum(searcher.nodes for searcher in self._searchers),

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from gyges_engine.game.move import Move
+
+Bound = Literal["lower", "upper"]
 
 TEN_TO_ONE_CP = 240
 """The lead that gives odds of ten to one, fitted to self-play. The network's own scale is flatter,
@@ -47,3 +50,6 @@ class Line:
 
     score: Score
     pv: tuple[Move, ...]
+    bound: Bound | None = None
+    """None if the score is exact. "lower" if it comes from a depth that was cut short: the moves
+    that were not reached might have scored more."""

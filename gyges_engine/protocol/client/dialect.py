@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from gyges_engine.engine import Limit, Score
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
+from gyges_engine.game.score import Bound
 from gyges_engine.protocol.client.handshake import EngineOption
 from gyges_engine.protocol.client.replies import Info
 
 Words = Sequence[str]
+
+_THOUSANDTHS = re.compile("[0-9]{1,4}")
 
 
 def fields_of(line: str) -> list[str]:
@@ -36,6 +40,18 @@ def number_after(words: Words, key: str) -> float | None:
 def integer_after(words: Words, key: str) -> int | None:
     number = number_after(words, key)
     return None if number is None else round(number)
+
+
+def bound_of(words: Words) -> Bound | None:
+    return "lower" if "lowerbound" in words else "upper" if "upperbound" in words else None
+
+
+def wdl_of(words: Words) -> tuple[int, int, int] | None:
+    numbers = words[words.index("wdl") + 1 :][:3] if "wdl" in words else ()
+    if len(numbers) < 3 or not all(map(_THOUSANDTHS.fullmatch, numbers)):
+        return None
+    win, draw, loss = map(int, numbers)
+    return win, draw, loss
 
 
 class Dialect(ABC):
@@ -79,6 +95,8 @@ class Dialect(ABC):
         time = number_after(words, "time")
         return Info(
             score=score,
+            bound=bound_of(words),
+            wdl=wdl_of(words),
             multipv=integer_after(words, "multipv") or 1,
             pv=self._legal_prefix(pv_of(words), position),
             depth=integer_after(words, self.depth_key),

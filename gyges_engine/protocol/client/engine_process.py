@@ -14,7 +14,7 @@ from gyges_engine.engine import Limit
 from gyges_engine.game import Game, Position, Rules
 from gyges_engine.protocol.client.command import Folder, resolve_command
 from gyges_engine.protocol.client.connection import Connection, Log, printable
-from gyges_engine.protocol.client.dialect import Dialect, fields_of, integer_after
+from gyges_engine.protocol.client.dialect import Dialect, bound_of, fields_of, integer_after
 from gyges_engine.protocol.client.errors import (
     EngineDied,
     EngineError,
@@ -268,7 +268,7 @@ class EngineProcess:
             words = fields_of(line)
             if words[:1] != ["info"]:
                 continue
-            if (integer_after(words, "multipv") or 1) == 1:
+            if (integer_after(words, "multipv") or 1) == 1 and not bound_of(words):
                 score = dialect.score(words) or score
                 depth = integer_after(words, dialect.depth_key) or depth
             nodes = integer_after(words, "nodes") or nodes
@@ -282,7 +282,7 @@ class EngineProcess:
         return PlayResult(
             move_text=printable(dialect.move_text(word, position), longest=40),
             move=dialect.legal_move(word, position, position),
-            score=score or dialect.score(words),
+            score=score or (None if bound_of(words) else dialect.score(words)),
             depth=depth,
             nodes=nodes,
             elapsed=elapsed,

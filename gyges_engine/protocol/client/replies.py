@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gyges_engine.engine import Score
 from gyges_engine.game import Move
+from gyges_engine.game.score import Bound
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,11 +23,15 @@ class Info:
     nps: int | None = None
     hashfull: int | None = None
     time: float | None = None
+    bound: Bound | None = None
+    """None if the score is exact; else the true score is at least ("lower") or at most this."""
+    wdl: tuple[int, int, int] | None = None
+    """The mover's chances to win, draw and lose, in thousandths."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlayResult:
-    """An engine's answer. `score`, `depth` and `nodes` are the last that it reported."""
+    """An engine's answer, and the last that it reported. A bound gives no `score` or `depth`."""
 
     move_text: str
     """The move as the engine gave it; for Helios, turned back and in our notation."""

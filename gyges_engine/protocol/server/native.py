@@ -168,7 +168,8 @@ class _Reporter:
     def _info_lines(self, analysis: Analysis) -> list[str]:
         return [
             f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank}"
-            f" score {self._score_text(line.score)} nodes {analysis.nodes}"
+            f" score {self._score_text(line.score)}{f' {line.bound}bound' if line.bound else ''}"
+            f" nodes {analysis.nodes}"
             f" nps {round(analysis.nps)} hashfull {analysis.hashfull}"
             f" time {round(analysis.time * 1000)} pv {' '.join(map(str, line.pv))}"
             for rank, line in enumerate(analysis.lines, start=1)

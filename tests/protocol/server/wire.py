@@ -3,6 +3,7 @@
 import contextlib
 import os
 import queue
+import re
 import subprocess
 import sys
 import threading
@@ -119,6 +120,8 @@ def reports(lines):
     for line in lines:
         if line.startswith(("info depth", "info ply")):
             head, pv = line.removeprefix("info ").split(" pv ")
+            head = re.sub(r"wdl (\d+) (\d+) (\d+)", r"wdl \1,\2,\3", head)
+            head = re.sub("(lower|upper)bound", r"bound \1", head)
             words = head.replace("score cp", "cp").replace("score mate", "mate").split()
             found.append(dict(zip(words[::2], words[1::2], strict=True)) | {"pv": pv.split()})
     return found
