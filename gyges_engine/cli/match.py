@@ -61,9 +61,17 @@ def command(
     ] = False,
     rules: Annotated[Text, _flag("NAME", "classic, modern or helios [the first all play].")] = None,
     max_plies: Annotated[Text, _flag("N", "Draw a game of this length [200].")] = None,
+    adjudicate: Annotated[
+        bool, typer.Option("--adjudicate", help="End a game when both report the same forced win.")
+    ] = False,
+    resign: Annotated[Text, _flag("RULE", "As in movecount=3,score=600[,twosided=true].")] = None,
+    draw: Annotated[Text, _flag("RULE", "As in movenumber=30,movecount=8,score=10.")] = None,
     openings: Annotated[
-        Text, _flag("FILE", "Or random (set-ups; the default), or engines (they set up).")
+        Text, _flag("FILE", "Or random (set-ups; the default), varied, or engines (they set up).")
     ] = None,
+    openings_order: Annotated[Text, _flag("ORDER", "Of a file: random or sequential.")] = None,
+    openings_start: Annotated[Text, _flag("N", "Begin with the Nth opening [1].")] = None,
+    openings_plies: Annotated[Text, _flag("N", "Read only so much of each game [all].")] = None,
     seed: Annotated[Text, _flag("N", "Orders the openings [a new one, recorded].")] = None,
     sprt: Annotated[
         tuple[float, float] | None, _flag("ELO0 ELO1", "Stop when one of the two is accepted.")
@@ -90,7 +98,13 @@ def command(
         "gauntlet": gauntlet or None,
         "rules": rules,
         "max_plies": max_plies,
+        "adjudicate": adjudicate or None,
+        "resign": resign,
+        "draw": draw,
         "openings": openings,
+        "openings_order": openings_order,
+        "openings_start": openings_start,
+        "openings_plies": openings_plies,
         "seed": seed,
         "sprt": sprt,
         "alpha": alpha,

@@ -1,88 +1,59 @@
-"""The positions that pairs of games start from. The seed alone decides their order."""
+"""The position that each round of a match starts from."""
 
 from __future__ import annotations
 
 import hashlib
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import product
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from gyges_engine import textfile
-from gyges_engine.errors import InvalidPositionError
-from gyges_engine.game import Game, Position, Rules
-from gyges_engine.game.board import SETUPS
-from gyges_engine.game.move import split_moves
-from gyges_engine.game.position_file import is_title, parse_lines
+from gyges_engine.game import Position, Rules
+from gyges_engine.tournament.config.book import read_openings
+from gyges_engine.tournament.config.generated import RandomOpenings, home_row_setups, shuffle_key
+from gyges_engine.tournament.config.settings import Selection
+from gyges_engine.tournament.errors import MatchError
 
-RANDOM_SETUPS = "random"
-ENGINES_SET_UP = "engines"
+RANDOM_SETUPS, VARIED, ENGINES_SET_UP = BUILT_IN = ("random", "varied", "engines")
 
-_MOVES = re.compile(r"(?:^|\s)moves(?:\s|$)", re.IGNORECASE)
-_SETUP_FIRST = re.compile(r"(?:1\.\s*)?[1-3]{6}(?:\s+[1-3]{6}(?:$|\s+(?![0-9.]{6}))|$)")
+_SHUFFLED = Selection()
 
 
 @dataclass(frozen=True)
 class Openings:
     description: str
     """What the settings record, so that a match cannot be resumed with other openings."""
-    positions: Sequence[str]
+    positions: Sequence[str] = ()
+    """In the order of play. There are none if `generate` makes them."""
+    start: int = 0
+    generate: Callable[[int], Position] | None = None
+    book: Sequence[str] = field(default=(), repr=False)
+    """A file's positions, in its own order."""
 
     @classmethod
-    def load(cls, source: str | Path, rules: Rules, seed: int) -> Openings:
-        """`source` is `RANDOM_SETUPS`, `ENGINES_SET_UP`, or a file."""
+    def load(
+        cls, source: str | Path, rules: Rules, seed: int, selection: Selection = _SHUFFLED
+    ) -> Openings:
+        """`source` is one of `BUILT_IN`, or a file."""
+        start = selection.start - 1
         if source == RANDOM_SETUPS:
-            return cls(RANDOM_SETUPS, _all_setups(seed))
+            return cls(RANDOM_SETUPS, home_row_setups(seed), start)
+        if source == VARIED:
+            return cls(VARIED, (), start, RandomOpenings(rules, seed).varied)
         if source == ENGINES_SET_UP:
             return cls(ENGINES_SET_UP, [str(Position.parse("startpos"))])
-        positions = [str(position) for position in read_openings(Path(source), rules)]
-        checksum = hashlib.sha256("\n".join(positions).encode()).hexdigest()[:16]
-        order = sorted(range(len(positions)), key=lambda index: _shuffle_key(seed, index))
-        return cls(f"{len(positions)} from a file ({checksum})", [positions[i] for i in order])
+        book = [str(position) for position in read_openings(Path(source), rules, selection.plies)]
+        if start >= len(book):
+            raise MatchError(f"--openings-start is {start + 1:,}, and {source} has {len(book):,}")
+        order = list(range(len(book)))
+        if selection.order == "random":
+            order.sort(key=lambda index: shuffle_key(seed, index))
+        checksum = hashlib.sha256("\n".join(book).encode()).hexdigest()[:16]
+        description = f"{len(book)} from a file ({checksum})"
+        return cls(description, [book[index] for index in order], start, book=book)
 
     def for_round(self, number: int) -> str:
         """The opening of every pairing's pair in this round, counted from 0."""
-        return self.positions[number % len(self.positions)]
-
-
-def read_openings(path: Path, rules: Rules) -> list[Position]:
-    """Each line holds a position, `POSITION moves MOVE...`, or moves from the empty board."""
-    read = partial(_read_opening, rules=rules)
-    return parse_lines(textfile.read_text(path), path, read, _is_title, noun="opening")
-
-
-def _is_title(line: str) -> bool:
-    start = _MOVES.split(line, maxsplit=1)[0]
-    return not _SETUP_FIRST.match(line) and is_title(start)
-
-
-def _read_opening(line: str, rules: Rules) -> Position:
-    start, *moves = ("", line) if _SETUP_FIRST.match(line) else _MOVES.split(line, maxsplit=1)
-    game = Game(start or "startpos", rules)
-    for move in split_moves(moves):
-        game.push(move)
-    if outcome := game.outcome():
-        raise InvalidPositionError(f"the game is already over: {outcome}")
-    return game.position
-
-
-def _all_setups(seed: int) -> list[str]:
-    """All 8,100, shuffled. Mirror images play alike, so they wait until the others are used."""
-    rows = ["".join(map(str, setup)) for setup in SETUPS]
-    fresh: dict[tuple[str, str], None] = {}
-    mirrored = []
-    for south, north in sorted(
-        product(rows, rows), key=lambda pair: _shuffle_key(seed, " ".join(pair))
-    ):
-        if (south[::-1], north[::-1]) in fresh:
-            mirrored.append((south, north))
-        else:
-            fresh[south, north] = None
-    return [f"{south}/{'000000/' * 4}{north} s" for south, north in (*fresh, *mirrored)]
-
-
-def _shuffle_key(seed: int, item: object) -> bytes:
-    """A sort key that shuffles. Unlike `random.shuffle`, it is the same in every Python."""
-    return hashlib.sha256(f"{seed} {item}".encode()).digest()
+        index = self.start + number
+        if self.generate is not None:
+            return str(self.generate(index))
+        return self.positions[index % len(self.positions)]

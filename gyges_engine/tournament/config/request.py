@@ -14,13 +14,15 @@ from typing import Any
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, quoted
 from gyges_engine.limits import MAX_THREADS
-from gyges_engine.tournament.config.openings import ENGINES_SET_UP, RANDOM_SETUPS
+from gyges_engine.tournament.config.openings import BUILT_IN, ENGINES_SET_UP, RANDOM_SETUPS
 from gyges_engine.tournament.config.schema import BudgetKeys, EngineKeys, MatchKeys
 from gyges_engine.tournament.config.settings import (
     RANDOM,
     SELF,
+    Adjudication,
     Budget,
     Entrant,
+    Selection,
     Settings,
     TimeControl,
 )
@@ -56,6 +58,8 @@ class Request:
     seed: int | None = None
     gauntlet: bool = False
     openings: str = RANDOM_SETUPS
+    selection: Selection = Settings.selection
+    adjudication: Adjudication = Settings.adjudication
     max_plies: int = Settings.max_plies
     margin: float | None = None
     timeout: float = Settings.timeout
@@ -108,9 +112,7 @@ def _read_file(path: Path) -> tuple[Table, list[Table]]:
         raise FileError(f"{path}: begin each engine with [[engine]]")
     match = _checked(written, MatchKeys, f"{path}: ")
     for key in ("out", "protocol_log", "openings"):
-        if key in match and (
-            key != "openings" or match[key] not in (RANDOM_SETUPS, ENGINES_SET_UP)
-        ):
+        if key in match and (key != "openings" or match[key] not in BUILT_IN):
             match[key] = _beside(path, match[key])
     tables = (table for tables in listed for table in tables)
     return match, [_read_engine(table, path, number) for number, table in enumerate(tables, 1)]
@@ -212,7 +214,30 @@ def _request(match: Table, engines: list[Table]) -> Request:
     if "scheduler" not in match and match.get("concurrency", 1) > MAX_THREADS:
         raise MatchError(f"one machine plays at most {MAX_THREADS} games at once")
     games = match.pop("games", None if sprt else _DEFAULT_GAMES)
-    return Request(engines=entrants, games=games, sprt=sprt, **match)
+    adjudication = Adjudication(
+        proven=match.pop("adjudicate", False),
+        resign=match.pop("resign", None),
+        draw=match.pop("draw", None),
+    )
+    selection = _selection(match)
+    return Request(
+        engines=entrants,
+        games=games,
+        sprt=sprt,
+        selection=selection,
+        adjudication=adjudication,
+        **match,
+    )
+
+
+def _selection(match: Table) -> Selection:
+    source = match.get("openings", RANDOM_SETUPS)
+    given = {key: match.pop(f"openings_{key}", usual) for key, usual in vars(Selection()).items()}
+    for key, value in given.items():
+        applies = source != ENGINES_SET_UP if key == "start" else source not in BUILT_IN
+        if value != getattr(Selection, key) and not applies:
+            raise MatchError(f"--openings-{key} has no use with --openings {source}")
+    return Selection(**given)
 
 
 def _entrant(engine: Table, shared: Table) -> Entrant:

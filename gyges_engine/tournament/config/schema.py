@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
 from gyges_engine.game import Rules
 from gyges_engine.limits import MAX_DEPTH, MAX_HISTORY
-from gyges_engine.tournament.config.settings import TimeControl
+from gyges_engine.tournament.config.settings import Draw, Resign, TimeControl
 from gyges_engine.validation import Unexpected, between, expecting, one_of
 
 MAX_SECONDS = 1_000_000
@@ -48,9 +48,21 @@ def _time_control(text: str) -> TimeControl:
     if match := _TIME_CONTROL.fullmatch("".join(text.split())):
         moves, minutes, base, increment = (float(group or 0) for group in match.groups())
         base += 60 * minutes
-        if 0.001 <= base <= MAX_SECONDS and increment <= MAX_SECONDS and (moves or not match[1]):
+        is_in_range = (base or increment) >= 0.001 and max(base, increment) <= MAX_SECONDS
+        if is_in_range and (moves or not match[1]):
             return TimeControl(seconds=base, increment=increment, moves=int(moves) or None)
     raise ValueError("not a time control")
+
+
+def _table(value: object) -> object:
+    """A TOML table as it is, or one typed as `KEY=VALUE` words."""
+    if not isinstance(value, str):
+        return value
+    words = [word.partition("=") for word in re.split(r"[\s,]+", value.lower()) if word]
+    table = {key: given for key, _, given in words}
+    if len(table) < len(words):
+        raise ValueError("a key is given twice")
+    return table
 
 
 def _word(text: str) -> str:
@@ -74,7 +86,7 @@ Switch = Annotated[Word, one_of("true", "false"), AfterValidator(lambda word: wo
 Clock = Annotated[
     TimeControl,
     _from_text(_time_control),
-    expecting("SECONDS+INCREMENT, such as 10+0.1, or MOVES/SECONDS, such as 40/60"),
+    expecting("SECONDS+INCREMENT or MOVES/SECONDS, such as 10+0.1 or 40/60, with some time in it"),
 ]
 EloBounds = Annotated[tuple[Number, Number], expecting("two Elo values, such as [0, 5]")]
 Command = Annotated[Text | Annotated[list[Text], Field(min_length=1)], expecting()]
@@ -84,6 +96,36 @@ Options = Annotated[
     expecting("a table of names and values, such as { Hash = 64 }"),
 ]
 """An engine's options, spelt as the protocol does."""
+
+
+class _ThresholdKeys(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    movecount: Annotated[Whole, Field(ge=1, le=MAX_HISTORY)]
+
+
+class _ResignKeys(_ThresholdKeys):
+    score: Annotated[Whole, Field(ge=1)]
+    twosided: Annotated[bool, _from_text(_word)] = False
+
+
+class _DrawKeys(_ThresholdKeys):
+    score: Annotated[Whole, Field(ge=0)]
+    movenumber: Annotated[Whole, Field(ge=0)] = 0
+
+
+ResignRule = Annotated[
+    _ResignKeys,
+    BeforeValidator(_table),
+    AfterValidator(lambda keys: Resign(**vars(keys))),
+    expecting("movecount=N,score=CP, both above 0, and perhaps twosided=true"),
+]
+DrawRule = Annotated[
+    _DrawKeys,
+    BeforeValidator(_table),
+    AfterValidator(lambda keys: Draw(**vars(keys))),
+    expecting("movecount=N,score=CP, with N above 0, and perhaps movenumber=N"),
+]
 
 
 class BudgetKeys(BaseModel):
@@ -109,7 +151,13 @@ class MatchKeys(BudgetKeys):
     gauntlet: Switch | None = None
     rules: Annotated[Word, one_of(*(rules.name for rules in Rules.ALL))] | None = None
     max_plies: Annotated[Whole, between(1, MAX_HISTORY, _WHOLE)] | None = None
+    adjudicate: Switch | None = None
+    resign: ResignRule | None = None
+    draw: DrawRule | None = None
     openings: Text | None = None
+    openings_order: Annotated[Word, one_of("random", "sequential")] | None = None
+    openings_start: Annotated[Whole, between(1, 10**9, _WHOLE)] | None = None
+    openings_plies: Annotated[Whole, between(0, MAX_HISTORY, _WHOLE)] | None = None
     seed: Annotated[Whole, between(0, MAX_SEED, _WHOLE)] | None = None
     sprt: EloBounds | None = None
     alpha: ErrorRate | None = None

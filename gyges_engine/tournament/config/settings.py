@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, StrictBool, StrictInt
 
@@ -14,6 +14,8 @@ from gyges_engine.validation import Finite, expecting
 
 SELF = "self"
 RANDOM = "random"
+
+_OPTIONAL = ("selection", "adjudication")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +62,44 @@ class Entrant:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Selection:
+    """How openings are taken from their source."""
+
+    order: Literal["random", "sequential"] = "random"
+    start: StrictInt = 1
+    """The first to be played, counted from 1 in that order."""
+    plies: StrictInt | None = None
+    """The most that are read of each of a book's games."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resign:
+    """An engine loses once its score has been `score` or more behind for `movecount` moves."""
+
+    movecount: StrictInt
+    score: StrictInt
+    twosided: StrictBool = False
+    """Whether the opponent's scores must agree."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draw:
+    """From move `movenumber`, a draw once both scores have been within `score` for `movecount`."""
+
+    movenumber: StrictInt = 0
+    movecount: StrictInt
+    score: StrictInt
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjudication:
+    proven: StrictBool = False
+    """Whether a game ends when both engines report a forced win for the same side."""
+    resign: Resign | None = None
+    draw: Draw | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     __pydantic_config__ = ConfigDict(extra="forbid")
 
@@ -70,13 +110,15 @@ class Settings:
     seed: StrictInt
     gauntlet: StrictBool = False
     openings: str = "random"
-    """`random`, `engines`, or the count and checksum of a file's positions."""
+    """`random`, `varied`, `engines`, or the count and checksum of a file's positions."""
+    selection: Selection = Selection()
     max_plies: StrictInt = 200
     margin: Finite = 0.1
     """Seconds by which an engine may overstep its time."""
     timeout: Finite = 60.0
     """Seconds after which an engine with no time limit is taken to hang."""
     sprt: Sprt | None = None
+    adjudication: Adjudication = Adjudication()
 
     @property
     def names(self) -> list[str]:
@@ -93,4 +135,6 @@ class Settings:
         return None if self.games is None else self.games * len(self.pairings)
 
     def to_json(self) -> JsonObject:
-        return asdict(self)
+        """Optional groups are left out where they say nothing."""
+        unused = [key for key in _OPTIONAL if getattr(self, key) == getattr(Settings, key)]
+        return {key: value for key, value in asdict(self).items() if key not in unused}

@@ -14,7 +14,8 @@ class Clock:
         self._limits = limits
         self._margin = margin
         self._tc = tc = limits.tc
-        self._remaining = tc.seconds if tc else 0.0
+        # A clock that is all increment gives the first move one too.
+        self._remaining = (tc.seconds or tc.increment) if tc else 0.0
         self._moves_to_go = tc.moves if tc else None
 
     @property

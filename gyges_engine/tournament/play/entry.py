@@ -24,7 +24,7 @@ def resolve_settings(
     engines = _named(request.engines, profiles)
     profiles = [replace(p, name=engine.name) for p, engine in zip(profiles, engines, strict=True)]
     rules = _choose_rules(request.rules, profiles)
-    openings = Openings.load(request.openings, rules, seed)
+    openings = Openings.load(request.openings, rules, seed, request.selection)
     helios = next((profile.name for profile in profiles if profile.is_helios), None)
     if helios and request.openings != RANDOM_SETUPS:
         _check_for_helios(helios, openings)
@@ -37,6 +37,8 @@ def resolve_settings(
         seed=seed,
         gauntlet=request.gauntlet,
         openings=openings.description,
+        selection=request.selection,
+        adjudication=request.adjudication,
         max_plies=request.max_plies,
         margin=usual_margin if request.margin is None else request.margin,
         timeout=request.timeout,

@@ -16,6 +16,7 @@ HALF_POINTS = {SOUTH_WINS: 2, DRAW: 1, NORTH_WINS: 0}
 
 # The ways in which the referee ends a game that the rules have not ended.
 MOVE_CAP = "move cap"
+ADJUDICATION = "adjudication"
 ILLEGAL_MOVE, CRASH, HANG, TIME_FORFEIT = FORFEITS = (
     "illegal move",
     "crash",
@@ -57,9 +58,9 @@ class FinishedGame:
     plies: tuple[Annotated[Ply, BeforeValidator(_by_name)], ...]
     result: str
     termination: str
-    """`goal`, `repetition`, `no move`, `move cap`, or one of `FORFEITS`."""
+    """`goal`, `repetition`, `no move`, `move cap`, `adjudication`, or one of `FORFEITS`."""
     reason: str = ""
-    """What exactly the loser of a forfeit did."""
+    """What exactly the loser of a forfeit did, or why the game was adjudicated."""
     started: str
     """In UTC, as in 2026-01-31T12:00:00."""
 

@@ -11,9 +11,12 @@ from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Side
 from gyges_engine.protocol.client import EngineDied, EngineTimeout, PlayResult
 from gyges_engine.tournament.play import finished_game as ends
+from gyges_engine.tournament.play.adjudicator import adjudicate
 from gyges_engine.tournament.play.clock import Clock
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.schedule import Fixture
+
+_RESULTS = {Side.SOUTH: ends.SOUTH_WINS, None: ends.DRAW, Side.NORTH: ends.NORTH_WINS}
 
 
 class Player(Protocol):
@@ -26,7 +29,7 @@ class Player(Protocol):
 
 class _Forfeit(Exception):
     def __init__(self, side: Side, termination: str, reason: str) -> None:
-        self.result = ends.NORTH_WINS if side is Side.SOUTH else ends.SOUTH_WINS
+        self.result = _RESULTS[side.opponent]
         self.termination = termination
         self.reason = reason
 
@@ -46,7 +49,7 @@ class Referee:
     def play(self) -> FinishedGame:
         started = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S")
         try:
-            result, termination, reason = *self._play_out(), ""
+            result, termination, reason = self._play_out()
         except _Forfeit as forfeit:
             result, termination, reason = forfeit.result, forfeit.termination, forfeit.reason
         return FinishedGame(
@@ -61,14 +64,17 @@ class Referee:
             started=started,
         )
 
-    def _play_out(self) -> tuple[str, str]:
+    def _play_out(self) -> tuple[str, str, str]:
         for side in Side:
             self._announce_game(side)
         while (outcome := self._game.outcome()) is None:
+            side = self._game.position.turn
+            if verdict := adjudicate(self._settings.adjudication, self._plies, side.opponent):
+                return _RESULTS[verdict.winner], ends.ADJUDICATION, verdict.reason
             if len(self._plies) >= self._settings.max_plies:
-                return ends.DRAW, ends.MOVE_CAP
-            self._play_move(self._game.position.turn)
-        return outcome.result, outcome.termination.value
+                return ends.DRAW, ends.MOVE_CAP, ""
+            self._play_move(side)
+        return outcome.result, outcome.termination.value, ""
 
     def _announce_game(self, side: Side) -> None:
         try:

@@ -58,7 +58,11 @@ def _conditions(summary: Summary) -> str:
     settings, played = summary.settings, summary.tally.games
     planned = "" if settings.total_games in (None, played) else f" of {settings.total_games:,}"
     limits = {str(engine.limits) for engine in settings.engines}
-    sources = {"random": "random set-ups", "engines": "the engines' own set-ups"}
+    sources = {
+        "random": "random set-ups",
+        "varied": "varied openings",
+        "engines": "the engines' own set-ups",
+    }
     days = sorted(summary.days)
     facts = (
         f"{played:,}{planned} games",

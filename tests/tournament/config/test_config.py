@@ -5,7 +5,14 @@ import pytest
 
 from gyges_engine import GygesError
 from gyges_engine.tournament.config import read_request
-from gyges_engine.tournament.config.settings import Budget, Entrant, TimeControl
+from gyges_engine.tournament.config.settings import (
+    Adjudication,
+    Budget,
+    Draw,
+    Entrant,
+    Resign,
+    TimeControl,
+)
 from gyges_engine.tournament.statistics import Sprt
 
 TWO = ["self", "self"]
@@ -51,6 +58,8 @@ def test_defaults():
         ("10+0.1", 10, 0.1, None),
         (" 1 + .01", 1, 0.01, None),
         (60, 60, 0, None),
+        ("0+0.2", 0, 0.2, None),
+        ("0:00+1", 0, 1, None),
         ("40/1:30", 90, 0, 40),
     ],
 )
@@ -104,6 +113,19 @@ def test_a_file_from_windows_is_the_same(from_file, encoding):
     assert from_file(TOML.replace("\n", "\r\n"), encoding=encoding) == from_file(TOML)
 
 
+def test_adjudication_is_off_unless_typed_or_in_a_file(from_file):
+    assert read_request(TWO, {}).adjudication == Adjudication(proven=False, resign=None, draw=None)
+    expected = Adjudication(
+        proven=True,
+        resign=Resign(movecount=3, score=400, twosided=True),
+        draw=Draw(movecount=8, score=0),
+    )
+    typed = {"resign": "movecount=3, Score=400 twosided=true", "draw": "score=0,movecount=8"}
+    assert read_request(TWO, {"adjudicate": True, **typed}).adjudication == expected
+    text = "adjudicate = true\nresign = { movecount = 3, score = 400, twosided = true }\n"
+    assert from_file(text + "draw = 'movecount=8 score=0'", TWO).adjudication == expected
+
+
 def test_flags_win_over_the_file(from_file):
     request = from_file(TOML, games="4", nodes="100")
     assert request.games == 4
@@ -130,7 +152,14 @@ def test_the_example_in_the_docs(from_file):
         ({"games": "7"}, "--games must be even"),
         ({"games": "0"}, "--games must be a whole number"),
         ({"tc": "fast"}, "--tc must be SECONDS+INCREMENT"),
-        ({"tc": "0+1"}, "--tc must be"),
+        ({"tc": "0+0"}, "with some time in it"),
+        ({"resign": "3"}, "--resign must be movecount=N,score=CP"),
+        ({"resign": "movecount=0 score=5"}, "--resign must be movecount=N,score=CP"),
+        ({"resign": "movecount=1 score=5 twosided=no!"}, "--resign must be movecount=N,score=CP"),
+        ({"draw": "movecount=1 score=5 score=6"}, "--draw must be movecount=N,score=CP"),
+        ({"draw": "movecount=1 score=5 twosided=true"}, "--draw must be movecount=N,score=CP"),
+        ({"openings_order": "sequential"}, "--openings-order has no use with --openings random"),
+        ({"openings": "engines", "openings_start": "2"}, "--openings-start has no use"),
         ({"tc": "0/10"}, "--tc must be"),
         ({"tc": "9" * 400}, "--tc must be"),
         ({"movetime": "nan"}, "--movetime must be a number of seconds"),

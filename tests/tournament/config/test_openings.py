@@ -1,11 +1,13 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from matches import OPENINGS
 
-from gyges_engine import FileError, Position, Rules
-from gyges_engine.tournament.config.openings import Openings, read_openings
-from gyges_engine.tournament.config.settings import Entrant, Settings
+from gyges_engine import FileError, GygesError, Position, Rules
+from gyges_engine.tournament.config.book import read_openings
+from gyges_engine.tournament.config.openings import Openings
+from gyges_engine.tournament.config.settings import Entrant, Selection, Settings
 from gyges_engine.tournament.play.schedule import schedule
 
 CLEAN = "\n".join(OPENINGS) + "\n"
@@ -85,6 +87,54 @@ def test_an_opening_may_be_moves(file, line):
 def test_a_bad_file_is_refused_with_its_line(file, content, message):
     with pytest.raises(FileError, match=message):
         read_openings(file(content), Rules.CLASSIC)
+
+
+BOOK = f"""[Event "a book"]
+
+1. 321123 321123 2. c1-c2 {{a comment}} (2. d1-d2) *
+
+[FEN "{OPENINGS[1]}"]
+
+*
+"""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        BOOK,
+        BOOK.replace("\n", "\r\n").encode("utf-16"),
+        "\ufeff\n  " + BOOK,
+        "1. 321123 321123 2. c1-c2 *\n\n1. 112233 321123 *\n",
+    ],
+)
+def test_the_games_of_a_pgn_book_are_openings(file, content):
+    expected = [Position.parse().play("c1-c2"), Position.parse(OPENINGS[1])]
+    assert read_openings(file(content), Rules.CLASSIC) == expected
+
+
+def test_whole_games_are_cut_short(file):
+    games = Path(__file__).parents[2] / "data" / "match-v1" / "games.pgn"
+    with pytest.raises(FileError, match=r"game 1: the game is already over.*--openings-plies"):
+        read_openings(games, Rules.CLASSIC)
+    first = Position.parse("331221/000000/000000/000000/000000/113232")
+    assert read_openings(games, Rules.CLASSIC, 1)[:2] == [first.play("b1-d3"), first]
+    assert read_openings(file("321123 321123 c1-c2"), Rules.CLASSIC, 2) == [Position.parse()]
+
+
+def test_a_book_in_order_from_an_offset(file):
+    openings = Openings.load(file(CLEAN), Rules.CLASSIC, 1, Selection(order="sequential", start=3))
+    assert list(map(openings.for_round, range(4))) == OPENINGS[2:] + OPENINGS[:2]
+    with pytest.raises(GygesError, match=r"--openings-start is 5, and .* has 4"):
+        Openings.load(file(CLEAN), Rules.CLASSIC, 1, Selection(start=5))
+
+
+@pytest.mark.parametrize("source", ["random", "varied"])
+def test_an_offset_skips_the_first_openings(source):
+    whole, rest = (Openings.load(source, Rules.MODERN, 1, Selection(start=n)) for n in (1, 11))
+    played = list(map(whole.for_round, range(20)))
+    assert list(map(rest.for_round, range(10))) == played[10:]
+    assert len(set(played)) == 20
 
 
 @pytest.mark.parametrize(("gauntlet", "pairings"), [(False, 6), (True, 3)])
