@@ -3,15 +3,11 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from ctypes import c_int32, c_int64
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from gyges_engine.kernel.jit.decorators import entry
+from gyges_engine.kernel.jit.decorators import entry, helper
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits
-from gyges_engine.kernel.jit.structs import (
-    Bytes,
-    Int32s,
-    Int64s,
-)
+from gyges_engine.kernel.jit.structs import Bytes, Int32s, Int64s, Ints, Struct, struct
 from gyges_engine.kernel.movegen import codes, move_sets, win_test
 from gyges_engine.kernel.movegen.board import GOAL, GOAL_INDEX, empty
 from gyges_engine.kernel.movegen.move_sets import (
@@ -21,7 +17,14 @@ from gyges_engine.kernel.movegen.move_sets import (
     landings_of,
     list_moves,
 )
-from gyges_engine.kernel.movegen.moves import LANDING_SHIFT, MAX_MOVES
+from gyges_engine.kernel.movegen.moves import (
+    DROP_SHIFT,
+    LANDING_SHIFT,
+    MAX_MOVES,
+    drop_index,
+    landing_index,
+    start_index,
+)
 from gyges_engine.kernel.movegen.notation import (
     WIDTH,
     cell_of,
@@ -39,14 +42,14 @@ _Moves = c_int32 * MAX_MOVES
 
 def legal_moves(cells: bytes, north: bool, rules: int) -> list[int]:
     moves = _Moves()
-    return sorted(moves[: _legal_moves(cells, north, rules, moves)], key=codes.unpack)
+    return moves[: _legal_moves(cells, north, rules, moves)]
 
 
 def safe_moves(cells: bytes, north: bool, rules: int) -> list[int]:
     """The moves that win, or that leave the opponent no win."""
     moves = _Moves()
     count = _safe_moves(cells, north, rules, Sieve(), moves)
-    return sorted(moves[:count], key=codes.unpack)
+    return moves[:count]
 
 
 def moving_row(cells: bytes, north: bool, rules: int) -> int | None:
@@ -77,14 +80,41 @@ def _first_start(cells: Bytes, north: bool, rules: int) -> int:
     return cell_of(bit_index(starts), north) if starts else -1
 
 
+_LANDINGS = codes.GOAL + 1
+
+
+@struct
+class _Drops(Struct):
+    """A bit for each drop's code, by the start's file and the landing."""
+
+    words: Annotated[Ints, c_int64 * (WIDTH * _LANDINGS)]
+
+
+@helper
+def _write_in_order(moves: Ints, count: int, north: bool) -> int:
+    """Turn one position's moves into codes, sorted by start, landing and drop."""
+    drops, row = _Drops().words, 0
+    for at in range(len(drops)):
+        drops[at] = 0
+    for number in range(count):
+        code = write_move(moves[number], north)
+        start = start_index(code)
+        row = start - start % WIDTH
+        drops[start % WIDTH * _LANDINGS + landing_index(code)] |= 1 << drop_index(code)
+    count = 0
+    for at in range(len(drops)):
+        for drop in bits(drops[at]):
+            start, landing = row + at // _LANDINGS, at % _LANDINGS
+            moves[count] = start | landing << LANDING_SHIFT | bit_index(drop) << DROP_SHIFT
+            count += 1
+    return count
+
+
 @entry
 def _legal_moves(cells: Bytes, north: bool, rules: int, moves: Int32s) -> int:
     sets = MoveSets()
     generate(read_board(cells, north), rules, sets)
-    count = list_moves(sets, moves)
-    for number in range(count):
-        moves[number] = write_move(moves[number], north)
-    return count
+    return _write_in_order(moves, list_moves(sets, moves), north)
 
 
 @entry
@@ -96,17 +126,17 @@ def _safe_moves(cells: Bytes, north: bool, rules: int, sieve: Sieve, moves: Int3
     count = 0
     for start in bits(sets.starts):
         if landings_of(sets, start)[0] & GOAL:
-            moves[count] = write_move(bit_index(start) | GOAL_INDEX << LANDING_SHIFT, north)
+            moves[count] = bit_index(start) | GOAL_INDEX << LANDING_SHIFT
             count += 1
     for stem in range(stems.count):
         for target in bits(stems.targets[stem] & stems.plain[stem]):
-            moves[count] = write_move(plain_move(stems, stem, target), north)
+            moves[count] = plain_move(stems, stem, target)
             count += 1
         for replaced in bits(stems.replaced[stem]):
             for target in bits(stems.targets[stem] & stems.drops[stem]):
-                moves[count] = write_move(replacement(stems, stem, replaced, target), north)
+                moves[count] = replacement(stems, stem, replaced, target)
                 count += 1
-    return count
+    return _write_in_order(moves, count, north)
 
 
 class _Path(NamedTuple):

@@ -106,6 +106,13 @@ def surely_wins(board: Board) -> int:
 
 
 @inline
+def surely_ends_a_move(board: Board) -> int:
+    """Not zero if the base line can climb to an empty square or the goal, and so is not blocked."""
+    east, west = _climbing_reach(board, empty(board))
+    return (east | west) & (empty(board) | GOAL)
+
+
+@inline
 def _unclimb(east: int, west: int) -> tuple[int, int]:
     south = (east | west) >> ROW
     return east >> 1 | south, west << 1 | south

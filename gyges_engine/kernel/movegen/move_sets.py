@@ -19,8 +19,9 @@ from gyges_engine.kernel.movegen.board import (
     behind_base_line,
     empty,
     occupied,
+    up_to_base_line,
 )
-from gyges_engine.kernel.movegen.codes import END_ON_START, NEXT_ROW
+from gyges_engine.kernel.movegen.codes import END_ON_START, NEXT_ROW, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import one_leg
 from gyges_engine.kernel.movegen.moves import (
     DROP_SHIFT,
@@ -53,9 +54,8 @@ class MoveList(Struct):
 
 
 @inline
-def moving_row(board: Board, rules: int) -> int:
-    """The pieces on the row that the mover plays from, or 0 if there is no move."""
-    pieces = occupied(board)
+def _row_with_a_leg(board: Board, pieces: int, rules: int) -> int:
+    """The nearest row of `pieces` that may move and can make a first leg, or 0."""
     while pieces:
         row = base_line(pieces)
         if one_leg(board, row, empty(board)):
@@ -64,19 +64,36 @@ def moving_row(board: Board, rules: int) -> int:
     return 0
 
 
+@inline
+def moving_row(board: Board, rules: int) -> int:
+    """The pieces on the row that the mover plays from, or 0 if there is no move."""
+    if rules & NO_REPLACEMENT:  # A first leg may then lead to no move.
+        sets = MoveSets()
+        generate(board, rules, sets)
+        return sets.starts
+    return _row_with_a_leg(board, occupied(board), rules)
+
+
 @helper
 def generate(board: Board, rules: int, sets: MoveSets) -> None:
-    pieces = occupied(board)
-    sets.starts = starts = moving_row(board, rules)
-    sets.pieces = pieces
+    sets.pieces = pieces = candidates = occupied(board)
     sets.drops = empty(board) & ~byte_swap(behind_base_line(byte_swap(pieces)))
-    for file in range(FILES):
-        sets.landings[file] = 0
-    walk(board, starts, pieces & SQUARES, rules, sets.landings)
-    for file in range(FILES):
-        landings = sets.landings[file] & ~(0 if rules & END_ON_START else starts & EACH_ROW << file)
-        # All six ways into the goal are one move.
-        sets.landings[file] = landings & SQUARES | (GOAL_SQUARE if landings & GOAL else 0)
+    while True:
+        sets.starts = starts = _row_with_a_leg(board, candidates, rules)
+        for file in range(FILES):
+            sets.landings[file] = 0
+        walk(board, starts, pieces & SQUARES, rules, sets.landings)
+        found = 0
+        for file in range(FILES):
+            start = starts & EACH_ROW << file
+            barred = pieces ^ start if rules & NO_REPLACEMENT else 0
+            landings = sets.landings[file] & ~(barred | (0 if rules & END_ON_START else start))
+            # All six ways into the goal are one move.
+            sets.landings[file] = landings & SQUARES | (GOAL_SQUARE if landings & GOAL else 0)
+            found |= landings
+        if found or not starts:
+            return
+        candidates &= ~up_to_base_line(starts) if rules & NEXT_ROW else 0
 
 
 @inline

@@ -28,6 +28,7 @@ from gyges_engine.kernel.movegen.board import (
     with_piece,
 )
 from gyges_engine.kernel.movegen.bounds import may_win, missing_links, surely_wins, winning_trail
+from gyges_engine.kernel.movegen.codes import NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import (
     first_legs,
     for_size,
@@ -37,8 +38,8 @@ from gyges_engine.kernel.movegen.flood import (
     stepping_stones,
 )
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
-from gyges_engine.kernel.movegen.stems import Column, Stems, pad, stem_board
-from gyges_engine.kernel.movegen.win_test import boards_at, walk_to_goal
+from gyges_engine.kernel.movegen.stems import Column, Stems, child_board, pad, stem_board
+from gyges_engine.kernel.movegen.win_test import boards_at, can_win, walk_to_goal
 
 _KEPT_WINS = 8
 
@@ -69,6 +70,8 @@ class Sieve(Struct):
 @helper
 def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
     """Take from each stem the targets that leave the opponent a win. Returns the boards tested."""
+    if rules & NO_REPLACEMENT:
+        return _test_each_child(stems, rules)
     sieve.wins.count = 0
     _judge_stems(stems, rules, sieve)
     suspects = _take_suspects(stems, sieve)
@@ -78,6 +81,17 @@ def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
         board, origin = Board(sieve.lo[at], sieve.hi[at]), sieve.origin[at]
         stems.targets[origin >> 6] |= (_recall_or_walk(board, rules, sieve) == 0) << (origin & 63)
     return stems.count + suspects
+
+
+@inline
+def _test_each_child(stems: Stems, rules: int) -> int:
+    """Without replacements a stem has few children, and any of them may block a row."""
+    tested = 0
+    for stem in range(stems.count):
+        for target in bits(stems.targets[stem]):
+            stems.targets[stem] ^= target if can_win(child_board(stems, stem, target), rules) else 0
+            tested += 1
+    return tested
 
 
 @inline

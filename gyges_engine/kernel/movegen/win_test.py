@@ -9,8 +9,8 @@ from gyges_engine.kernel.jit.structs import Ints, Struct, constants, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import lanes_set, load, ones_if_zero, store
 from gyges_engine.kernel.movegen.board import EACH_ROW, GOAL, ROW, Board, empty
-from gyges_engine.kernel.movegen.bounds import may_win, surely_wins
-from gyges_engine.kernel.movegen.codes import EDGES
+from gyges_engine.kernel.movegen.bounds import may_win, surely_ends_a_move, surely_wins
+from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import first_legs, passable_later, sources, stepping_stones
 from gyges_engine.kernel.movegen.move_sets import moving_row
 from gyges_engine.kernel.movegen.walk import walk
@@ -63,6 +63,8 @@ def _leads_win(board: Board, rules: int) -> bool:
 
 @helper
 def can_win(board: Board, rules: int) -> bool:
+    if rules & NO_REPLACEMENT and not surely_ends_a_move(board):
+        return walk_to_goal(board, rules) != 0  # The floods may have begun on a blocked row.
     return _has_leads(board, rules) != 0 and _leads_win(board, rules)
 
 
@@ -74,6 +76,11 @@ def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
 @helper
 def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
     """`can_win` for the LANES boards from `first` on, as one bit each."""
+    if rules & NO_REPLACEMENT:
+        found = 0
+        for lane in range(LANES):
+            found |= can_win(Board(lo[first + lane], hi[first + lane]), rules) << lane
+        return found
     boards = boards_at(lo, hi, first)
     leads = lanes_set(_has_leads(boards, rules))
     if popcount(leads) <= 2:  # So few are settled sooner as words than as a vector.
