@@ -15,8 +15,14 @@ MAX_THREADS = 256
 MAX_HISTORY = 10_000
 """Plies of one game."""
 
+MAX_NESTING = 100
+"""Side lines of a game that lie one within another."""
+
 MAX_LINE = 1_000_000
 """Characters in one line of a file or of the protocol; the longest game fits many times over."""
 
 MAX_FILE_MB = 256
-"""Megabytes of a text file that is read whole."""
+"""Megabytes of a text file that is read whole, or of all the files in an archive."""
+
+MAX_ARCHIVED_FILES = 100_000
+"""Files in one zip archive."""

@@ -22,6 +22,7 @@ _MARKS = (
 )
 # Byte-order marks (also inside files that were joined), zero-width spaces, and DOS's end of file.
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE = re.compile(".+")
 _COMMENT = re.compile(r"(?:^|\s)#")
 
@@ -33,7 +34,13 @@ def decode(data: bytes) -> str:
         text = data.decode(wide or "utf-8")
     except UnicodeDecodeError:
         text = data.removeprefix(codecs.BOM_UTF8).decode(wide or "cp1252", errors="replace")
-    return _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return cleaned(text)
+
+
+def cleaned(text: str) -> str:
+    """As `decode`, for text that was pasted. Half of a surrogate pair becomes `?`."""
+    text = _SURROGATE.sub("?", _INVISIBLE.sub("", text))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _wide_encoding(data: bytes) -> str | None:
@@ -50,21 +57,36 @@ def _wide_encoding(data: bytes) -> str | None:
 
 def read_text(path: StrPath) -> str:
     """The text of a file. Raises FileError if it is unreadable, too large, or not text."""
+    return as_text(read_bytes(path), path)
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """The content of a file. Raises FileError if it is unreadable or too large."""
     try:
         if "\0" in os.fspath(path):
             raise OSError("the name holds a NUL character")
         with Path(path).open("rb") as stream:
-            return read_stream(stream, path)
+            return read_limited(stream, path)
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror or error}") from None
 
 
 def read_stream(stream: BinaryIO, name: StrPath) -> str:
     """As `read_text`, from an open stream that messages call `name`."""
+    return as_text(read_limited(stream, name), name)
+
+
+def read_limited(stream: BinaryIO, name: StrPath) -> bytes:
+    """As `read_bytes`, from an open stream that messages call `name`."""
     most = MAX_FILE_MB * 2**20
     data = stream.read(most + 1)
     if len(data) > most:
         raise FileError(f"{name} is larger than {MAX_FILE_MB} MB")
+    return data
+
+
+def as_text(data: bytes, name: StrPath) -> str:
+    """As `decode`, but raises FileError if the file that messages call `name` is not text."""
     text = decode(data)
     if "\0" in text:
         raise FileError(f"{name} is not a text file")

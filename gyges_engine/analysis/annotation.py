@@ -1,20 +1,24 @@
-"""A review put into words, and into PGN."""
+"""A review put into words, and into a record."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from gyges_engine.analysis.review import Judgement, MoveReview
-from gyges_engine.records import Record
-from gyges_engine.records.record import MARKS
+from gyges_engine.analysis.review import MoveReview
+from gyges_engine.errors import GygesError
+from gyges_engine.records import Node, Record
+from gyges_engine.records.marks import QUALITY
+from gyges_engine.records.verdict import Judgement, spelt
 
-_SIGNS = {
-    Judgement.INACCURACY: "?!",
-    Judgement.MISTAKE: "?",
-    Judgement.MISSED_WIN: "?",
-    Judgement.BLUNDER: "??",
-}
+_MOVES = r"[-a-gx0-9lo, ]+"
+_IN_PROSE = re.compile(
+    rf"(?:^| )South [0-9]{{1,3}}%\.(?: (?P<error>Inaccuracy|Mistake|Blunder|Missed win)\."
+    rf"(?: (?:There was a win in [0-9]+:|(?:South|North) wins by|It is answered by|Also good:"
+    rf"|Better:) {_MOVES}\.)*)?(?= |$)"
+)
+"""A verdict as the first release wrote it, after whatever the comment held."""
 
 
 def explain(review: MoveReview) -> list[str]:
@@ -23,9 +27,9 @@ def explain(review: MoveReview) -> list[str]:
         return []
     sentences, missed_win = [], review.judgement is Judgement.MISSED_WIN
     if missed_win:
-        sentences.append(f"There was a {review.best.score}: {_spelt(review.best.pv)}.")
+        sentences.append(f"There was a {review.best.score}: {spelt(review.best.pv)}.")
     if review.allows_win:
-        sentences.append(f"{review.position.turn.opponent} wins by {_spelt(review.refutation)}.")
+        sentences.append(f"{review.position.turn.opponent} wins by {spelt(review.refutation)}.")
     elif review.refutation and not missed_win:
         sentences.append(f"It is answered by {review.refutation[0]}.")
     if held := [line.pv[0] for line in review.held[missed_win:]]:
@@ -54,19 +58,33 @@ def marks_on(review: MoveReview, earlier: Sequence[int] = ()) -> list[int]:
     """A move's marks in PGN. An error's takes the place of one that said how good the move was."""
     if not review.judgement.is_error:
         return list(earlier)
-    others = (mark for mark in earlier if mark not in MARKS.values())
-    return [MARKS[_SIGNS[review.judgement]], *others]
+    others = (mark for mark in earlier if mark not in QUALITY.values())
+    return [review.judgement.mark or 0, *others]
 
 
-def annotated_pgn(record: Record, reviews: Iterable[MoveReview], annotator: str) -> str:
-    """The record with each review added to its move."""
-    comments, marks = dict(record.comments), dict(record.marks)
+def attach(node: Node, review: MoveReview) -> None:
+    """Give a node this verdict in place of any other, one in its comment and marks included."""
+    for old in _IN_PROSE.finditer(node.comment):
+        if old["error"]:
+            mark = Judgement(old["error"].lower()).mark
+            node.marks = [each for each in node.marks if each != mark]
+    node.comment = _IN_PROSE.sub("", node.comment).strip()
+    node.verdict = review.verdict
+
+
+def with_review(
+    record: Record, reviews: Iterable[MoveReview], annotator: str | None = None
+) -> Record:
+    """The record with each review as its move's verdict, and with the tag `Annotator` if given."""
+    root = record.tree()
+    line = {node.ply: node for node in root.mainline()}
     for review in reviews:
-        comments[review.ply] = comment_on(review, comments.get(review.ply, ""))
-        marks[review.ply] = marks_on(review, marks.get(review.ply, ()))
-    tags = {**record.tags, "Annotator": annotator}
-    return replace(record, tags=tags, comments=comments, marks=marks).pgn()
-
-
-def _spelt(moves: Iterable[object]) -> str:
-    return " ".join(map(str, moves))
+        node = line.get(review.ply)
+        if not node or (record.positions[node.ply - 1], node.move) != (
+            review.position,
+            review.move,
+        ):
+            raise GygesError(f"the review of {review.move} at ply {review.ply} is of another game")
+        attach(node, review)
+    tags = {**record.tags, "Annotator": annotator} if annotator else record.tags
+    return replace(record, tags=tags).with_tree(root, copy=False)

@@ -8,17 +8,17 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Generator
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, fields
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gyges_engine.analysis.adviser import begin_game, best_lines
 from gyges_engine.engine import Engine, Limit, Line, Score
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.position import advance
-from gyges_engine.records import Record
+from gyges_engine.records import Node, Record, Verdict
 from gyges_engine.records.record import follow
+from gyges_engine.records.verdict import Judgement
 
 if TYPE_CHECKING:
     from gyges_engine.protocol import EngineProcess
@@ -33,46 +33,33 @@ _EVEN = Score(cp=0)
 _CARELESS = Score(win=-2)
 
 
-class Judgement(Enum):
-    SETUP = "set-up"
-    BEST = "best"
-    GOOD = "good"
-    LOST = "lost"
-    """The game could not be saved."""
-    INACCURACY = "inaccuracy"
-    MISTAKE = "mistake"
-    BLUNDER = "blunder"
-    MISSED_WIN = "missed win"
-
-    @property
-    def is_error(self) -> bool:
-        return self is Judgement.MISSED_WIN or self in _COSTS
-
-    def __str__(self) -> str:
-        return self.value
-
-
 _COSTS = {Judgement.BLUNDER: 0.3, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
 """The least winning chance that each kind of error gives away."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class MoveReview:
-    """The verdict on one move. Scores are for its mover, and count plies from before it."""
+class MoveReview(Verdict):
+    """The verdict on one move, with the move and its place in the game."""
 
     ply: int
     """From 1, set-ups included."""
     position: Position
     """Before the move."""
     move: Move
-    judgement: Judgement
-    score: Score
-    best: Line | None = None
-    """None for a set-up."""
-    refutation: tuple[Move, ...] = ()
-    """After an error: the opponent's best line. It is a forced win if `allows_win`."""
-    held: tuple[Line, ...] = ()
-    """After an error: moves that keep what the position was worth, best first."""
+
+    @classmethod
+    def of(cls, node: Node) -> MoveReview | None:
+        """The review that a node keeps, if it has a verdict."""
+        if not (node.verdict and node.parent and node.move):
+            return None
+        return cls(
+            ply=node.ply, position=node.parent.position, move=node.move, **_said(node.verdict)
+        )
+
+    @property
+    def verdict(self) -> Verdict:
+        """What a node keeps of this."""
+        return Verdict(**_said(self))
 
     @property
     def south_chance(self) -> float:
@@ -80,14 +67,9 @@ class MoveReview:
         chance = self.score.win_chance
         return chance if self.position.turn is Side.SOUTH else 1 - chance
 
-    @property
-    def cost(self) -> float:
-        """The winning chance that the move gave away."""
-        return max(0.0, self.best.score.win_chance - self.score.win_chance) if self.best else 0.0
 
-    @property
-    def allows_win(self) -> bool:
-        return _is_loss(self.score)
+def _said(verdict: Verdict) -> dict[str, Any]:
+    return {field.name: getattr(verdict, field.name) for field in fields(Verdict)}
 
 
 def review_game(

@@ -27,11 +27,14 @@ def command(
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Report each bad game, and go on to the next.")
     ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Read only PGN, and guess at nothing.")
+    ] = False,
 ) -> None:
     """Write game records as PGN on standard output.
 
-    PGN, lists of moves, and the records of gyges-online, AbstractPlay and Boardspace are
-    recognised by their content. Every move is checked.
+    PGN, lists of moves, Leroy's notation, the records of gyges-online, AbstractPlay and Boardspace,
+    and zip archives of them are recognised by their content. Every move is checked.
     """
     skipped = 0
 
@@ -41,20 +44,22 @@ def command(
         console.note(f"gyges: {error}")
 
     for file in files:
-        for record in open_records(file, rules, skip if skip_bad else None):
+        for record in open_records(file, rules, skip if skip_bad else None, strict=strict):
             write_pgn(record.pgn())
     if skipped:
         raise typer.Exit(BAD_INPUT)
 
 
-def open_records(file: str, rules: str | None, on_error: OnError | None = None) -> Iterator[Record]:
+def open_records(
+    file: str, rules: str | None, on_error: OnError | None = None, *, strict: bool = False
+) -> Iterator[Record]:
     """The games of a file, or of standard input for `-`."""
     if file == "-":
         name = "standard input"
-        text = textfile.read_stream(sys.stdin.buffer, name)
-        records = parse_records(text, rules, name=name, on_error=on_error)
+        data = textfile.read_limited(sys.stdin.buffer, name)
+        records = parse_records(data, rules, name=name, on_error=on_error, strict=strict)
     else:
-        records = read_records(file, rules, on_error=on_error)
+        records = read_records(file, rules, on_error=on_error, strict=strict)
     api.load("rules")
     return records
 

@@ -9,9 +9,7 @@ from typing import Annotated
 import typer
 
 from gyges_engine import __version__
-from gyges_engine.analysis import MoveReview, review_game
-from gyges_engine.analysis.annotation import annotated_pgn
-from gyges_engine.cli import console
+from gyges_engine.analysis import MoveReview, review_game, with_review
 from gyges_engine.cli.convert import RecordRulesOption, open_records, write_pgn
 from gyges_engine.engine import Engine, Limit, Line, Score
 from gyges_engine.errors import GygesError, quoted
@@ -63,13 +61,11 @@ def command(
     with _started(engine, options or []) as adviser:
         name = f"gyges_engine {__version__}" if isinstance(adviser, Engine) else adviser.name
         for number, record in records.items():
-            if record.tags.get("Replacement") == "no":
-                console.note(f"Game {number} allowed no replacements, but the engine plays them.")
             reviews = review_game(record, adviser, limit)
             if as_json:
                 print(json.dumps(_game_object(number, record, name, list(reviews))))
             elif as_pgn:
-                write_pgn(annotated_pgn(record, reviews, name))
+                write_pgn(with_review(record, reviews, name).pgn())
             else:
                 if len(records) > 1:
                     print(f"Game {number}" if number == 1 else f"\nGame {number}")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from gyges_engine.game import Position, Side
+from gyges_engine.records.comments import braced, one_line, write_notes, written_marks
+from gyges_engine.records.tree import Node
 
 _WIDTH = 79
 _ROSTER = {
@@ -16,21 +18,20 @@ _ROSTER = {
     "Black": "?",
     "Result": "*",
 }
-_EMPTY_BOARD = Position.parse("startpos").cells
-_BRACES = str.maketrans("{}", "()")
 
 
-def format_game(
-    start: Position, moves: Iterable[tuple[str, str]], tags: Mapping[str, str], preface: str = ""
-) -> str:
-    """One game, and the blank line that ends it. Each move comes with its comment, or with ""."""
-    header = {**_ROSTER, "Variant": "gyges", "Rules": start.rules.name}
-    if start.cells != _EMPTY_BOARD or not start.in_setup:
-        header |= {"SetUp": "1", "FEN": str(start)}
-    header |= tags
-    lines = [f'[{name} "{_escaped(value)}"]' for name, value in header.items()]
-    lines += ["", *_wrapped([*_comment(preface), *_tokens(start.turn, moves), header["Result"]])]
-    return "\n".join(lines) + "\n\n"
+def format_tree(root: Node, tags: Mapping[str, str]) -> str:
+    """One game, and the blank line that ends it."""
+    tokens = [*braced(root.comment), *_line(root.variations, root.position.turn)]
+    return _game(root.position, tags, tokens)
+
+
+def format_game(start: Position, moves: Iterable[tuple[str, str]], tags: Mapping[str, str]) -> str:
+    """As `format_tree`, for moves that are already text. Each comes with its comment, or ""."""
+    tokens = []
+    for ply, (move, comment) in enumerate(moves, start=1):
+        tokens += [_numbered(move, move_number(start.turn, ply), ply == 1), *braced(comment)]
+    return _game(start, tags, tokens)
 
 
 def move_number(first: Side, ply: int) -> str:
@@ -39,16 +40,37 @@ def move_number(first: Side, ply: int) -> str:
     return f"{pair + 1}{'...' if is_norths else '.'}"
 
 
-def _tokens(first: Side, moves: Iterable[tuple[str, str]]) -> Iterator[str]:
-    for ply, (move, comment) in enumerate(moves, start=1):
-        number = move_number(first, ply)
-        yield move if number.endswith("...") and ply > 1 else f"{number} {move}"
-        yield from _comment(comment)
+def _game(start: Position, tags: Mapping[str, str], tokens: list[str]) -> str:
+    header = {**_ROSTER, "Variant": "gyges", "Rules": start.rules.name}
+    if any(start.cells) or not start.in_setup:
+        header |= {"SetUp": "1", "FEN": str(start)}
+    header |= tags
+    lines = [f'[{name} "{_escaped(value)}"]' for name, value in header.items()]
+    lines += ["", *_wrapped([*tokens, header["Result"]])]
+    return "\n".join(lines) + "\n\n"
 
 
-def _comment(text: str) -> Iterator[str]:
-    if text:
-        yield f"{{{one_line(text).translate(_BRACES)}}}"
+def _line(choices: list[Node], first: Side) -> list[str]:
+    """The line that begins with the first choice. Only a side line recurses."""
+    tokens, resumes = [], True
+    while choices:
+        node, *others = choices
+        move = " $".join(map(str, [node.move, *written_marks(node)]))
+        if node.starting_comment:
+            tokens += braced(node.starting_comment)
+        tokens += [_numbered(move, move_number(first, node.ply), resumes), *write_notes(node)]
+        for other in others:
+            side_line = _line([other], first)
+            side_line[0] = f"({side_line[0]}"
+            side_line[-1] += ")"
+            tokens += side_line
+        choices, resumes = node.variations, bool(others)
+    return tokens
+
+
+def _numbered(move: str, number: str, resumes: bool) -> str:
+    """North's move has its number only where a line begins or resumes."""
+    return f"{number} {move}" if resumes or not number.endswith("...") else move
 
 
 def _wrapped(tokens: list[str]) -> Iterator[str]:
@@ -65,8 +87,3 @@ def _wrapped(tokens: list[str]) -> Iterator[str]:
 
 def _escaped(value: str) -> str:
     return one_line(value).replace("\\", "\\\\").replace('"', '\\"')
-
-
-def one_line(text: str) -> str:
-    """Text that is safe to print: a space stands for each line end or control character."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -6,19 +6,31 @@ from collections.abc import Callable, Iterator
 
 from gyges_engine import textfile
 from gyges_engine.game import Rules
-from gyges_engine.records import boardspace, movetext
+from gyges_engine.records import archive
 from gyges_engine.records.draft import Draft
 from gyges_engine.records.errors import Fault, RecordError
+from gyges_engine.records.pasted import PastedScanner
+from gyges_engine.records.pgn_reader import PgnScanner
 from gyges_engine.records.record import Record
+from gyges_engine.records.sites import abstractplay_json, boardspace
 
 OnError = Callable[[RecordError], object]
 
+Unread = Draft | boardspace.Tree
+"""A game that is cut out of its text, but whose moves are not yet checked."""
+
 
 def read_records(
-    path: textfile.StrPath, rules: Rules | str | None = None, *, on_error: OnError | None = None
+    path: textfile.StrPath,
+    rules: Rules | str | None = None,
+    *,
+    on_error: OnError | None = None,
+    strict: bool = False,
 ) -> Iterator[Record]:
     """As `parse_records`, from a file. Raises FileError at once if that cannot be read."""
-    return parse_records(textfile.read_text(path), rules, name=str(path), on_error=on_error)
+    data = textfile.read_bytes(path)
+    content = data if archive.recognises(data) else textfile.as_text(data, path)
+    return parse_records(content, rules, name=str(path), on_error=on_error, strict=strict)
 
 
 def parse_records(
@@ -27,26 +39,24 @@ def parse_records(
     *,
     name: str | None = None,
     on_error: OnError | None = None,
+    strict: bool = False,
 ) -> Iterator[Record]:
-    """The games in `text`, one at a time, with every move checked.
+    """The games in a text or a zip archive, one at a time, with every move checked.
 
     `rules` overrides what each record says or its site plays. Messages call the text `name`.
     A bad game raises RecordError, or is skipped if there is an `on_error` to take the error.
-    A text with no game at all always raises it.
+    A text with no game at all always raises it. With `strict`, only PGN is read, with no guessing.
     """
     imposed = None if rules is None else Rules.parse(rules)
-    # Pasted text needs the same cleaning of marks and line ends as a file.
-    text = textfile.decode(text if isinstance(text, bytes) else text.encode(errors="replace"))
-    if "\0" in text:
-        raise RecordError(f"{name or 'the record'} is not a text file")
     number = 0
-    for number, draft in enumerate(_split(text), start=1):
+    for number, (source, game) in enumerate(_games(text, name, strict), start=1):
         try:
-            record = draft.replay(imposed)
-        except Fault as fault:
-            error = RecordError(f"{f'{name}, ' if name else ''}game {number}, {fault}")
+            if isinstance(game, RecordError):
+                raise game
+            record = _replayed(game, imposed, f"{f'{source}, ' if source else ''}game {number}")
+        except RecordError as error:
             if on_error is None:
-                raise error from None
+                raise
             on_error(error)
         else:
             yield record
@@ -54,7 +64,36 @@ def parse_records(
         raise RecordError(f"{name or 'the text'} holds no game: it has neither tags nor moves")
 
 
-def _split(text: str) -> Iterator[boardspace.Tree | Draft]:
+def _replayed(game: Unread, rules: Rules | None, label: str) -> Record:
+    try:
+        return game.replay(rules)
+    except Fault as fault:
+        raise RecordError(f"{label}, {fault}") from None
+
+
+def _games(
+    content: str | bytes, name: str | None, strict: bool
+) -> Iterator[tuple[str | None, Unread | RecordError]]:
+    """Each game, with what messages call its file. An archive's other files are skipped."""
+    if isinstance(content, bytes) and archive.recognises(content):
+        for label, member in archive.members(content, name or "the archive"):
+            if isinstance(member, RecordError):
+                yield label, member
+            elif "\0" not in (text := textfile.decode(member)):
+                yield from ((label, game) for game in _split(text, strict))
+        return
+    # Pasted text needs the same cleaning of marks and line ends as a file.
+    text = textfile.decode(content) if isinstance(content, bytes) else textfile.cleaned(content)
+    if "\0" in text:
+        raise RecordError(f"{name or 'the record'} is not a text file")
+    yield from ((name, game) for game in _split(text, strict))
+
+
+def _split(text: str, strict: bool) -> Iterator[Unread]:
+    if strict:
+        return PgnScanner().split(text)
+    if abstractplay_json.recognises(text):
+        return abstractplay_json.split(text)
     if boardspace.recognises(text):
         return boardspace.split(text)
-    return movetext.split(text)
+    return PastedScanner().split(text)

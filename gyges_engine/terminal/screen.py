@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.console import Console
 from rich.text import Text
 
-from gyges_engine.records.pgn_writer import one_line
+from gyges_engine.records.comments import one_line
 
 
 class Screen:

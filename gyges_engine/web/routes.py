@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from gyges_engine.game import Move, Position, Rules, Side, legality, square_name
 from gyges_engine.game.move import WrittenMove
-from gyges_engine.records.record import is_tolerated
+from gyges_engine.records.tolerance import is_tolerated
 from gyges_engine.web.schema import Json
 
 _GOAL_AHEAD_OF = {Side.SOUTH: 36, Side.NORTH: 37}

@@ -35,10 +35,10 @@ def test_json(review):
 def test_annotated_pgn_is_the_same_game(review):
     out = review("--pgn").out
     (annotated,) = parse_records(out)
-    assert annotated.moves == next(parse_records(GAME)).moves
-    assert annotated.comments[1].startswith("mine South ")
-    assert annotated.comments[2].startswith("South 100%. Blunder. South wins by c1-goal.")
-    assert (annotated.marks[2], annotated.marks[3]) == ([4, 14], [1])
+    (original,) = parse_records(GAME)
+    assert annotated.moves == original.moves
+    assert (annotated.comments, annotated.marks) == (original.comments, original.marks)
+    assert "{[%verdict blunder (loss in 2); best " in out
 
 
 def test_one_game_of_a_file_with_bad_ones(review):

@@ -9,6 +9,7 @@ from gyges_engine.errors import InvalidMoveError, quoted
 from gyges_engine.game import Side
 from gyges_engine.game.board import FILES
 from gyges_engine.game.move import WrittenMove, read_move
+from gyges_engine.records.tolerance import without_loops
 
 SETUP = r"[0-9][a-z][0-9](?:\s*,\s*[0-9][a-z][0-9])+"
 
@@ -34,7 +35,8 @@ def read(move: str, mover: Side) -> WrittenMove:
         )
     route, goal, landing, drop = parts.groups()
     ours = f"{route[:-1]}x{landing}-{drop}" if drop else f"{route}{landing or 'goal'}"
-    return read_move(ours.translate(_OUR_ROWS))._replace(goal_of=_GOALS.get(goal))
+    written = without_loops(read_move(ours.translate(_OUR_ROWS)))
+    return written._replace(goal_of=_GOALS.get(goal))
 
 
 def _read_setup(move: str, mover: Side) -> WrittenMove:

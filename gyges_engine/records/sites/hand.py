@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from gyges_engine.errors import GygesError
-from gyges_engine.game import GOAL, Move, Position, Side, square_name
-from gyges_engine.game.board import rows
+from gyges_engine.game import GOAL, Move, Position, Side, setups, square_name
 from gyges_engine.game.move import WrittenMove
 from gyges_engine.game.position import advance
 
@@ -76,7 +75,7 @@ class Hand:
         if self._piece or self._landing is None:
             raise GygesError("the turn ends with a piece still in the hand")
         if position.in_setup:
-            move = Move(setup=tuple(rows(board)[0 if position.turn is Side.SOUTH else -1]))
+            move = setups.setup_on(board, position.turn)
         elif self._start is None:
             raise GygesError("the turn ends, but no piece was picked up")
         elif self._replaced is None:

@@ -70,7 +70,7 @@ def test_every_form_gives_the_same_game(text):
 def test_marks_are_kept_on_the_main_line():
     (record,) = parse_records("$1 321123 321123 ?? a1xb1-d2!?+ $14 $5 (a1-a4? $3) c6-c5!!!")
     assert record.marks == {2: [4], 3: [5, 14], 4: [3]}
-    assert "1. 321123 321123 $4 2. a1xb1-d2 $5 $14 c6-c5 $3 *" in record.pgn()
+    assert "1. 321123 321123 $4 2. a1xb1-d2 $5 $14 (2. a1-a4 $2 $3) 2... c6-c5 $3 *" in record.pgn()
     assert next(parse_records(record.pgn())).marks == record.marks
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,19 +11,25 @@ from typing import NamedTuple
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import GOAL, Position, Rules, Side
 from gyges_engine.game.board import FILES, SQUARES, WIDTH
+from gyges_engine.game.rules import NO_REPLACEMENT
+from gyges_engine.records.comments import single_spaced
 from gyges_engine.records.errors import Fault
-from gyges_engine.records.hand import Hand
 from gyges_engine.records.record import UNFINISHED, WIN_FOR, Record
-from gyges_engine.records.replay import Replay
+from gyges_engine.records.replay import Replay, concluded
+from gyges_engine.records.sites.hand import Hand
+from gyges_engine.records.tags import NAME_TAGS
 
 _OPENING = re.compile(r"^[ \t]*\(\s*;\s*[A-Za-z][A-Za-z0-9]*\s*\[", re.MULTILINE)
-_TOKEN = re.compile(r"[()]|\w+|\[((?:\\.|[^\\\]])*)\]?", re.DOTALL)
-_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_TOKEN = re.compile(r"[()\[]|\w+")
+_ESCAPE_OR_END = re.compile(r"\\.|\]", re.DOTALL)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE = re.compile(rf"({'|'.join(_MONTHS)})\w* ([0-9]{{1,2}})\b.* ([0-9]{{4}})\b")
+_ISO_DATE = re.compile(r"([0-9]{4})[-./]([0-9]{2})[-./]([0-9]{2})")
+_LONGEST_DATE = 100
 _PLAYERS = ("P0", "P1")
 _SLOT_SIZES = dict(zip("012345", (1, 1, 2, 2, 3, 3), strict=True))
 _ROWS = tuple("123456")
 _GOAL_OF = {"0": "P0", "1": "P1"}
-_NAME_TAGS = {Side.SOUTH: "White", Side.NORTH: "Black"}
 
 
 class Property(NamedTuple):
@@ -38,9 +45,10 @@ def recognises(text: str) -> bool:
 def split(text: str) -> Iterator[Tree]:
     """Each game's main line, which is all that comes before its first closing bracket."""
     tree, depth, name, line, counted = Tree(1), 0, "", 1, 0
-    for token in _TOKEN.finditer(text):
+    at = opening.start() if (opening := _OPENING.search(text)) else 0
+    while token := _TOKEN.search(text, at):
         line += text.count("\n", counted, token.start())
-        counted = token.start()
+        counted, at = token.span()
         if token[0] == "(":
             if not depth:
                 tree = Tree(line)
@@ -50,12 +58,37 @@ def split(text: str) -> Iterator[Tree]:
             depth -= 1
             if not depth and tree.properties:
                 yield tree
-        elif token[1] is None:
+        elif token[0] != "[":
             name = token[0].upper()
-        elif depth and not tree.is_closed:
-            tree.properties.append(Property(name, _ESCAPE.sub(r"\1", token[1]), line))
+        else:
+            value, at = _read_value(text, at)
+            if depth and not tree.is_closed:
+                tree.properties.append(Property(name, value, line))
     if depth:
         yield tree
+
+
+def _read_value(text: str, at: int) -> tuple[str, int]:
+    """A value without its escapes, and where it ends.
+
+    One pattern for the whole value would keep a way back for each character or escape in it.
+    """
+    value = io.StringIO()
+    while sign := _ESCAPE_OR_END.search(text, at):
+        value.write(text[at : sign.start()])
+        at = sign.end()
+        if sign[0] == "]":
+            return value.getvalue(), at
+        value.write(sign[0][1])
+    return "", len(text)
+
+
+def _read_date(value: str) -> str:
+    """As PGN writes `Mon Jan 05 10:00:00 GMT 2026`."""
+    text = single_spaced(value[:_LONGEST_DATE]).lower()
+    if date := _DATE.search(text):
+        return f"{date[3]}.{_MONTHS.index(date[1]) + 1:02}.{int(date[2]):02}"
+    return ".".join(date.groups()) if (date := _ISO_DATE.search(text)) else "????.??.??"
 
 
 @dataclass
@@ -68,7 +101,11 @@ class Tree:
 
     def replay(self, rules: Rules | None) -> Record:
         """Raises Fault for whatever is wrong first."""
-        table, line = _Table(rules or Rules.MODERN), self.line
+        is_beginners = self._says(("SU",), "beginner")
+        if rules is None:
+            is_kept = is_beginners and not self._says(_PLAYERS, "dropb_r")
+            rules = Rules.MODERN.with_options(NO_REPLACEMENT) if is_kept else Rules.MODERN
+        table, line = _Table(rules, is_beginners), self.line
         try:
             for each in self.properties:
                 line = each.line
@@ -79,17 +116,24 @@ class Tree:
         except GygesError as error:
             raise Fault(line, error) from None
 
+    def _says(self, names: tuple[str, ...], word: str) -> bool:
+        return any(each.name in names and word in each.value.lower() for each in self.properties)
+
 
 class _Table:
     """The game so far, and the turn under way."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, is_beginners: bool) -> None:
         self._replay = Replay(Position.parse("startpos", rules))
         self._tags = {"Site": "Boardspace"}
         self._names: dict[str, str] = {}
         self._south: str | None = None
         self._resigned: str | None = None
-        self._may_replace = True
+        self._won_on_time: str | None = None
+        self._comments: dict[int, list[str]] = {}
+        self._is_beginners = is_beginners
+        if is_beginners and rules.no_replacement:
+            self._tags["Replacement"] = "no"
         self._begin_turn()
 
     def read(self, name: str, value: str) -> None:
@@ -97,19 +141,31 @@ class _Table:
             self._act(name, value)
         elif name in ("GM", "SU") and not re.match(r"\s*(gyg|[0-9]+\s*$)", value, re.IGNORECASE):
             raise GygesError(f"this is a game of {quoted(value)}, not of Gygès")
-        elif name == "SU" and "beginner" in value.lower():
-            self._may_replace = False
-            self._tags["Replacement"] = "no"
         elif name == "GN":
             self._tags["Event"] = value
+        elif name == "DT":
+            self._tags["Date"] = _read_date(value)
+        elif name == "C" and (comment := single_spaced(value)):
+            self._comments.setdefault(len(self._replay.moves), []).append(comment)
 
     def record(self) -> Record:
-        tags, result = self._tags, UNFINISHED
-        tags |= {_NAME_TAGS[self._side(player)]: name for player, name in self._names.items()}
-        if self._resigned and not self._replay.position.winner:
+        tags, result, replay = self._tags, UNFINISHED, self._replay
+        tags |= {NAME_TAGS[self._side(player)]: name for player, name in self._names.items()}
+        if self._resigned and not replay.position.winner:
             result = WIN_FOR[self._side(self._resigned).opponent]
             tags["Termination"] = "resignation"
-        return self._replay.record("boardspace", result, tags, {})
+        elif self._won_on_time and not replay.position.winner:
+            result = WIN_FOR[self._side(self._won_on_time)]
+            tags["Termination"] = "time forfeit"
+        record = Record(
+            replay.start,
+            tuple(replay.moves),
+            result=result,
+            tags=tags,
+            comments={ply: " ".join(texts) for ply, texts in self._comments.items()},
+            format="boardspace",
+        )
+        return concluded(record, replay.position)
 
     def _begin_turn(self) -> None:
         self._hand = Hand(self._replay.position)
@@ -130,6 +186,8 @@ class _Table:
                 raise GygesError("the board was edited, so the record is not that of a game")
             case ["resign", *_]:
                 self._resigned = None if self._resigned == player else player
+            case ["winontime", *_]:
+                self._won_on_time = player
             case ["reset", *_]:
                 self._begin_turn()
             case ["done", *_]:
@@ -161,8 +219,6 @@ class _Table:
                 hand.pick(self._square(file, row))
                 self._land(to_file, to_row)
             case ["dropb_r", file, row, *_]:
-                if not self._may_replace:
-                    raise GygesError("a gyges-beginner game has no replacements")
                 hand.replace()
                 hand.land(self._square(file, row))
             case _:
@@ -173,7 +229,7 @@ class _Table:
         square = self._square(file, row)
         if square == GOAL:
             self._hand.enter_goal(self._side(_GOAL_OF[row]))
-        elif square == self._hand.above and self._may_replace:
+        elif square == self._hand.above and not self._is_beginners:
             self._hand.replace()
         else:
             self._hand.land(square)
@@ -188,7 +244,7 @@ class _Table:
         return SQUARES - 1 - square if self._side("P0") is Side.SOUTH else square
 
     def _finish_turn(self, player: str) -> None:
-        if self._resigned or not self._hand.has_moved:
+        if self._resigned or self._won_on_time or not self._hand.has_moved:
             return
         if self._side(player) is not self._replay.position.turn:
             raise GygesError(f"{player} moves out of turn")

@@ -1,0 +1,63 @@
+"""Zip archives, which are unpacked in memory, one file at a time."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from gyges_engine.errors import quoted
+from gyges_engine.limits import MAX_ARCHIVED_FILES, MAX_FILE_MB
+from gyges_engine.records.errors import RecordError
+
+_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_ENCRYPTED = 1
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
+# Python unpacks the other methods without a bound on the output.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith(_SIGNATURES)
+
+
+def members(data: bytes, name: str) -> Iterator[tuple[str, bytes | RecordError]]:
+    """What messages call each file, and its content or why that cannot be had.
+
+    Raises RecordError, before any file is unpacked, for an archive that is damaged or too large.
+    """
+    if data.count(_DIRECTORY_ENTRY) > MAX_ARCHIVED_FILES:  # Listing them would take much memory.
+        raise RecordError(f"{name} holds more than {MAX_ARCHIVED_FILES:,} files")
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except _DAMAGE:
+        raise RecordError(f"{name} is a damaged zip archive, or one that is cut short") from None
+    with archive:
+        files = [file for file in archive.infolist() if not _is_hidden(file.filename)]
+        if sum(max(file.file_size, file.compress_size) for file in files) > MAX_FILE_MB * 2**20:
+            raise RecordError(f"{name} is larger than {MAX_FILE_MB} MB when unpacked")
+        for file in files:
+            label = f"{name}, file {quoted(file.filename)}"
+            yield label, _unpacked(archive, file, label)
+
+
+def _is_hidden(path: str) -> bool:
+    """A folder, or what macOS adds to an archive."""
+    return path.endswith("/") or path.rpartition("/")[2].startswith(".")
+
+
+def _unpacked(archive: zipfile.ZipFile, file: zipfile.ZipInfo, label: str) -> bytes | RecordError:
+    if file.flag_bits & _ENCRYPTED:
+        return RecordError(f"{label} needs a password: unpack it first")
+    if file.compress_type not in _METHODS:
+        return RecordError(f"{label} is compressed by an unusual method: unpack it first")
+    try:
+        with archive.open(file) as stream:
+            content = stream.read(file.file_size + 1)
+    except _DAMAGE:
+        return RecordError(f"{label} is damaged")
+    if recognises(content):
+        return RecordError(f"{label} is an archive too: unpack it first")
+    return content

@@ -1,0 +1,72 @@
+"""The ways to write a result, and the words that end a list of moves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gyges_engine.errors import quoted
+from gyges_engine.game import Side
+from gyges_engine.records.errors import Fault
+from gyges_engine.records.record import DRAWN, RESULTS, UNFINISHED, WIN_FOR
+
+_TO = r"\s?[-–—−:]\s?"
+_HALF = r"(?:1/2|½|0?[.,]50?)"
+_SCORE = rf"(?:1{_TO}0|0{_TO}1|{_HALF}{_TO}{_HALF}|1[.,]0{_TO}0[.,]0|0[.,]0{_TO}1[.,]0)(?![\w|])"
+_RESIGNS = r"(?:(?:south|north|white|black)\s+)?resign(?:s|ed)?\b"
+# A title may begin with one of these words, so no other word may follow.
+_WORD = r"(?:drawn?|time[\s-]?out|abandoned)\b(?![\s:,-]*[^\W\d])"
+ENDING = rf"{_SCORE}|\*|{_RESIGNS}|{_WORD}"
+
+_SIDES = {"south": Side.SOUTH, "white": Side.SOUTH, "north": Side.NORTH, "black": Side.NORTH}
+_CAUSES = {"resign": "resignation", "time": "time forfeit", "abandoned": "abandoned"}
+_IS_DRAW = re.compile(rf"{_HALF}(?:{_TO}{_HALF})?|drawn?")
+_IS_WIN = re.compile(rf"(?:1(?:[.,]0)?{_TO}0|(?P<north>0)(?:[.,]0)?{_TO}1)(?:[.,]0)?")
+
+
+class Word(NamedTuple):
+    text: str
+    line: int
+
+
+def termination(endings: Sequence[Word]) -> str | None:
+    """Why the game ended, if a word says so."""
+    return next(filter(None, (_cause(ending.text) for ending in endings)), None)
+
+
+def agreed_result(claims: Sequence[Word], mover: Side) -> Word:
+    """What a tag and the words after the moves agree on. Raises Fault if they do not.
+
+    A bare `resign` or `timeout` is the mover's only where nothing says who won, for a player may
+    resign out of turn.
+    """
+    agreed = presumed = Word(UNFINISHED, 0)
+    for claim in claims:
+        result = _stated_result(claim)
+        if result is None:
+            presumed = Word(WIN_FOR[mover.opponent], claim.line)
+        elif UNFINISHED not in (result, agreed.text) and result != agreed.text:
+            raise Fault(claim.line, f"the result is {result}, but its tag says {agreed.text}")
+        elif result != UNFINISHED:
+            agreed = Word(result, claim.line)
+    return presumed if agreed.text == UNFINISHED else agreed
+
+
+def _cause(text: str) -> str | None:
+    return next((cause for word, cause in _CAUSES.items() if word in text.lower()), None)
+
+
+def _stated_result(claim: Word) -> str | None:
+    """None for a loss that names no loser."""
+    text = " ".join(claim.text.lower().split())
+    if text in ("", "?", UNFINISHED, "abandoned"):
+        return UNFINISHED
+    if _cause(text):
+        loser = _SIDES.get(text.split()[0])
+        return WIN_FOR[loser.opponent] if loser else None
+    if _IS_DRAW.fullmatch(text := text.replace(" ", "")):
+        return DRAWN
+    if win := _IS_WIN.fullmatch(text):
+        return WIN_FOR[Side.NORTH if win["north"] else Side.SOUTH]
+    raise Fault(claim.line, f"{quoted(claim.text)} is not a result: write {', '.join(RESULTS)}")

@@ -1,0 +1,1 @@
+"""The notations and files of other sites and books."""

@@ -1,0 +1,69 @@
+"""PGN's tags: how their names are spelt, and which of them a record's own fields give."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from gyges_engine.errors import GygesError, quoted
+from gyges_engine.game import Position, Rules, Side
+
+FORMAT_VERSION = "1"
+"""What a game without a `GygesFormat` tag is in. A change that misleads old readers adds one."""
+
+NAME_TAGS = {Side.SOUTH: "White", Side.NORTH: "Black"}
+INTERPRETED = ("FEN", "GygesFormat", "Result", "Rules", "SetUp", "Variant")
+"""The tags that are read into a record's start and result."""
+
+_KNOWN = (
+    "Event Site Date Round White Black Termination Annotator TimeControl PlyCount WhiteElo"
+    " BlackElo WhiteType BlackType Skill TakeBack Replacement"
+)
+_SPELLINGS = {name.lower(): name for name in (*INTERPRETED, *_KNOWN.split())}
+_NAME = re.compile(r"\w+")
+
+
+def spelling(name: str) -> str:
+    """`White` for `white`. A name that we do not know stays as it is."""
+    return _SPELLINGS.get(name.lower(), name)
+
+
+def is_known(value: str) -> bool:
+    """PGN writes `?` or `????.??.??` for what is not."""
+    return bool(value.strip("?. "))
+
+
+def tidied(tags: Mapping[str, str]) -> dict[str, str]:
+    """The tags that are not interpreted. Each has its usual spelling, unless that is taken."""
+    tidy: dict[str, str] = {}
+    for name, value in tags.items():
+        usual = spelling(name)
+        if usual in INTERPRETED:
+            continue
+        if name == usual:
+            tidy.setdefault(name, value)
+        else:
+            is_taken = is_known(tags.get(usual, "")) or is_known(tidy.get(usual, ""))
+            tidy[name if is_taken else usual] = value
+    return tidy
+
+
+def check_readable(name: str, value: str) -> None:
+    """Refuse a tag that names another game, or a later format."""
+    if name == "Variant" and not value.strip().lower().startswith("gyg"):
+        raise GygesError(f"this is a game of {quoted(value)}, not of Gygès")
+    if name == "GygesFormat" and value.strip() != FORMAT_VERSION:
+        raise GygesError(f"format {quoted(value)} needs a later gyges_engine")
+
+
+def check(tags: Mapping[str, str], start: Position) -> None:
+    """Refuse tags that could not be read back, or would describe another game."""
+    for written, value in tags.items():
+        if not _NAME.fullmatch(written):
+            raise GygesError(f"{quoted(written)} cannot name a tag: use letters, digits and _")
+        name = spelling(written)
+        check_readable(name, value)
+        if name == "Rules" and Rules.parse(value) != start.rules:
+            raise GygesError(f"the tag Rules says {quoted(value)}, but the game is {start.rules}")
+        if name == "FEN" and str(Position.parse(value)) != str(start):
+            raise GygesError(f"the tag FEN says {quoted(value)}, but the game starts at {start}")

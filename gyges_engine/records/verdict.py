@@ -1,0 +1,137 @@
+"""What an engine says of a move, as a record keeps it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+
+from gyges_engine.errors import GygesError, quoted
+from gyges_engine.game import Move, Position
+from gyges_engine.game.move import WrittenMove
+from gyges_engine.game.position import advance
+from gyges_engine.game.score import Line, Score
+from gyges_engine.records.marks import QUALITY
+from gyges_engine.records.tolerance import checked
+
+
+class Judgement(Enum):
+    SETUP = "set-up"
+    BEST = "best"
+    GOOD = "good"
+    LOST = "lost"
+    """The game could not be saved."""
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+    MISSED_WIN = "missed win"
+
+    @property
+    def is_error(self) -> bool:
+        return self in _SIGNS
+
+    @property
+    def mark(self) -> int | None:
+        """PGN's number for an error of this kind."""
+        return QUALITY[_SIGNS[self]] if self.is_error else None
+
+    def __str__(self) -> str:
+        return self.value
+
+
+_SIGNS = {
+    Judgement.INACCURACY: "?!",
+    Judgement.MISTAKE: "?",
+    Judgement.MISSED_WIN: "?",
+    Judgement.BLUNDER: "??",
+}
+_SCORE = re.compile(r"(win|loss) in ([0-9]{1,5})|[+-][0-9]{1,7}\.[0-9]{2}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """Scores are for the mover, and count plies from before the move."""
+
+    judgement: Judgement
+    score: Score
+    best: Line | None = None
+    """None for a set-up that is no error."""
+    refutation: tuple[Move, ...] = ()
+    """After an error: the opponent's best line. It is a forced win if `allows_win`."""
+    held: tuple[Line, ...] = ()
+    """After an error: moves that keep what the position was worth, best first."""
+
+    @property
+    def allows_win(self) -> bool:
+        return self.score.win is not None and self.score.win <= 0
+
+    @property
+    def cost(self) -> float:
+        """The winning chance that the move gave away."""
+        return max(0.0, self.best.score.win_chance - self.score.win_chance) if self.best else 0.0
+
+    def __str__(self) -> str:
+        """As in `blunder (loss in 2); best c6-c5 (+0.10); refutation c1-goal`."""
+        parts = [f"{self.judgement} ({self.score})"]
+        if self.best:
+            parts.append(f"best {spelt(self.best.pv)} ({self.best.score})")
+        if self.refutation:
+            parts.append(f"refutation {spelt(self.refutation)}")
+        parts += (f"held {spelt(line.pv)} ({line.score})" for line in self.held)
+        return "; ".join(parts)
+
+    @staticmethod
+    def parse(text: str) -> Verdict:
+        """Read what `str` wrote. Only `check` knows whether its lines can be played."""
+        head, *parts = text.split(";")
+        best, held = None, []
+        refutation: tuple[Move, ...] = ()
+        try:
+            judgement, score = _scored(head)
+            for part in parts:
+                match part.split(maxsplit=1):
+                    case ["best", line]:
+                        best = _read_line(line)
+                    case ["refutation", moves]:
+                        refutation = tuple(map(Move.parse, moves.split()))
+                    case ["held", line]:
+                        held.append(_read_line(line))
+                    case _:
+                        raise ValueError(part)
+            return Verdict(
+                judgement=Judgement(judgement),
+                score=score,
+                best=best,
+                refutation=refutation,
+                held=tuple(held),
+            )
+        except ValueError:
+            raise GygesError(f"{quoted(text)} is not a verdict") from None
+
+    def check(self, position: Position, move: Move) -> None:
+        """Raise IllegalMoveError unless each line can be played, if this is about that move."""
+        lines = {line.pv for line in (self.best, *self.held) if line}
+        for moves in (*lines, (move, *self.refutation)):
+            current = position
+            for each in moves:
+                current = advance(current, checked(current, WrittenMove(each)))
+
+
+def spelt(moves: Iterable[Move]) -> str:
+    return " ".join(map(str, moves))
+
+
+def _read_line(text: str) -> Line:
+    moves, score = _scored(text)
+    return Line(score, tuple(map(Move.parse, moves.split())))
+
+
+def _scored(text: str) -> tuple[str, Score]:
+    """The words before a score in brackets, and that score."""
+    words, _, rest = text.strip().removesuffix(")").partition(" (")
+    if not (score := _SCORE.fullmatch(rest)):
+        raise ValueError(text)
+    if score[1] is None:
+        return words, Score(cp=int(rest.replace(".", "")))
+    return words, Score(win=int(score[2]) * (1 if score[1] == "win" else -1))
