@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from gyges_engine.engine.analysis import Analysis, Line, score_from_kernel
 from gyges_engine.engine.limit import Limit
 from gyges_engine.engine.root import PlayRoot, Root, Variation, seen_twice
-from gyges_engine.engine.setups import SetupRoot
+from gyges_engine.engine.setups import setup_root
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Game, Move, Side
 from gyges_engine.kernel.api.scores import PROVEN, WIN
@@ -32,6 +32,8 @@ class Task:
     multipv: int
     root_moves: Sequence[Move] | None
     on_depth: Callable[[Analysis], object] | None
+    seed: int = 0
+    """For the choice among set-ups on two rows."""
 
 
 class Deepening:
@@ -50,7 +52,7 @@ class Deepening:
     def _new_root(self) -> Root:
         task, position = self._task, self._task.game.position
         if position.in_setup:
-            return SetupRoot(position, self._memory.network, task.multipv, task.root_moves)
+            return setup_root(position, self._memory, task.multipv, task.root_moves, task.seed)
         return PlayRoot(position, self._drawn, task.multipv, task.root_moves)
 
     def run(self) -> Analysis:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from random import Random
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
 
 HAND_WRITTEN = "hand-written"
+
+_OFF_BOOK = 20
+"""The book has no tables for options. To vary its games, the engine searches so many of the 90."""
 
 
 _engines: WeakSet[Engine] = WeakSet()
@@ -74,7 +78,7 @@ class Engine:
         skill: int = FULL_SKILL,
         seed: int | None = None,
     ) -> None:
-        """`seed` fixes the chance in the book's choices and in the mistakes of a lower skill.
+        """`seed` fixes the chance in the choice of set-ups and in the mistakes of a lower skill.
 
         Without it, they differ from one engine to the next only in searches that run on time.
         """
@@ -308,6 +312,10 @@ class Engine:
             from_book = own_book and position.in_setup and _asks_for_a_move(task, clock)
             if from_book and (line := shipped_book().choose(position, random)):
                 return Analysis((line,), time=clock.elapsed)
+            if position.in_setup and position.rules.two_rows:
+                task = replace(task, seed=random.getrandbits(32))
+            elif from_book and position.rules.options:
+                task = replace(task, root_moves=random.sample(position.legal_moves(), _OFF_BOOK))
             if skill < self._table_skill:
                 self._clear()  # Or it would play from a stronger player's memory.
             self._table_is_used, self._table_skill = True, skill

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import check_range
@@ -12,6 +13,7 @@ from gyges_engine.engine.memory import check_hash_size
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
+from gyges_engine.game.setups import legal_setups
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 
@@ -67,6 +69,8 @@ def divide(
 
     def work() -> None:
         for move in waiting:
+            if counter.stop[0]:
+                return
             counts[move] = _count(counter, advance(position, move), depth - 1)
 
     with ThreadPoolExecutor(threads) as pool:
@@ -88,7 +92,10 @@ def _count(counter: KernelCounter, position: Position, depth: int) -> int:
     if depth == 0 or position.winner or counter.stop[0]:
         return int(depth == 0)
     if position.in_setup:
-        moves = position.legal_moves()
+        setups = legal_setups(position.turn, position.rules)
+        if depth == 1:
+            return len(setups)
+        moves = takewhile(lambda _: not counter.stop[0], setups)
         return sum(_count(counter, advance(position, move), depth - 1) for move in moves)
     count = api.perft.count(counter, position.cells, position.turn is Side.NORTH, depth)
     if count >= api.perft.TOO_MANY:

@@ -2,45 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.root import Variation
+from gyges_engine.engine.shortlist import STAGES, Shortlist
 from gyges_engine.game import Move, Position, Side
-from gyges_engine.game.board import SETUPS, SQUARES, WIDTH
+from gyges_engine.game.board import SETUPS, SQUARES
+from gyges_engine.game.setups import setup_on
 from gyges_engine.kernel import api
-from gyges_engine.kernel.api.scores import INFINITY, PROVEN
+from gyges_engine.kernel.api.scores import INFINITY, MAX_EVALUATION, PROVEN, WIN
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.api.network import Network
-    from gyges_engine.kernel.api.search import Searcher
+    from gyges_engine.kernel.api.search import Memory, Searcher
 
-_MIDDLE = bytes(SQUARES - 2 * WIDTH)
+_HALF = SQUARES // 2
 
 
 class _Stopped(Exception):
     pass
 
 
+def setup_root(
+    position: Position, memory: Memory, multipv: int, allowed: Sequence[Move] | None, seed: int
+) -> SetupRoot:
+    """`seed` decides which set-ups on two rows are looked at first."""
+    if position.rules.two_rows:
+        return TwoRowRoot(position, memory, multipv, allowed, seed)
+    root, every = SetupRoot(position, memory, multipv, allowed), [*map(bytes, SETUPS)]
+    if position.turn is Side.SOUTH:
+        root.add(souths=every if allowed is None else (), norths=every)
+    elif allowed is None:
+        root.add(norths=every)
+    return root
+
+
 class SetupRoot:
-    """Alpha-beta over pairs of set-ups. Depth 1 evaluates them; depth N searches N - 1 plies."""
+    """Alpha-beta over pairs of set-ups. Depth 1 evaluates them; depth N searches N - 1 plies.
+
+    It begins with the allowed set-ups, and with South's if that is on the board.
+    """
 
     def __init__(
-        self, position: Position, network: Network, multipv: int, allowed: Sequence[Move] | None
+        self, position: Position, memory: Memory, multipv: int, allowed: Sequence[Move] | None
     ) -> None:
-        self._multipv = multipv
+        self._network, self._rules, self._multipv = memory.network, position.rules.flags, multipv
         self._as_south = position.turn is Side.SOUTH
-        mine = list(SETUPS if allowed is None else dict.fromkeys(m.setup or () for m in allowed))
-        souths, norths = (
-            (mine, SETUPS) if self._as_south else ([tuple(position.cells[:WIDTH])], mine)
-        )
-        self._souths, self._norths = souths, norths
-        ends = [_MIDDLE + bytes(north) for north in norths]
-        rows = (b"".join(south + end for end in ends) for south in map(bytes, souths))
-        rules = position.rules.flags
-        self._values = [api.search.evaluate(network, row, False, rules).tolist() for row in rows]
+        self._souths: list[bytes] = []
+        self._norths: list[bytes] = []
+        self._values: list[list[int]] = []
         """South's latest score for each pair, exact or a bound. It orders the next iteration."""
-        self.forced = len(mine) == 1
+        mine = [bytes(move.setup or ()) for move in allowed or ()]
+        if self._as_south:
+            self.add(souths=mine)
+        else:
+            self.add([bytes(setup_on(position.cells, Side.SOUTH).setup or ())], mine)
+        self.forced = len(set(mine)) == 1
+
+    def add(self, souths: Iterable[bytes] = (), norths: Iterable[bytes] = ()) -> None:
+        """Evaluate the new pairs that these set-ups make."""
+        self._souths = [*dict.fromkeys([*self._souths, *souths])]
+        self._norths = [*dict.fromkeys([*self._norths, *norths])]
+        self._values += [[] for _ in self._souths[len(self._values) :]]
+        ends = [north.rjust(_HALF, b"\0") for north in self._norths]
+        for south, values in zip(self._souths, self._values, strict=True):
+            start = south.ljust(_HALF, b"\0")
+            if boards := b"".join(start + end for end in ends[len(values) :]):
+                values += api.search.evaluate(self._network, boards, False, self._rules)
 
     def iterate(
         self, searcher: Searcher, depth: int, previous: Sequence[Variation]
@@ -64,27 +92,82 @@ class SetupRoot:
         """The worth of one of the mover's set-ups, if it is above alpha."""
         if not self._as_south:
             value, moves = self._pair(searcher, depth, 0, choice, -INFINITY, -alpha)
-            return Variation(_further(-value, 1), (Move(setup=self._norths[choice]), *moves))
+            return Variation(_further(-value, 1), (_move(self._norths[choice]), *moves))
         worst = Variation(INFINITY, ())
         for north in sorted(range(len(self._norths)), key=self._values[choice].__getitem__):
             value, moves = self._pair(searcher, depth, choice, north, alpha, worst.value)
             if value < worst.value:
-                worst = Variation(value, (Move(setup=self._norths[north]), *moves))
+                worst = Variation(value, (_move(self._norths[north]), *moves))
             if value <= alpha:
                 break
-        return Variation(_further(worst.value, 2), (Move(setup=self._souths[choice]), *worst.moves))
+        return Variation(_further(worst.value, 2), (_move(self._souths[choice]), *worst.moves))
 
     def _pair(
         self, searcher: Searcher, depth: int, south: int, north: int, alpha: int, beta: int
     ) -> Variation:
         if depth == 1:
             return Variation(self._values[south][north], ())
-        cells = bytes(self._souths[south]) + _MIDDLE + bytes(self._norths[north])
+        cells = self._cells(south, north)
         value, pv, finished = searcher.search(cells, False, depth - 1, alpha, beta)
         if not finished:
             raise _Stopped
         self._values[south][north] = value
         return Variation(value, tuple(map(Move.from_code, pv)))
+
+    def _cells(self, south: int, north: int) -> bytes:
+        return self._souths[south].ljust(_HALF, b"\0") + self._norths[north].rjust(_HALF, b"\0")
+
+
+class TwoRowRoot(SetupRoot):
+    """The pairs of two shortlists, which grow with each of the first depths."""
+
+    def __init__(
+        self,
+        position: Position,
+        memory: Memory,
+        multipv: int,
+        allowed: Sequence[Move] | None,
+        seed: int,
+    ) -> None:
+        super().__init__(position, memory, multipv, allowed)
+        self._shortlist, self._is_free = Shortlist(position, memory, seed), allowed is None
+        self._stages = 0
+
+    def iterate(
+        self, searcher: Searcher, depth: int, previous: Sequence[Variation]
+    ) -> tuple[list[Variation], bool]:
+        while self._stages < min(depth, len(STAGES)):
+            self._widen()
+        found, finished = super().iterate(searcher, depth, previous)
+        # A result that needs every set-up of the loser's is not proven by a shortlist.
+        if found and self._is_free and found[0].value <= -PROVEN:
+            found = [Variation(-MAX_EVALUATION, moves) for _, moves in found]
+        if self._as_south:
+            found = [Variation(min(value, MAX_EVALUATION), moves) for value, moves in found]
+        return found, finished
+
+    def _widen(self) -> None:
+        stage, least = STAGES[self._stages], 0 if self._stages else self._multipv
+        self._stages += 1
+        mine = self._shortlist.newcomers(stage, least) if self._is_free else []
+        if self._as_south:
+            answered = (mine or self._souths)[: stage.newcomers + 1]
+            self.add(mine, self._shortlist.replies(stage, answered))
+        else:
+            self.add(norths=mine)
+
+    def _pair(
+        self, searcher: Searcher, depth: int, south: int, north: int, alpha: int, beta: int
+    ) -> Variation:
+        """Neither the evaluation nor the search expects a board that is won at once."""
+        if api.rules.can_win(self._cells(south, north), False, self._rules):
+            self._values[south][north] = WIN - 1
+            return Variation(WIN - 1, ())
+        return super()._pair(searcher, depth, south, north, alpha, beta)
+
+
+def _move(setup: bytes) -> Move:
+    return Move(setup=tuple(setup))
 
 
 def _further(value: int, plies: int) -> int:

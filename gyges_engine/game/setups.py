@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from random import Random
 
 _EMPTY_BOARD = bytes(SQUARES)
-_HOME_ROW = {Side.SOUTH: tuple(range(WIDTH)), Side.NORTH: tuple(range(WIDTH, 2 * WIDTH))}
+HOME_ROW = {Side.SOUTH: tuple(range(WIDTH)), Side.NORTH: tuple(range(WIDTH, 2 * WIDTH))}
 """Which of twelve digits are each side's home row."""
 
 
@@ -71,7 +71,7 @@ def _two_row_moves(side: Side) -> tuple[Move, ...]:
 def _spread(side: Side) -> Iterator[tuple[int, ...]]:
     """Every set-up that leaves a square of the home row empty."""
     for squares in combinations(range(2 * WIDTH), WIDTH):
-        if squares != _HOME_ROW[side]:
+        if squares != HOME_ROW[side]:
             digits = [0] * (2 * WIDTH)
             for sizes in SETUPS:
                 for square, size in zip(squares, sizes, strict=True):
