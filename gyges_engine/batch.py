@@ -8,7 +8,9 @@ board for the next player, by reversing its rows. An action is a move in that sa
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import numpy as np
@@ -42,6 +44,8 @@ __all__ = [
     "count_moves",
     "evaluate",
     "legal_mask",
+    "mirror_actions",
+    "mirror_boards",
     "step",
     "to_action",
     "to_boards",
@@ -123,35 +127,101 @@ def children(boards: ArrayLike, rules: Rules | str = "classic") -> Children:
     return Children(after, parents, actions, won)
 
 
-def step(boards: ArrayLike, actions: ArrayLike, rules: Rules | str = "classic") -> Step:
-    """Play one action on each board. Raises IllegalMoveError, naming the row, if any is illegal."""
-    part, cells = api.batch, _cells(boards)
+def step(
+    boards: ArrayLike,
+    actions: ArrayLike,
+    rules: Rules | str = "classic",
+    *,
+    done: ArrayLike | None = None,
+) -> Step:
+    """Play one action on each board. Raises IllegalMoveError, naming the row, if any is illegal.
+
+    Rows that `done` marks are passed over, whatever their action: their boards stay as they are,
+    and they are neither won nor drawn.
+    """
+    cells = _cells(boards)
     batch = _pack(cells, rules)
-    chosen = _actions(actions, batch.count)
+    if done is None:
+        return _step(batch, cells, _actions(actions, len(cells)), rules, range(len(cells)))
+    over = _flags(done, len(cells))
+    rows, chosen = np.flatnonzero(~over), _actions(actions, len(cells), ignored=over)
+    playing = cells[rows]
+    played = _step(_pack(playing, rules), playing, chosen[rows], rules, rows)
+    won, drawn = np.zeros((2, len(cells)), np.bool_)
+    cells[rows], won[rows], drawn[rows] = played
+    return Step(cells, won, drawn)
+
+
+def _step(
+    batch: Batch,
+    cells: NDArray[np.uint8],
+    actions: NDArray[np.int32],
+    rules: Rules | str,
+    rows: range | NDArray[np.intp],
+) -> Step:
+    """`rows` are the caller's numbers for these boards."""
     after, (won, drawn) = np.empty_like(cells), np.empty((2, batch.count), np.bool_)
-    row = part.step(batch, chosen, _bytes(after), _bytes(won), _bytes(drawn))
-    if row != part.ALL_WELL:
+    at = api.batch.step(batch, actions, _bytes(after), _bytes(won), _bytes(drawn))
+    if at != api.batch.ALL_WELL:
         try:
-            to_move(to_position(cells[row], rules=rules), chosen[row])
+            to_move(to_position(cells[at], rules=rules), actions[at])
         except IllegalMoveError as error:
-            raise IllegalMoveError(f"row {row}, with its mover as South: {error}") from None
-    assert row == part.ALL_WELL
+            raise IllegalMoveError(f"row {rows[at]}, with its mover as South: {error}") from None
+    assert at == api.batch.ALL_WELL
     return Step(after, won, drawn)
 
 
-def to_boards(positions: Iterable[Position | str]) -> NDArray[np.uint8]:
-    """Positions in play as an array of shape (N, 6, 6). Their sides and rules are not kept."""
+def mirror_boards(boards: ArrayLike) -> NDArray[np.uint8]:
+    """Each board with files a to f reversed, which is an equal position."""
+    return _cells(boards)[:, :, ::-1].copy()
+
+
+def mirror_actions(actions: ArrayLike) -> NDArray[np.int32]:
+    """The same moves on the mirrored boards, in an array of any shape.
+
+    Mirroring twice changes nothing, so `mirror_actions(range(ACTIONS))` also reorders a mask.
+    """
+    array = _integers(actions, "actions", InvalidMoveError)
+    if (fault := _first_outside(array, ACTIONS)) is not None:
+        place = f"row {fault[0]}: " if fault else ""
+        raise InvalidMoveError(f"{place}{_no_such_action(array[fault])}")
+    mirrored: NDArray[np.int32] = _mirrored_actions()[array.astype(np.intp)]
+    return mirrored
+
+
+@cache
+def _mirrored_actions() -> NDArray[np.int32]:
+    squares = [*np.arange(SQUARES).reshape(WIDTH, WIDTH)[:, ::-1].flat, SQUARES]
+    actions = np.arange(ACTIONS, dtype=np.int32).reshape(ACTION_SHAPE)
+    return actions[::-1, squares][:, :, squares].reshape(-1)
+
+
+def to_boards(
+    positions: Iterable[Position | str], rules: Rules | str | None = None
+) -> NDArray[np.uint8]:
+    """Positions in play as an array of shape (N, 6, 6). Their sides and rules are not kept.
+
+    So it warns of a position whose rules are not `rules`, which are classic by default.
+    """
     if isinstance(positions, (Position, str)):
         raise InvalidPositionError("to_boards takes a list of positions, even of one")
-    cells, north = bytearray(), []
+    expected = Rules.CLASSIC if rules is None else Rules.parse(rules)
+    cells, north, dropped = bytearray(), [], ""
     for row, given in enumerate(positions):
         try:
-            position = given if isinstance(given, Position) else Position.parse(given)
+            position = given if isinstance(given, Position) else Position.parse(given, expected)
             _require_play(position)
         except InvalidPositionError as error:
             raise InvalidPositionError(f"row {row}: {error}") from None
+        if position.rules != expected and not dropped:
+            dropped = (
+                f"row {row} has the {position.rules} rules, not {expected}, and a board holds none:"
+                f" pass rules={position.rules.name!r} here and to each function of batch"
+            )
         cells += position.cells
         north.append(position.turn is Side.NORTH)
+    if dropped:
+        warnings.warn(dropped, stacklevel=2)
     boards, turn = np.array(cells, np.uint8).reshape(-1, WIDTH, WIDTH), np.array(north, np.bool_)
     boards[turn] = boards[turn, ::-1]
     return boards
@@ -263,13 +333,30 @@ def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
     return array.astype(np.uint8, copy=False).reshape(-1, WIDTH, WIDTH)
 
 
-def _actions(actions: ArrayLike, count: int) -> NDArray[np.int32]:
+def _actions(
+    actions: ArrayLike, count: int, ignored: NDArray[np.bool_] | None = None
+) -> NDArray[np.int32]:
     array = _integers(actions, "actions", InvalidMoveError)
     if array.shape != (count,):
         raise InvalidMoveError(f"actions have shape ({count},), one a board, not {array.shape}")
+    if ignored is not None:
+        array[ignored] = 0
     if (fault := _first_outside(array, ACTIONS)) is not None:
         raise InvalidMoveError(f"row {fault[0]}: {_no_such_action(array[fault])}")
     return array.astype(np.int32, copy=False)
+
+
+def _flags(done: ArrayLike, count: int) -> NDArray[np.bool_]:
+    """Integers are refused: they could as well be the numbers of rows."""
+    try:
+        array = np.array(done)
+    except ValueError:
+        raise GygesError("the rows of done differ in length") from None
+    if array.size and array.dtype != np.bool_:
+        raise GygesError(f"done must hold booleans, not {array.dtype}")
+    if array.shape != (count,):
+        raise GygesError(f"done has shape ({count},), one a board, not {array.shape}")
+    return array.astype(np.bool_, copy=False)
 
 
 def _integers(given: ArrayLike, name: str, refusal: type[GygesError]) -> NDArray[Any]:

@@ -8,6 +8,7 @@ import referee
 
 from gyges_engine import (
     Engine,
+    GygesError,
     IllegalMoveError,
     InvalidMoveError,
     InvalidPositionError,
@@ -92,7 +93,9 @@ def test_step_leads_to_each_child(boards, rules):
 
 def test_a_step_that_leaves_no_move_draws():
     position = Position.parse(BLOCKED.replace(" s", " n"), "helios")
-    after = batch.step(batch.to_boards([position]), [batch.to_action(position, "f6-f3")], "helios")
+    after = batch.step(
+        batch.to_boards([position], "helios"), [batch.to_action(position, "f6-f3")], "helios"
+    )
     assert not referee.legal_moves(after.boards.tobytes(), False, "helios")
     assert (after.won.tolist(), after.drawn.tolist()) == ([False], [True])
 
@@ -128,7 +131,7 @@ def test_the_given_engine_evaluates(game_positions):
 def test_conversions_agree_with_play(boards, rules, turn):
     for board in boards[::6]:
         position = batch.to_position(board, rules, turn=turn)
-        assert same(batch.to_boards([position])[0], board)
+        assert same(batch.to_boards([position], position.rules)[0], board)
         found = batch.children(board[None], rules)
         moves = [batch.to_move(position, action) for action in found.actions]
         assert sorted(map(str, moves)) == sorted(map(str, position.legal_moves()))
@@ -255,3 +258,51 @@ def test_threads_agree(boards):
         answers = list(pool.map(ask, range(3)))
     alone = tuple(question(many) for question in QUESTIONS)
     assert all(same(answer, alone) for answer in answers)
+
+
+@pytest.mark.parametrize("rules", [*RULES, "classic+no-replacement"])
+def test_mirrored_actions_do_the_same_on_mirrored_boards(boards, rules):
+    mirrored, table = batch.mirror_boards(boards), batch.mirror_actions(range(batch.ACTIONS))
+    assert same(mirrored, boards[:, :, ::-1]) and same(batch.mirror_boards(mirrored), boards)
+    assert same(batch.legal_mask(mirrored, rules), batch.legal_mask(boards, rules)[:, table])
+    found = batch.children(boards, rules)
+    after = batch.step(mirrored[found.parents], batch.mirror_actions(found.actions), rules)
+    assert same(after.boards, batch.mirror_boards(found.boards)) and same(after.won, found.won)
+
+
+def test_mirror_actions_keeps_the_shape_and_refuses_what_is_no_action():
+    standard = Position.parse()
+    action, image = (batch.to_action(standard, move) for move in ("a1xb1-c4", "f1xe1-d4"))
+    assert batch.mirror_actions(action) == image
+    assert batch.mirror_actions([[action, image]]).tolist() == [[image, action]]
+    assert batch.mirror_actions([]).shape == (0,)
+    with pytest.raises(InvalidMoveError, match="row 1: an action is a whole number"):
+        batch.mirror_actions([0, -1])
+
+
+def test_step_passes_over_the_games_that_are_done():
+    standard = Position.parse()
+    start = batch.to_boards([standard, "000000/000000/000000/000000/000000/000001"] * 2)
+    actions = [batch.to_action(standard, "c1-c2"), number((35, 36, None)), -1, 0]
+    after = batch.step(start, actions, done=[False, False, True, True])
+    assert same(tuple(field[:2] for field in after), batch.step(start[:2], actions[:2]))
+    assert same(after.boards[2:], start[2:])
+    assert after.won.tolist() == [False, True, False, False] and not after.drawn.any()
+    assert same(batch.step(start, actions, done=[True] * 4).boards, start)
+    with pytest.raises(IllegalMoveError, match="row 3, "):
+        batch.step(start, actions, done=[True, False, True, False])
+
+
+@pytest.mark.parametrize("done", [[0, 1], [True], True, [[True], []]])
+def test_done_is_one_boolean_a_board(done):
+    with pytest.raises(GygesError, match="done"):
+        batch.step(batch.to_boards(["standard"] * 2), [0, 0], done=done)
+
+
+@pytest.mark.filterwarnings("error")
+def test_to_boards_warns_once_of_rules_that_it_drops():
+    modern = Position.parse(rules="modern")
+    with pytest.warns(UserWarning, match="row 1 has the modern rules, not classic") as warned:
+        batch.to_boards(["standard", modern, modern])
+    assert [warning.filename for warning in warned] == [__file__]
+    assert same(batch.to_boards([modern, "standard"], "modern"), batch.to_boards(["standard"] * 2))
