@@ -1,10 +1,21 @@
 """A slow referee that walks every move step by step. It shares no code with the product.
 
 A board is a sequence of 36 sizes, a1 first. A move is `(start, landing, drop)`, where `drop` is
-None without a replacement and `landing` is GOAL for a winning move. There is no set-up phase.
+None without a replacement and `landing` is GOAL for a winning move. Rules are given by name,
+with their options: `modern+no-replacement`. The set-up has functions of its own, at the end.
 """
 
+from itertools import product
+
 GOAL = 36
+
+
+def read_rules(rules_name):
+    """The rule set and the set of its options."""
+    edition, *options = rules_name.split("+")
+    assert edition in ("classic", "modern", "helios")
+    assert set(options) <= {"no-replacement", "two-rows"}
+    return edition, set(options)
 
 
 def neighbours(square):
@@ -24,6 +35,7 @@ def occupied_rows(cells, north):
 
 def routes(cells, north, rules_name, start):
     """Yield every way for the piece on `start` to end a leg, as the tuple of its landings."""
+    edition, _ = read_rules(rules_name)
     board = list(cells)
     board[start] = 0
     last_row = 0 if north else 5
@@ -33,7 +45,7 @@ def routes(cells, north, rules_name, start):
         if steps_left == 1 and here // 6 == last_row:
             yield (*landings, GOAL)
         for there in NEIGHBOURS[here]:
-            if rules_name == "classic":
+            if edition == "classic":
                 if there in path:
                     continue
             elif there in landings or uses_edge(path, here, there):
@@ -41,7 +53,7 @@ def routes(cells, north, rules_name, start):
             if steps_left > 1:
                 if not board[there]:
                     yield from walk([*path, there], steps_left - 1, landings)
-            elif there != start or rules_name == "helios":
+            elif there != start or edition == "helios":
                 yield (*landings, there)
                 if board[there]:
                     yield from walk([*path, there], board[there], (*landings, there))
@@ -66,20 +78,19 @@ def piece_moves(cells, north, rules_name, start):
     for landing in {route[-1] for route in routes(cells, north, rules_name, start)}:
         if landing in (GOAL, start) or not cells[landing]:
             moves.add((start, landing, None))
-        else:
+        elif "no-replacement" not in read_rules(rules_name)[1]:
             moves.update((start, landing, drop) for drop in drops)
     return moves
 
 
 def legal_moves(cells, north, rules_name):
     """The set of moves of the player to move."""
-    assert rules_name in ("classic", "modern", "helios")
     for row in occupied_rows(cells, north):
         moves = set()
         for start in range(6 * row, 6 * row + 6):
             if cells[start]:
                 moves |= piece_moves(cells, north, rules_name, start)
-        if moves or rules_name == "helios":
+        if moves or read_rules(rules_name)[0] == "helios":
             return moves
     return set()
 
@@ -105,3 +116,47 @@ def parse(text):
     """`(cells, north)` of a position in the standard notation."""
     rows, side = text.split()
     return bytes(int(digit) for digit in rows.replace("/", "")), side == "n"
+
+
+def safe_moves(cells, north, rules_name):
+    """The moves that win, or that leave the opponent no goal move."""
+    return {
+        move
+        for move in legal_moves(cells, north, rules_name)
+        if move[1] == GOAL or not can_win(play(cells, move), not north, rules_name)
+    }
+
+
+def wins_within(cells, north, rules_name, plies):
+    """Whether the player to move can force a goal in so many plies. Having no move is a draw."""
+    moves = legal_moves(cells, north, rules_name)
+    if any(landing == GOAL for _, landing, _ in moves):
+        return True
+    return plies >= 3 and any(
+        loses_within(after, not north, rules_name, plies - 1)
+        for after in {play(cells, move) for move in moves}
+    )
+
+
+def loses_within(cells, north, rules_name, plies):
+    moves = legal_moves(cells, north, rules_name)
+    if not moves or any(landing == GOAL for _, landing, _ in moves):
+        return False
+    return all(
+        wins_within(after, not north, rules_name, plies - 1)
+        for after in {play(cells, move) for move in moves}
+    )
+
+
+def setups(north, rules_name):
+    """The board of each of a player's set-ups, with no other piece on it."""
+    rows = 2 if "two-rows" in read_rules(rules_name)[1] else 1
+    squares = range(36 - 6 * rows, 36) if north else range(6 * rows)
+    boards = {bytes(36)}
+    for size in (1, 1, 2, 2, 3, 3):
+        boards = {
+            board[:square] + bytes([size]) + board[square + 1 :]
+            for board, square in product(boards, squares)
+            if not board[square]
+        }
+    return boards

@@ -10,8 +10,9 @@ from random import Random
 from gyges_engine.analysis.puzzles import GRADES, Puzzle
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.game import Game, Move, Position, Rules, Side
-from gyges_engine.game.board import SETUPS, canonical
+from gyges_engine.game.board import canonical
 from gyges_engine.game.legality import query
+from gyges_engine.game.setups import random_setups
 from gyges_engine.kernel import api
 from gyges_engine.solver.lines import needs_no_search, safe_children
 from gyges_engine.solver.solver import Solver
@@ -38,8 +39,8 @@ def self_play(rules: Rules, seed: int) -> Iterator[Sequence[Position]]:
     engine = Engine(hash_mb=1)
     for number in count():
         chance, game = Random(f"{seed} {number}"), Game(rules=rules)
-        for _ in range(2):
-            game.push(Move(setup=chance.choice(SETUPS)))
+        for setup in random_setups(rules, chance):
+            game.push(setup)
         engine.new_game()
         while not game.outcome() and len(game.moves) < _LONGEST_GAME:
             move = engine.analyse(game, _PLAYER).best_move

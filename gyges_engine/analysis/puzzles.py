@@ -51,7 +51,9 @@ def _read(path: textfile.StrPath, *, replay: bool) -> list[Puzzle]:
                 if version != [str(VERSION)]:
                     raise GygesError(f"this release reads {HEADER}, not {quoted(line)}")
                 has_header = True
-            elif has_header or (_ROW.fullmatch(line) and name in map(str, Rules.ALL)):
+            elif has_header or (
+                _ROW.fullmatch(line) and name.partition("+")[0] in map(str, Rules.ALL)
+            ):
                 puzzles.append(puzzle := _parse(line))
                 functools.reduce(Position.play, puzzle.line if replay else (), puzzle.position)
     if not has_header:
@@ -73,8 +75,8 @@ def _parse(row: str) -> Puzzle:
 
 
 def shipped_puzzles(rules: Rules | str = "classic") -> Sequence[Puzzle]:
-    """Easiest first. There are none under `helios` rules."""
-    return _shipped()[Rules.parse(rules)]
+    """Easiest first. There are none under `helios` rules, or with an option."""
+    return _shipped().get(Rules.parse(rules), ())
 
 
 @functools.cache

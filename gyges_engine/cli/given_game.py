@@ -11,19 +11,24 @@ from gyges_engine.limits import MAX_HISTORY
 
 # An option, a depth, or the start of a position.
 _NOT_A_MOVE = re.compile(rf"--.*|-[a-z]|\d\d?|[\d.]{{6}}[\d./].*|{'|'.join(NAMED_POSITIONS)}", re.I)
+_TWO_ROW_SETUP = re.compile(r"(?:[12]\.)?\d{6}/?\d{6},?")
 
 
 def gather_moves(arguments: Sequence[str]) -> list[str]:
     """Join the words after `--moves` into one, for the parser gives an option only one value."""
     gathered: list[str] = []
     for word in arguments:
-        if gathered[-2:-1] == ["--moves"] and not _NOT_A_MOVE.fullmatch(word):
+        if gathered[-2:-1] == ["--moves"] and _may_be_a_move(word):
             gathered[-1] += f" {word}"
         elif word.startswith("--moves="):
             gathered += word.split("=", maxsplit=1)
         else:
             gathered.append(word)
     return gathered
+
+
+def _may_be_a_move(word: str) -> bool:
+    return bool(_TWO_ROW_SETUP.fullmatch(word)) or not _NOT_A_MOVE.fullmatch(word)
 
 
 def read_game(position: list[str] | None, moves: list[str] | None, rules: str) -> Game:

@@ -12,9 +12,8 @@ from gyges_engine.game import Position, read_positions
 from gyges_engine.game.position_file import parse_positions
 from gyges_engine.limits import MAX_HASH_MB, MAX_THREADS
 
-RulesOption = Annotated[
-    str, typer.Option("--rules", metavar="NAME", help="classic, modern or helios.")
-]
+RULES_HELP = "classic, modern or helios; +no-replacement and +two-rows may follow."
+RulesOption = Annotated[str, typer.Option("--rules", metavar="NAME", help=RULES_HELP)]
 ThreadsOption = Annotated[
     int, typer.Option("--threads", metavar="N", min=1, max=MAX_THREADS, help="Threads to use.")
 ]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError, ProofError, quoted
-from gyges_engine.game import Move, Position, Side
+from gyges_engine.game import Move, Position, Rules, Side
 from gyges_engine.game.board import canonical
 
 VERSION = 1
@@ -100,7 +100,7 @@ class _Reader:
             raise GygesError(
                 f"its format is version {quoted(version)}; this release reads {VERSION}"
             )
-        rules = Position.parse(rules=self._field("rules")[1]).rules
+        rules = Rules.parse(self._field("rules")[1])
         root = Position.parse(self._field("position")[1], rules)
         result, plies = self._count("win", "loss")
         if (result == "win") != (plies % 2 == 1):
