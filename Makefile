@@ -70,5 +70,5 @@ $(VENV)/.core: pyproject.toml $(VENV)/.made
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml $(VENV)/.made
-	$(INSTALL) '.[cluster,web,dev]'
+	$(INSTALL) '.[cluster,env,web,dev]'
 	@touch $@ $(VENV)/.core

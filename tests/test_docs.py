@@ -7,13 +7,22 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["README.md", "docs/api.md", "docs/batch.md", "docs/records.md", "docs/solver.md"]
+PAGES = [
+    "README.md",
+    "docs/api.md",
+    "docs/batch.md",
+    "docs/env.md",
+    "docs/records.md",
+    "docs/solver.md",
+]
 EXAMPLE = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_examples(page, tmp_path, monkeypatch):
     """The examples of a page run in order and share their names, as a reader would type them."""
+    if page == "docs/env.md":
+        pytest.importorskip("pettingzoo")
     monkeypatch.chdir(tmp_path)
     text = (ROOT / page).read_text(encoding="utf-8")
     examples = list(EXAMPLE.finditer(text))

@@ -98,6 +98,11 @@ class Game:
     def take_back(self) -> bool:
         return self._take_back
 
+    @property
+    def occurrences(self) -> int:
+        """How many times the current position has stood, this one included."""
+        return self._occurrences[self.position]
+
     def push(self, move: str | Move, *, play_on: bool = False) -> Move:
         """Play a move and return it. After an error the game is unchanged.
 
@@ -147,7 +152,7 @@ class Game:
         return None
 
     def _is_repetition(self) -> bool:
-        return self._occurrences[self.position] >= OCCURRENCES_TO_DRAW
+        return self.occurrences >= OCCURRENCES_TO_DRAW
 
     @staticmethod
     def _loses_at_once(after: Position) -> bool:
