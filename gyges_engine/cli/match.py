@@ -11,6 +11,7 @@ from gyges_engine.cli import console
 from gyges_engine.cli.match_progress import follow
 from gyges_engine.kernel import api
 from gyges_engine.tournament.config import Request, read_request
+from gyges_engine.tournament.config.openings import VARIED
 from gyges_engine.tournament.config.settings import SELF
 from gyges_engine.tournament.play.runner import Match, open_match
 from gyges_engine.tournament.report import tables
@@ -59,7 +60,7 @@ def command(
     gauntlet: Annotated[
         bool, typer.Option("--gauntlet", help="The first engine meets each of the others.")
     ] = False,
-    rules: Annotated[Text, _flag("NAME", "classic, modern or helios [the first all play].")] = None,
+    rules: Annotated[Text, _flag("NAME", "As in modern+two-rows [the first all play].")] = None,
     max_plies: Annotated[Text, _flag("N", "Draw a game of this length [200].")] = None,
     adjudicate: Annotated[
         bool, typer.Option("--adjudicate", help="End a game when both report the same forced win.")
@@ -81,11 +82,14 @@ def command(
     sprt_model: Annotated[Text, _flag("NAME", "normalized (the default) or logistic.")] = None,
     concurrency: Annotated[Text, _flag("N", "Games at once [1, or a whole cluster].")] = None,
     scheduler: Annotated[Text, _flag("ADDRESS", "Play on this Dask cluster.")] = None,
-    out: Annotated[Text, _flag("DIR", "Keep the games here, and resume from them.")] = None,
+    out: Annotated[Text, _flag("DIR", "Keep the games here; resume or grow them.")] = None,
     protocol_log: Annotated[Text, _flag("FILE", "Append all traffic with the engines.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Play engines against each other, in pairs of games with sides swapped."""
+    """Play engines against each other, in pairs of games with sides swapped.
+
+    With --out DIR and no engines, go on with the match in that folder.
+    """
     flags = {
         "tc": tc,
         "movetime": movetime,
@@ -138,7 +142,8 @@ def _compile_once(request: Request) -> None:
     """Here the compiler can be announced, and no engine's start-up has to wait for it."""
     if request.scheduler is None:
         plays = any(engine.command == SELF for engine in request.engines)
-        parts: list[api.Part] = ["rules", "search"] if plays else ["rules"]
+        searches = plays or request.openings == VARIED
+        parts: list[api.Part] = ["rules", "search"] if searches else ["rules"]
         api.load(*parts)
 
 

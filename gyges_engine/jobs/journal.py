@@ -55,11 +55,17 @@ class Journal:
         stored = self._format.settings(self._folder)
         if stored is None:
             self._format.create(self._folder, settings)
-        elif differences := list(_differences(stored, json.loads(json.dumps(settings)))):
-            raise JobError(
-                f"{self._folder} holds a run with other settings ({'; '.join(differences)}): "
-                "repeat its settings to resume, or choose another folder"
-            )
+        else:
+            check_same_settings(self._folder, stored, settings)
+
+
+def check_same_settings(folder: Path, stored: JsonObject, asked: JsonObject) -> None:
+    """Refuse to go on with the job in `folder` under other settings, and name the differences."""
+    if differences := list(_differences(*json.loads(json.dumps([stored, asked])))):
+        raise JobError(
+            f"{folder} holds a run with other settings ({'; '.join(differences)}): "
+            "repeat its settings to resume, or choose another folder"
+        )
 
 
 @contextmanager

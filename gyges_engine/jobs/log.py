@@ -35,7 +35,7 @@ class LogFormat:
         path = folder / self.file_name
         if not path.exists():
             return None
-        header = next(_read(path), {})
+        header = next((record for _, record in _read(path)), {})
         if header.get("format") != self.name or not isinstance(header.get("settings"), dict):
             raise JobError(f"{path} is not a {self.name} log")
         if header.get("version") != self.version:
@@ -47,8 +47,13 @@ class LogFormat:
 
     def records(self, folder: Path) -> Iterator[JsonObject]:
         """The whole records, oldest first. A writer may be at work meanwhile."""
-        lines = _read(folder / self.file_name)
-        next(lines, None)
+        return (record for _, record in self.records_from(folder, 0))
+
+    def records_from(self, folder: Path, offset: int) -> Iterator[tuple[int, JsonObject]]:
+        """Each record after `offset`, with the offset at which it ends: a reader goes on there."""
+        lines = _read(folder / self.file_name, offset)
+        if not offset:
+            next(lines, None)
         yield from lines
 
     def create(self, folder: Path, settings: JsonObject) -> None:
@@ -61,8 +66,9 @@ class LogWriter:
     """Adds records to a log. The caller sees to it that there is only one writer."""
 
     def __init__(self, path: Path) -> None:
-        _repair_last_line(path)
-        self._file = path.open("ab")
+        with writing(path):
+            _repair_last_line(path)
+            self._file = path.open("ab")
         self._synced = perf_counter()
 
     def append(self, record: JsonObject) -> None:
@@ -90,16 +96,20 @@ def _decode(line: bytes) -> JsonObject | None:
     return record if isinstance(record, dict) else None
 
 
-def _read(path: Path) -> Iterator[JsonObject]:
+def _read(path: Path, offset: int = 0) -> Iterator[tuple[int, JsonObject]]:
+    counted_from = f" after byte {offset}" if offset else ""
     try:
         with path.open("rb") as file:
+            file.seek(offset)
             for number, line in enumerate(file, 1):
+                offset += len(line)
                 if (record := _decode(line)) is not None:
-                    yield record
+                    yield offset, record
                 elif not line.endswith(b"\n"):
                     return
                 elif line.strip():
-                    raise JobError(f"{path}, line {number}: not a record; the log is damaged")
+                    where = f"{path}, line {number}{counted_from}"
+                    raise JobError(f"{where}: not a record; the log is damaged")
     except OSError as error:
         raise JobError(f"cannot read {path}: {error.strerror}") from error
 

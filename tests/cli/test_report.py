@@ -13,8 +13,8 @@ import pytest
 from gyges_engine import GygesError
 from gyges_engine.jobs import Journal
 from gyges_engine.tournament.config.settings import Entrant, Settings
+from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
-from gyges_engine.tournament.play.results import LOG
 from gyges_engine.tournament.report import render_report
 from gyges_engine.tournament.statistics import Sprt, elo
 
@@ -66,6 +66,7 @@ def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=N
             for half, letter in enumerate(letters):
                 south, north = players[::-1] if half else players
                 fields = {
+                    "round": pair // len(settings.pairings) + 1,
                     "opening": openings[pair % len(openings)],
                     "plies": (Ply("a1-a4", 0.1),) * (10 + pair % 3),
                     "result": RESULTS[letter.translate(NORTHS_VIEW) if half else letter],

@@ -1,8 +1,10 @@
 import errno
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
+from full_disk import needs_a_size_limit, run_on_a_full_disk
 from hypothesis import given
 from hypothesis import strategies as st
 from processes import python
@@ -91,6 +93,30 @@ def test_the_lock_holds_until_its_owner_is_killed(tmp_path):
         with pytest.raises(JobError, match="in use by another runner"):
             write(tmp_path, RECORDS)
     write(tmp_path, RECORDS)
+    assert list(FORMAT.records(tmp_path)) == RECORDS
+
+
+def test_a_reader_goes_on_from_an_offset(tmp_path):
+    write(tmp_path, RECORDS)
+    (offset, _), *rest = FORMAT.records_from(tmp_path, 0)
+    assert list(FORMAT.records_from(tmp_path, offset)) == rest
+    assert [record for _, record in rest] == RECORDS[1:]
+    assert rest[-1][0] == (tmp_path / FORMAT.file_name).stat().st_size
+
+
+@needs_a_size_limit
+@pytest.mark.parametrize("lacks_line_end", [False, True])
+def test_a_full_disk_under_an_old_log_is_named_and_loses_nothing(tmp_path, lacks_line_end):
+    write(tmp_path, RECORDS)
+    log = tmp_path / FORMAT.file_name
+    log.write_bytes(log.read_bytes()[: -1 if lacks_line_end else None])
+    script = (
+        "import sys, pathlib, contextlib; from gyges_engine.jobs import *\n"
+        f"with contextlib.closing(Journal(pathlib.Path(sys.argv[1]), {FORMAT}, {SETTINGS})) as j:\n"
+        "    j.append({'n': 0})"
+    )
+    run = run_on_a_full_disk([sys.executable, "-c", script, tmp_path], log.stat().st_size)
+    assert f"JobError: cannot write {log}: " in run.stderr.splitlines()[-1]
     assert list(FORMAT.records(tmp_path)) == RECORDS
 
 

@@ -10,6 +10,7 @@ from random import Random
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.game import Position, Rules
 from gyges_engine.game.board import SETUPS
+from gyges_engine.game.setups import random_setups
 
 _RANDOM_PLIES = (2, 3)
 _GLANCE = Limit(nodes=3000)
@@ -43,6 +44,10 @@ class RandomOpenings:
         self._empty = Position.parse("startpos", rules)
         self._seed = seed
 
+    def setups(self, index: int) -> Position:
+        """A pair of set-ups after which South cannot score at once."""
+        return self._set_up(Random(f"{self._seed} {index}"))
+
     def varied(self, index: int) -> Position:
         """A position a few random moves into the game, which is about even at a glance.
 
@@ -59,10 +64,8 @@ class RandomOpenings:
                 return position
 
     def _set_up(self, chance: Random) -> Position:
-        position = self._empty
-        while position.in_setup:
-            position = position.play(chance.choice(position.legal_moves()))
-        return position
+        south, north = random_setups(self._empty.rules, chance)
+        return self._empty.play(south).play(north)
 
     def _is_even(self, position: Position) -> bool:
         self._engine.new_game()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gyges_engine.game import Position, Rules
@@ -28,6 +28,8 @@ class Openings:
     generate: Callable[[int], Position] | None = None
     book: Sequence[str] = field(default=(), repr=False)
     """A file's positions, in its own order."""
+    logged: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """By round, the openings that earlier runs played. They stand, whatever the source says now."""
 
     @classmethod
     def load(
@@ -35,6 +37,8 @@ class Openings:
     ) -> Openings:
         """`source` is one of `BUILT_IN`, or a file."""
         start = selection.start - 1
+        if source == RANDOM_SETUPS and rules.two_rows:
+            return cls(RANDOM_SETUPS, (), start, RandomOpenings(rules, seed).setups)
         if source == RANDOM_SETUPS:
             return cls(RANDOM_SETUPS, home_row_setups(seed), start)
         if source == VARIED:
@@ -51,8 +55,24 @@ class Openings:
         description = f"{len(book)} from a file ({checksum})"
         return cls(description, [book[index] for index in order], start, book=book)
 
+    @property
+    def is_lost(self) -> bool:
+        """Whether only the description is known, since the match's folder has no copy."""
+        return not self.positions and self.generate is None
+
+    def recovered(self, games: int | None, folder: Path) -> Openings:
+        """Lost openings, from `logged`. That must hold all that `games` games a pairing need."""
+        size = self.description.partition(" ")[0]
+        if size.isdecimal() and int(size):
+            rounds = range(int(size) if games is None else min(int(size), games // 2))
+            if all(number in self.logged for number in rounds):
+                return replace(self, positions=[self.logged[number] for number in rounds], start=0)
+        raise MatchError(f"{folder} has no copy of its openings: add --openings FILE, this once")
+
     def for_round(self, number: int) -> str:
         """The opening of every pairing's pair in this round, counted from 0."""
+        if number in self.logged:
+            return self.logged[number]
         index = self.start + number
         if self.generate is not None:
             return str(self.generate(index))

@@ -26,6 +26,7 @@ from gyges_engine.tournament.config.settings import (
     Settings,
     TimeControl,
 )
+from gyges_engine.tournament.config.stored import BOOK, Stored
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.statistics import Sprt
 from gyges_engine.validation import InvalidField, validate
@@ -80,13 +81,18 @@ def read_request(
     options: Sequence[str] = (),
     assignments: Sequence[str] = (),
 ) -> Request:
-    """`flags` holds None for those not given. The last three are --name, --option and --set."""
+    """`flags` holds None for those not given. The last three are --name, --option and --set.
+
+    With no engine at all, the match in the `out` folder supplies whatever is not given.
+    """
     match, engines = ({}, []) if config is None else _read_file(config)
     given = {key: value for key, value in flags.items() if value is not None}
     given["options"] = dict(map(_split_option, options))
     _override(match, _checked(given, MatchKeys, "--"))
     typed = [_checked({"command": line}, EngineKeys, "an engine's ") for line in commands]
     engines = typed + engines
+    if not engines and "out" in match:
+        match, engines = _resumed(match)
     if not 2 <= len(engines) <= MAX_ENGINES:
         raise MatchError(f"a match takes from 2 to {MAX_ENGINES} engines, not {len(engines)}")
     if len(names) > len(engines):
@@ -96,6 +102,33 @@ def read_request(
     for index, changes in _read_assignments(assignments, len(engines)).items():
         _override(engines[index], changes)
     return _request(match, engines)
+
+
+def _resumed(given: Table) -> tuple[Table, list[Table]]:
+    """The stored match as if it were typed again, with the changes that are given."""
+    folder = Path(given["out"]).expanduser()
+    stored = Stored.read(folder)
+    if stored is None:
+        raise MatchError(f"{folder} holds no match to go on with: name two or more engines")
+    settings = stored.current
+    plain = ("rules", "games", "seed", "gauntlet", "max_plies", "margin", "timeout")
+    match = {key: getattr(settings, key) for key in plain}
+    match["openings"] = settings.openings if settings.openings in BUILT_IN else str(folder / BOOK)
+    match |= {f"openings_{key}": value for key, value in vars(settings.selection).items()}
+    rules = settings.adjudication
+    match |= {"adjudicate": rules.proven, "resign": rules.resign, "draw": rules.draw}
+    if test := settings.sprt:
+        match |= {"sprt": (test.elo0, test.elo1), "sprt_model": test.model}
+        match |= {"alpha": test.alpha, "beta": test.beta}
+    shared = {key: given[key] for key in (*_LIMIT_KEYS, "options") if key in given}
+    engines = []
+    for entrant in settings.engines:
+        engine = {**vars(entrant), **vars(entrant.limits)}
+        del engine["limits"]
+        if entrant.command != RANDOM:
+            _override(engine, shared)
+        engines.append(engine)
+    return match | given, engines
 
 
 def _read_file(path: Path) -> tuple[Table, list[Table]]:

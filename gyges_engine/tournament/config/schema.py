@@ -88,6 +88,13 @@ Clock = Annotated[
     _from_text(_time_control),
     expecting("SECONDS+INCREMENT or MOVES/SECONDS, such as 10+0.1 or 40/60, with some time in it"),
 ]
+RulesName = Annotated[
+    str,
+    _from_text(lambda text: Rules.parse(text).name),
+    expecting(
+        f"one of {', '.join(map(str, Rules.ALL))}, perhaps with +{' or +'.join(Rules.OPTIONS)}"
+    ),
+]
 EloBounds = Annotated[tuple[Number, Number], expecting("two Elo values, such as [0, 5]")]
 Command = Annotated[Text | Annotated[list[Text], Field(min_length=1)], expecting()]
 """A command line, or its words."""
@@ -149,7 +156,7 @@ class MatchKeys(BudgetKeys):
     startup_timeout: Seconds | None = None
     games: Games | None = None
     gauntlet: Switch | None = None
-    rules: Annotated[Word, one_of(*(rules.name for rules in Rules.ALL))] | None = None
+    rules: RulesName | None = None
     max_plies: Annotated[Whole, between(1, MAX_HISTORY, _WHOLE)] | None = None
     adjudicate: Switch | None = None
     resign: ResignRule | None = None

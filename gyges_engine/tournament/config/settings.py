@@ -134,7 +134,7 @@ class Settings:
     def total_games(self) -> int | None:
         return None if self.games is None else self.games * len(self.pairings)
 
-    def to_json(self) -> JsonObject:
-        """Optional groups are left out where they say nothing."""
+    def to_json(self, *, whole: bool = False) -> JsonObject:
+        """Unless it is to be `whole`, an optional group is left out where it has its defaults."""
         unused = [key for key in _OPTIONAL if getattr(self, key) == getattr(Settings, key)]
-        return {key: value for key, value in asdict(self).items() if key not in unused}
+        return {key: value for key, value in asdict(self).items() if whole or key not in unused}

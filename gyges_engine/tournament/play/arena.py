@@ -18,6 +18,7 @@ from gyges_engine.protocol.client import EngineError, EngineProcess
 from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import FinishedGame
+from gyges_engine.tournament.play.live import Broadcast
 from gyges_engine.tournament.play.random_player import RandomPlayer
 from gyges_engine.tournament.play.referee import Player, Referee
 from gyges_engine.tournament.play.schedule import Fixture
@@ -54,7 +55,11 @@ class Reply(Generic[T]):
 
 
 class Arena:
-    def __init__(self, *, startup_timeout: float, keep_traffic: bool) -> None:
+    def __init__(
+        self, *, startup_timeout: float, keep_traffic: bool, results: Path | None = None
+    ) -> None:
+        """With a `results` folder, the game under way can be watched there."""
+        self._broadcast = Broadcast(results)
         self._startup_timeout = startup_timeout
         self._keep_traffic = keep_traffic
         self._traffic = Traffic()
@@ -71,6 +76,7 @@ class Arena:
         return self._reply(title, lambda: self._play(fixture))
 
     def close(self) -> None:
+        self._broadcast.close()
         while self._running:
             self._running.popitem()[1].close()
 
@@ -92,15 +98,18 @@ class Arena:
         _load_rules()
         seats = {Side.SOUTH: fixture.south, Side.NORTH: fixture.north}
         players = {side: self._player(fixture, index) for side, index in seats.items()}
+        self._broadcast.begin(fixture)
         try:
-            return Referee(fixture, players).play()
+            return Referee(fixture, players, self._broadcast.add).play()
         except EngineError as error:  # No fault of an engine's: it cannot do what it was asked.
             raise MatchError(f"game {fixture.number}: {error}") from error
 
     def _player(self, fixture: Fixture, index: int) -> Player:
         entrant = fixture.settings.engines[index]
         if entrant.command == RANDOM:
-            return RandomPlayer(f"{fixture.settings.seed} {fixture.number} {index}")
+            # Not the game's number, which depends on how the match grew.
+            game = 2 * fixture.round - (fixture.south < fixture.north)
+            return RandomPlayer(f"{fixture.settings.seed} {game} {index}")
         return self._engine(index, entrant)
 
     def _engine(self, index: int, entrant: Entrant) -> EngineProcess:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 from gyges_engine.game import Position, Rules
 from gyges_engine.game.board import PIECES_OF_A_SIZE, SIZES
 from gyges_engine.tournament.config import Request
 from gyges_engine.tournament.config.openings import RANDOM_SETUPS, Openings
 from gyges_engine.tournament.config.settings import Entrant, Settings
+from gyges_engine.tournament.config.stored import BOOK
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.arena import Profile
 
@@ -19,17 +21,24 @@ _MARGIN_FOR_A_MOVE = 0.5
 
 
 def resolve_settings(
-    request: Request, profiles: Sequence[Profile], seed: int
+    request: Request, profiles: Sequence[Profile], seed: int, earlier: Settings | None = None
 ) -> tuple[Settings, Openings]:
+    """Defaults that depend on the field stay as they were in `earlier`, though an engine joins."""
     engines = _named(request.engines, profiles)
     profiles = [replace(p, name=engine.name) for p, engine in zip(profiles, engines, strict=True)]
-    rules = _choose_rules(request.rules, profiles)
-    openings = Openings.load(request.openings, rules, seed, request.selection)
+    rules = _choose_rules(request.rules or (earlier.rules if earlier else None), profiles)
+    source = Path(request.openings)
+    if earlier and source.name == BOOK and not source.exists():
+        openings = Openings(earlier.openings)
+    else:
+        openings = Openings.load(request.openings, rules, seed, request.selection)
     helios = next((profile.name for profile in profiles if profile.is_helios), None)
     if helios and request.openings != RANDOM_SETUPS:
         _check_for_helios(helios, openings)
     a_move = helios or any(engine.limits.movetime for engine in engines)
     usual_margin = _MARGIN_FOR_A_MOVE if a_move else Settings.margin
+    if earlier:
+        usual_margin = earlier.margin
     settings = Settings(
         engines=engines,
         rules=rules.name,

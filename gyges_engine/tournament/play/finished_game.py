@@ -50,6 +50,8 @@ class FinishedGame:
 
     number: StrictInt
     """From 1. Games 1 and 2 are a pair, with one opening and sides swapped; so are 3 and 4."""
+    round: StrictInt = 1
+    """From 1. In a round, each pairing plays one pair, and all from the same opening."""
     south: StrictInt
     north: StrictInt
     """Indices into the settings' `engines`."""

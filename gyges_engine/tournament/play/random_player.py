@@ -7,11 +7,12 @@ from time import perf_counter
 
 from gyges_engine.engine import Limit
 from gyges_engine.game import Game
+from gyges_engine.game.setups import random_setup
 from gyges_engine.protocol.client import PlayResult
 
 
 class RandomPlayer:
-    """Picks evenly among the legal moves, careless ones included."""
+    """Picks evenly among the legal moves, careless ones included, and the safe set-ups."""
 
     def __init__(self, seed: str) -> None:
         self._random = Random(seed)
@@ -21,7 +22,11 @@ class RandomPlayer:
 
     def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult:
         started = perf_counter()
-        move = self._random.choice(game.position.legal_moves())
+        position = game.position
+        if position.in_setup:
+            move = random_setup(position.cells, position.turn, position.rules, self._random)
+        else:
+            move = self._random.choice(position.legal_moves())
         elapsed = perf_counter() - started
         return PlayResult(
             move_text=str(move), move=move, score=None, depth=None, nodes=None, elapsed=elapsed

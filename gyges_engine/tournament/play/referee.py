@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
 from typing import Protocol
 
@@ -35,7 +35,10 @@ class _Forfeit(Exception):
 
 
 class Referee:
-    def __init__(self, fixture: Fixture, players: Mapping[Side, Player]) -> None:
+    def __init__(
+        self, fixture: Fixture, players: Mapping[Side, Player], on_ply: Callable[[Ply], None]
+    ) -> None:
+        self._on_ply = on_ply
         self._fixture = fixture
         self._settings = settings = fixture.settings
         self._players = players
@@ -54,6 +57,7 @@ class Referee:
             result, termination, reason = forfeit.result, forfeit.termination, forfeit.reason
         return FinishedGame(
             number=self._fixture.number,
+            round=self._fixture.round,
             south=self._fixture.south,
             north=self._fixture.north,
             opening=self._fixture.opening,
@@ -94,6 +98,7 @@ class Referee:
         cp, win = (answer.score.cp, answer.score.win) if answer.score else (None, None)
         seconds = round(answer.elapsed, 5)
         self._plies.append(Ply(str(move), seconds, cp, win, answer.depth, answer.nodes))
+        self._on_ply(self._plies[-1])
 
     def _ask(self, side: Side) -> PlayResult:
         clock = self._clocks[side]

@@ -3,58 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from gyges_engine.jobs import LogFormat, NumberSet
-from gyges_engine.tournament.config.settings import Settings
+from gyges_engine.jobs import JsonObject
+from gyges_engine.tournament.config.stored import LOG, Stored, reading
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import HALF_POINTS, FinishedGame
+from gyges_engine.tournament.play.schedule import Played
 from gyges_engine.tournament.play.tally import Tally
 from gyges_engine.validation import validate
-
-LOG = LogFormat(file_name="games.jsonl", name="gyges match", version=1)
 
 
 class Results:
     """The settings and games of the match in `folder`. Raises a GygesError if there is none."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        stored = LOG.settings(folder)
+        stored = Stored.read(folder)
         if stored is None:
             raise MatchError(f"{folder} holds no match: there is no {LOG.file_name} in it")
-        with self._reading("the settings"):
-            self.settings = validate(Settings, stored)
-            names = self.settings.names
-            if len(set(names)) < max(2, len(names)):
-                raise ValueError("a match has two or more engines, each with its own name")
+        self.folder = folder
+        self.settings = stored.current
+        self._pairings = set(self.settings.pairings)
+        self._first_pairings = stored.first.pairings
 
-    def games(self) -> Iterator[FinishedGame]:
-        """The games in the order that they finished, read from the disk as they are asked for."""
-        seen = NumberSet()
-        pairings = self.settings.pairings
+    def games(self, played: Played | None = None) -> Iterator[FinishedGame]:
+        """The games in the order that they finished, read from the disk as they are asked for.
+
+        Each is added to `played`.
+        """
+        played = played or Played()
         for count, record in enumerate(LOG.records(self.folder), 1):
-            with self._reading(f"record {count}"):
-                game = validate(FinishedGame, record)
-                if game.number < 1:
-                    raise ValueError(f"there is no game {game.number}")
-                if game.number in seen:
-                    raise ValueError(f"game {game.number} is there twice")
-                if {game.south, game.north} != set(pairings[(game.pair - 1) % len(pairings)]):
-                    raise ValueError(f"game {game.number} has the wrong players")
-                if game.result not in HALF_POINTS:
-                    raise ValueError(f"game {game.number} has no result")
-                seen.add(game.number)
-            yield game
+            yield self.parse(record, count, played)
 
     def tally(self) -> Tally:
         return Tally(self.settings, self.games())
 
-    @contextmanager
-    def _reading(self, part: str) -> Iterator[None]:
-        try:
-            yield
-        except ValueError as error:
-            path = self.folder / LOG.file_name
-            raise MatchError(f"{path} is damaged in {part}: {error}") from error
+    def parse(self, record: JsonObject, count: int, played: Played) -> FinishedGame:
+        """The log's record number `count`, checked against those in `played` and added to them."""
+        with reading(self.folder / LOG.file_name, f"record {count}"):
+            game = validate(FinishedGame, record)
+            seats = min(game.south, game.north), max(game.south, game.north)
+            is_scheduled = seats in self._pairings
+            if "round" not in record:  # Then the match had not grown, and the number tells it.
+                rounds_before, pairing = divmod(game.pair - 1, len(self._first_pairings))
+                game = FinishedGame(**vars(game) | {"round": rounds_before + 1})
+                is_scheduled = seats == self._first_pairings[pairing]
+            if min(game.number, game.round) < 1:
+                raise ValueError(f"there is no game {game.number} in round {game.round}")
+            if not is_scheduled:
+                raise ValueError(f"game {game.number} has the wrong players")
+            if game.result not in HALF_POINTS:
+                raise ValueError(f"game {game.number} has no result")
+            played.add(game)
+        return game

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TextIO, TypeVar
 
-from gyges_engine.jobs import Journal, NumberSet, Pool, open_pool
+from gyges_engine.jobs import Pool, open_pool
 from gyges_engine.jobs.errors import writing
 from gyges_engine.tournament.config import Request
+from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.errors import MatchError
-from gyges_engine.tournament.play import pgn_file
 from gyges_engine.tournament.play.arena import Arena, Profile, Reply
 from gyges_engine.tournament.play.entry import resolve_settings
 from gyges_engine.tournament.play.finished_game import FinishedGame
-from gyges_engine.tournament.play.results import LOG, Results
-from gyges_engine.tournament.play.schedule import schedule
+from gyges_engine.tournament.play.keeper import FILE_NAMES, Keeper, check_folder
+from gyges_engine.tournament.play.schedule import Played
 from gyges_engine.tournament.play.tally import Tally
 
 T = TypeVar("T")
@@ -40,43 +40,33 @@ class Match:
 
     def __init__(self, request: Request, stack: ExitStack, notify: Callable[[str], None]) -> None:
         folder = None if request.out is None else Path(request.out).expanduser()
-        if folder is not None:
-            _check_folder(folder)
-        seed = _choose_seed(request, folder)
+        stored = None if folder is None else check_folder(folder)
+        earlier = stored.current if stored else None
         self._traffic = _open_protocol_log(request, folder, stack)
-        self._pool = _open_arenas(request, stack, notify)
-        self.settings, self._openings = resolve_settings(request, self._inspect(request), seed)
-        self.tally = Tally(self.settings)
-        self._finished = NumberSet()
-        self._files: tuple[Journal, pgn_file.PgnFile] | None = None
+        held = stack.enter_context(ExitStack())  # The folder is let go once the workers have ended.
+        self._pool = _open_arenas(request, folder, stack, notify)
+        self.settings, openings = resolve_settings(
+            request, self._inspect(request), _choose_seed(request, earlier), earlier
+        )
+        self._keeper = None
+        self.tally, played = Tally(self.settings), Played()
         if folder is not None:
-            journal = stack.enter_context(closing(Journal(folder, LOG, self.settings.to_json())))
-            results = Results(folder)
-            for game in results.games():
-                self._count(game)
-            pgn = stack.enter_context(closing(pgn_file.PgnFile(results, notify)))
-            self._files = journal, pgn
+            self._keeper = keeper = Keeper(folder, self.settings, openings, held, notify)
+            self.tally, played, openings = keeper.tally, keeper.played, keeper.openings
+        self._missing = played.missing(self.settings, openings)
 
     def play(self) -> Iterator[FinishedGame]:
         """Yield each game once it is safely kept, until none is missing or the SPRT decides."""
         if self._is_decided():
             return
-        fixtures = schedule(self.settings, self._openings)
-        missing = (fixture for fixture in fixtures if fixture.number not in self._finished)
-        for reply in self._pool.map(Arena.play, missing):
+        for reply in self._pool.map(Arena.play, self._missing):
             game = self._unwrap(reply)
-            if self._files is not None:
-                journal, pgn = self._files
-                journal.append(game.to_json())
-                pgn.append(game)
-            yield self._count(game)
+            if self._keeper is not None:
+                self._keeper.append(game)
+            self.tally.add(game)
+            yield game
             if self._is_decided():
                 return
-
-    def _count(self, game: FinishedGame) -> FinishedGame:
-        self._finished.add(game.number)
-        self.tally.add(game)
-        return game
 
     def _is_decided(self) -> bool:
         sprt = self.settings.sprt
@@ -97,34 +87,17 @@ class Match:
         return reply.value
 
 
-def _check_folder(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise MatchError(f"{folder} is a file, and the results need a folder")
-    if (folder / pgn_file.FILE_NAME).exists() and not (folder / LOG.file_name).exists():
-        raise MatchError(
-            f"{folder} holds a {pgn_file.FILE_NAME} and no {LOG.file_name}: "
-            "choose another folder, or those games would be overwritten"
-        )
-    Journal.check_free(folder)
-
-
-def _choose_seed(request: Request, folder: Path | None) -> int:
+def _choose_seed(request: Request, earlier: Settings | None) -> int:
     if request.seed is not None:
         return request.seed
-    if folder is not None and (folder / LOG.file_name).exists():
-        return Results(folder).settings.seed
-    return secrets.randbelow(_SEEDS)
+    return earlier.seed if earlier else secrets.randbelow(_SEEDS)
 
 
 def _open_protocol_log(request: Request, folder: Path | None, stack: ExitStack) -> TextIO | None:
     if request.protocol_log is None:
         return None
     path = Path(request.protocol_log).expanduser().resolve()
-    if (
-        folder
-        and path.parent == folder.resolve()
-        and path.name in (LOG.file_name, pgn_file.FILE_NAME)
-    ):
+    if folder and path.parent == folder.resolve() and path.name in FILE_NAMES:
         raise MatchError(f"the protocol log cannot be {path.name}, which holds the results")
     path.parent.mkdir(parents=True, exist_ok=True)
     log = path.open("a", encoding="utf-8", errors="backslashreplace")
@@ -132,9 +105,15 @@ def _open_protocol_log(request: Request, folder: Path | None, stack: ExitStack) 
     return log
 
 
-def _open_arenas(request: Request, stack: ExitStack, notify: Callable[[str], None]) -> Pool[Arena]:
-    keep_traffic = request.protocol_log is not None
-    arena = partial(Arena, startup_timeout=request.startup_timeout, keep_traffic=keep_traffic)
+def _open_arenas(
+    request: Request, folder: Path | None, stack: ExitStack, notify: Callable[[str], None]
+) -> Pool[Arena]:
+    arena = partial(
+        Arena,
+        startup_timeout=request.startup_timeout,
+        keep_traffic=request.protocol_log is not None,
+        results=folder if request.scheduler is None else None,
+    )
     pool = open_pool(
         arena, concurrency=request.concurrency, scheduler=request.scheduler, notify=notify
     )

@@ -77,7 +77,8 @@ def _opening_of(game: FinishedGame) -> str:
     """The position that the engines were given, or the one that they set up."""
     if game.opening != NAMED_POSITIONS["startpos"] or len(game.plies) < 2:
         return game.opening
-    return "/".join([game.plies[0].move, *[_EMPTY_ROW] * (WIDTH - 2), game.plies[1].move]) + " s"
+    south, north = (ply.move.split("/") for ply in game.plies[:2])
+    return "/".join([*south, *[_EMPTY_ROW] * (WIDTH - len(south) - len(north)), *north]) + " s"
 
 
 def _setups_in(position: str) -> list[str]:

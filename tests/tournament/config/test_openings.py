@@ -8,7 +8,7 @@ from gyges_engine import FileError, GygesError, Position, Rules
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.openings import Openings
 from gyges_engine.tournament.config.settings import Entrant, Selection, Settings
-from gyges_engine.tournament.play.schedule import schedule
+from gyges_engine.tournament.play.schedule import Played
 
 CLEAN = "\n".join(OPENINGS) + "\n"
 
@@ -137,11 +137,26 @@ def test_an_offset_skips_the_first_openings(source):
     assert len(set(played)) == 20
 
 
+@pytest.mark.parametrize("source", ["random", "varied"])
+def test_two_row_openings_are_spread_and_south_cannot_score_at_once(source):
+    rules = Rules.parse("modern+two-rows")
+    openings = Openings.load(source, rules, 1)
+    positions = {Position.parse(openings.for_round(number), rules) for number in range(50)}
+    assert len(positions) == 50
+    assert all(0 in position.cells[:6] for position in positions)
+    assert not any(move.is_goal for position in positions for move in position.legal_moves())
+
+
+def test_a_line_may_hold_two_row_set_ups(file):
+    (position,) = read_openings(file("320100/001023 321123"), Rules.parse("classic+two-rows"))
+    assert str(position) == "320100/001023/000000/000000/000000/321123 s"
+
+
 @pytest.mark.parametrize(("gauntlet", "pairings"), [(False, 6), (True, 3)])
 def test_every_pairing_plays_every_opening_from_both_sides(gauntlet, pairings):
     engines = tuple(Entrant(name=name, command="random") for name in "abcd")
     settings = Settings(engines=engines, rules="classic", games=8, seed=1, gauntlet=gauntlet)
-    fixtures = list(schedule(settings, Openings("four", OPENINGS)))
+    fixtures = list(Played().missing(settings, Openings("four", OPENINGS)))
     assert [fixture.number for fixture in fixtures] == list(range(1, 8 * pairings + 1))
     assert set(Counter((f.south, f.north, f.opening) for f in fixtures).values()) == {1}
     assert all(0 in (f.south, f.north) for f in fixtures) == gauntlet
