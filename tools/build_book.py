@@ -38,6 +38,8 @@ def main(
 ) -> None:
     """Search all pairs of set-ups. The engine plays from gyges_engine/data/setups.book."""
     wanted = set(map(Rules.parse, rules)) if rules else Rules.ALL
+    if with_options := [each for each in wanted if each.options]:
+        raise JobError(f"a book holds only rule sets without options, not {with_options[0]}")
     engine = fingerprint()
     with closing(Journal(folder, LOG, {"nodes": nodes, "engine": engine})) as journal:
         rows: dict[str, dict[Setup, list[int]]] = {each.name: {} for each in Rules.ALL}

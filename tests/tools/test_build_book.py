@@ -50,3 +50,8 @@ def test_a_book_holds_what_a_search_gives_and_a_resumed_run_is_the_same(tmp_path
         file.write('{"rules": "modern", "south": [1, 1, 2, 2, 3, 3], "scores": [0]}\n')
     refused = build(tmp_path, "--nodes", 600)
     assert refused.stderr == f"build_book: {log}, record 49: it is damaged\n"
+
+
+def test_rules_with_an_option_are_refused(tmp_path):
+    refused = build(tmp_path, "--nodes", 600, "--rules", "modern+two-rows")
+    assert refused.returncode == 2 and "without options, not modern+two-rows" in refused.stderr
