@@ -24,6 +24,20 @@ AWKWARD = [
     "000000/000000/000000/000000/013231/002321 s",
 ]
 
+DEAD_ENDS = [
+    "031130/323212/001200/000000/000000/000000 s",
+    "222130/231331/000100/000000/000000/000000 s",
+    "120300/213023/301102/000000/000000/000000 s",
+    "202030/123331/010100/000000/000000/000000 s",
+    "030230/112201/001030/000000/000000/000000 s",
+    "003030/332202/100010/000000/000000/000000 s",
+    "003333/211122/100000/002000/000000/000000 s",
+    "020300/303022/131102/010000/000000/000000 s",
+    "030300/102031/020103/000012/000000/000000 s",
+]
+"""The base line's routes all end on pieces, so without replacement it is blocked: in the last two
+only under classic rules. They were found by a random walk among such boards."""
+
 
 def flipped(board):
     """The same position with the sides exchanged."""
@@ -103,6 +117,21 @@ def walled(rng):
 def facing_a_wall(rng):
     """The opponent is the one who is nearly blocked, so a move can shut him in or let him out."""
     return flipped(walled(rng))[0], False
+
+
+def dead_end(rng):
+    """One of DEAD_ENDS or its mirror image, less a stone or not, and with more from the box."""
+    cells = bytearray(referee.parse(rng.choice(DEAD_ENDS))[0])
+    if rng.random() < 0.5:
+        cells = bytearray(flipped((bytes(cells[::-1]), False))[0])
+    rest = [square for square in range(12, 36) if not cells[square]]
+    if rng.random() < 0.4:
+        cells[rng.choice([square for square in range(36) if cells[square]])] = 0
+    return _place(rng, rng.sample(rest, rng.randint(0, 3)), bytes(cells)), False
+
+
+def facing_a_dead_end(rng):
+    return flipped(dead_end(rng))[0], False
 
 
 _GAMES = (Path(__file__).parent / "data" / "positions.txt").read_text(encoding="utf-8").splitlines()

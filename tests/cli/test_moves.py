@@ -59,6 +59,14 @@ def test_a_bad_move_is_named_with_its_place(gyges):
     )
 
 
+@pytest.mark.parametrize("north", ["001023/320100", "001023320100"])
+def test_set_ups_on_two_rows_are_moves_and_not_a_position(gyges, north):
+    rules = "modern+two-rows+no-replacement"
+    position = Position.parse("320100/001023/000000/000000/001023/320100", rules)
+    words = "--rules", rules, "--moves", "320100/001023", north, "startpos"
+    assert gyges("moves", *words) == (0, listed(position), "")
+
+
 def test_a_bad_position_is_refused(gyges):
     assert "35 squares, not 36" in gyges("moves", BOARD[:-1]).refusal()
 
