@@ -19,12 +19,15 @@ from gyges_engine.cli.options import (
     read_position_file,
 )
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
-from gyges_engine.game import Game, Position
+from gyges_engine.errors import GygesError
+from gyges_engine.game import Game, Move, Position
+from gyges_engine.game.move import split_moves
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_MULTIPV
 
 DEFAULT_SECONDS = 3.0
 
+_BOUND_SIGNS = {"lower": ">=", "upper": "<=", None: ""}
 _ROW = "{:>5}  {:>10}  {:>6}  {:>13}  {:>7}  {}"
 
 
@@ -44,6 +47,9 @@ def command(
     multipv: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_MULTIPV, help="Show the N best moves.")
     ] = 1,
+    searchmoves: Annotated[
+        list[str] | None, typer.Option(metavar="MOVE...", help="Choose among these moves only.")
+    ] = None,
     threads: ThreadsOption = 1,
     hash_mb: HashOption = 64,
     eval_file: Annotated[
@@ -62,7 +68,10 @@ def command(
     engine = Engine(hash_mb=hash_mb, threads=threads, eval_file=eval_file)
     if file is None:
         game = read_game(position, moves, rules)
-        _analyse_game(_ready(engine), game, limit, multipv, as_json)
+        root_moves = _root_moves(game.position, searchmoves)
+        _analyse_game(_ready(engine), game, limit, multipv, root_moves, as_json)
+    elif searchmoves is not None:
+        raise GygesError("--searchmoves belongs to one position, so leave out --file")
     else:
         positions = read_position_file(file, position, moves, rules)
         _analyse_each(_ready(engine), positions, limit, multipv, as_json)
@@ -75,15 +84,36 @@ def _limit(time: float | None, depth: int | None, nodes: int | None) -> Limit:
     return Limit(time=time, depth=depth, nodes=nodes)
 
 
+def _root_moves(position: Position, searchmoves: list[str] | None) -> list[Move] | None:
+    if searchmoves is None:
+        return None
+    try:
+        moves = list(map(position.parse_move, split_moves(searchmoves)))
+    except GygesError as error:
+        raise GygesError(f"--searchmoves: {error}") from error
+    if not moves:
+        raise GygesError("--searchmoves needs at least one move")
+    return moves
+
+
 def _ready(engine: Engine) -> Engine:
     api.load("rules", "search")
     engine.prepare()
     return engine
 
 
-def _analyse_game(engine: Engine, game: Game, limit: Limit, multipv: int, as_json: bool) -> None:
+def _analyse_game(
+    engine: Engine,
+    game: Game,
+    limit: Limit,
+    multipv: int,
+    root_moves: list[Move] | None,
+    as_json: bool,
+) -> None:
     table = None if as_json else _Table(game)
-    search = engine.start(game, limit, multipv=multipv, on_depth=table.add if table else None)
+    search = engine.start(
+        game, limit, multipv=multipv, root_moves=root_moves, on_depth=table.add if table else None
+    )
     try:
         search.wait()
     finally:
@@ -127,7 +157,7 @@ class _Table:
         time = f"{analysis.time:.2f}"
         for line in analysis.lines:
             chance = _percent(line.score)
-            print(_ROW.format(depth, str(line.score), chance, nodes, time, _pv(line)), flush=True)
+            print(_ROW.format(depth, _score(line), chance, nodes, time, _pv(line)), flush=True)
             depth = nodes = time = ""
 
     def finish(self, analysis: Analysis) -> None:
@@ -137,7 +167,11 @@ class _Table:
         # The depth that was cut short may already have changed the choice.
         if analysis.lines != self._shown:
             self.add(analysis, mark="+")
-        print(f"\nBest move: {analysis.best_move} ({analysis.score})")
+        print(f"\nBest move: {analysis.best_move} ({_score(analysis.lines[0])})")
+
+
+def _score(line: Line) -> str:
+    return f"{_BOUND_SIGNS[line.bound]}{line.score}"
 
 
 def _percent(score: Score) -> str:
@@ -156,7 +190,7 @@ def _as_columns(analysis: Analysis) -> list[str]:
     return [
         str(column)
         for line in analysis.lines
-        for column in (line.pv[0], line.score, analysis.depth, _pv(line))
+        for column in (line.pv[0], _score(line), analysis.depth, _pv(line))
     ]
 
 
@@ -172,6 +206,8 @@ def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
         "time": round(analysis.time, 3),
         "pv": best["pv"],
     }
+    if analysis.bound:
+        result["bound"] = analysis.bound
     if multipv > 1:
         result["lines"] = lines
     return result

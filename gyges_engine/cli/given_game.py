@@ -12,15 +12,16 @@ from gyges_engine.limits import MAX_HISTORY
 # An option, a depth, or the start of a position.
 _NOT_A_MOVE = re.compile(rf"--.*|-[a-z]|\d\d?|[\d.]{{6}}[\d./].*|{'|'.join(NAMED_POSITIONS)}", re.I)
 _TWO_ROW_SETUP = re.compile(r"(?:[12]\.)?\d{6}/?\d{6},?")
+_LISTS = ("--moves", "--searchmoves")
 
 
 def gather_moves(arguments: Sequence[str]) -> list[str]:
-    """Join the words after `--moves` into one, for the parser gives an option only one value."""
+    """Join the words after a list's option into one, for the parser gives an option one value."""
     gathered: list[str] = []
     for word in arguments:
-        if gathered[-2:-1] == ["--moves"] and _may_be_a_move(word):
+        if "".join(gathered[-2:-1]) in _LISTS and _may_be_a_move(word):
             gathered[-1] += f" {word}"
-        elif word.startswith("--moves="):
+        elif word.partition("=")[0] in _LISTS:
             gathered += word.split("=", maxsplit=1)
         else:
             gathered.append(word)

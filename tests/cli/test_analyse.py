@@ -157,3 +157,30 @@ def test_a_bad_line_is_refused_before_any_search(gyges):
 )
 def test_refusals(gyges, arguments, cause):
     assert cause in gyges("analyse", *arguments).refusal()
+
+
+def test_a_score_from_an_unfinished_depth_is_marked_as_a_bound(gyges, result):
+    arguments = "standard", "--moves", "a1xb1-d2", "--nodes", 1000
+    assert result(*arguments)["bound"] == "lower"
+    assert "(>=-0.81)" in gyges("analyse", *arguments).out
+
+
+@pytest.mark.parametrize(
+    "words", [("--searchmoves", "f1-f4", "C1C2"), ("--searchmoves=f1-f4,c1-c2",)]
+)
+def test_searchmoves(result, words):
+    found = result(*words, "standard", "--depth", 2, "--multipv", 5)
+    assert sorted(line["pv"][0] for line in found["lines"]) == ["c1-c2", "f1-f4"]
+
+
+def test_searchmoves_follow_the_moves(result):
+    found = result("startpos", "--moves", "321123", "--searchmoves", "112233", "--depth", 1)
+    assert found["bestmove"] == "112233"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(["c3-c4"], "--searchmoves: c3-c4"), ([""], "one move"), (["c1-c2", "--file", "-"], "--file")],
+)
+def test_bad_searchmoves_are_refused(gyges, words, cause):
+    assert cause in gyges("analyse", "--searchmoves", *words).refusal()
