@@ -109,6 +109,19 @@ def test_query_after_a_long_history(benchmark, ready):
     benchmark(ask)
 
 
+@pytest.mark.parametrize("question", ["fen", "moves", "safemoves", "threats", "route c1xe1-c4"])
+def test_query_during_a_search(benchmark, target, ready, question):
+    ready.tell("position standard", "go infinite")
+
+    def ask():
+        ready.send(f"query {question}")
+        ready.until("response")
+
+    benchmark.pedantic(ask, rounds=50)
+    ready.search("stop")
+    target(ALLOWANCE)
+
+
 @pytest.mark.usefixtures("ready")
 @pytest.mark.parametrize("hash_mb", [16, 512])
 def test_memory(benchmark, target, hash_mb):

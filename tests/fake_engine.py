@@ -43,6 +43,8 @@ QUIRKS = {
     "no-setup": "answers 0000 in the set-up phase",
     "no-clock": "never answers under a clock",
     "no-query": "ignores query",
+    "evasive": "answers none to every query about the rules",
+    "one-answer": "answers a1-b1 to every query about the rules",
     "no-repetition": "does not see that a repetition ends the game",
     "no-perft": "searches when told to go perft",
     "no-drops-on-a2": "misses North's drops on a2",
@@ -71,7 +73,7 @@ def parse_flags():
         help="greedy scores if it can, and tries to leave no win; careless never scores, and tries"
         " to leave one; shuffle leaves the board as it is, which soon repeats",
     )
-    add("--rules", choices=RULES, help="what it plays until told otherwise")
+    add("--rules", help="what it plays until told otherwise")
     add("--no-rules", action="store_true", help="offer no Rules option")
     add("--think", type=float, default=0, metavar="SECONDS", help="for each move")
     add("--load", type=float, default=0, metavar="SECONDS", help="for the first isready")
@@ -195,8 +197,13 @@ class FakeEngine:
                 self.go(limits)
             case ["stop"]:
                 self.stop()
-            case ["query", question] if "no-query" not in self.quirks:
-                self.send(f"response {self.verdict()[question]}")
+            case ["query", "p1turn" | "gameover" | "result" as question]:
+                if "no-query" not in self.quirks:
+                    self.send(f"response {self.verdict()[question]}")
+            case ["query", *_] if "evasive" in self.quirks:
+                self.send("response none")
+            case ["query", *_] if "one-answer" in self.quirks:
+                self.send("response a1-b1")
             case _ if "strict" in self.quirks:
                 sys.exit(f"unknown command {words}")
             case _ if self.helios:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine.cli.options import RULES_HELP
 from gyges_engine.game import Rules
 from gyges_engine.protocol.server import serve
 
@@ -11,7 +12,7 @@ from gyges_engine.protocol.server import serve
 def command(
     rules: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Preset the Rules option: classic, modern or helios."),
+        typer.Option(metavar="NAME", help=f"Preset the Rules option: {RULES_HELP}"),
     ] = None,
 ) -> None:
     """Speak UCI, UGI or the Helios dialect on standard input and output.

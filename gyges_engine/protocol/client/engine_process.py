@@ -220,7 +220,7 @@ class EngineProcess:
         return []
 
     def _needs_rules(self, rules: Rules) -> bool:
-        if self._values.get("rules", "").casefold() == rules.name:
+        if rules in rules_among([self._values.get("rules", "")]):
             return False
         return self._handshake.find_option("Rules") is not None
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from gyges_engine.errors import UnknownRulesError
 from gyges_engine.game import Rules
 from gyges_engine.protocol.client.connection import Connection, deadline_after, printable
 from gyges_engine.protocol.client.errors import EngineError
@@ -63,14 +64,24 @@ def checked_value(option: EngineOption, value: object) -> str:
     for choice in choices:
         if choice.casefold() == text.casefold():
             return choice
+    if option.name.casefold() == "rules" and (rules := _rules_named(text)):
+        for choice in choices:  # A rule set's options may come in any order.
+            if _rules_named(choice) == rules:
+                return choice
     if choices:
         raise _refusal(option, text, "one of " + printable(", ".join(choices)))
     return text
 
 
 def rules_among(names: Iterable[str]) -> tuple[Rules, ...]:
-    folded = {name.casefold() for name in names}
-    return tuple(rules for rules in Rules.ALL if rules.name in folded)
+    named = set(map(_rules_named, names))
+    return tuple(rules for rules in Rules.COMBINATIONS if rules in named)
+
+
+def _rules_named(name: str) -> Rules | None:
+    with contextlib.suppress(UnknownRulesError):
+        return Rules.parse(name)
+    return None
 
 
 def _refusal(option: EngineOption, text: str, expected: str) -> EngineError:

@@ -120,7 +120,9 @@ def _ceiling(name: str, text: str) -> float:
     try:
         value: float = type(highest)(text)
     except ValueError:
-        value = 0
+        value = -1
+    if value == 0 and name == "maxNodes":  # As gyges-tools says "no limit".
+        return highest
     if not 0 < value <= highest:
         raise EngineError(f"option {name} must be a number above 0, up to {highest}, not {text!r}")
     return value

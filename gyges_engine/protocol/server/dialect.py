@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from typing import ClassVar
 
 from gyges_engine import __version__
@@ -60,6 +60,14 @@ class Dialect(ABC):
     def _threads(self) -> int:
         return self._session.threads
 
+    @property
+    def commands(self) -> Iterable[str]:
+        return self._commands.keys()
+
+    @property
+    def _option_names(self) -> list[str]:
+        return [option.name for option in self._options.values()]
+
     def execute(self, command: str, words: Words) -> None:
         try:
             if command not in self._commands:
@@ -93,18 +101,24 @@ class Dialect(ABC):
 
     def _setoption(self, words: Words) -> None:
         head, value = split_at(words, "value")
-        if len(head) < 2 or head[0].lower() != "name":
+        keyword, name_words = first_known(head, ["name"])
+        name = " ".join(name_words if keyword else head)
+        if keyword is None and head and not self._begins_with_an_option(head):
+            name = head[0]  # In the Helios form, the value follows at once.
+        elif keyword is None or not name:
             raise CommandError("expected: setoption name NAME [value VALUE]")
-        name = " ".join(head[1:])
         option = self._options.get(option_key(name))
         if option is None:
-            known = ", ".join(option.name for option in self._options.values())
+            known = ", ".join(self._option_names)
             raise CommandError(f"unknown option {quoted(name)}; there are {known}")
         action = option.read(" ".join(value))
         if option.between_searches:
             self._session.between_searches(lambda: self._attempt(action))
         else:
             action()
+
+    def _begins_with_an_option(self, words: Words) -> bool:
+        return any(option_key("".join(words[:count])) in self._options for count in (1, 2))
 
     def _attempt(self, action: Callable[[], object]) -> None:
         """A postponed option that fails must not fail the command that it was waiting for."""
@@ -115,6 +129,7 @@ class Dialect(ABC):
 
     def _new_game(self, _: Words) -> None:
         self._session.history.describe("standard")
+        self._session.trail.forget()
         self._session.between_searches(self._session.engine.new_game)
 
     def _display(self, _: Words) -> None:
@@ -132,3 +147,11 @@ def split_at(words: Words, keyword: str) -> tuple[Words, Words]:
         if word.lower() == keyword:
             return words[:index], words[index + 1 :]
     return words, []
+
+
+def first_known(words: Words, known: Container[str]) -> tuple[str | None, Words]:
+    """The first word that is known, in lower case, and those after it. UCI skips the others."""
+    for index, word in enumerate(words):
+        if word.lower() in known:
+            return word.lower(), words[index + 1 :]
+    return None, []

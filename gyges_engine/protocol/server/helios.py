@@ -9,15 +9,18 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from gyges_engine.engine import Analysis, Limit, Line, Score
 from gyges_engine.errors import InvalidPositionError, quoted
 from gyges_engine.game import Move, Rules, Side
+from gyges_engine.game.board import SQUARES
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.protocol.server import values
 from gyges_engine.protocol.server.dialect import Dialect, Words
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.work import SearchRequest, SearchWork
+from gyges_engine.protocol.server.work import FALLBACK_SECONDS, SearchRequest, SearchWork
 
 _HELP = """\
 setpos data DIGITS | start | bench | test | draw
@@ -37,9 +40,10 @@ _BOARD = re.compile(r"(?P<squares>[0-9]{36})(?P<goals>[0-9]{2})?")
 _GOALS = {Side.SOUTH: 37, Side.NORTH: 36}
 _WIN = 100_000_000
 
-# GygesUI says "no limit" with `maxPly 99` and `maxTime 3600`. Helios takes plies up to 127.
-_HIGHEST_MAX_PLY = 127
+# GygesUI says "no limit" with `maxPly 99` and `maxTime 3600`, and gyges-tools with `maxNodes 0`.
 _ENDLESS_SECONDS = 3600
+
+_LIMITS = ("maxPly", "maxTime", "maxNodes")
 
 _RANDOM_LINES = 4
 _RANDOM_MARGIN_CP = 15
@@ -58,24 +62,31 @@ class Helios(Dialect):
         self._nodes: int | None = None
         self._own_threads: int | None = None
         self._randomize = False
+        self._unread: set[str] = set()
+        """The options whose last value could not be read."""
         self._setters: dict[str, Callable[[str, str], None]] = {
-            "maxply": self._set_depth,
-            "maxtime": self._set_time,
-            "maxnodes": self._set_nodes,
+            "maxPly": self._set_depth,
+            "maxTime": self._set_time,
+            "maxNodes": self._set_nodes,
             "threads": self._set_threads,
             "randomize": self._set_randomize,
             "nn": self._ignore,
-            "weightspath": self._ignore,
+            "weightsPath": self._ignore,
         }
+        self._names = {values.option_key(name): name for name in self._setters}
 
     def is_selected_by(self, command: str, words: Words) -> bool:
         if command == "setoption":
-            return bool(words) and values.option_key(words[0]) in self._setters
+            return bool(words) and values.option_key(words[0]) in self._names
         return command == self.position_command
 
     @property
     def _threads(self) -> int:
         return self._own_threads or super()._threads
+
+    @property
+    def _option_names(self) -> list[str]:
+        return [*self._setters, *super()._option_names]
 
     def _inform(self, text: str) -> None:
         self._send(f"info string {'_'.join(text.split())}")
@@ -85,19 +96,23 @@ class Helios(Dialect):
 
     def _setoption(self, words: Words) -> None:
         if self.is_selected_by("setoption", words):
-            self._setters[values.option_key(words[0])](words[0], " ".join(words[1:]))
+            name = self._names[values.option_key(words[0])]
+            self._unread.add(name)
+            self._setters[name](words[0], " ".join(words[1:]))
+            self._unread.remove(name)
         else:
             super()._setoption(words)
 
     def _set_depth(self, name: str, text: str) -> None:
-        depth = values.integer(name, text, 1, _HIGHEST_MAX_PLY)
-        self._depth = depth if depth <= MAX_DEPTH else None
+        depth = values.clamped(name, text, 0)
+        self._depth = depth if 0 < depth <= MAX_DEPTH else None
 
     def _set_time(self, name: str, text: str) -> None:
         self._time = values.seconds(name, text)
 
     def _set_nodes(self, name: str, text: str) -> None:
-        self._nodes = values.integer(name, text, 1)
+        nodes = values.clamped(name, text, 0)
+        self._nodes = nodes if 0 < nodes < values.LARGEST else None
 
     def _set_threads(self, name: str, text: str) -> None:
         self._own_threads = values.integer(name, text, 1, MAX_THREADS)
@@ -117,7 +132,7 @@ class Helios(Dialect):
         else:
             raise values.CommandError("expected: setpos data DIGITS|start|bench|test|draw")
         self._session.history.describe(board)
-        self._session.game()
+        self._session.trail.follow(self._session.game().position)
 
     def _go(self, words: Words) -> None:
         if words:
@@ -126,14 +141,25 @@ class Helios(Dialect):
         game = session.game()
         if game.position.in_setup:
             raise InvalidPositionError("the Helios dialect has no set-up phase")
-        has_time = self._time is not None and self._time < _ENDLESS_SECONDS
+        mover = game.position.turn
+        if not game.moves:
+            game = session.trail.game_at(game.position) or game
+        time = self._time
+        has_time = time is not None and time < _ENDLESS_SECONDS
+        if not has_time and not self._unread.isdisjoint(_LIMITS):
+            time, has_time = FALLBACK_SECONDS, True
         request = SearchRequest(
-            limit=Limit(time=self._time, depth=self._depth, nodes=self._nodes),
+            limit=Limit(time=time, depth=self._depth, nodes=self._nodes),
             open_ended=not (has_time or self._depth or self._nodes),
             threads=self._threads,
             multipv=_RANDOM_LINES if self._randomize else 1,
         )
-        reporter = _Reporter(self._send, game.position.turn)
+        reporter = _Reporter(
+            self._send,
+            mover,
+            is_turned=game.position.turn is not mover,
+            on_choice=partial(session.trail.note_answer, game.position),
+        )
         session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
 
 
@@ -152,9 +178,10 @@ def _score_number(score: Score) -> int:
     return (_WIN if score.win > 0 else -_WIN) - score.win
 
 
-def _move_text(move: Move, mover: Side) -> str:
-    squares = (move.start, _GOALS[mover] if move.is_goal else move.landing, move.drop)
-    return "|".join(str(square) for square in squares if square is not None)
+def _move_text(move: Move, mover: Side, is_turned: bool) -> str:
+    squares = [move.start] if move.is_goal else [move.start, move.landing, move.drop]
+    numbers = [SQUARES - 1 - s if is_turned else s for s in squares if s is not None]
+    return "|".join(map(str, [*numbers, _GOALS[mover]] if move.is_goal else numbers))
 
 
 def near_best(lines: Sequence[Line]) -> Sequence[Line]:
@@ -167,9 +194,20 @@ def near_best(lines: Sequence[Line]) -> Sequence[Line]:
 
 
 class _Reporter:
-    def __init__(self, send: Callable[..., None], mover: Side) -> None:
+    """`mover` is the side as the client sees it. With `is_turned`, the search sees the other."""
+
+    def __init__(
+        self,
+        send: Callable[..., None],
+        mover: Side,
+        *,
+        is_turned: bool,
+        on_choice: Callable[[Move], None],
+    ) -> None:
         self._send = send
         self._mover = mover
+        self._is_turned = is_turned
+        self._on_choice = on_choice
         self._reported: Line | None = None
 
     def progress(self, analysis: Analysis) -> None:
@@ -181,6 +219,9 @@ class _Reporter:
             self._send(Helios.no_move)
             return
         line = random.choice(near_best(analysis.lines))  # Without `randomize` there is only one.
+        self._on_choice(line.pv[0])
+        if line.bound and self._reported:  # This dialect cannot say that a score is a bound.
+            line = replace(line, score=self._reported.score, bound=None)
         if line != self._reported:
             self._report(analysis, line)
         self._send(f"{self._choice(line)} time {analysis.time:.3f}")
@@ -188,7 +229,9 @@ class _Reporter:
     def _report(self, analysis: Analysis, line: Line) -> None:
         self._reported = line
         movers = (self._mover, self._mover.opponent)
-        pv = [_move_text(move, movers[ply % 2]) for ply, move in enumerate(line.pv)]
+        pv = [
+            _move_text(move, movers[ply % 2], self._is_turned) for ply, move in enumerate(line.pv)
+        ]
         if len(pv) % 2 == 0:  # The word `pv` itself is half of a pair.
             pv.pop()
         self._send(
@@ -197,5 +240,5 @@ class _Reporter:
         )
 
     def _choice(self, line: Line) -> str:
-        move = _move_text(line.pv[0], self._mover)
+        move = _move_text(line.pv[0], self._mover, self._is_turned)
         return f"bestmove {move} score {_score_number(line.score)}"

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Container
 from typing import NoReturn
 
 from gyges_engine import __version__
@@ -15,7 +16,7 @@ from gyges_engine.errors import GygesError
 from gyges_engine.game import Rules
 from gyges_engine.limits import MAX_LINE
 from gyges_engine.protocol.server import runtime
-from gyges_engine.protocol.server.dialect import Dialect, Words
+from gyges_engine.protocol.server.dialect import Dialect, Words, first_known
 from gyges_engine.protocol.server.helios import Helios
 from gyges_engine.protocol.server.native import Native
 from gyges_engine.protocol.server.session import Session
@@ -27,12 +28,16 @@ _QUIT_SECONDS = 0.2
 _VALUE = re.compile(r"(?<=\s)value\s", re.IGNORECASE)
 
 
-def _split(line: str) -> Words:
-    """An option's value is one word, for the spaces in a file's name must stay as they are."""
+def _split(line: str, commands: Container[str]) -> tuple[str, Words]:
+    """The first command in a line that is not blank, or else its first word; and what follows."""
     words = line.split()
-    if words and words[0].lower() == "setoption" and (keyword := _VALUE.search(line)):
-        return [*line[: keyword.end()].split(), line[keyword.end() :].strip()]
-    return words
+    command, arguments = first_known(words, commands)
+    if command == "setoption":
+        # An option's value is one word, for the spaces in a file's name must stay as they are.
+        rest = line.split(maxsplit=len(words) - len(arguments) - 1)[-1]
+        if keyword := _VALUE.search(rest):
+            arguments = [*rest[: keyword.end()].split()[1:], rest[keyword.end() :].strip()]
+    return command or words[0].lower(), arguments
 
 
 class Server:
@@ -41,14 +46,14 @@ class Server:
         self._native = Native(self._session)
         self._helios = Helios(self._session)
         self._dialect: Dialect = self._native
+        self._commands = {"quit", *self._native.commands, *self._helios.commands}
 
     def run(self, source: Input) -> None:
         """Serve until `quit` or the end of input."""
         for line in source:
-            words = _split(line)
-            if not words or words[0].startswith("#"):
+            if not line.strip() or line.lstrip().startswith("#"):
                 continue
-            command, arguments = words[0].lower(), words[1:]
+            command, arguments = _split(line, self._commands)
             if command == "quit":
                 self._session.close(finish=False, timeout=_QUIT_SECONDS)
                 return

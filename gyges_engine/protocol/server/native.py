@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gyges_engine.engine import Analysis, Score
+from gyges_engine.engine import Analysis, Line, Score
+from gyges_engine.engine.wdl import wdl
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.game import Game, Move, Position, Rules, Side
+from gyges_engine.game import Game, Move, Position, Rules
 from gyges_engine.game.move import split_moves
+from gyges_engine.game.notation import NAMED_POSITIONS, STATES
 from gyges_engine.kernel import api
-from gyges_engine.protocol.server.dialect import Dialect, Words, split_at
+from gyges_engine.protocol.server import queries
+from gyges_engine.protocol.server.dialect import Dialect, Words, first_known, split_at
 from gyges_engine.protocol.server.go_command import GoCommand
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.values import CommandError
@@ -25,12 +28,11 @@ go [depth N] [nodes N] [movetime MS] [mate N] [infinite] [ponder] [searchmoves M
    [wtime MS] [btime MS] [winc MS] [binc MS] [movestogo N]
 go perft N                     count the sequences of N plies
 stop | ponderhit               answer now | the expected move was played
-query p1turn|gameover|result   ask about the game
+query p1turn|gameover|result|termination|fen    ask about the game
+query moves|safemoves|threats|route M           ask about the rules
 d | eval                       show the board | its static evaluation
 setpos start                   change to the Helios dialect (not after uci)
 quit"""
-
-_RESULTS = {Side.SOUTH: "p1win", Side.NORTH: "p2win", None: "draw"}
 
 _SHORT_PERFT_SECONDS = 1.0
 """Scripts pipe `go perft 3` and `quit` together, so a short count is done before reading on."""
@@ -51,8 +53,15 @@ class Native(Dialect):
             "uci": lambda _: self._handshake("uci"),
             "ponderhit": lambda _: session.ponderhit(),
             "query": self._query,
-            "debug": lambda _: None,  # Part of UCI; this engine has nothing more to say.
+            # These are part of UCI, but this engine has nothing more to say and needs no key.
+            "debug": lambda _: None,
+            "register": lambda _: None,
         }
+
+    def refuse(self, command: str, reason: str) -> None:
+        super().refuse(command, reason)
+        if command == "query":
+            self._send(f"response {queries.NONE}")
 
     def _inform(self, text: str) -> None:
         self._send(f"info string {text}")
@@ -70,8 +79,9 @@ class Native(Dialect):
 
     def _position(self, words: Words) -> None:
         start, moves = split_at(words, "moves")
-        if start and start[0].lower() == "fen":
-            del start[0]
+        start, unknown = _read_start(start)
+        if unknown:
+            self._inform(f"error: position ignores {quoted(' '.join(unknown))}")
         if not start:
             raise CommandError("expected: position startpos|standard|fen POSITION [moves M...]")
         self._session.history.describe(" ".join(start), split_moves(moves))
@@ -82,38 +92,47 @@ class Native(Dialect):
             self._inform(f"error: {error}")
 
     def _query(self, words: Words) -> None:
-        question = " ".join(words).lower()
-        if question not in ("p1turn", "gameover", "result"):
-            raise CommandError("expected: query p1turn|gameover|result")
+        question, arguments = first_known(words, (*queries.QUERIES, "route"))
+        if question is None:
+            raise CommandError(f"expected: query {'|'.join(queries.QUERIES)}|route MOVE")
         try:
-            answers = _verdict(self._session.game())
+            game = self._session.game()
         except GygesError:
-            # A runner that checks no move would go on for ever after an illegal one.
-            answers = {"p1turn": "false", "gameover": "true", "result": "none"}
-        self._send(f"response {answers[question]}")
+            answer = queries.WITHOUT_A_GAME.get(question, queries.NONE)
+        else:
+            if question == "route":
+                answer = queries.route(game, " ".join(arguments))
+            else:
+                answer = queries.QUERIES[question](game)
+        self._send(f"response {answer}")
 
     def _go(self, words: Words) -> None:
-        go = GoCommand.parse(words)
-        if go.unknown:
-            self._inform(f"error: go ignores {quoted(' '.join(go.unknown))}")
-        game = self._session.game()
-        if "perft" in go.numbers:
-            self._perft(game.position, go.numbers["perft"])
+        go, game = GoCommand.parse(words), self._session.game()
+        root_moves = go.root_moves(game.position)
+        for fault in go.faults:
+            self._inform(f"error: {fault}")
+        if go.perft is None:
+            self._search(game, go, root_moves)
         else:
-            self._search(game, go)
+            self._perft(game.position, go.perft)
 
-    def _search(self, game: Game, go: GoCommand) -> None:
+    def _search(self, game: Game, go: GoCommand, root_moves: list[Move] | None) -> None:
         session = self._session
         request = SearchRequest(
-            limit=go.limit(mate_in_moves=self._speaks_uci),
-            open_ended=not go.limits(game.position.turn),
+            limit=go.limit(game.position.turn, mate_in_moves=self._speaks_uci),
+            open_ended=not go.has_limit,
             threads=self._threads,
             multipv=session.multipv,
-            root_moves=list(map(game.position.parse_move, split_moves(go.searchmoves))) or None,
+            root_moves=root_moves,
             infinite="infinite" in go.flags,
             ponder="ponder" in go.flags,
         )
-        reporter = _Reporter(self._send, self._score_text, self._speaks_uci and session.ponder)
+        reporter = _Reporter(
+            self._send,
+            self._score_text,
+            with_ponder=self._speaks_uci and session.ponder,
+            with_wdl=session.show_wdl,
+        )
         session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
 
     def _perft(self, position: Position, depth: int) -> None:
@@ -131,22 +150,36 @@ class Native(Dialect):
             self._send(*lines, "", f"Nodes searched: {sum(counts.values())}")
 
 
-def _verdict(game: Game) -> dict[str, str]:
-    outcome = game.outcome()
-    return {
-        "p1turn": str(game.position.turn is Side.SOUTH).lower(),
-        "gameover": str(outcome is not None).lower(),
-        "result": "none" if outcome is None else _RESULTS[outcome.winner],
-    }
+def _read_start(words: Words) -> tuple[Words, Words]:
+    """The words of a `position` that give its start, and the unknown ones around them.
+
+    Whatever could be a piece of a position or a move is kept, so that it is refused.
+    """
+    kind, rest = first_known(words, ("fen", *NAMED_POSITIONS))
+    if kind is None:
+        return words, []
+    start = rest if kind == "fen" else [kind, *rest]
+    ends = (i + 1 for i, word in enumerate(start) if word.lower() in (*STATES, *NAMED_POSITIONS))
+    end = next(ends, len(start))
+    unknown = words[: -len(rest) - 1] + start[end:]
+    if all(word.isalpha() and word.lower() not in STATES for word in unknown):
+        return start[:end], unknown
+    return (start if words[0].lower() == kind else words), []
 
 
 class _Reporter:
     def __init__(
-        self, send: Callable[..., None], score_text: Callable[[Score], str], with_ponder: bool
+        self,
+        send: Callable[..., None],
+        score_text: Callable[[Score], str],
+        *,
+        with_ponder: bool,
+        with_wdl: bool,
     ) -> None:
         self._send = send
         self._score_text = score_text
         self._with_ponder = with_ponder
+        self._with_wdl = with_wdl
         self._reported: Analysis | None = None
 
     def progress(self, analysis: Analysis) -> None:
@@ -168,9 +201,16 @@ class _Reporter:
     def _info_lines(self, analysis: Analysis) -> list[str]:
         return [
             f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank}"
-            f" score {self._score_text(line.score)}{f' {line.bound}bound' if line.bound else ''}"
-            f" nodes {analysis.nodes}"
+            f" score {self._worth(line)} nodes {analysis.nodes}"
             f" nps {round(analysis.nps)} hashfull {analysis.hashfull}"
             f" time {round(analysis.time * 1000)} pv {' '.join(map(str, line.pv))}"
             for rank, line in enumerate(analysis.lines, start=1)
         ]
+
+    def _worth(self, line: Line) -> str:
+        text = self._score_text(line.score)
+        if line.bound:
+            text += f" {line.bound}bound"
+        if self._with_wdl:
+            text += " wdl {} {} {}".format(*wdl(line.score))
+        return text

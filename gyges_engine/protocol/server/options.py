@@ -37,7 +37,7 @@ def option_table(session: Session) -> list[Option]:
     def set_overhead(milliseconds: int) -> None:
         engine.move_overhead = milliseconds / 1000
 
-    rule_sets = [rules.name for rules in Rules.ALL]
+    rule_sets = [rules.name for rules in Rules.COMBINATIONS]
     return [
         combo("Rules", session.rules.name, rule_sets, session.set_rules),
         spin("Hash", engine.hash_mb, 1, MAX_HASH_MB, engine.set_hash, between_searches=True),
@@ -49,6 +49,7 @@ def option_table(session: Session) -> list[Option]:
         check("Ponder", session.ponder, partial(setattr, session, "ponder")),
         spin("Skill Level", engine.skill, 0, FULL_SKILL, partial(setattr, engine, "skill")),
         check("OwnBook", engine.own_book, partial(setattr, engine, "own_book")),
+        check("UCI_ShowWDL", session.show_wdl, partial(setattr, session, "show_wdl")),
         file("EvalFile", engine.set_eval_file, between_searches=True),
         button("Clear Hash", engine.clear_hash, between_searches=True),
     ]

@@ -11,6 +11,7 @@ from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
 from gyges_engine.protocol.server.streams import Output
+from gyges_engine.protocol.server.trail import Trail
 from gyges_engine.protocol.server.work import SearchWork, Work
 
 _POLL_SECONDS = 0.1
@@ -24,9 +25,11 @@ class Session:
         self.send = output.send
         self.engine = Engine(own_book=True)
         self.history = History()
+        self.trail = Trail()
         self.threads = 1
         self.multipv = 1
         self.ponder = False
+        self.show_wdl = False
         self.default_rules = Rules.CLASSIC
         """The selected dialect's, which hold until `set_rules`."""
         self._chosen_rules = rules

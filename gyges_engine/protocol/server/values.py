@@ -28,14 +28,31 @@ def integer(name: str, text: str, lowest: int = -LARGEST, highest: int = LARGEST
     return value
 
 
+def clamped(name: str, text: str, lowest: int, highest: int = LARGEST) -> int:
+    """A limit, as the nearest whole number in the range."""
+    value = int(text) if _INTEGER.fullmatch(text) else _number(text)
+    if math.isnan(value):
+        raise CommandError(f"{name} needs a whole number, not {quoted(text)}")
+    return round(min(max(value, lowest), highest))
+
+
 def seconds(name: str, text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value < math.inf:
+    """A time limit, with a decimal point or comma. One below zero counts as zero."""
+    value = _number(text.replace(",", "."))
+    if math.isnan(value):
         raise CommandError(f"{name} needs a number of seconds, not {quoted(text)}")
-    return value
+    return min(max(value, 0), LARGEST)
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(_number(text))
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
 
 
 def boolean(name: str, text: str) -> bool:

@@ -10,11 +10,13 @@ from functools import partial
 from typing import Protocol
 
 from gyges_engine.engine import Analysis, Engine, Limit, Search
-from gyges_engine.engine.perft import PerftStopped, divide
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.protocol.server import runtime
-from gyges_engine.solver.mate import start_solver, suits_the_solver
+from gyges_engine.protocol.server.mate import start_solver, suits_the_solver
+
+FALLBACK_SECONDS = 0.02
+"""For a search whose limit cannot be read. Without any, the game would be lost on time."""
 
 
 class Work(ABC):
@@ -151,9 +153,8 @@ class PerftWork(Work):
     ) -> None:
         super().__init__(open_ended=False)
         self._stopped = threading.Event()
-        self._divide = partial(divide, position, depth, threads=threads, stop=self._stopped)
         self._report = report
-        self._thread = threading.Thread(target=self._count)
+        self._thread = threading.Thread(target=self._count, args=(position, depth, threads))
         self._thread.start()
 
     def stop(self) -> None:
@@ -163,10 +164,13 @@ class PerftWork(Work):
         self._thread.join(timeout)
         return not self._thread.is_alive()
 
-    def _count(self) -> None:
+    def _count(self, position: Position, depth: int, threads: int) -> None:
+        # Imported here, since its thread pool would delay the handshake.
+        from gyges_engine.engine.perft import PerftStopped, divide
+
         result: dict[Move, int] | str
         try:
-            result = self._divide()
+            result = divide(position, depth, threads=threads, stop=self._stopped)
         except PerftStopped:
             result = "perft stopped"
         except Exception as error:

@@ -7,27 +7,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gyges_engine.engine import Limit
-from gyges_engine.game import Game
+from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.client.dialect import fields_of, number_after, pv_of
 from gyges_engine.protocol.client.errors import EngineError
 from gyges_engine.protocol.client.handshake import DialectName, checked_value
 from gyges_engine.protocol.client.perft import ask_perft
+from gyges_engine.tournament.compliance import queries
 from gyges_engine.tournament.compliance.perft_check import move_list_fault
-from gyges_engine.tournament.compliance.probe import Probe, Violation
+from gyges_engine.tournament.compliance.positions import (
+    BLOCKED,
+    OPENING,
+    RULES_DIFFER,
+    WINS_IN_ONE,
+    developed,
+    won,
+)
+from gyges_engine.tournament.compliance.probe import NotOffered, Probe, Violation
 
-# All of these have twelve pieces, as Helios needs. The moves and wins hold under every rule set.
-_OPENING = "321123/000000/000000/000000/000000/132231"
-_OPENING_MOVES = "d1-c2 f6xd6-a3 c1-d2"
-_WINS_IN_ONE = (
-    "103122/000000/000003/032000/000000/321100 s",
-    "001123/000000/000230/300000/000000/221301 n",
-)
-_RULES_DIFFER = (
-    "201123/000000/000030/300000/000000/221301 s",
-    "103122/000000/000003/030000/000000/321102 n",
-)
-_BLOCKED = "303030/222211/000001/130000/000000/000000 s"  # No move under helios rules.
-_REPETITION = "c1xd1-c1 c6xd6-c6 c1xd1-c1 c6xd6-c6"  # From `standard`, which it leaves as it is.
+_TWO_ROW_SETUP = "320100/001023"
 
 _MOVETIME = 0.3
 _MOVETIME_MARGIN = 0.1
@@ -42,10 +39,6 @@ _SCORE = re.compile(r"\bscore (?:cp|mate) [-+]?[0-9]+(?: |$)")
 _NO_ENDLESS_SEARCH = "it does not search until `stop`"
 
 _NATIVE: tuple[DialectName, ...] = ("uci", "ugi")
-
-
-class NotOffered(Exception):
-    """The engine lacks something optional, so there is nothing to check."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +87,10 @@ def _rules(probe: Probe) -> str:
         raise NotOffered(f"it names none, so it is held to {probe.rules}; see --rules")
     if not offered:
         raise Violation("its Rules option offers none of classic, modern and helios")
-    return f"it plays {', '.join(map(str, offered))}, and is held to {probe.rules}"
+    plays = ", ".join(dict.fromkeys(rules.base.name for rules in offered))
+    options = [name for name in Rules.OPTIONS if any(name in rules.options for rules in offered)]
+    with_options = f", with {' and '.join(options)}" if options else ""
+    return f"it plays {plays}{with_options}, and is held to {probe.rules}"
 
 
 def _new_game(probe: Probe) -> None:
@@ -103,30 +99,32 @@ def _new_game(probe: Probe) -> None:
 
 def _both_sides(probe: Probe) -> None:
     for side in "sn":
-        probe.move(probe.game(f"{_OPENING} {side}"))
+        probe.move(probe.game(f"{OPENING} {side}"))
 
 
 def _history(probe: Probe) -> None:
-    moves = _OPENING_MOVES.split()
-    for count in (1, len(moves)):
-        probe.move(probe.game(_OPENING, " ".join(moves[:count])))
+    for plies in (1, 3):
+        probe.move(developed(probe.rules, plies))
 
 
 def _set_up(probe: Probe) -> None:
     game = probe.game("startpos")
     for _ in range(3):
-        game.push(probe.move(game))
+        if not game.outcome():  # Two-row set-ups can leave South no move.
+            game.push(probe.move(game))
+    if probe.rules.two_rows:  # Its own choices may all have been on the home row.
+        probe.move(probe.game("startpos", _TWO_ROW_SETUP))
 
 
 def _whole_game(probe: Probe) -> str:
-    game = probe.game(_OPENING)
+    game = probe.game(OPENING)
     while not game.outcome() and len(game.moves) < _GAME_PLIES:
         game.push(probe.move(game, Limit(time=0.01)))
     return f"{len(game.moves)} legal plies"
 
 
 def _goal(probe: Probe) -> None:
-    for text in _WINS_IN_ONE:
+    for text in WINS_IN_ONE:
         game = probe.game(text)
         if not (move := probe.move(game)).is_goal:
             raise Violation(f"it played {move}, and could have scored, in {text}")
@@ -134,21 +132,21 @@ def _goal(probe: Probe) -> None:
 
 def _no_move(probe: Probe) -> None:
     helios = probe.dialect_name == "helios"
-    game, expected = (probe.game(_BLOCKED), "null") if helios else (_won(probe, 0), "0000")
+    game, expected = (probe.game(BLOCKED), "null") if helios else (won(probe.rules)[0], "0000")
     if probe.search(game).move_word != expected:
         raise Violation(f"with no legal move, the answer is `bestmove {expected}`")
 
 
 def _depth(probe: Probe) -> None:
-    probe.move(probe.game(_OPENING), Limit(depth=1))
+    probe.move(probe.game(OPENING), Limit(depth=1))
 
 
 def _nodes(probe: Probe) -> None:
-    probe.move(probe.game(_OPENING), Limit(nodes=1000))
+    probe.move(probe.game(OPENING), Limit(nodes=1000))
 
 
 def _movetime(probe: Probe) -> str:
-    elapsed = probe.search(probe.game(_OPENING), Limit(time=_MOVETIME)).elapsed
+    elapsed = probe.search(probe.game(OPENING), Limit(time=_MOVETIME)).elapsed
     remark = f"it took {elapsed:.3f} s of {_MOVETIME} s"
     if elapsed > _MOVETIME + _MOVETIME_MARGIN:
         raise Violation(remark)
@@ -158,7 +156,7 @@ def _movetime(probe: Probe) -> str:
 def _clock(probe: Probe) -> None:
     # The opponent has hours, so an engine that reads the wrong clock runs out.
     for side, south, north in (("s", _CLOCK, 9999), ("n", 9999, _CLOCK)):
-        game = probe.game(f"{_OPENING} {side}")
+        game = probe.game(f"{OPENING} {side}")
         answer = probe.search(game, Limit(south_clock=south, north_clock=north))
         probe.legal(answer.move_word, game.position)
         if answer.elapsed > _CLOCK:
@@ -167,17 +165,17 @@ def _clock(probe: Probe) -> None:
 
 def _no_time(probe: Probe) -> None:
     for limit in (Limit(time=0), Limit(south_clock=0, north_clock=0), Limit(nodes=1)):
-        probe.move(probe.game(_OPENING), limit)
+        probe.move(probe.game(OPENING), limit)
 
 
 def _one_answer(probe: Probe) -> None:
-    probe.search(probe.game(_OPENING))
+    probe.search(probe.game(OPENING))
     if _has_move(probe.synchronize()):
         raise Violation("one `go` got a second `bestmove`")
 
 
 def _answer_form(probe: Probe) -> None:
-    game = probe.game(_OPENING)
+    game = probe.game(OPENING)
     answer = probe.search(game)
     move = probe.legal(answer.move_word, game.position)
     if answer.move_word != str(move):
@@ -193,7 +191,7 @@ def _answer_form(probe: Probe) -> None:
 
 
 def _info(probe: Probe) -> str:
-    game = probe.game(_OPENING)
+    game = probe.game(OPENING)
     lines = [fields_of(line) for line in probe.search(game).lines]
     reports = [words for words in lines if words[:1] == ["info"] and len(words) > 1]
     if not reports:
@@ -236,7 +234,7 @@ def _idle_stop(probe: Probe) -> None:
     probe.synchronize()
     if _has_move(probe.synchronize("stop")):
         raise Violation("with no search under way, `stop` gets no answer")
-    probe.move(probe.game(_OPENING))
+    probe.move(probe.game(OPENING))
 
 
 def _unknown_command(probe: Probe) -> None:
@@ -248,19 +246,11 @@ def _crlf(probe: Probe) -> None:
     probe.read_until("readyok")
 
 
-def _queries(probe: Probe) -> None:
-    _expect(probe, probe.game(f"{_OPENING} s"), p1turn="true", gameover="false", result="none")
-    _expect(probe, probe.game(f"{_OPENING} n"), p1turn="false")
-    for index, result in enumerate(("p1win", "p2win")):
-        _expect(probe, _won(probe, index), gameover="true", result=result)
-    _expect(probe, probe.game("standard", _REPETITION), gameover="true", result="draw")
-
-
 def _perft(probe: Probe) -> str:
     rule_sets = probe.handshake.rules or (probe.rules,)
     counted = 0
     for rules in rule_sets:
-        for text in (_OPENING, _BLOCKED, *_WINS_IN_ONE, *_RULES_DIFFER):
+        for text in (OPENING, BLOCKED, *WINS_IN_ONE, *RULES_DIFFER):
             game = Game(text, rules)
             probe.synchronize(*probe.rules_commands(rules), probe.dialect.position(game))
             try:
@@ -302,25 +292,10 @@ def _has_move(lines: list[str]) -> bool:
 
 def _think_on(probe: Probe) -> tuple[Game, list[str]]:
     """Start a search with no end, and return what is said in its first moments."""
-    game = probe.game(_OPENING)
+    game = probe.game(OPENING)
     probe.synchronize()
     probe.begin(game, Limit())
     return game, probe.listen(_ENDLESS_WAIT)
-
-
-def _won(probe: Probe, winner: int) -> Game:
-    game = probe.game(_WINS_IN_ONE[winner])
-    game.push(next(move for move in game.position.legal_moves() if move.is_goal))
-    return game
-
-
-def _expect(probe: Probe, game: Game, **responses: str) -> None:
-    probe.connection.send(probe.dialect.position(game))
-    for question, response in responses.items():
-        probe.connection.send(f"query {question}")
-        if probe.read_until("response")[-1].split() != ["response", response]:
-            state = game.outcome() or f"{game.position.turn} to move"
-            raise Violation(f"`query {question}` should get `response {response}`: {state}")
 
 
 START = (Check("handshake", _handshake, True), Check("isready", _ready, True))
@@ -351,7 +326,14 @@ CHECKS = (
     Check("stop while idle", _idle_stop, True),
     Check("unknown command", _unknown_command, False),
     Check("CRLF", _crlf, False),
-    Check("query", _queries, False, ("ugi",)),
+    Check("query", queries.outcomes, False, ("ugi",)),
+    Check("query termination", queries.termination, False, _NATIVE),
+    Check("query fen", queries.fen, False, _NATIVE),
+    Check("query moves", queries.moves, False, _NATIVE),
+    Check("query safemoves", queries.safe_moves, False, _NATIVE),
+    Check("query threats", queries.threats, False, _NATIVE),
+    Check("query route", queries.route, False, _NATIVE),
+    Check("query in a search", queries.in_a_search, False, _NATIVE),
     Check("go perft", _perft, True, _NATIVE),
     Check("quit", _quit, False),
     Check("end of input", _end_of_input, False),

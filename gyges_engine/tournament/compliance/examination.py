@@ -11,8 +11,8 @@ from gyges_engine.game import Rules
 from gyges_engine.protocol.client.command import Folder, resolve_command
 from gyges_engine.protocol.client.errors import EngineError, EngineStartError
 from gyges_engine.protocol.client.handshake import DialectName
-from gyges_engine.tournament.compliance.checks import CHECKS, START, Check, NotOffered
-from gyges_engine.tournament.compliance.probe import Probe, Violation, spoken_dialects
+from gyges_engine.tournament.compliance.checks import CHECKS, START, Check
+from gyges_engine.tournament.compliance.probe import NotOffered, Probe, Violation, spoken_dialects
 
 Status = Literal["pass", "fail", "warn", "skip"]
 

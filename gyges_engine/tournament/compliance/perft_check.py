@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 
 from gyges_engine.engine.perft import divide
 from gyges_engine.errors import GygesError, LimitError, quoted
 from gyges_engine.game import Game, Move, Position, Rules, square_name
+from gyges_engine.game.position_file import parse_positions
+from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.protocol.client import EngineProcess
 
 __all__ = ["Difference", "PerftComparison", "compare_perft", "move_list_fault"]
 
 Rows = Sequence[tuple[str, int]]
+
+_SUITE = "perft-suite.txt"
 
 _FIRST_ANSWER_SECONDS = 30.0
 """An engine may ignore `go perft`. Once it has answered, deeper counts may take any time."""
@@ -61,17 +66,36 @@ class PerftComparison:
 
 def compare_perft(command: str | Sequence[str], position: Position, depth: int) -> PerftComparison:
     """Compare each depth up to `depth`, so that the difference found is nearest to `position`."""
+    (comparison,) = compare_each(command, [position], depth)
+    return comparison
+
+
+def compare_each(
+    command: str | Sequence[str], positions: Iterable[Position], depth: int
+) -> Generator[PerftComparison, None, None]:
+    """As `compare_perft`, for one position after another, with one process."""
     if not 1 <= depth <= MAX_DEPTH:
         raise LimitError(f"the depth of a comparison must be from 1 to {MAX_DEPTH}, not {depth}")
     with EngineProcess(command) as engine:
-        for plies in range(1, depth + 1):
-            counts = divide(position, plies)
-            timeout = _FIRST_ANSWER_SECONDS if plies == 1 else None
-            rows = engine.divide(position, plies, timeout=timeout)
-            if difference := _descend(engine, Game(position), plies, rows, counts):
-                break
-        count = sum(count for _, count in rows)
-        return PerftComparison(engine.name, plies, count, sum(counts.values()), difference)
+        for position in positions:
+            yield _compare(engine, position, depth)
+
+
+def _compare(engine: EngineProcess, position: Position, depth: int) -> PerftComparison:
+    for plies in range(1, depth + 1):
+        counts = divide(position, plies)
+        timeout = _FIRST_ANSWER_SECONDS if plies == 1 else None
+        rows = engine.divide(position, plies, timeout=timeout)
+        if difference := _descend(engine, Game(position), plies, rows, counts):
+            break
+    count = sum(count for _, count in rows)
+    return PerftComparison(engine.name, plies, count, sum(counts.values()), difference)
+
+
+def suite(rules: Rules | str) -> list[Position]:
+    """The shipped positions on which move generators go wrong."""
+    text = (files("gyges_engine") / "data" / _SUITE).read_text(encoding="utf-8")
+    return parse_positions(text, _SUITE, rules)
 
 
 def move_list_fault(position: Position, rows: Rows, counts: Mapping[Move, int]) -> str | None:
@@ -126,5 +150,14 @@ def _route_of(position: Position, move: Move) -> str:
 
 
 def _other_rules(position: Position, listed: set[Move]) -> str:
-    fitting = [r.name for r in Rules.ALL if set(position.with_rules(r).legal_moves()) == listed]
-    return f" (its moves are those of the {' and '.join(fitting)} rules)" if fitting else ""
+    if position.in_setup:
+        return ""
+    # In play, two-rows changes nothing. Rules with an option are named only if no plain ones fit.
+    for options in (), (NO_REPLACEMENT,):
+        candidates = [rules.with_options(*options) for rules in Rules.ALL]
+        fitting = [
+            r.name for r in candidates if set(position.with_rules(r).legal_moves()) == listed
+        ]
+        if fitting:
+            return f" (its moves are those of the {' and '.join(fitting)} rules)"
+    return ""

@@ -30,6 +30,10 @@ class Violation(Exception):
     """The engine did something that the protocol does not allow."""
 
 
+class NotOffered(Exception):
+    """The engine lacks something optional, so there is nothing to check."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """What a search printed, with `bestmove` last, and the seconds that it took."""

@@ -295,7 +295,7 @@ def test_engines_leave_no_thread_or_descriptor_behind():
 def test_our_own_engine():
     seen = []
     with EngineProcess("self", options={"MultiPV": 2, "Hash": 1}) as engine:
-        assert (engine.dialect, engine.supported_rules) == ("uci", Rules.ALL)
+        assert (engine.dialect, engine.supported_rules) == ("uci", Rules.COMBINATIONS)
         result = engine.play(STANDARD, Limit(depth=2), on_info=seen.append)
         best = [info for info in seen if info.multipv == 1][-1]
         assert {info.multipv for info in seen} == {1, 2}

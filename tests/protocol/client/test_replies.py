@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gyges_engine import Game, Move, Position
+from gyges_engine import Game, Move, Position, Rules
 from gyges_engine.engine import Limit, Score
 from gyges_engine.protocol import EngineError, EngineOption, Info
-from gyges_engine.protocol.client.handshake import Handshake, parse_option
+from gyges_engine.protocol.client.handshake import Handshake, checked_value, parse_option
 from gyges_engine.protocol.client.helios import Helios
 from gyges_engine.protocol.client.native import Uci, Ugi
 
@@ -166,3 +166,13 @@ def test_no_line_from_an_engine_raises(words):
         for start in ("info", "info score cp", "info score mate", "info score", "info score 1 pv"):
             info = dialect.info(" ".join([start, *words]), NORTH)
             assert info is None or isinstance(info.score, Score)
+
+
+def test_rules_are_offered_with_their_options_in_any_order():
+    handshake, spelt = Handshake(), "Modern+two-rows+no-replacement"
+    handshake.read(
+        f"option name Rules type combo default classic var chess var {spelt} var classic"
+    )
+    both = Rules.MODERN.with_options(*Rules.OPTIONS)
+    assert handshake.rules == (Rules.CLASSIC, both)
+    assert checked_value(handshake.options["Rules"], both.name) == spelt

@@ -76,7 +76,6 @@ def test_stop_on_the_heels_of_go_gives_one_legal_answer(uci):
     [
         ["go infinite"],
         ["go ponder wtime 1000 btime 1000"],
-        ["go btime 1000"],
         ["setoption maxTime 3600", "setoption maxPly 99", "go"],
     ],
     ids=" ".join,

@@ -130,7 +130,7 @@ def test_randomize_keeps_to_good_moves():
         ("setoption weightsPath my nets/a.bin", "weightsPath_is_ignored"),
         ("setoption maxPly many", "'many'"),
         ("setoption maxTime nan", "'nan'"),
-        ("setoption maxTime -1", "'-1'"),
+        ("setoption maxDepth 3", "unknown_option_'maxDepth';_there_are_maxPly"),
         ("setoption maxNodes", "whole_number"),
         ("setoption threads 0", "at_least_1"),
         ("setoption randomize perhaps", "'perhaps'"),
@@ -177,3 +177,12 @@ def test_after_uci_the_dialect_never_changes():
     lines = transcript("uci\nugi\nsetpos bench\nsetoption maxPly 1\nd")
     assert len(errors(lines)) == 2
     assert lines[-2:] == [f"Position: {STANDARD}", "Rules: classic"]
+
+
+def test_a_bound_is_never_given_as_the_score(helios):
+    board = Position.parse().play("a1xb1-d2").cells[::-1]
+    exact = reports(helios.search(setpos(Position(board)), "setoption maxPly 1", "go"))[-1]["score"]
+    helios.tell("uginewgame", "setoption maxPly 2", "setoption maxNodes 1000")
+    lines = helios.search(setpos(Position(board)), "go")
+    assert len(reports(lines)) == 2, "the second depth has begun, and has found something"
+    assert {line.split("score ")[1].split()[0] for line in lines} == {exact}

@@ -18,11 +18,8 @@ from protocol.server.wire import (
     transcript,
 )
 
-from gyges_engine import Game, Position, __version__
-from gyges_engine.limits import MAX_DEPTH
-
-SHUFFLE = "c1xd1-c1 c6xd6-c6"
-"""Two moves that leave the standard position as it was."""
+from gyges_engine import Game, Position, Score, __version__
+from gyges_engine.engine.wdl import wdl
 
 
 def shown(wire, *commands):
@@ -42,7 +39,12 @@ def test_handshake(protocol):
     assert transcript(protocol) == [
         f"id name gyges_engine {__version__}",
         "id author the gyges_engine authors",
-        "option name Rules type combo default classic var classic var modern var helios",
+        "option name Rules type combo default classic var classic var modern var helios"
+        + "".join(
+            f" var {rules}+{options}"
+            for options in ("no-replacement", "two-rows", "no-replacement+two-rows")
+            for rules in ("classic", "modern", "helios")
+        ),
         "option name Hash type spin default 64 min 1 max 65536",
         "option name Threads type spin default 1 min 1 max 256",
         "option name MultiPV type spin default 1 min 1 max 256",
@@ -50,6 +52,7 @@ def test_handshake(protocol):
         "option name Ponder type check default false",
         "option name Skill Level type spin default 20 min 0 max 20",
         "option name OwnBook type check default true",
+        "option name UCI_ShowWDL type check default false",
         "option name EvalFile type string default <empty>",
         "option name Clear Hash type button",
         f"{protocol}ok",
@@ -60,7 +63,7 @@ def test_python_chess_completes_the_handshake_and_sets_options(caplog):
     caplog.set_level("DEBUG", "chess.engine")
     with chess.engine.SimpleEngine.popen_uci(list(COMMAND), timeout=PATIENCE) as engine:
         assert engine.id["name"] == f"gyges_engine {__version__}"
-        assert engine.options["Rules"].var == ["classic", "modern", "helios"]
+        assert engine.options["Rules"].var[:3] == ["classic", "modern", "helios"]
         engine.configure({"Hash": 8, "Rules": "modern", "Move Overhead": 30, "Clear Hash": None})
         engine.protocol.loop.call_soon_threadsafe(engine.protocol.send_line, "d")
         engine.ping()
@@ -244,52 +247,6 @@ def test_go_ends_an_endless_search_first(uci):
     assert best_move(uci.until("bestmove")) == "a4-goal"
 
 
-@pytest.mark.parametrize(
-    ("arguments", "named"),
-    [
-        ("depth", "depth needs a whole number"),
-        ("movetime soon", "'soon'"),
-        ("depth 0", "at least 1"),
-        (f"depth {MAX_DEPTH + 1}", f"at most {MAX_DEPTH}"),
-        ("depth 1 searchmoves c3-c4", "c3"),
-    ],
-)
-def test_a_bad_go_is_named_and_answered(uci, arguments, named):
-    error, answer = uci.search(f"go {arguments}")
-    assert named in error
-    assert answer == "bestmove 0000"
-
-
-def test_unknown_words_in_go_are_named_and_skipped(uci):
-    lines = uci.search("go quickly depth 1")
-    assert "'quickly'" in lines[0]
-    Position.parse().play(best_move(lines))
-
-
-@pytest.mark.parametrize(
-    ("position", "answers"),
-    [
-        ("startpos", "true false none"),
-        ("startpos moves 321123", "false false none"),
-        (f"fen {WIN_IN_1} moves a4-goal", "false true p1win"),
-        ("fen 000002/000000/300000/000000/000000/000000 n moves a3-goal", "true true p2win"),
-        (f"standard moves {SHUFFLE}", "true false none"),
-        (f"standard moves {SHUFFLE} {SHUFFLE}", "true true draw"),
-        (f"standard moves {SHUFFLE} {SHUFFLE} c1-c2", "false false none"),
-        ("standard moves c3-c4", "false true none"),
-    ],
-)
-def test_query(ugi, position, answers):
-    ugi.tell(f"position {position}")
-    assert [ugi.query(word) for word in ("p1turn", "gameover", "result")] == answers.split()
-
-
-def test_having_no_defence_does_not_end_the_game(ugi):
-    move = best_move(ugi.search(f"position fen {WIN_IN_3}", "go depth 3"))
-    ugi.tell(f"position fen {WIN_IN_3} moves {move}")
-    assert ugi.query("gameover") == "false"
-
-
 def test_a_won_game_has_no_move(ugi):
     assert ugi.search(f"position fen {WIN_IN_1} moves a4-goal", "go depth 1") == ["bestmove 0000"]
 
@@ -319,3 +276,16 @@ def test_help_and_debug():
     lines = transcript("debug on\nhelp")
     assert lines[0].startswith("uci | ugi")
     assert lines[-1] == "quit"
+
+
+def test_wdl_is_shown_when_asked_for(uci):
+    lines = uci.search("setoption name uci_showwdl value true", "go nodes 1000")
+    for report in reports(lines):
+        assert report["wdl"] == ",".join(map(str, wdl(Score(cp=int(report["cp"])))))
+    assert re.search(r" score cp -?\d+ wdl \d+ \d+ \d+ nodes ", lines[0])
+    assert reports(uci.search(f"position fen {WIN_IN_3}", "go depth 3"))[-1]["wdl"] == "1000,0,0"
+
+
+def test_a_score_from_an_unfinished_depth_is_a_lower_bound(uci):
+    finished, cut_short = reports(uci.search("position standard moves a1xb1-d2", "go nodes 1000"))
+    assert (finished.get("bound"), cut_short["bound"]) == (None, "lower")

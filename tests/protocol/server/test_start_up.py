@@ -34,6 +34,7 @@ def test_a_warm_start_needs_no_numba_and_loads_nothing_after_readyok(new_wire):
     before = set(probed(wire.tell("uci")))
     assert "machine code" in before
     assert not {"import numba", "import numpy", "compiler"} & before
+    assert not {"import concurrent.futures", "import gyges_engine.solver"} & before
     lines = wire.tell("setoption name Hash value 2", "ucinewgame", "eval")
     for commands in [
         ("position startpos", "go movetime 10"),
@@ -88,7 +89,7 @@ def test_stop_does_not_wait_for_the_solver_to_compile(new_wire, tmp_path):
 
 def test_rules_flag_presets_the_option_in_both_dialects():
     lines = transcript("ugi\nd\nsetpos start\nshowpos\n", "--rules", "Modern")
-    assert "option name Rules type combo default modern var classic var modern var helios" in lines
+    assert lines[2].startswith("option name Rules type combo default modern var classic var modern")
     assert lines.count("Rules: modern") == 2
 
 

@@ -1,19 +1,26 @@
 import pytest
 from fake_engine import command
 
-from gyges_engine import Rules
+from gyges_engine import Move, Position, Rules
 from gyges_engine.tournament.compliance import examine
 from gyges_engine.tournament.compliance.checks import CHECKS
 from gyges_engine.tournament.compliance.examination import run_check
 from gyges_engine.tournament.compliance.probe import Probe
+from gyges_engine.tournament.compliance.queries import _is_route
 
 BY_NAME = {check.name: check for check in CHECKS}
 PATIENCE = 60
 
 
 def departures(rows):
-    """A busy machine can make any engine late for a move, so that row is left out."""
-    return [row for row in rows if row.status != "pass" and row.check != "time limit"]
+    """A busy machine can make any engine late for a move, and the fake one lacks most queries."""
+    return [
+        row
+        for row in rows
+        if row.status != "pass"
+        and row.check != "time limit"
+        and not (row.status == "skip" and row.check.startswith("query "))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -28,6 +35,8 @@ def test_a_sound_engine_passes_every_row_of_every_dialect_that_it_speaks(engine,
     rows = list(examine(engine, timeout=PATIENCE))
     assert departures(rows) == []
     assert {row.dialect for row in rows} == dialects
+    asked = {row.status for row in rows if row.check.startswith("query ")}
+    assert asked <= {"pass" if engine == "self" else "skip"}
     assert len(rows) > 20 * len(dialects)
 
 
@@ -57,6 +66,13 @@ def test_one_fault_spoils_no_other_row():
         ("--quirk impatient", "stop", "skip", "does not search until"),
         ("--quirk idle-stop", "stop while idle", "fail", "gets no answer"),
         ("--quirk no-repetition", "query", "warn", "draw (repetition)"),
+        ("--quirk evasive", "query threats", "skip", "does not answer"),
+        ("--quirk one-answer", "query termination", "warn", "should get `response none`"),
+        ("--quirk one-answer", "query fen", "warn", "should get `response 3"),
+        ("--quirk one-answer", "query moves", "warn", "has 'a1-b1' too many"),
+        ("--quirk one-answer", "query safemoves", "warn", "has 'a1-b1' too many"),
+        ("--quirk one-answer", "query threats", "warn", "has 'a1-b1' too many"),
+        ("--quirk one-answer", "query route", "warn", "is no route for"),
         ("--quirk no-perft", "go perft", "skip", "began a search"),
         ("--quirk no-drops-on-a2", "go perft", "fail", "it lacks"),
         ("--no-rules --rules modern", "go perft", "fail", "the modern rules allow it"),
@@ -105,3 +121,31 @@ def test_without_a_handshake_there_is_one_row():
 def test_an_engine_that_names_no_rules_is_held_to_those_given():
     rows = examine(command("--no-rules", "--rules", "modern"), rules=Rules.MODERN, timeout=PATIENCE)
     assert [(row.check, row.status) for row in departures(rows)] == [("rule sets", "skip")]
+
+
+def test_an_engine_is_checked_under_rules_with_options():
+    rules = Rules.parse("helios+two-rows+no-replacement")
+    rows = list(examine("self", rules=rules, timeout=PATIENCE))
+    assert departures(rows) == []
+    assert any(
+        f"with no-replacement and two-rows, and is held to {rules}" in r.detail for r in rows
+    )
+
+
+@pytest.mark.parametrize(
+    ("move", "legs", "is_route"),
+    [
+        ("a1-b3", "a2-a3-b3", True),
+        ("a1-b3", "a2-b2-b3", True),
+        ("c1xe1-c4", "d1 e1", True),
+        ("a1-b3", "b1-b2-b3", False),
+        ("a1-b3", "a2-b3", False),
+        ("a1-b3", "a2-c2-b3", False),
+        ("a1-b3", "a2-a3-a4", False),
+        ("c1xe1-c4", "d1-e1", False),
+        ("a1-b3", "none", False),
+        ("a1-b3", "", False),
+    ],
+)
+def test_any_sound_route_is_accepted(move, legs, is_route):
+    assert _is_route(Position.parse(), Move.parse(move), legs.split()) == is_route

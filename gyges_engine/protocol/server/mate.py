@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
 from gyges_engine.engine.root import seen_twice
@@ -13,8 +14,10 @@ from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Game, Position
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
-from gyges_engine.solver.solution import Solution
-from gyges_engine.solver.solver import Solver
+
+if TYPE_CHECKING:
+    from gyges_engine.solver.solution import Solution
+    from gyges_engine.solver.solver import Solver
 
 _MOST_HASH_MB = 64
 """The solver's table comes on top of the engine's."""
@@ -99,13 +102,18 @@ def start_solver(
 
 def _new_solver(engine: Engine, position: Position, stopped: threading.Event) -> Solver | None:
     """The first has to load its kernel, or even compile it, and `stop` does not wait for that."""
-    # Imported here, since it would delay the protocol's handshake.
+    # Imported here, like the solver below, since they would delay the handshake.
     from concurrent.futures import ThreadPoolExecutor, wait
+
+    def load() -> Solver:
+        from gyges_engine.solver.solver import Solver
+
+        return Solver(position, hash_mb=min(engine.hash_mb, _MOST_HASH_MB), threads=engine.threads)
 
     if stopped.is_set():
         return None
-    pool, hash_mb = ThreadPoolExecutor(1), min(engine.hash_mb, _MOST_HASH_MB)
-    solver = pool.submit(Solver, position, hash_mb=hash_mb, threads=engine.threads)
+    pool = ThreadPoolExecutor(1)
+    solver = pool.submit(load)
     pool.shutdown(wait=False)
     while not stopped.is_set():
         if wait([solver], _POLL_SECONDS).done:

@@ -1,0 +1,69 @@
+"""The answers to `query`: UGI's own three, and those with which a GUI needs no rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from gyges_engine.game import Game, Move, Position, Side, square_name
+
+NONE = "none"
+
+_RESULTS = {Side.SOUTH: "p1win", Side.NORTH: "p2win", None: "draw"}
+
+
+def _p1turn(game: Game) -> str:
+    return str(game.position.turn is Side.SOUTH).lower()
+
+
+def _gameover(game: Game) -> str:
+    return str(game.outcome() is not None).lower()
+
+
+def _result(game: Game) -> str:
+    outcome = game.outcome()
+    return NONE if outcome is None else _RESULTS[outcome.winner]
+
+
+def _termination(game: Game) -> str:
+    outcome = game.outcome()
+    return NONE if outcome is None else outcome.termination.value.replace(" ", "")
+
+
+def _moves(position: Position, which: Callable[[Position], list[Move]]) -> str:
+    if position.in_setup and position.rules.two_rows:
+        return "setup"  # There are 83,160.
+    return _listed(which(position))
+
+
+def _threats(game: Game) -> str:
+    position = game.position
+    if position.in_setup or position.winner:
+        return NONE
+    passed = Position(position.cells, position.turn.opponent, position.rules)
+    return _listed(move for move in passed.legal_moves() if move.is_goal)
+
+
+def route(game: Game, move: str) -> str:
+    """A word for each leg. Raises unless the move is legal."""
+    return _listed("-".join(map(square_name, leg)) for leg in game.position.route(move))
+
+
+def _listed(words: Iterable[object]) -> str:
+    return " ".join(map(str, words)) or NONE
+
+
+QUERIES: dict[str, Callable[[Game], str]] = {
+    "p1turn": _p1turn,
+    "gameover": _gameover,
+    "result": _result,
+    "termination": _termination,
+    "fen": lambda game: str(game.position),
+    "moves": lambda game: _moves(game.position, Position.legal_moves),
+    "safemoves": lambda game: _moves(game.position, Position.safe_moves),
+    "threats": _threats,
+}
+"""All but `route`, which takes a move."""
+
+WITHOUT_A_GAME = {"p1turn": "false", "gameover": "true"}
+"""After a bad `position` the game is over, or a runner that checks no move would go on for ever.
+Every other answer is then NONE."""
