@@ -1,6 +1,7 @@
 """`gyges perft`"""
 
 import sys
+from contextlib import closing
 from time import perf_counter
 from typing import Annotated
 
@@ -9,10 +10,12 @@ import typer
 from gyges_engine.cli import console
 from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import (
+    FileOption,
     MovesOption,
     PositionArgument,
     RulesOption,
     ThreadsOption,
+    read_position_file,
 )
 from gyges_engine.engine import perft
 from gyges_engine.errors import GygesError
@@ -43,16 +46,38 @@ def command(
             help="Compare another engine's counts with ours, and find where they part.",
         ),
     ] = None,
+    file: FileOption = None,
+    suite: Annotated[
+        bool, typer.Option("--suite", help="Take the built-in set of awkward positions.")
+    ] = False,
 ) -> None:
     """Count the move sequences of exactly DEPTH plies. The last line is the count alone."""
     if engine is not None and (divide or threads > 1 or hash_mb):
         raise GygesError("--engine cannot be combined with --divide, --threads or --hash")
-    start = read_game(position, moves, rules).position
+    if file is None and not suite:
+        start = read_game(position, moves, rules).position
+        api.load("rules", "perft")
+        if engine is None:
+            _count(start, depth, divide, threads, hash_mb)
+        else:
+            _compare(engine, start, depth)
+        return
+    if divide:
+        raise GygesError("--divide takes one position, so leave out --file and --suite")
+    if suite and (file is not None or position or moves):
+        raise GygesError("--suite gives the positions, so leave out POSITION, --moves and --file")
+    positions = _suite(rules) if file is None else read_position_file(file, position, moves, rules)
     api.load("rules", "perft")
     if engine is None:
-        _count(start, depth, divide, threads, hash_mb)
+        _count_each(positions, depth, threads, hash_mb)
     else:
-        _compare(engine, start, depth)
+        _compare_each(engine, positions, depth)
+
+
+def _suite(rules: str) -> list[Position]:
+    from gyges_engine.tournament.compliance.perft_check import suite
+
+    return suite(rules)
 
 
 def _count(position: Position, depth: int, divide: bool, threads: int, hash_mb: int) -> None:
@@ -70,6 +95,15 @@ def _count(position: Position, depth: int, divide: bool, threads: int, hash_mb: 
     print(total)
 
 
+def _count_each(positions: list[Position], depth: int, threads: int, hash_mb: int) -> None:
+    total = 0
+    for position in positions:
+        count = perft.perft(position, depth, threads=threads, hash_mb=hash_mb)
+        print(f"{position}\t{count}", flush=True)
+        total += count
+    print(total)
+
+
 def _compare(engine: str, position: Position, depth: int) -> None:
     # Imported here so that plain counting does not load the client of other engines.
     from gyges_engine.tournament.compliance.perft_check import compare_perft
@@ -79,3 +113,24 @@ def _compare(engine: str, position: Position, depth: int) -> None:
     if not comparison.agrees:
         raise typer.Exit(1)
     print(comparison.count)
+
+
+def _compare_each(engine: str, positions: list[Position], depth: int) -> None:
+    """A row for each position. Only the first difference is shown whole: one fault makes many."""
+    from gyges_engine.tournament.compliance.perft_check import compare_each
+
+    total, differing = 0, []
+    with closing(compare_each(engine, positions, depth)) as comparisons:
+        for position, comparison in zip(positions, comparisons, strict=True):
+            if comparison.agrees:
+                print(f"{position}\t{comparison.count}", flush=True)
+                total += comparison.count
+            else:
+                print(f"{position}\tdiffers at depth {comparison.depth}", flush=True)
+                differing.append(comparison)
+    if differing:
+        print(f"\n{len(differing)} of {len(positions)} positions differ. In the first:")
+        print(differing[0])
+        raise typer.Exit(1)
+    print(f"{comparison.name} agrees at depth {depth} in every position")
+    print(total)

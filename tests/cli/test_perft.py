@@ -2,8 +2,10 @@ import shlex
 import sys
 
 import pytest
+from fake_engine import command
 
-from gyges_engine import Position
+from gyges_engine import Position, Rules
+from gyges_engine.tournament.compliance.perft_check import suite
 
 FORGETFUL_ENGINE = """
 from gyges_engine import Position
@@ -67,7 +69,50 @@ def test_an_engine_that_counts_otherwise_fails(gyges, tmp_path):
         ([1, "--hash", 10**9], "--hash"),
         ([1, "--engine", "no-such-engine"], "no-such-engine"),
         ([1, "--engine", "self", "--divide"], "cannot be combined"),
+        ([1, "--suite", "standard"], "leave out POSITION"),
+        ([1, "--suite", "--file", "-"], "leave out POSITION"),
+        ([1, "--suite", "--divide"], "one position"),
+        ([1, "--file", "no-such-file", "--engine", "self"], "no-such-file"),
+        ([0, "--suite", "--engine", "self"], "from 1 to 64"),
     ],
 )
 def test_refusals(gyges, arguments, cause):
     assert cause in gyges("perft", *arguments).refusal()
+
+
+@pytest.mark.parametrize("rules", [r.name for r in Rules.COMBINATIONS if not r.two_rows])
+def test_the_suite_s_moves_are_the_referee_s(gyges, rules):
+    referee = shlex.join(command("--no-rules", "--rules", rules))
+    run = gyges("perft", 1, "--suite", "--rules", rules, "--engine", referee)
+    *rows, verdict, total = run.out.splitlines()
+    assert (run.status, verdict) == (0, "Fake agrees at depth 1 in every position")
+    assert [row.split("\t")[0] for row in rows] == list(map(str, suite(rules)))
+    assert int(total) == sum(int(row.split("\t")[1]) for row in rows)
+
+
+def test_the_suite_is_as_awkward_as_it_says():
+    positions = suite("classic")
+    assert all(sum(map(bool, position.cells)) == 12 for position in positions)
+    assert sum(not position.legal_moves() for position in suite("helios")) >= 4
+    longest = max(positions, key=lambda position: len(position.legal_moves()))
+    assert len(longest.legal_moves()) > 1700
+    assert max(len(positions[8].route(move)) for move in positions[8].legal_moves()) == 10
+
+
+def test_every_position_that_differs_is_listed_and_the_first_is_shown(gyges):
+    run = gyges("perft", 1, "--suite", "--engine", shlex.join(command("--quirk", "no-drops-on-a2")))
+    differing = [line.split("\t")[0] for line in run.out.splitlines() if "\tdiffers" in line]
+    assert (run.status, run.out.count("Fault:")) == (1, 1)
+    assert f"{len(differing)} of {len(suite('classic'))} positions differ" in run.out
+    assert f"Position: {differing[0]}" in run.out
+    assert all(position.endswith(" n") for position in differing)
+
+
+@pytest.mark.parametrize("engine", [[], ["--engine", "self"]])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_gets_a_row_for_each_position_and_then_the_sum(gyges, tmp_path, engine, encoding):
+    path = tmp_path / "positions.txt"
+    path.write_bytes("My positions\r\n\r\nStandard \r\n# Gygès\r\nstartpos".encode(encoding))
+    lines = gyges("perft", 2, "--file", path, *engine).out.splitlines()
+    assert [line.split("\t")[1] for line in lines[:2]] == ["57294", "8100"]
+    assert lines[-1] == "65394"
