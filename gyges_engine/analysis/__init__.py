@@ -1,7 +1,17 @@
-"""Game review and puzzles, given any engine."""
+"""Game review and puzzles, given any engine, and preparing openings."""
 
 from gyges_engine.analysis.annotation import with_review
+from gyges_engine.analysis.openings import BookMove, Explorer, MoveTally, book_moves
 from gyges_engine.analysis.review import MoveReview, review_game
 from gyges_engine.records.verdict import Judgement
 
-__all__ = ["Judgement", "MoveReview", "review_game", "with_review"]
+__all__ = [
+    "BookMove",
+    "Explorer",
+    "Judgement",
+    "MoveReview",
+    "MoveTally",
+    "book_moves",
+    "review_game",
+    "with_review",
+]

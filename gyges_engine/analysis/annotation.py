@@ -7,14 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gyges_engine.analysis.review import MoveReview
+from gyges_engine.engine import Score
 from gyges_engine.errors import GygesError
+from gyges_engine.game import Side
 from gyges_engine.records import Node, Record
 from gyges_engine.records.marks import QUALITY
 from gyges_engine.records.verdict import Judgement, spelt
 
 _MOVES = r"[-a-gx0-9lo, ]+"
 _IN_PROSE = re.compile(
-    rf"(?:^| )South [0-9]{{1,3}}%\.(?: (?P<error>Inaccuracy|Mistake|Blunder|Missed win)\."
+    rf"(?:^| )South [0-9]{{1,3}}%\.(?: (Inaccuracy|Mistake|Blunder|Missed win)\."
     rf"(?: (?:There was a win in [0-9]+:|(?:South|North) wins by|It is answered by|Also good:"
     rf"|Better:) {_MOVES}\.)*)?(?= |$)"
 )
@@ -38,10 +40,12 @@ def explain(review: MoveReview) -> list[str]:
     return sentences
 
 
-def percent(review: MoveReview) -> str:
-    """South's chance after the move. Only a proven result shows as certain."""
-    margin = 0.01 if review.score.win is None else 0.0
-    return f"{min(max(review.south_chance, margin), 1 - margin):.0%}"
+def percent(review: MoveReview, score: Score | None = None) -> str:
+    """South's chance after the move, or at another score of its mover. Only a proof is certain."""
+    score = score or review.score
+    chance = score.win_chance if review.position.turn is Side.SOUTH else 1 - score.win_chance
+    margin = 0.01 if score.win is None else 0.0
+    return f"{min(max(chance, margin), 1 - margin):.0%}"
 
 
 def comment_on(review: MoveReview, earlier: str = "") -> str:
@@ -64,11 +68,10 @@ def marks_on(review: MoveReview, earlier: Sequence[int] = ()) -> list[int]:
 
 def attach(node: Node, review: MoveReview) -> None:
     """Give a node this verdict in place of any other, one in its comment and marks included."""
-    for old in _IN_PROSE.finditer(node.comment):
-        if old["error"]:
-            mark = Judgement(old["error"].lower()).mark
-            node.marks = [each for each in node.marks if each != mark]
-    node.comment = _IN_PROSE.sub("", node.comment).strip()
+    if node.verdict is None and review.move.setup is None:
+        for error in filter(None, _IN_PROSE.findall(node.comment)):
+            node.marks = [mark for mark in node.marks if mark != Judgement(error.lower()).mark]
+        node.comment = _IN_PROSE.sub("", node.comment).strip()
     node.verdict = review.verdict
 
 

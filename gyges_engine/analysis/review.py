@@ -1,18 +1,20 @@
 """Reviewing a game: what each move was worth, and what would have been better.
 
 A move is valued by a search of the position after it. One that looks bad is then measured against
-its rivals, each valued in the same way, so that no player is blamed for the engine's horizon.
+its rivals, each valued in the same way, so that no player is blamed for the engine's horizon. If
+the rivals are as bad, it was the move before that the engine misjudged, and that one is put right.
 """
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Generator
-from dataclasses import dataclass, fields
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, fields, replace
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from gyges_engine.analysis.adviser import begin_game, best_lines
+from gyges_engine.analysis.openings import BookMove, book_moves
 from gyges_engine.engine import Engine, Limit, Line, Score
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.position import advance
@@ -31,6 +33,8 @@ PLAIN_WIN = 5
 
 _EVEN = Score(cp=0)
 _CARELESS = Score(win=-2)
+_SEEMS_WON = Score(cp=1000)
+"""For a move after which each reply that was tried loses. That is no proof."""
 
 
 _COSTS = {Judgement.BLUNDER: 0.3, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
@@ -67,6 +71,16 @@ class MoveReview(Verdict):
         chance = self.score.win_chance
         return chance if self.position.turn is Side.SOUTH else 1 - chance
 
+    @property
+    def book(self) -> BookMove | None:
+        """What the book thinks of this set-up."""
+        return next((each for each in book_moves(self.position) if each.move == self.move), None)
+
+    @property
+    def book_best(self) -> BookMove | None:
+        """The book's first choice in place of this set-up."""
+        return next(iter(book_moves(self.position)), None)
+
 
 def _said(verdict: Verdict) -> dict[str, Any]:
     return {field.name: getattr(verdict, field.name) for field in fields(Verdict)}
@@ -77,17 +91,23 @@ def review_game(
 ) -> Generator[MoveReview, None, None]:
     """Judge each move in turn. `limit` is for one search: a move takes one, and an error up to six.
 
-    Setting `stop`, from any thread, ends the review when the search under way does.
+    A verdict is ready when the reply is judged too. Setting `stop`, from any thread, ends the
+    review when the search under way does.
     """
-    reviewer = _Reviewer(engine, limit, stop or Event())
+    stop = stop or Event()
+    reviewer = _Reviewer(engine, limit, stop)
     begin_game(engine, game.rules)
-    current = Game(game.start)
+    current, last = Game(game.start), None
     with contextlib.suppress(_Stopped):
         for ply, move in enumerate(game.moves, start=1):
-            if current.outcome():  # The players went on after a third repetition.
+            if was_drawn := current.outcome():  # The players went on after a third repetition.
                 current = Game(current.position)
-            yield reviewer.review(ply, current, move)
-            current = follow(current, move)
+            review = reviewer.review(ply, current, move)
+            if last:
+                yield last if was_drawn else _with_hindsight(last, review)
+            current, last = follow(current, move), review
+        if last and not stop.is_set():
+            yield last
 
 
 class _Stopped(Exception):
@@ -104,27 +124,20 @@ class _Reviewer:
         position = game.position
         expected, played = self._expected, self._value(game, move)
         self._expected = _rest_of(played, position)
-        if position.in_setup:
-            return MoveReview(
-                ply=ply, position=position, move=move, judgement=Judgement.SETUP, score=played.score
-            )
+        review = MoveReview(
+            ply=ply, position=position, move=move, judgement=Judgement.SETUP, score=played.score
+        )
+        if position.in_setup and played.score != _CARELESS:
+            return review
         best = expected[1] if expected and expected[0] == position else self._best(game, played)
+        if _is_win(best.score) and not _is_win(played.score) and _agree(position, played, best):
+            played, self._expected = best, _rest_of(best, position)  # A proof stands.
         rivals: list[Line] = []
-        if _judge(position, played, best).is_error:
+        # Even the engine's own choice is doubtful if it now looks worse than it did.
+        if _by_score(played, best).is_error or position.in_setup:
             rivals = self._rivals(game, best, move)
             best = max([played, *rivals], key=_sort_key)
-        judgement = _judge(position, played, best)
-        held = (line for line in rivals if not _judge(position, line, best).is_error)
-        return MoveReview(
-            ply=ply,
-            position=position,
-            move=move,
-            judgement=judgement,
-            score=played.score,
-            best=played if judgement is Judgement.BEST else best,
-            refutation=played.pv[1:] if judgement.is_error else (),
-            held=tuple(held) if judgement.is_error else (),
-        )
+        return _judged(review, played, best, rivals)
 
     def _best(self, game: Game, played: Line) -> Line:
         return self._search(game, 1)[0] if game.outcome() is None else played
@@ -154,20 +167,57 @@ class _Reviewer:
 
     def _search(self, game: Game, count: int) -> list[Line]:
         """A goal is a matter of the rules, so no engine can overlook it."""
-        lines = [
-            Line(Score(win=1), (move,)) for move in game.position.legal_moves() if move.is_goal
-        ]
+        moves = [] if game.position.in_setup else game.position.legal_moves()
+        lines = [Line(Score(win=1), (move,)) for move in moves if move.is_goal]
         if not (lines or self._stop.is_set()):
             lines = best_lines(self._engine, game, self._limit, count)
         if self._stop.is_set():
             raise _Stopped
-        return lines[:count]
+        return [Line(line.score, line.pv) for line in lines[:count]]
+
+
+def _judged(review: MoveReview, played: Line, best: Line, rivals: Sequence[Line]) -> MoveReview:
+    position = review.position
+    judgement = Judgement.BLUNDER if position.in_setup else _judge(position, played, best)
+    held = (line for line in rivals if not _judge(position, line, best).is_error)
+    return replace(
+        review,
+        judgement=judgement,
+        score=played.score,
+        best=played if judgement is Judgement.BEST else best,
+        refutation=played.pv[1:] if judgement.is_error else (),
+        held=tuple(held) if judgement.is_error else (),
+    )
+
+
+def _with_hindsight(review: MoveReview, reply: MoveReview) -> MoveReview:
+    """Give a move the credit for a fall in its opponent's chance that the reply did not cause."""
+    fall = 1 - review.score.win_chance - reply.score.win_chance
+    is_explained = fall < reply.cost or _by_cost(fall) is _by_cost(reply.cost)
+    if is_explained or reply.best is None or review.score.cp is None:
+        return review
+    score = _SEEMS_WON if reply.best.score.cp is None else _negated(reply.best.score, +1)
+    if review.best is None:
+        return replace(review, score=score)
+    played = Line(score, (review.move, *reply.best.pv))
+    return _judged(review, played, max([played, review.best], key=_sort_key), review.held)
+
+
+def _agree(position: Position, one: Line, other: Line) -> bool:
+    """Whether two lines begin with moves that give the same board."""
+    return advance(position, one.pv[0]) == advance(position, other.pv[0])
 
 
 def _judge(position: Position, played: Line, best: Line) -> Judgement:
+    judgement = _by_score(played, best)
+    is_best = played.pv[0].is_goal or _agree(position, played, best)
+    return Judgement.BEST if is_best and judgement is not Judgement.LOST else judgement
+
+
+def _by_score(played: Line, best: Line) -> Judgement:
     if _is_loss(best.score) and _is_loss(played.score):
         return Judgement.LOST
-    if played.pv[0].is_goal or advance(position, played.pv[0]) == advance(position, best.pv[0]):
+    if played.pv[0].is_goal:
         return Judgement.BEST
     cost = best.score.win_chance - played.score.win_chance
     if best.pv[0].is_goal:
@@ -180,6 +230,10 @@ def _judge(position: Position, played: Line, best: Line) -> Judgement:
         return Judgement.BLUNDER
     if _is_loss(played.score):
         cost = max(cost, _COSTS[Judgement.MISTAKE])
+    return _by_cost(cost)
+
+
+def _by_cost(cost: float) -> Judgement:
     return next((error for error, least in _COSTS.items() if cost >= least), Judgement.GOOD)
 
 

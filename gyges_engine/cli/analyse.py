@@ -6,17 +6,15 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.cli.given_game import read_game
+from gyges_engine.cli.loaded_game import GameOption, Loading, LoadOption, OwnRulesOption, PlyOption
 from gyges_engine.cli.options import (
     FileOption,
     HashOption,
     JsonOption,
     MovesOption,
     PositionArgument,
-    RulesOption,
     ThreadsOption,
     check_seconds,
-    read_position_file,
 )
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
 from gyges_engine.errors import GygesError
@@ -34,7 +32,10 @@ _ROW = "{:>5}  {:>10}  {:>6}  {:>13}  {:>7}  {}"
 def command(
     position: PositionArgument = None,
     moves: MovesOption = None,
-    rules: RulesOption = "classic",
+    rules: OwnRulesOption = None,
+    load: LoadOption = None,
+    game_number: GameOption = None,
+    ply: PlyOption = None,
     time: Annotated[
         float | None, typer.Option(metavar="SECONDS", min=0, help="Stop after this long.")
     ] = None,
@@ -66,14 +67,15 @@ def command(
     """
     limit = _limit(time, depth, nodes)
     engine = Engine(hash_mb=hash_mb, threads=threads, eval_file=eval_file)
+    loading = Loading(load, game_number, ply)
     if file is None:
-        game = read_game(position, moves, rules)
+        game = loading.read_game(position, moves, rules)
         root_moves = _root_moves(game.position, searchmoves)
         _analyse_game(_ready(engine), game, limit, multipv, root_moves, as_json)
     elif searchmoves is not None:
         raise GygesError("--searchmoves belongs to one position, so leave out --file")
     else:
-        positions = read_position_file(file, position, moves, rules)
+        positions = loading.read_positions(file, position, moves, rules)
         _analyse_each(_ready(engine), positions, limit, multipv, as_json)
 
 

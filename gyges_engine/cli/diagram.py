@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from gyges_engine import textfile
-from gyges_engine.cli.given_game import read_game
-from gyges_engine.cli.options import MovesOption, PositionArgument, RulesOption
+from gyges_engine.cli.loaded_game import GameOption, Loading, LoadOption, OwnRulesOption, PlyOption
+from gyges_engine.cli.options import MovesOption, PositionArgument
 from gyges_engine.errors import GygesError, IllegalMoveError
 from gyges_engine.game import GOAL, Position, Side, parse_square, svg
 from gyges_engine.game.move import split_moves
@@ -18,7 +18,10 @@ from gyges_engine.kernel import api
 def command(
     position: PositionArgument = None,
     moves: MovesOption = None,
-    rules: RulesOption = "classic",
+    rules: OwnRulesOption = None,
+    load: LoadOption = None,
+    game_number: GameOption = None,
+    ply: PlyOption = None,
     arrows: Annotated[
         list[str] | None,
         typer.Option("--arrow", metavar="MOVE", help="Draw this move of either side. Repeatable."),
@@ -33,7 +36,7 @@ def command(
     ] = None,
 ) -> None:
     """Draw a position as SVG. An arrow follows its move's real route."""
-    shown = read_game(position, moves, rules).position
+    shown = Loading(load, game_number, ply).read_game(position, moves, rules).position
     squares = [parse_square(name) for name in " ".join(marks or []).replace(",", " ").split()]
     if GOAL in squares:
         raise GygesError("--mark takes a square from a1 to f6, not a goal")

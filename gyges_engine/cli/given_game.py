@@ -34,7 +34,11 @@ def _may_be_a_move(word: str) -> bool:
 
 def read_game(position: list[str] | None, moves: list[str] | None, rules: str) -> Game:
     """The game that POSITION, `--moves` and `--rules` describe."""
-    game = Game(Position.parse(" ".join(position or ["standard"]), rules))
+    return play_moves(Game(Position.parse(" ".join(position or ["standard"]), rules)), moves)
+
+
+def play_moves(game: Game, moves: list[str] | None) -> Game:
+    """Play `--moves` in a game, and return it."""
     written = split_moves(moves or [])
     if len(written) > MAX_HISTORY:
         raise LimitError(f"a game may have at most {MAX_HISTORY:,} plies")

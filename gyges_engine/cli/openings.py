@@ -1,6 +1,7 @@
 """`gyges openings`"""
 
 import json
+import re
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
@@ -9,24 +10,30 @@ import typer
 from rich.console import Console
 
 from gyges_engine import textfile
+from gyges_engine.analysis import BookMove, book_moves
 from gyges_engine.cli.heat_map import HeatMap, chance, name
 from gyges_engine.cli.options import RulesOption
 from gyges_engine.engine import Score
 from gyges_engine.engine.book import DEFAULT_FILE, Book, Pair, Table
-from gyges_engine.errors import FileError
-from gyges_engine.game import Rules
+from gyges_engine.errors import FileError, GygesError
+from gyges_engine.game import Position, Rules
 from gyges_engine.game.board import SETUPS
 
 REPLIES = 3
 
 _ROW = "{:>4}  {:<6}  {:<6}  {:>6}  {:>6}  {}"
 _MOST_ROWS = sum(setup <= setup[::-1] for setup in SETUPS)
+_REPLY_ROW = "{:>4}  {:<6}  {:>6}  {:>6}"
 
 
 def command(
+    setup: Annotated[
+        str | None,
+        typer.Argument(metavar="SETUP", help="List North's best replies to this set-up of South."),
+    ] = None,
     rules: RulesOption = "classic",
     top: Annotated[
-        int, typer.Option(metavar="N", min=1, max=_MOST_ROWS, help="List the N best set-ups.")
+        int, typer.Option(metavar="N", min=1, max=len(SETUPS), help="List the N best set-ups.")
     ] = 10,
     svg: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the heat map in this .svg file.")
@@ -38,14 +45,22 @@ def command(
 ) -> None:
     """Show the set-up book: South's advantage, the best set-ups and replies, and a heat map.
 
+    With SETUP, show the best replies to that one.
     Every score and chance is South's, as the engine's search estimates it.
     """
     rule_set, path = Rules.parse(rules), book or DEFAULT_FILE
     if svg is not None and svg.suffix.lower() != ".svg":  # A slip must not overwrite a book.
         raise FileError(f"the heat map's name must end in .svg: {svg}")
+    if setup is not None and svg is not None:
+        raise GygesError("--svg draws the whole book, so leave out SETUP")
+    if setup is None and top > _MOST_ROWS:
+        raise GygesError(f"--top is at most {_MOST_ROWS}, as mirror images share a row")
     loaded = Book.load(path)
     if rule_set not in loaded.tables:
         raise FileError(f"the book {path} has no table for {rule_set} rules")
+    if setup is not None:
+        _print_replies(loaded, rule_set, setup, top, as_json)
+        return
     table = loaded.tables[rule_set]
     title = f"Set-ups under {rule_set} rules, at {loaded.nodes:,} nodes a pair"
     if svg is not None:
@@ -59,6 +74,29 @@ def command(
         _print_map(table)
     else:
         print(f"\nThe heat map is in {svg}")
+
+
+def _print_replies(book: Book, rules: Rules, setup: str, top: int, as_json: bool) -> None:
+    start = Position.parse("startpos", rules)
+    move = start.parse_move(re.sub(r"[\s,]", "", setup))
+    south = next(each for each in book_moves(start, book) if each.move == move)
+    replies = book_moves(start.play(move), book)
+    if as_json:
+        header = {"rules": rules.name, "nodes": book.nodes, **_ranked(south)}
+        print(json.dumps({**header, "replies": list(map(_ranked, replies))}))
+        return
+    print(f"Replies to {move} under {rules} rules, at {book.nodes:,} nodes a pair")
+    print(f"\n{move} ranks {south.rank} of South's {south.of} set-ups. South's chance:")
+    print(f"  {fmean(reply.south_chance for reply in replies):.1%} when North sets up at random")
+    print(f"  {south.south_chance:.1%} ({Score(cp=south.cp)}) when North sets up best")
+    print("\n" + _REPLY_ROW.format("rank", "reply", "score", "chance"))
+    for reply in replies[:top]:
+        score = str(Score(cp=reply.cp))
+        print(_REPLY_ROW.format(reply.rank, str(reply.move), score, f"{reply.south_chance:.0%}"))
+
+
+def _ranked(entry: BookMove) -> dict[str, object]:
+    return {"setup": str(entry.move), "rank": entry.rank, **_worth(entry)}
 
 
 def _average_chance(table: Table) -> float:
@@ -118,5 +156,5 @@ def _as_object(table: Table) -> dict[str, object]:
     }
 
 
-def _worth(pair: Pair) -> dict[str, object]:
+def _worth(pair: Pair | BookMove) -> dict[str, object]:
     return {"cp": pair.cp, "win_chance": round(chance(pair.cp), 4)}

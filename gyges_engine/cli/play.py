@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine.cli.options import RULES_HELP
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import GygesError, quoted
@@ -35,9 +36,7 @@ def command(
             metavar="N", min=0, max=FULL_SKILL, help=f"The engine's level; {DEFAULT_SKILL} if new."
         ),
     ] = None,
-    rules: Annotated[
-        str | None, typer.Option(metavar="NAME", help="classic (the default), modern or helios.")
-    ] = None,
+    rules: Annotated[str | None, typer.Option(metavar="NAME", help=RULES_HELP)] = None,
     time: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, help="The most for a move or a hint.")
     ] = 1.0,

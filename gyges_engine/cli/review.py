@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -9,22 +10,31 @@ from typing import Annotated
 import typer
 
 from gyges_engine import __version__
-from gyges_engine.analysis import MoveReview, review_game, with_review
-from gyges_engine.cli.convert import RecordRulesOption, open_records, write_pgn
-from gyges_engine.engine import Engine, Limit, Line, Score
+from gyges_engine.analysis import review_game, with_review
+from gyges_engine.analysis.player import PlayerSummary, sides_of
+from gyges_engine.cli import console
+from gyges_engine.cli.app import BAD_INPUT
+from gyges_engine.cli.convert import FilesArgument, RecordRulesOption, SkipBadOption, write_pgn
+from gyges_engine.cli.record_files import RecordFiles
+from gyges_engine.cli.review_json import game_object, player_object
+from gyges_engine.engine import Engine, Limit
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.protocol import EngineProcess
-from gyges_engine.records import Record, RecordError, fitting_rules
+from gyges_engine.records import Record
+from gyges_engine.records.tags import NAME_TAGS, is_known
+from gyges_engine.terminal.player_table import show_summary
 from gyges_engine.terminal.review_table import show_review
 from gyges_engine.terminal.screen import Screen
 
 DEFAULT_SECONDS = 0.3
 
+_NAMES_OFFERED = 5
+
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Records; - is standard input.")],
+    files: FilesArgument,
     game: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Review only this game of the file.")
     ] = None,
@@ -47,6 +57,10 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each game as JSON.")] = False,
     as_pgn: Annotated[bool, typer.Option("--pgn", help="Print annotated PGN.")] = False,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Sum up this player's games.")
+    ] = None,
+    skip_bad: SkipBadOption = False,
 ) -> None:
     """Judge every move of recorded games, in any format that `gyges convert` reads.
 
@@ -54,42 +68,69 @@ def command(
     """
     if as_json and as_pgn:
         raise GygesError("choose one of --json and --pgn")
+    if as_pgn and player is not None:
+        raise GygesError("--player prints a summary, so leave out --pgn")
     if time is None and depth is None and nodes is None:
         time = DEFAULT_SECONDS
     limit = Limit(time=time, depth=depth, nodes=nodes)
-    records = _chosen_games(file, rules, game)
+    source = RecordFiles(files, rules)
+    # All are checked before the first search.
+    records = {game: source.game(game)} if game else dict(source.games(skip_bad=skip_bad))
+    if player is not None:
+        records = _games_of(player, records)
     with _started(engine, options or []) as adviser:
         name = f"gyges_engine {__version__}" if isinstance(adviser, Engine) else adviser.name
-        for number, record in records.items():
-            reviews = review_game(record, adviser, limit)
-            if as_json:
-                print(json.dumps(_game_object(number, record, name, list(reviews))))
-            elif as_pgn:
-                write_pgn(with_review(record, reviews, name).pgn())
-            else:
-                if len(records) > 1:
-                    print(f"Game {number}" if number == 1 else f"\nGame {number}")
-                show_review(Screen(), record, reviews)
-            sys.stdout.flush()
+        if player is None:
+            _print_each(records, adviser, name, limit, as_json, as_pgn)
+        elif as_json:
+            print(json.dumps(player_object(_summary(player, records, adviser, limit), name)))
+        else:
+            show_summary(Screen(), _summary(player, records, adviser, limit))
+    if source.skipped:
+        raise typer.Exit(BAD_INPUT)
 
 
-def _chosen_games(file: str, rules: str | None, wanted: int | None) -> dict[int, Record]:
-    """By number. All are checked before the first search; the others may be bad."""
-    if wanted is None:
-        return dict(enumerate(open_records(file, rules), start=1))
-    count = 0
+def _print_each(
+    records: dict[int, Record],
+    adviser: Engine | EngineProcess,
+    name: str,
+    limit: Limit,
+    as_json: bool,
+    as_pgn: bool,
+) -> None:
+    for count, (number, record) in enumerate(records.items()):
+        reviews = review_game(record, adviser, limit)
+        if as_json:
+            print(json.dumps(game_object(number, record, name, list(reviews))))
+        elif as_pgn:
+            write_pgn(with_review(record, reviews, name).pgn())
+        else:
+            if len(records) > 1:
+                print(f"\nGame {number}" if count else f"Game {number}")
+            show_review(Screen(), record, reviews)
+        sys.stdout.flush()
 
-    def skip(error: RecordError) -> None:
-        nonlocal count
-        count += 1
-        if count == wanted:
-            raise error
 
-    for record in open_records(file, rules, skip):
-        count += 1
-        if count == wanted:
-            return {wanted: record}
-    raise GygesError(f"there is no game {wanted}: the last is game {count}")
+def _games_of(player: str, records: dict[int, Record]) -> dict[int, Record]:
+    if games := {number: record for number, record in records.items() if sides_of(player, record)}:
+        return games
+    names = (record.tags.get(tag, "") for record in records.values() for tag in NAME_TAGS.values())
+    commonest = Counter(filter(is_known, names)).most_common(_NAMES_OFFERED)
+    known = ", ".join(quoted(name) for name, _ in commonest)
+    raise GygesError(
+        f"{quoted(player)} plays in no game: "
+        + (f"those who play most are {known}" if known else "none names its players")
+    )
+
+
+def _summary(
+    player: str, records: dict[int, Record], adviser: Engine | EngineProcess, limit: Limit
+) -> PlayerSummary:
+    summary = PlayerSummary(player)
+    for count, record in enumerate(records.values(), start=1):
+        console.note(f"Reviewing game {count:,} of {len(records):,}")
+        summary.add(record, list(review_game(record, adviser, limit)))
+    return summary
 
 
 @contextmanager
@@ -108,42 +149,3 @@ def _started(command: str | None, settings: list[str]) -> Iterator[Engine | Engi
     else:
         with EngineProcess("self" if command is None else command, options=options) as process:
             yield process
-
-
-def _game_object(
-    number: int, record: Record, engine: str, reviews: list[MoveReview]
-) -> dict[str, object]:
-    return {
-        "game": number,
-        "format": record.format,
-        "tags": dict(record.tags),
-        "result": record.result,
-        "rules": record.rules.name,
-        "fits": [rules.name for rules in fitting_rules(record)],
-        "engine": engine,
-        "moves": [_move_object(review) for review in reviews],
-    }
-
-
-def _move_object(review: MoveReview) -> dict[str, object]:
-    return {
-        "ply": review.ply,
-        "position": str(review.position),
-        "side": review.position.turn.value,
-        "move": str(review.move),
-        "judgement": review.judgement.value,
-        "score": _score_object(review.score),
-        "south_chance": round(review.south_chance, 4),
-        "cost": round(review.cost, 4),
-        "best": review.best and _line_object(review.best),
-        "refutation": [str(move) for move in review.refutation],
-        "held": [_line_object(line) for line in review.held],
-    }
-
-
-def _line_object(line: Line) -> dict[str, object]:
-    return {"score": _score_object(line.score), "pv": [str(move) for move in line.pv]}
-
-
-def _score_object(score: Score) -> dict[str, int | None]:
-    return {"cp": score.cp} if score.win is None else {"win": score.win}

@@ -9,16 +9,14 @@ from typing import Annotated
 import typer
 
 from gyges_engine.cli import console
-from gyges_engine.cli.given_game import read_game
+from gyges_engine.cli.loaded_game import GameOption, Loading, LoadOption, OwnRulesOption, PlyOption
 from gyges_engine.cli.options import (
     FileOption,
     HashOption,
     JsonOption,
     MovesOption,
     PositionArgument,
-    RulesOption,
     check_seconds,
-    read_position_file,
 )
 from gyges_engine.engine import Limit
 from gyges_engine.engine.memory import check_hash_size
@@ -41,7 +39,10 @@ _LONGEST_SILENCE = 30.0
 def command(
     position: PositionArgument = None,
     moves: MovesOption = None,
-    rules: RulesOption = "classic",
+    rules: OwnRulesOption = None,
+    load: LoadOption = None,
+    game_number: GameOption = None,
+    ply: PlyOption = None,
     time: Annotated[
         float | None, typer.Option(metavar="SECONDS", min=0, help="Give up after this long.")
     ] = None,
@@ -85,11 +86,12 @@ def command(
         _refuse("--out or --scheduler", file=file, shortest=shortest, nodes=nodes, plies=plies)
     elif task_nodes:
         raise GygesError("--task-nodes needs --out or --scheduler")
+    loading = Loading(load, game_number, ply)
     if file is None:
-        positions = [read_game(position, moves, rules).position]
+        positions = [loading.read_game(position, moves, rules).position]
     else:
         _refuse("--file", proof=proof)
-        positions = read_position_file(file, position, moves, rules)
+        positions = loading.read_positions(file, position, moves, rules)
     for each in positions:
         check_solvable(each)
     if proof is not None:

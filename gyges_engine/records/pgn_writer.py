@@ -52,7 +52,8 @@ def _game(start: Position, tags: Mapping[str, str], tokens: list[str]) -> str:
 
 def _line(choices: list[Node], first: Side) -> list[str]:
     """The line that begins with the first choice. Only a side line recurses."""
-    tokens, resumes = [], True
+    tokens: list[str] = []
+    resumes = True
     while choices:
         node, *others = choices
         move = " $".join(map(str, [node.move, *written_marks(node)]))

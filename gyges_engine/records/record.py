@@ -57,11 +57,13 @@ class Record:
     @classmethod
     def from_game(cls, game: Game, tags: Mapping[str, str] | None = None) -> Record:
         """The record of a game so far, with its result and `Termination` if it is over."""
-        outcome = game.outcome()
-        if outcome is None:
-            return cls(game.start, game.moves, tags=dict(tags or {}))
-        tags = {"Termination": str(outcome.termination), **(tags or {})}
-        return cls(game.start, game.moves, result=outcome.result, tags=tags)
+        outcome, tags = game.outcome(), dict(tags or {})
+        result = outcome.result if outcome else UNFINISHED
+        if (claimed := tags.get("Result", result)) not in (result, UNFINISHED):
+            raise GygesError(f"the tag Result says {quoted(claimed)}, but the game's is {result}")
+        if outcome:
+            tags = {"Termination": str(outcome.termination), **tags}
+        return cls(game.start, game.moves, result=result, tags=tags)
 
     @classmethod
     def from_tree(

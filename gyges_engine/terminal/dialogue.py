@@ -16,12 +16,16 @@ from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import FileError, GygesError, quoted
 from gyges_engine.game import Move, Position, Side, parse_square, square_name
 from gyges_engine.game.move import split_moves
+from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Record
 from gyges_engine.records.pgn_writer import move_number
+from gyges_engine.records.verdict import spelt
 from gyges_engine.terminal import board, saves, texts
 from gyges_engine.terminal.board import Marks
 from gyges_engine.terminal.screen import Screen
 from gyges_engine.terminal.session import Session
+
+_LINES, _MOST_LINES = 3, 20
 
 
 def new_record(start: Position) -> Record:
@@ -45,11 +49,14 @@ class Dialogue:
             "board": self._show,
             "flip": self._flip,
             "history": self._history,
-            "rules": lambda: self._print(texts.RULES),
-            "help": lambda: self._print(texts.HELP),
+            "fen": lambda: self._screen.say(self._position),
+            "rules": lambda: self._print(texts.rules_text(self._position.rules)),
+            "help": lambda: self._print(texts.help_text(self._position.rules)),
         }
         self._commands_with_argument: dict[str, Callable[[str], None]] = {
             "moves": self._moves,
+            "analyse": self._analyse,
+            "analyze": self._analyse,
             "skill": self._skill,
             "save": self._save,
             "save!": lambda name: self._save(name, overwrite=True),
@@ -94,7 +101,8 @@ class Dialogue:
     def _prompt(self) -> str:
         if self._session.is_over:
             return "undo, new, save or quit> "
-        task = " sets up (such as 321123, or random)" if self._position.in_setup else ""
+        example = texts.setup_example(self._position.rules)
+        task = f" sets up (such as {example}, or random)" if self._position.in_setup else ""
         return f"{self._session.turn}{task}> "
 
     def _execute(self, line: str) -> None:
@@ -128,6 +136,8 @@ class Dialogue:
         """Play a person's move, unless rule 7 takes it back."""
         self._require_play()
         words = split_moves([line])
+        if self._position.in_setup and all(map(str.isdigit, words)):
+            words = ["".join(words)]
         move = self._position.parse_move(words[0] if len(words) == 1 else line)
         after = self._position.play(move)
         win = _goal(after)
@@ -163,9 +173,10 @@ class Dialogue:
 
     def _random_setup(self) -> Move:
         self._require_play()
-        if not self._position.in_setup:
+        position = self._position
+        if not position.in_setup:
             raise GygesError("the set-up is over")
-        return random.choice(self._position.legal_moves())
+        return random_setup(position.cells, position.turn, position.rules, random.Random())
 
     def _play(self, move: Move) -> None:
         before = self._position
@@ -192,11 +203,25 @@ class Dialogue:
             self._draw(self._position, Marks.of(self._position, move))
         self._screen.say(f"Hint: {move} ({score})")
 
+    def _analyse(self, count: str) -> None:
+        """Unlike a hint, this looks at a game that was resigned too."""
+        if count not in ("", *map(str, range(1, _MOST_LINES + 1))):
+            raise GygesError(f"`analyse` takes a number of lines from 1 to {_MOST_LINES}")
+        game = self._session.game
+        if game.outcome():
+            self._require_play()
+        self._engine.skill = FULL_SKILL
+        analysis = self._engine.analyse(game, self._limit, multipv=int(count or _LINES))
+        self._screen.say(f"Depth {analysis.depth}, with scores for {game.position.turn}:")
+        for line in analysis.lines:
+            self._screen.say(f"{line.score!s:>10}  {spelt(line.pv)}")
+
     def _moves(self, square: str) -> None:
         self._require_play()
         position = self._position
         if position.in_setup:
-            raise GygesError("a set-up is two pieces of each size in any order, such as 321123")
+            example = texts.setup_example(position.rules)
+            raise GygesError(f"a set-up is two pieces of each size in any order, such as {example}")
         start = parse_square(square) if square else None
         moves = [move for move in position.legal_moves() if start in (None, move.start)]
         if not moves:
@@ -321,6 +346,8 @@ class Dialogue:
 
 
 def _goal(position: Position) -> Move | None:
+    if position.in_setup:
+        return None
     return next((move for move in position.legal_moves() if move.is_goal), None)
 
 

@@ -10,10 +10,10 @@ from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Side
 from gyges_engine.records import Record
 from gyges_engine.records.record import UNFINISHED, WIN_FOR
+from gyges_engine.records.tags import NAME_TAGS
 
 DEFAULT_SKILL = 5
 
-_NAME_TAGS = {Side.SOUTH: "White", Side.NORTH: "Black"}
 _ENGINE_NAME = "gyges_engine"
 
 
@@ -27,15 +27,15 @@ class Session:
     def people(self) -> set[Side]:
         """The sides that the engine does not play."""
         tags = self.record.tags
-        return {side for side, tag in _NAME_TAGS.items() if tags.get(f"{tag}Type") != "program"}
+        return {side for side, tag in NAME_TAGS.items() if tags.get(f"{tag}Type") != "program"}
 
     @property
     def has_players(self) -> bool:
         """Whether the record says who plays, as one from elsewhere does not."""
-        return any(self.record.tags.get(f"{tag}Type") == "human" for tag in _NAME_TAGS.values())
+        return any(self.record.tags.get(f"{tag}Type") == "human" for tag in NAME_TAGS.values())
 
     def assign_players(self, people: Set[Side]) -> None:
-        for side, tag in _NAME_TAGS.items():
+        for side, tag in NAME_TAGS.items():
             name = self.record.tags.get(tag, "?")
             if side not in people:
                 name = _ENGINE_NAME

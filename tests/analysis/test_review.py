@@ -1,14 +1,16 @@
 """Judgements rest on proofs, or on an engine whose scores are given, so no network affects them."""
 
+from itertools import pairwise
 from threading import Event
 
 import fake_engine
 import pytest
+from recorded import random_game
 
-from gyges_engine import Analysis, Engine, Game, Limit, Line, Position, Score, Side
-from gyges_engine.analysis import Judgement, review_game
+from gyges_engine import Analysis, Engine, Game, GygesError, Limit, Line, Position, Score, Side
+from gyges_engine.analysis import Judgement, MoveReview, review_game, with_review
 from gyges_engine.protocol import EngineProcess
-from gyges_engine.records import parse_records
+from gyges_engine.records import Record, parse_records
 
 LIMIT = Limit(depth=2)
 PUZZLE = Position.parse("000000/000000/310200/221110/003200/030300 s")
@@ -59,6 +61,38 @@ def test_a_move_holds_only_if_it_stands_a_search_of_its_own():
 def test_no_move_is_blamed_when_all_lose_beyond_the_horizon():
     doomed = Opinionated(dict.fromkeys(["a1-a4", "c1-c2", "d1-d2"], Score(win=5)))
     assert review("standard\na1-a4", doomed)[0].judgement is Judgement.LOST
+
+
+def test_the_engines_own_choice_is_an_error_if_a_rival_proves_better():
+    (verdict,) = review("standard\nc1-c2", Opinionated({"c1-c2": Score(cp=240)}))
+    assert (verdict.judgement, str(verdict.best.pv[0])) == (Judgement.BLUNDER, "d1-d2")
+
+
+@pytest.mark.parametrize("rules", ["classic", "modern+no-replacement", "helios+two-rows"])
+def test_chances_agree_with_verdicts_and_every_line_is_legal(engine, rules):
+    game = Game(rules=rules)
+    while len(game.moves) < 30 and not game.outcome():
+        game.push(engine.analyse(game, Limit(nodes=1000)).best_move)
+    for played in (game, random_game(1, rules)):
+        reviews = list(review_game(played, engine, Limit(nodes=1000)))
+        for before, after in pairwise(reviews[1:]):
+            fall = 1 - before.score.win_chance - after.score.win_chance
+            assert fall < 0.1 or after.judgement.is_error, (before, after)
+        record = with_review(Record.from_game(played), reviews)
+        (read,) = parse_records(record.pgn())  # This checks each line against the rules.
+        assert list(map(MoveReview.of, read.tree().mainline())) == reviews
+
+
+def test_a_review_of_another_game_is_refused(engine):
+    with pytest.raises(GygesError, match="of another game"):
+        with_review(next(parse_records("321123 321123")), review(CARELESS, engine))
+
+
+def test_a_careless_set_up_is_a_blunder(engine):
+    south, north = review("000000/321123 321123/000000", engine)
+    assert (south.judgement, south.book) == (Judgement.SETUP, None)
+    assert (north.judgement, north.refutation[0].is_goal) == (Judgement.BLUNDER, True)
+    assert not any(move.is_goal for move in north.position.play(north.best.pv[0]).legal_moves())
 
 
 def check_the_blunder(reviews):

@@ -93,3 +93,26 @@ def test_a_book_of_equal_scores_is_drawn(gyges, tmp_path):
 )
 def test_refusals(openings, arguments, cause):
     assert cause in openings(*arguments).refusal()
+
+
+def test_the_replies_to_one_set_up(openings):
+    table = Book.load(SAMPLE).tables[Rules.CLASSIC]
+    pairs = table.replies((3, 2, 1, 1, 2, 3))
+    answer = json.loads(openings("321123", "--json").out)
+    assert (answer["setup"], answer["cp"]) == ("321123", pairs[0].cp)
+    assert [reply["cp"] for reply in answer["replies"]] == [pair.cp for pair in pairs]
+    rows = openings("3 2 1 1 2 3", "--top", 2).out.splitlines()[-2:]
+    assert [row.split()[1] for row in rows] == [each["setup"] for each in answer["replies"][:2]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["111111"], "two pieces of each size"),
+        (["a1-a4"], "must first set up"),
+        (["321123", "--svg", "a.svg"], "leave out SETUP"),
+        (["321123", "--rules", "modern+two-rows"], "has no table"),
+    ],
+)
+def test_a_set_up_that_cannot_be_answered(openings, arguments, message):
+    assert message in openings(*arguments).refusal()

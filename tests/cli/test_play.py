@@ -1,12 +1,15 @@
+import re
+
 import pytest
 
-from gyges_engine import Engine, Position
+from gyges_engine import Engine, Position, Rules
 from gyges_engine.records import read_records
 from gyges_engine.terminal import saves, texts
 
 # North's c6xa6-e2 would leave South c1-goal.
 RISKY = "301221/000000/000300/000000/000000/113232 n"
 PUZZLE = Position.parse("000000/000000/310200/221110/003200/030300 s")
+CARELESS_SETUP = "321123/000000"
 TWO = ("--side", "both")
 
 
@@ -121,7 +124,8 @@ def test_a_game_that_cannot_be_kept_is_printed(play, tmp_path):
 
 def test_looking_around(play):
     out = play("moves a1,flip,?,rules,skill 7,quit,c1-c2", "standard").out
-    for text in ["a1: a4 xb1 b3 c2", " f  e  d  c  b  a", texts.HELP, texts.RULES, "skill 7"]:
+    manual = texts.help_text(Rules.CLASSIC), texts.rules_text(Rules.CLASSIC)
+    for text in ["a1: a4 xb1 b3 c2", " f  e  d  c  b  a", *manual, "skill 7"]:
         assert text in out
     assert not saves.games_folder().exists()
 
@@ -137,3 +141,29 @@ def test_looking_around(play):
 )
 def test_refusals(play, flags, message):
     assert message in play("", *flags).refusal()
+
+
+def test_analyse_and_fen(play):
+    out = play("fen,analyse 2,analyse 0", str(PUZZLE), *TWO, "--time", 0.2).out
+    assert f"> {PUZZLE}\n" in out
+    _, best, second, refusal, *_ = out[out.index("Depth") :].splitlines()
+    assert PUZZLE.play(best.removeprefix("  win in 3").split()[0]).safe_moves() == []
+    assert second != best
+    assert "takes a number of lines" in refusal
+
+
+def test_two_rows(play):
+    out = play(
+        f"help,000000 321123,{CARELESS_SETUP},random", "--rules", "classic+two-rows", *TWO
+    ).out
+    assert "set up on two rows" in out
+    assert f"{CARELESS_SETUP} is taken back: South would win" in out
+    assert (kept_moves()[0], len(kept_moves())) == ("000000/321123", 2)
+
+
+@pytest.mark.parametrize("rules", ["modern+no-replacement", "classic+no-replacement+two-rows"])
+def test_the_engine_plays_under_the_options(play, rules):
+    out = play("rules,random,hint,analyse,moves", "--side", "north", "--rules", rules).out
+    assert "No piece is replaced." in out
+    assert (str(kept().rules), len(kept().moves)) == (rules, 3)
+    assert not re.search("x[a-f][1-6]", out)

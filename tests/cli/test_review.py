@@ -1,9 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 
+from gyges_engine import Score
 from gyges_engine.records import parse_records
 
+REVIEWED = Path(__file__).parents[1] / "data" / "records" / "reviewed-v1.pgn"
 GAME = b"""[White "[bold]A\x1b[2J :smile:"]
 [FEN "331221/000000/000000/000000/000000/113232 s"]
 1. b1-d3 {mine} c6xa6-e2!! $14 2. c1-goal! 1-0
@@ -52,6 +55,8 @@ def test_one_game_of_a_file_with_bad_ones(review):
     ("flags", "message"),
     [
         (["--json", "--pgn"], "choose one"),
+        (["--player", "A", "--pgn"], "leave out --pgn"),
+        (["--player", "Zed"], "'Zed' plays in no game: those who play most are '[bold]A"),
         (["--option", "Hash"], "NAME=VALUE"),
         (["--engine", "./no-such-engine"], "no-such-engine"),
         (["--time", "inf"], "number of seconds"),
@@ -59,3 +64,52 @@ def test_one_game_of_a_file_with_bad_ones(review):
 )
 def test_refusals(review, flags, message):
     assert message in review(*flags).refusal()
+
+
+def test_a_row_has_one_viewpoint(review):
+    moves = json.loads(review("--json").out)["moves"]
+    norths = Score(**moves[1]["best"]["score"]).win_chance
+    row = next(line for line in review().out.splitlines() if line.split()[1:2] == ["c6xa6-e2"])
+    assert row.endswith(f"({min(max(1 - norths, 0.01), 0.99):.0%})")
+
+
+def test_a_new_review_replaces_the_old(review):
+    once = review("--pgn").out
+    assert review("--pgn", stdin=once.encode()).out == once
+
+
+def test_the_first_releases_reviews_are_replaced_too(review):
+    (old,) = parse_records(REVIEWED.read_bytes())
+    assert old.pgn() == REVIEWED.read_text(encoding="utf-8")
+    (new,) = parse_records(review("--pgn", stdin=REVIEWED.read_bytes()).out)
+    assert new.comments == {2: "South 60% of the time.", 3: "mine", 5: "oops"}
+    assert new.marks == {4: [14]}
+
+
+def test_the_book_on_each_set_up(review, gyges):
+    south, north, move = json.loads(review("--json", stdin=b"321123 123321 a1-a4").out)["moves"]
+    answer = json.loads(gyges("openings", "321123", "--json").out)
+    assert (south["judgement"], south["best"], move["book"]) == ("set-up", None, None)
+    assert (south["book"]["rank"], south["book_best"]["rank"]) == (answer["rank"], 1)
+    assert north["book_best"]["setup"] == answer["replies"][0]["setup"]
+    assert f"book: {answer['rank']} of 90" in review(stdin=b"321123").out
+
+
+def test_a_players_games_are_summed_up(review):
+    games = """[White "B"] [Black "Zoë"] 331221 113232 b1-d3 c6xa6-e2 c1-goal
+        [White "ZOE\u0308"] [Black "B"] 321123 321123 1/2-1/2
+        [White "B"] [Black "C"] 321123 321123 1-0
+        [White "B"] [Black "zoë"] 321123 113232 0-1""".encode()
+    summary = json.loads(review("--player", "Zoë", "--json", stdin=games).out)
+    counts = {"games": 3, "wins": 1, "draws": 1, "losses": 1, "unfinished": 0, "score": 0.5}
+    assert (summary["results"], summary["moves"], summary["errors"]["blunder"]) == (counts, 1, 1)
+    setups = [(each["side"], each["setup"], each["games"]) for each in summary["setups"]]
+    assert setups == [("south", "321123", 1), ("north", "113232", 2)]
+    last = review("--player", "zoë", stdin=games).out.splitlines()[-1]
+    assert last.split() == ["North", "113232", "2", "1", "0", "1", "0", "50%"]
+
+
+def test_several_files_and_skipping(gyges, tmp_path):
+    (tmp_path / "a").write_bytes(b"a1-a2\n" + GAME)
+    run = gyges("review", tmp_path / "a", "-", "--depth", 1, "--json", "--skip-bad", stdin=GAME)
+    assert (run.status, [json.loads(line)["game"] for line in run.out.splitlines()]) == (2, [2, 3])

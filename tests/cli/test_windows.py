@@ -47,7 +47,7 @@ def test_one_match_serves_where_one_file_is_expected(gyges, tmp_path):
     "words",
     [
         ["verify"],
-        ["review"],
+        ["analyse", "--load"],
         ["puzzles"],
         ["analyse", "--file"],
         ["analyse", "--eval-file"],

@@ -7,6 +7,7 @@ import pytest
 from gyges_engine import FileError, Game, GygesError, Position, Rules
 from gyges_engine.limits import MAX_HISTORY, MAX_LINE
 from gyges_engine.records import Record, RecordError, fitting_rules, parse_records, read_records
+from gyges_engine.records.marks import SIGNS
 
 DATA = Path(__file__).parents[1] / "data"
 MOVES = ["321123", "321123", "a1xb1-d2", "c6-c5"]
@@ -92,7 +93,16 @@ def test_a_list_may_begin_with_a_position():
 @pytest.mark.parametrize(
     ("ending", "result"),
     [
-        ("½-½", "1/2-1/2"),
+        *(
+            (draw, "1/2-1/2")
+            for draw in ["½-½", "0.5 - 0.5", "0,5-0,5", ".5:.5", "draw", "\nDraw."]
+        ),
+        ("1:0", "1-0"),
+        ("0,0 - 1,0", "0-1"),
+        ("timeout", "0-1"),
+        ("resigns 1-0", "1-0"),
+        ("abandoned", "*"),
+        ("\nDraw your own conclusions", "*"),
         ("\n0-1 (on time)", "0-1"),
         ("1–0", "1-0"),
         ("\n3. resigns", "0-1"),
@@ -177,3 +187,102 @@ def test_bad_arguments(tmp_path):
         read_records(tmp_path / "missing.pgn")
     with pytest.raises(GygesError, match="not a result"):
         Record(Game().start, result="won")
+
+
+@pytest.mark.parametrize("space", ["", " "])
+@pytest.mark.parametrize(("sign", "number"), SIGNS.items())
+def test_every_sign_is_a_mark(sign, number, space):
+    (record,) = parse_records(f"321123 321123 2. a1xb1-d2{space}{sign} c6-c5!{space}{sign}")
+    assert record.marks == {3: [number], 4: [1, number]}
+
+
+@pytest.mark.parametrize("result", ["0.5 - 0.5", "0,5-0,5", "1/2", "½–½", "draw"])
+def test_a_draw_in_the_tag(result):
+    assert next(parse_records(f'[Result "{result}"]\n{CLEAN}')).result == "1/2-1/2"
+
+
+@pytest.mark.parametrize("value", ["C:\\games\\new\\", "\\\\host\\games", 'The "Open"', "a]b"])
+def test_a_tag_without_escapes_is_its_text(value):
+    (record,) = parse_records(f'[Site "{value}"] [White "A"]\n{CLEAN}')
+    assert record.tags == {"Site": value, "White": "A"}
+    assert next(parse_records(record.pgn())).tags["Site"] == value
+
+
+@pytest.mark.parametrize("header", ["", '[White "?"] [Date "????.??.??"]'])
+def test_tags_in_any_letter_case(header):
+    (record,) = parse_records(f'{header} [white "A"] [DATE "2026.01.02"] [myOwn "x"] {CLEAN}')
+    assert record.tags == {"White": "A", "Date": "2026.01.02", "myOwn": "x"}
+
+
+def test_two_spellings_of_a_tag_are_both_kept():
+    (record,) = parse_records(f'[white "A"] [White "B"] {CLEAN}')
+    assert record.tags == {"white": "A", "White": "B"}
+
+
+@pytest.mark.parametrize("header", ["", '[Event "2"]\n'])
+@pytest.mark.parametrize(
+    ("between", "first", "second"),
+    [
+        (" *\n\n; Round two\n", {}, {0: "Round two"}),
+        (" *\n; Round two\n", {}, {0: "Round two"}),
+        ("\n\n# Round\n# two\n\n", {}, {0: "Round two"}),
+        (" 1-0\n\n{Round\ntwo}\n", {}, {0: "Round two"}),
+        (" 1-0 {on time}\n", {4: "on time"}, {}),
+        (" *\n; well played\n\n; Round two\n", {4: "well played"}, {0: "Round two"}),
+        ("\n; so it ends\n*\n", {4: "so it ends"}, {}),
+    ],
+)
+def test_a_heading_joins_the_game_below_it(header, between, first, second):
+    records = parse_records(f"{CLEAN}{between}{header}{CLEAN}\n\n; the end")
+    assert [record.comments for record in records] == [first, {**second, 4: "the end"}]
+
+
+@pytest.mark.parametrize(
+    "setups", ["320100/001023 100023/321000", "320100001023 100023 / 321000 {two rows}"]
+)
+def test_twelve_digits_mean_two_rows_unless_the_rules_are_named(setups):
+    (record,) = parse_records(setups)
+    assert list(map(str, record.moves)) == ["320100/001023", "100023/321000"]
+    assert str(record.rules) == "classic+two-rows"
+    assert [str(rules) for rules in fitting_rules(record)] == [f"{r}+two-rows" for r in Rules.ALL]
+    assert "classic+two-rows rules allow" in refusal(f'[Rules "classic"] {setups}')
+
+
+def test_twelve_digits_that_fill_the_home_row_are_six():
+    (record,) = parse_records("321123/000000 000000321123")
+    assert (list(map(str, record.moves)), record.rules) == (MOVES[:2], Rules.CLASSIC)
+
+
+def test_a_half_made_two_row_set_up_survives_pgn():
+    start = Position.parse("startpos", "modern+two-rows").play("320100/001023")
+    assert next(parse_records(Record(start).pgn())).start == start
+
+
+@pytest.mark.parametrize(
+    ("move", "named", "rules"),
+    [
+        ("a1-a4", None, "modern+no-replacement"),
+        ("a1xb1-d2", None, "modern"),
+        ("a1-a4", "modern", "modern"),
+    ],
+)
+def test_the_tag_replacement(move, named, rules):
+    (record,) = parse_records(f'[Rules "modern"] [Replacement "no"] 321123 321123 {move}', named)
+    assert str(record.rules) == str(next(parse_records(record.pgn())).rules) == rules
+    assert {each.options for each in fitting_rules(record)} == {record.rules.options}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"A title\n{CLEAN}", "'A' is not PGN"),
+        ("321123 321123 A1 → A4", "'A1' is not PGN"),
+        (f"{CLEAN} (c6-c3)", "c6-c3 is illegal"),
+        (f"{CLEAN} (or not)", "'or' is not PGN"),
+        ('[Site "C:\\x"]', "a tag is written"),
+    ],
+)
+def test_strict_reading_guesses_at_nothing(text, message):
+    assert len(list(parse_records(text))) == 1
+    with pytest.raises(RecordError, match=message):
+        list(parse_records(text, strict=True))

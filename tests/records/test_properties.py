@@ -7,9 +7,18 @@ from functools import partial
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from recorded import as_abstractplay, as_boardspace, as_gyges_online, random_game
+from recorded import (
+    as_abstractplay,
+    as_abstractplay_json,
+    as_boardspace,
+    as_gyges_online,
+    as_gyges_online_rows,
+    as_leroy,
+    random_game,
+    random_tree,
+)
 
-from gyges_engine import Position
+from gyges_engine import Position, Rules
 from gyges_engine.records import Record, RecordError, fitting_rules, parse_records
 
 WRITERS = [
@@ -17,7 +26,14 @@ WRITERS = [
     ("pgn", "helios", lambda game: Record.from_game(game).pgn()),
     ("moves", "classic", lambda game: "\n".join(map(str, game.moves)) + "\n"),
     ("gyges-online", "helios", as_gyges_online),
+    ("pgn", "modern+no-replacement", lambda game: Record.from_game(game).pgn()),
+    ("pgn", "classic+two-rows", lambda game: Record.from_game(game).pgn()),
+    ("moves", "classic+two-rows", lambda game: " ".join(map(str, game.moves)) + "\n"),
+    ("gyges-online", "helios", as_gyges_online_rows),
+    ("gyges-online", "helios", partial(as_gyges_online_rows, between="\n")),
+    ("leroy", "modern", as_leroy),
     ("abstractplay", "modern", as_abstractplay),
+    ("abstractplay", "modern", as_abstractplay_json),
     ("boardspace", "modern", as_boardspace),
     ("boardspace", "modern", partial(as_boardspace, first="P1")),
 ]
@@ -74,3 +90,29 @@ def test_names_and_comments_round_trip(text):
     (read,) = parse_records(record.pgn())
     assert read.tags["White"] == text
     assert read.comments.get(0, "") == " ".join(text.split())
+
+
+@pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
+def test_trees_round_trip(rules):
+    for seed in range(12):
+        root = random_tree(seed, rules)
+        record = Record.from_tree(root)
+        for strict in (False, True):
+            (read,) = parse_records(record.pgn(), strict=strict)
+            assert read.tree() == root
+            assert (read.moves, read.comments) == (record.moves, record.comments)
+
+
+def test_a_damaged_tree_gives_a_message_or_a_tree_that_round_trips():
+    rng, opened = random.Random(0), 0
+    texts = [Record.from_tree(random_tree(seed, size=15)).pgn() for seed in range(8)]
+    for _ in range(500):
+        text = rng.choice(texts)
+        at = rng.randrange(text.index("\n\n"), len(text))
+        text = text[:at] + rng.choice(SPLINTERS) + text[at + rng.choice([0, 1, 4]) :]
+        for record in parse_records(text, on_error=lambda _: None):
+            opened += 1
+            written = next(parse_records(record.pgn())).pgn()
+            assert next(parse_records(written)).pgn() == written
+            assert next(parse_records(written)).tree().nesting() == record.tree().nesting()
+    assert opened > 100

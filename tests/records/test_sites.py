@@ -1,5 +1,8 @@
+import json
+import tracemalloc
+
 import pytest
-from recorded import as_boardspace
+from recorded import as_abstractplay_json, as_boardspace, random_game
 
 from gyges_engine import Game, Rules
 from gyges_engine.records import RecordError, parse_records
@@ -51,6 +54,36 @@ def test_a_beginner_never_replaces():
     text = boardspace("Pickb A 6,Dropb B 6,Dropb B 6,Dropb B 4,Done")
     record = only(text.replace("advanced", "beginner"))
     assert (str(record.moves[-1]), record.tags["Replacement"]) == ("f1-e3", "no")
+    assert str(record.rules) == "modern+no-replacement"
+
+
+def test_a_beginners_game_with_a_replacement_or_named_rules_is_plain():
+    replacing = boardspace("Move A 6 B 6,Dropb_R C 3,Done").replace("advanced", "beginner")
+    assert only(replacing).rules == Rules.MODERN
+    (named,) = parse_records(boardspace("Done").replace("advanced", "beginner"), "modern")
+    assert only(named.pgn()).rules == Rules.MODERN
+
+
+@pytest.mark.parametrize(("player", "result"), [("P0", "1-0"), ("P1", "0-1")])
+def test_boardspace_date_comment_and_time(player, result):
+    extras = "DT[Mon Jan 05 10:00:00 GMT 2026]C[a \\] b]"
+    record = only(boardspace("WinOnTime", player).replace("VV[1]", extras))
+    assert (record.result, record.tags["Termination"]) == (result, "time forfeit")
+    assert (record.tags["Date"], record.comments) == ("2026.01.05", {0: "a ] b"})
+
+
+@pytest.mark.parametrize("filling", ["word ", "\\]"])
+def test_a_long_sgf_comment_takes_memory_in_proportion(filling):
+    text = boardspace("Done").replace("VV[1]", f"C[{filling * 50_000}]")
+    only(boardspace("Done"))
+    tracemalloc.start()
+    try:
+        record = only(text)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 20 * len(text)
+    assert only(record.pgn()).comments == record.comments
 
 
 def test_only_the_main_line_of_each_tree_is_read():
@@ -84,3 +117,60 @@ def test_refusals(text, message):
     with pytest.raises(RecordError) as caught:
         only(text)
     assert str(caught.value).startswith(f"game 1, {message}")
+
+
+def test_abstractplay_may_land_on_a_piece_twice():
+    text = "3a2,1b2,1c2,2d2,2e2,3f2 3a7,2b7,1c7,1d7,2e7,3f7 c2-b2-a2-b2(c4)"
+    assert str(only(text).moves[-1]) == "c1xb1-c3"
+    assert str(only('[Rules "modern"] 311223 321123 c1-b1-a1xb1-c3').moves[-1]) == "c1xb1-c3"
+
+
+@pytest.mark.parametrize(
+    ("ending", "scores", "result", "termination"),
+    [
+        (["resign"], (1, 0), "1-0", "resignation"),
+        (["resign"], (0, 1), "0-1", "resignation"),
+        ([None, "timeout"], (1, 0), "1-0", "time forfeit"),
+        (["draw"], ("0,5", 0.5), "1/2-1/2", None),
+        (["abandoned"], (0.5, 0.5), "*", "abandoned"),
+    ],
+)
+def test_abstractplays_download(ending, scores, result, termination):
+    game = random_game(1, "modern", plies=4)
+    record = only(as_abstractplay_json(game, ending, scores))
+    tags = dict(record.tags)
+    assert (record.moves, record.result) == (game.moves, result)
+    assert tags.pop("Termination", None) == termination
+    assert tags == {"Site": "Abstract Play", "Date": "2025.03.01", "White": "Zoë", "Black": "B"}
+
+
+def test_a_download_of_several_games_may_hold_other_kinds():
+    ours = json.loads(as_abstractplay_json(random_game(1, "modern", plies=4)))
+    ours["moves"][1] = [{"move": move, "result": []} for move in ours["moves"][1]]
+    other = {"header": {"game": {"name": "Hive"}}, "moves": [["wQ"]]}
+    assert [len(each.moves) for each in parse_records(json.dumps([other, ours, ours]))] == [4, 4]
+    with pytest.raises(RecordError, match="this is a game of 'Hive'"):
+        only(json.dumps([other]))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"header": {},\n"moves": [["a', "line 2: the JSON is damaged or cut short"),
+        ('{"header": 1, "moves": 2}', 'has a list of "moves"'),
+        ('{"moves": [[[1]]]}', "is not a move of AbstractPlay"),
+        pytest.param('{"moves": ' + "[" * 100_000, "nested too deeply", id="deep"),
+        ("321123 321123 16-35=44", "is not a move in Leroy's notation"),
+        ("321123 321123 16-55", "'16-55', or in our notation f1-e5 is illegal"),
+    ],
+)
+def test_more_refusals(text, message):
+    with pytest.raises(RecordError, match=message):
+        only(text)
+
+
+@pytest.mark.parametrize("ending", ["\n5 Resign", "  5 resign"])
+def test_leroys_notation(ending):
+    record = only(f"14-16 March\nSouth North\n1 321123 2 321123\n3 13x14=44  4 66-54{ending}")
+    assert list(map(str, record.moves[2:])) == ["c1xd1-d4", "f6-d5"]
+    assert (record.format, record.rules, record.result) == ("leroy", Rules.MODERN, "0-1")

@@ -1,0 +1,76 @@
+"""What `gyges review --json` prints."""
+
+from dataclasses import asdict
+
+from gyges_engine.analysis import BookMove, Judgement, MoveReview
+from gyges_engine.analysis.player import PlayerSummary, Results
+from gyges_engine.engine import Line, Score
+from gyges_engine.records import Record, fitting_rules
+
+
+def game_object(
+    number: int, record: Record, engine: str, reviews: list[MoveReview]
+) -> dict[str, object]:
+    return {
+        "game": number,
+        "format": record.format,
+        "tags": dict(record.tags),
+        "result": record.result,
+        "rules": record.rules.name,
+        "fits": [rules.name for rules in fitting_rules(record)],
+        "engine": engine,
+        "moves": [_move_object(review) for review in reviews],
+    }
+
+
+def _move_object(review: MoveReview) -> dict[str, object]:
+    return {
+        "ply": review.ply,
+        "position": str(review.position),
+        "side": review.position.turn.value,
+        "move": str(review.move),
+        "judgement": review.judgement.value,
+        "score": _score_object(review.score),
+        "south_chance": round(review.south_chance, 4),
+        "cost": round(review.cost, 4),
+        "best": review.best and _line_object(review.best),
+        "refutation": [str(move) for move in review.refutation],
+        "held": [_line_object(line) for line in review.held],
+        "book": _book_object(review.book),
+        "book_best": _book_object(review.book_best),
+    }
+
+
+def _book_object(entry: BookMove | None) -> dict[str, object] | None:
+    if entry is None:
+        return None
+    worth = {"cp": entry.cp, "south_chance": round(entry.south_chance, 4)}
+    return {"setup": str(entry.move), "rank": entry.rank, "of": entry.of, **worth}
+
+
+def player_object(summary: PlayerSummary, engine: str) -> dict[str, object]:
+    return {
+        "player": summary.name,
+        "engine": engine,
+        "results": _results_object(summary.total),
+        **{side.value: _results_object(results) for side, results in summary.by_side.items()},
+        "moves": summary.moves,
+        "errors": {kind.value: summary.errors[kind] for kind in Judgement if kind.is_error},
+        "setups": [
+            {"side": side.value, "setup": str(setup), **_results_object(results)}
+            for side, setup, results in summary.setups()
+        ],
+    }
+
+
+def _results_object(results: Results) -> dict[str, object]:
+    score = results.score and round(results.score, 4)
+    return {"games": results.games, **asdict(results), "score": score}
+
+
+def _line_object(line: Line) -> dict[str, object]:
+    return {"score": _score_object(line.score), "pv": [str(move) for move in line.pv]}
+
+
+def _score_object(score: Score) -> dict[str, int | None]:
+    return {"cp": score.cp} if score.win is None else {"win": score.win}
