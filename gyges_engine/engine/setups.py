@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.root import Variation
-from gyges_engine.engine.shortlist import STAGES, Shortlist
+from gyges_engine.engine.shortlist import STAGES, Shortlist, is_risky
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.board import SETUPS, SQUARES
 from gyges_engine.game.setups import setup_on
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
 
 _HALF = SQUARES // 2
+_LINES_VETTED = 3
+"""A lower skill chooses among so many."""
 
 
 class _Stopped(Exception):
@@ -115,7 +117,7 @@ class SetupRoot:
         return Variation(value, tuple(map(Move.from_code, pv)))
 
     def _cells(self, south: int, north: int) -> bytes:
-        return self._souths[south].ljust(_HALF, b"\0") + self._norths[north].rjust(_HALF, b"\0")
+        return _board(self._souths[south], self._norths[north])
 
 
 class TwoRowRoot(SetupRoot):
@@ -131,7 +133,8 @@ class TwoRowRoot(SetupRoot):
     ) -> None:
         super().__init__(position, memory, multipv, allowed)
         self._shortlist, self._is_free = Shortlist(position, memory, seed), allowed is None
-        self._stages = 0
+        self._memory, self._stages = memory, 0
+        self._vetted: set[bytes] = set()
 
     def iterate(
         self, searcher: Searcher, depth: int, previous: Sequence[Variation]
@@ -139,12 +142,42 @@ class TwoRowRoot(SetupRoot):
         while self._stages < min(depth, len(STAGES)):
             self._widen()
         found, finished = super().iterate(searcher, depth, previous)
+        try:
+            while finished and depth > 1 and (south := self._unvetted(found)):
+                self._vetted.add(south)
+                if refutation := self._refutation(searcher, south):
+                    self.add(norths=[refutation])
+                    found, finished = super().iterate(searcher, depth, previous)
+        except _Stopped:
+            return list(previous), False
         # A result that needs every set-up of the loser's is not proven by a shortlist.
         if found and self._is_free and found[0].value <= -PROVEN:
             found = [Variation(-MAX_EVALUATION, moves) for _, moves in found]
         if self._as_south:
             found = [Variation(min(value, MAX_EVALUATION), moves) for value, moves in found]
         return found, finished
+
+    def _unvetted(self, found: Sequence[Variation]) -> bytes | None:
+        """A risky set-up of South's that may be played, and has not met each of North's threats."""
+        leading = found[:_LINES_VETTED] if self._as_south else ()
+        souths = (bytes(moves[0].setup or ()) for _, moves in leading)
+        return next(
+            (south for south in souths if is_risky(south) and south not in self._vetted), None
+        )
+
+    def _refutation(self, searcher: Searcher, south: bytes) -> bytes | None:
+        """A reply that leaves South no defence. The evaluation does not see all of those."""
+        for north in self._shortlist.threats(south):
+            value, _, finished = searcher.search(
+                _board(south, north), False, 1, -PROVEN, 1 - PROVEN
+            )
+            if not finished:
+                raise _Stopped
+            if value <= -PROVEN:
+                return north
+        if self._memory.is_stopped:
+            raise _Stopped
+        return None
 
     def _widen(self) -> None:
         stage, least = STAGES[self._stages], 0 if self._stages else self._multipv
@@ -164,6 +197,10 @@ class TwoRowRoot(SetupRoot):
             self._values[south][north] = WIN - 1
             return Variation(WIN - 1, ())
         return super()._pair(searcher, depth, south, north, alpha, beta)
+
+
+def _board(south: bytes, north: bytes) -> bytes:
+    return south.ljust(_HALF, b"\0") + north.rjust(_HALF, b"\0")
 
 
 def _move(setup: bytes) -> Move:

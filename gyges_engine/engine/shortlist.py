@@ -7,13 +7,13 @@ in stages, each longer than the last. The order of the layouts is random, which 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, islice, takewhile
+from itertools import chain, combinations, islice, takewhile
 from math import ceil
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from gyges_engine.game import Position, Side
-from gyges_engine.game.board import SETUPS, SQUARES, WIDTH
+from gyges_engine.game.board import SETUPS, SIZES, SQUARES, WIDTH
 from gyges_engine.game.setups import HOME_ROW, placed
 from gyges_engine.kernel import api
 
@@ -45,9 +45,6 @@ REPLIES = 2
 """How many replies to each of South's newcomers join North's shortlist."""
 SPARRING_REPLIES = 3
 """South's layouts are screened against so many of the latest replies."""
-MOST_ADVANCED = 2
-"""South's layouts with more pieces on row 2 wait until replies are screened well: many of them
-leave South no defence against the right one."""
 TRIES = 8
 """A layout of North's is given up after so many careless orders."""
 NOISE = 60
@@ -55,6 +52,7 @@ NOISE = 60
 
 _LAYOUTS = tuple(combinations(range(2 * WIDTH), WIDTH))
 _FIRST_SQUARE = {Side.SOUTH: 0, Side.NORTH: SQUARES - 2 * WIDTH}
+_ORDERS = len(SETUPS)
 _COLUMNS = tuple(map(bytes, zip(*SETUPS, strict=True)))
 """For each of a layout's squares, its size in each of the 90 orders."""
 
@@ -68,7 +66,7 @@ class Shortlist:
         layouts = [layout for layout in _LAYOUTS if layout != home_row]
         self._chance.shuffle(layouts)
         if position.turn is Side.SOUTH:
-            layouts.sort(key=lambda layout: layout[-MOST_ADVANCED - 1] >= WIDTH)
+            layouts.sort(key=lambda layout: sum(square >= WIDTH for square in layout))  # By risk.
         self._unscreened = iter([home_row, *layouts])
         self._opponents = (
             [placed(position.cells, Side.NORTH, self._chance.choice(SETUPS))]
@@ -107,6 +105,23 @@ class Shortlist:
         self._opponents = [north.rjust(SQUARES, b"\0") for north in latest] or self._opponents
         return replies
 
+    def threats(self, south: bytes) -> Iterator[bytes]:
+        """All of North's safe set-ups that threaten to score, unless the search is stopped.
+
+        Each has a 3 on row 5 that faces a piece on row 2, for no other leg crosses the board.
+        """
+        first, rules = _FIRST_SQUARE[Side.NORTH], self._position.rules.flags
+        can_win = api.rules.can_win
+        facing = [first + file for file, size in enumerate(south[WIDTH:]) if size]
+        blank = south.ljust(SQUARES, b"\0") * _ORDERS
+        for layout in self._until_stopped(STAGES[-1], _LAYOUTS):
+            boards = _filled(blank, Side.NORTH, layout)
+            sizes = (enumerate(boards[square::SQUARES]) for square in facing)
+            for order in sorted({order for order, size in chain(*sizes) if size == max(SIZES)}):
+                cells = boards[order * SQUARES : (order + 1) * SQUARES]
+                if can_win(cells, True, rules) and not can_win(cells, False, rules):
+                    yield cells[first:]
+
     def _until_stopped(self, stage: Stage, layouts: Iterable[Layout]) -> Iterable[Layout]:
         """The first stage is always finished, for there must be a move."""
         if stage is STAGES[0]:
@@ -117,20 +132,16 @@ class Shortlist:
         self, side: Side, layouts: Iterable[Layout], opponents: Sequence[bytes], each: int
     ) -> Iterator[list[tuple[int, bytes]]]:
         """For each layout, its best `each` orders, with their least worth against the opponents."""
-        first, rules, orders = _FIRST_SQUARE[side], self._position.rules.flags, len(SETUPS)
-        blank = b"".join(cells * orders for cells in opponents)
-        columns = [column * len(opponents) for column in _COLUMNS]
+        first, rules = _FIRST_SQUARE[side], self._position.rules.flags
+        blank = b"".join(cells * _ORDERS for cells in opponents)
         for layout in layouts:
-            filled = bytearray(blank)
-            for square, column in zip(layout, columns, strict=True):
-                filled[first + square :: SQUARES] = column
-            boards = bytes(filled)
+            boards = _filled(blank, side, layout)
             scores = api.search.evaluate(self._memory.network, boards, False, rules)
             looks = scores.tolist() if side is Side.SOUTH else [-score for score in scores]
             if len(opponents) > 1:
-                rows = (looks[at : at + orders] for at in range(0, len(looks), orders))
+                rows = (looks[at : at + _ORDERS] for at in range(0, len(looks), _ORDERS))
                 looks = [*map(min, *rows)]
-            best_first = sorted(range(orders), key=looks.__getitem__, reverse=True)
+            best_first = sorted(range(_ORDERS), key=looks.__getitem__, reverse=True)
             ranked = (
                 (looks[order], boards[order * SQUARES : (order + 1) * SQUARES])
                 for order in best_first[: each * TRIES]
@@ -141,6 +152,19 @@ class Shortlist:
                 if side is Side.SOUTH or not api.rules.can_win(cells, False, rules)
             )
             yield list(islice(safe, each))
+
+
+def _filled(blank: bytes, side: Side, layout: Layout) -> bytes:
+    """Boards with a layout added, in each of its orders by turns."""
+    boards, rounds = bytearray(blank), len(blank) // (_ORDERS * SQUARES)
+    for square, column in zip(layout, _COLUMNS, strict=True):
+        boards[_FIRST_SQUARE[side] + square :: SQUARES] = column * rounds
+    return bytes(boards)
+
+
+def is_risky(south: Sequence[int]) -> bool:
+    """With several pieces on row 2, the right reply often leaves South no defence."""
+    return sum(map(bool, south[WIDTH:])) > 1
 
 
 def _digits(two_rows: bytes, fills_home_row: bool) -> bytes:

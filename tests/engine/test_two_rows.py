@@ -62,6 +62,13 @@ def test_north_finds_a_set_up_that_leaves_no_defence():
     assert DOOMED.play(analysis.best_move).safe_moves() == []
 
 
+def test_a_risky_set_up_meets_every_threat():
+    """Only 35 replies refute this one, and none of them looks good."""
+    empty = EMPTY.with_rules("classic+no-replacement+two-rows")
+    engine = Engine(hash_mb=1)
+    assert engine.analyse(empty, Limit(depth=2), root_moves="201210/003030").score.win == -4
+
+
 def test_a_doomed_set_up_is_seen_to_lose():
     analysis = Engine(hash_mb=1).analyse(
         EMPTY, Limit(depth=4), multipv=2, root_moves=["030010/301202", "321123/000000"]
