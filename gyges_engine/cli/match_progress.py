@@ -17,6 +17,8 @@ from gyges_engine.tournament.report.standings import summarize
 # The engines need the processor more than the table does.
 _REDRAW_SECONDS = 0.5
 _LINE_SECONDS = 10.0
+_MOST_OF_THE_TIME = 0.1
+"""The share that the table may take: fitting the ratings of a large field is slow."""
 
 
 def follow(match: Match) -> None:
@@ -57,14 +59,14 @@ def _introduce(match: Match) -> None:
 
 
 def _play(match: Match, show: Callable[[], None], *, every: float) -> None:
-    shown = perf_counter()
+    due = perf_counter() + every
     for game in match.play():
         if game.is_forfeit and game.loser is not None:
             loser = match.settings.engines[game.loser].name
             note(f"Game {game.number}: {loser} loses by {game.termination}: {game.reason}")
-        if perf_counter() - shown >= every:
+        if (now := perf_counter()) >= due:
             show()
-            shown = perf_counter()
+            due = now + max(every, (perf_counter() - now) / _MOST_OF_THE_TIME)
 
 
 def _status_line(match: Match) -> str:

@@ -16,7 +16,7 @@ from gyges_engine.tournament.config.settings import Entrant, Settings
 from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.report import render_report
-from gyges_engine.tournament.statistics import Sprt, elo
+from gyges_engine.tournament.statistics import Sprt, elo_interval
 
 EMPTY_ROWS = "000000/000000/000000/000000"
 STANDARD = f"321123/{EMPTY_ROWS}/321123 s"
@@ -111,7 +111,36 @@ def test_the_crosstable_and_ratings_put_the_best_first(report):
 
 def test_a_pairing_shows_its_elo_and_its_pairs(report):
     (row,) = report("WW WD WL DD LL WW").rows("pairings")
-    assert (row[0], row[1], row[4]) == ("A against B", str(elo((1, 0, 2, 1, 2))), "1, 0, 2, 1, 2")
+    assert (row[0], row[4]) == ("A against B", "1, 0, 2, 1, 2")
+    assert row[1] == str(elo_interval((1, 0, 2, 1, 2)))
+
+
+def test_one_interval_with_two_ends_everywhere(report, gyges, tmp_path):
+    page = report("WL WL WD" + " WW" * 7)
+    summary = json.loads(gyges("report", tmp_path, "--json").out)
+    lead = summary["pairings"][0]["elo"]
+    assert 100 < lead["low"] < lead["value"] < lead["high"] < 700
+    for end, opposite in ("low", "high"), ("high", "low"):
+        assert summary["engines"][0]["rating"][end] == pytest.approx(lead[end] / 2)
+        assert summary["engines"][1]["rating"][opposite] == pytest.approx(-lead[end] / 2)
+    assert page.rows("pairings")[0][1] == "+338.0 [{low:+.1f}, {high:+.1f}]".format_map(lead)
+    assert page.rows("ratings")[0][1].endswith(f"{lead['high'] / 2:+.1f}]")
+    assert "±" not in page.source
+
+
+def test_each_engines_search_and_each_games_moves(report):
+    plies = (
+        Ply("c6-c5", 0.5, 41, None, 4, 1000),
+        Ply("c1-c2", 0.25),
+        Ply("c5-goal", 1.5, None, 1, 1, 5000),
+    )
+    page = report("L", game={"opening": STANDARD.replace(" s", " n"), "plies": plies})
+    assert page.rows("search") == [
+        ["A", "1", "–", "–", "0.250 s", "0.250 s"],
+        ["B", "2", "4.0", "3,000", "1.000 s", "1.500 s"],
+    ]
+    assert "1. A – B: 0-1, goal, 3 plies" in page.text("games")
+    assert "1... c6-c5 {+0.41/4 0.500s} 2. c1-c2 {0.250s} 2... c5-goal {+M1/1" in page.text("games")
 
 
 def test_a_gauntlet_leaves_blank_those_who_never_meet(report):
@@ -134,7 +163,7 @@ def test_the_sprt_has_a_point_for_each_pair(report, pairs, decision):
     assert (last <= upper, last >= lower) == ("H1" in decision, "H0" in decision)
 
 
-def test_a_long_match_gives_a_page_of_bounded_size(report):
+def test_a_long_match_gives_a_page_of_bounded_size(report, tmp_path):
     setups = fake_engine.SETUPS
     openings = [f"{south}/{EMPTY_ROWS}/{north} s" for south in setups for north in setups]
     page = report("WL WW LL " * 835, openings=openings, sprt=Sprt(0, 5))
@@ -143,6 +172,8 @@ def test_a_long_match_gives_a_page_of_bounded_size(report):
     assert "The 1,000 most played of 2,505" in page.text("results-by-opening")
     assert len(page.rows("results-by-set-up")) == 48
     assert len(page.source) < 500_000
+    (link,) = page.section("games").iter("a")
+    assert len(list(Page(tmp_path / link.get("href")).root.iter("details"))) == 5010
 
 
 def test_results_by_opening_and_by_set_up(report):

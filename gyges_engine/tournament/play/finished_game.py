@@ -30,6 +30,7 @@ class Ply(NamedTuple):
 
     move: str
     seconds: Finite
+    """Not a number, for a move from a PGN file that gives no time."""
     cp: StrictInt | None = None
     win: StrictInt | None = None
     """Plies to a forced win; negative for a loss."""

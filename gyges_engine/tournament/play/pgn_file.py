@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Callable
 
 from gyges_engine import textfile
@@ -13,6 +15,12 @@ from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.results import Results
 
 FILE_NAME = "games.pgn"
+EVENT = "gyges match"
+
+_COMMENT = re.compile(
+    r"(?:(?:(?P<win>[+-]M[0-9]{1,6})|(?P<pawns>[+-]?[0-9]{1,9}\.[0-9]+))/(?P<depth>[0-9]{1,6}),? )?"
+    r"(?P<seconds>[0-9]{1,9}(?:\.[0-9]+)?)s\b"
+)
 
 
 class PgnFile:
@@ -63,7 +71,7 @@ class PgnFile:
 def _encode(game: FinishedGame, settings: Settings) -> bytes:
     south, north = settings.engines[game.south], settings.engines[game.north]
     tags = {
-        "Event": "gyges match",
+        "Event": EVENT,
         "Date": game.started[:10].replace("-", "."),
         "Round": str(game.number),
         "White": south.name,
@@ -80,7 +88,7 @@ def _encode(game: FinishedGame, settings: Settings) -> bytes:
     else:
         tags["WhiteTimeControl"] = _time_control(south.limits)
         tags["BlackTimeControl"] = _time_control(north.limits)
-    moves = ((ply.move, _comment(ply)) for ply in game.plies)
+    moves = ((ply.move, ply_comment(ply)) for ply in game.plies)
     return format_game(Position.parse(game.opening, settings.rules), moves, tags).encode("utf-8")
 
 
@@ -90,9 +98,9 @@ def _time_control(limits: Budget) -> str:
     return "-" if limits.movetime is None else f"{limits.movetime:g}/move"
 
 
-def _comment(ply: Ply) -> str:
+def ply_comment(ply: Ply) -> str:
     """As in `+0.41/5 0.120s`. `+M5` is a win in five plies."""
-    time = f"{ply.seconds:.3f}s"
+    time = "" if math.isnan(ply.seconds) else f"{ply.seconds:.3f}s"
     if ply.win is not None:
         score = f"{'+' if ply.win > 0 else '-'}M{abs(ply.win)}"
     elif ply.cp is not None:
@@ -100,3 +108,17 @@ def _comment(ply: Ply) -> str:
     else:
         return time
     return f"{score}/{ply.depth or 0} {time}"
+
+
+def read_ply(move: str, comment: str) -> Ply:
+    """The inverse of `ply_comment`, whose form cutechess and fastchess write too."""
+    found = _COMMENT.match(comment)
+    if found is None:
+        return Ply(move, math.nan)
+    return Ply(
+        move,
+        float(found["seconds"]),
+        cp=round(100 * float(found["pawns"])) if found["pawns"] else None,
+        win=int(found["win"].replace("M", "")) if found["win"] else None,
+        depth=int(found["depth"] or 0) or None,
+    )

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from gyges_engine.tournament.play.tally import Standing
 from gyges_engine.tournament.report.markup import tag
-from gyges_engine.tournament.statistics import Estimate, Sprt
+from gyges_engine.tournament.statistics import Interval, Sprt
 
 _WIDTH, _HEIGHT = 800, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, _WIDTH - 24, 14, _HEIGHT - 46
@@ -38,18 +38,23 @@ class Scale:
         return range(math.ceil(self.low / step) * step, math.floor(self.high) + 1, step)
 
 
-def rating_scale(ratings: Mapping[str, Estimate]) -> Scale:
-    reach = max(1, *(abs(value) + margin for value, margin in ratings.values()))
-    return Scale(-reach, reach, _BAR_INSET, _BAR_WIDTH - _BAR_INSET)
+def rating_scale(ratings: Mapping[str, Interval]) -> Scale:
+    marks = [
+        mark for r in ratings.values() for mark in (r.low, r.value, r.high) if mark is not None
+    ]
+    return Scale(min(marks) - 1, max(marks) + 1, _BAR_INSET, _BAR_WIDTH - _BAR_INSET)
 
 
-def error_bar(rating: Estimate, x: Scale) -> Element:
-    low, high, middle = x(rating.value - rating.margin), x(rating.value + rating.margin), 10
+def error_bar(rating: Interval, x: Scale) -> Element:
+    """An end that has no bound runs to the edge, and has no cap."""
+    low = 0 if rating.low is None else x(rating.low)
+    high = _BAR_WIDTH if rating.high is None else x(rating.high)
+    caps, middle = [x(end) for end in (rating.low, rating.high) if end is not None], 10
     return _bar_sized(
         f"{rating} Elo",
         *(_line(x(t), 0, x(t), _BAR_HEIGHT, "grid" if t else "axis") for t in x.ticks(6)),
         _line(low, middle, high, middle, "mark"),
-        *(_line(end, middle - 4, end, middle + 4, "mark") for end in (low, high)),
+        *(_line(end, middle - 4, end, middle + 4, "mark") for end in caps),
         tag("circle", cx=x(rating.value), cy=middle, r=4, class_="dot"),
     )
 

@@ -3,25 +3,59 @@
 from __future__ import annotations
 
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from gyges_engine import __version__
-from gyges_engine.tournament.play.results import Results
-from gyges_engine.tournament.report import sections
+from gyges_engine import __version__, textfile
+from gyges_engine.tournament.report import game_list, sections
 from gyges_engine.tournament.report.markup import tag
+from gyges_engine.tournament.report.pool import Pool
 from gyges_engine.tournament.report.summary import Summary
 
 _FIELD = (sections.ratings, sections.crosstable)
 _HEAD_TO_HEAD = (sections.pairings, sections.sprt)
-_GAMES = (sections.openings, sections.setups, sections.lengths, sections.forfeits)
+_GAMES = (sections.openings, sections.setups, sections.lengths, sections.forfeits, sections.efforts)
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def render_report(folder: Path) -> str:
     """The page for the games so far. Raises a GygesError if `folder` holds no readable match."""
-    summary = Summary(Results(folder))
-    title = _title(summary)
+    return _render(Summary(Pool([folder])), appendix=None)
+
+
+def write_report(summary: Summary, page: Path) -> None:
+    """If the page has no room for every game, they go into a second one beside it."""
+    appendix = None
+    if len(summary.listed) < summary.tally.games:
+        appendix = f"{page.stem}-games{page.suffix}"
+        _write_games(summary, page.with_name(appendix))
+    textfile.write_text(page, _render(summary, appendix))
+
+
+def _render(summary: Summary, appendix: str | None) -> str:
+    if summary.tally.games:
+        is_duel = len(summary.settings.engines) == 2  # Then the difference is the headline.
+        strength = (*_HEAD_TO_HEAD, *_FIELD) if is_duel else (*_FIELD, *_HEAD_TO_HEAD)
+        results = [section(summary) for section in (*strength, *_GAMES)]
+        results += [sections.engines(summary), sections.games(summary, appendix)]
+    else:
+        results = [tag("p", "No game has finished yet."), sections.engines(summary)]
+    return _page(_title(summary), _conditions(summary), *results)
+
+
+def _write_games(summary: Summary, path: Path) -> None:
+    """One game at a time, since there may be more than the memory holds."""
+    frame = _page(f"{_title(summary)}: the games", game_list.EXPLANATION)
+    before, end, after = frame.rpartition("</main>")
+    with textfile.replacing(path) as file:
+        file.write(before.encode())
+        for game in islice(summary.pool.games(), summary.tally.games):
+            file.write(_html(game_list.game_row(game, summary.settings.names)).encode())
+        file.write((end + after).encode())
+
+
+def _page(title: str, note: str, *content: Element | None) -> str:
     style = Element("style")
     style.text = (files(__package__) / "report.css").read_text(encoding="utf-8")
     head = tag(
@@ -33,16 +67,13 @@ def render_report(folder: Path) -> str:
         tag("title", title),
         style,
     )
-    if summary.tally.games:
-        is_duel = len(summary.settings.engines) == 2  # Then the difference is the headline.
-        strength = (*_HEAD_TO_HEAD, *_FIELD) if is_duel else (*_FIELD, *_HEAD_TO_HEAD)
-        results = [section(summary) for section in (*strength, *_GAMES)]
-    else:
-        results = [tag("p", "No game has finished yet.")]
-    header = tag("header", tag("h1", title), tag("p", _conditions(summary), class_="note"))
-    body = tag("body", tag("main", header, *results, sections.engines(summary)))
-    page = tostring(tag("html", head, body, lang="en"), encoding="unicode", method="html")
-    return f"<!DOCTYPE html>\n{page}\n"
+    header = tag("header", tag("h1", title), tag("p", note, class_="note"))
+    body = tag("body", tag("main", header, *content))
+    return f"<!DOCTYPE html>\n{_html(tag('html', head, body, lang='en'))}\n"
+
+
+def _html(element: Element) -> str:
+    return tostring(element, encoding="unicode", method="html")
 
 
 def _title(summary: Summary) -> str:
@@ -51,7 +82,7 @@ def _title(summary: Summary) -> str:
         return f"{first} against {others[0]}"
     if summary.settings.gauntlet:
         return f"{first} against {len(others)} engines"
-    return f"Round robin of {1 + len(others)} engines"
+    return f"{'Round robin' if summary.pool.is_one_match else 'Pool'} of {1 + len(others)} engines"
 
 
 def _conditions(summary: Summary) -> str:
@@ -64,12 +95,17 @@ def _conditions(summary: Summary) -> str:
         "engines": "the engines' own set-ups",
     }
     days = sorted(summary.days)
-    facts = (
-        f"{played:,}{planned} games",
-        f"{settings.rules} rules",
+    conditions = [
         limits.pop() if len(limits) == 1 else "limits differ",
         sources.get(settings.openings, "openings from a file"),
         f"seed {settings.seed}",
+    ]
+    if not summary.pool.is_one_match:
+        conditions = [f"from {', '.join(map(str, summary.pool.sources))}"]
+    facts = (
+        f"{played:,}{planned} games",
+        f"{settings.rules} rules",
+        *conditions,
         " to ".join(dict.fromkeys(days[:1] + days[-1:])),
     )
     return " · ".join(filter(None, facts))

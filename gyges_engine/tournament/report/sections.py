@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate
+from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from gyges_engine.tournament.config.settings import Entrant
 from gyges_engine.tournament.play.tally import Standing
-from gyges_engine.tournament.report import charts
+from gyges_engine.tournament.report import charts, game_list
 from gyges_engine.tournament.report.markup import Child, table, tag
-from gyges_engine.tournament.report.summary import Opening, Summary
-from gyges_engine.tournament.statistics import Estimate, elo, los, normalized_elo
-from gyges_engine.tournament.statistics.ratings import fit_ratings
+from gyges_engine.tournament.report.summary import Effort, Opening, Summary
+from gyges_engine.tournament.statistics import elo_interval, los, normalized_elo_interval
 
 _UNFOLDED_ROWS = 12
 _LISTED_OPENINGS = 1000
@@ -21,7 +21,7 @@ _RECORD = "W–D–L"
 
 
 def ratings(summary: Summary) -> Element:
-    fitted, names = _fitted(summary), summary.settings.names
+    fitted, names = summary.ratings, summary.settings.names
     scale = charts.rating_scale(fitted) if fitted else None
     rows: list[Sequence[Child]] = []
     for engine in _ranking(summary):
@@ -31,10 +31,14 @@ def ratings(summary: Summary) -> Element:
         rows.append((names[engine], *figures, tag("td", bar or None, class_="plot")))
     if scale:
         rows.append(("", "", "", "", tag("td", charts.rating_axis(scale), class_="plot")))
+    anchor = summary.anchor
+    origin = f"{anchor.name} at {anchor.elo:g}" if anchor else "an average of 0"
+    is_open = any(None in rating for rating in fitted.values())
     return _section(
         "Ratings",
-        "Elo, fitted to all finished pairs of games, with an average of 0."
-        " Each bar is a 95% confidence interval.",
+        f"Elo, fitted to all finished pairs of games, with {origin}."
+        " The brackets and bars are 95% confidence intervals."
+        + (" A lead with no point scored against it has no bound." if is_open else ""),
         table(("Engine", "Rating", "Score", _RECORD, ""), rows, "ratings"),
     )
 
@@ -63,8 +67,8 @@ def pairings(summary: Summary) -> Element | None:
     rows = [
         (
             f"{names[a]} against {names[b]}",
-            str(elo(counts)),
-            str(normalized_elo(counts)),
+            str(elo_interval(counts)),
+            str(normalized_elo_interval(counts)),
             f"{los(counts):.1%}",
             ", ".join(map(str, counts)),
         )
@@ -171,14 +175,63 @@ def forfeits(summary: Summary) -> Element | None:
     )
 
 
+def efforts(summary: Summary) -> Element:
+    def row(name: str, effort: Effort) -> Sequence[Child]:
+        return (
+            name,
+            f"{effort.moves:,}",
+            f"{effort.depths / effort.searches:.1f}" if effort.searches else _NOTHING,
+            f"{effort.nodes / effort.node_seconds:,.0f}" if effort.node_seconds else _NOTHING,
+            f"{effort.seconds / effort.timed:.3f} s" if effort.timed else _NOTHING,
+            f"{effort.longest:.3f} s" if effort.timed else _NOTHING,
+        )
+
+    names = summary.settings.names
+    return _section(
+        "Search",
+        "Depth is the mean of what an engine reported, where it had no forced result."
+        " Speed is the nodes that it reported, over the time that the runner measured.",
+        table(
+            ("Engine", "Moves", "Depth", "Nodes a second", "Time a move", "Longest"),
+            [row(names[engine], summary.efforts[engine]) for engine in _ranking(summary)],
+        ),
+    )
+
+
+def games(summary: Summary, appendix: str | None) -> Element:
+    """`appendix` names the page beside this one that has all the games, if there is one."""
+    listed, total = sorted(summary.listed, key=lambda game: game.number), summary.tally.games
+    rows = [game_list.game_row(game, summary.settings.names) for game in listed]
+    shown, folded = rows[:_UNFOLDED_ROWS], rows[_UNFOLDED_ROWS:]
+    is_cut = len(listed) < total
+    return _section(
+        "Games",
+        game_list.EXPLANATION + (f" These are {len(listed):,} of {total:,}." if is_cut else ""),
+        *shown,
+        tag("details", tag("summary", f"{len(folded):,} more"), *folded) if folded else None,
+        tag("p", tag("a", f"All {total:,} games", href=quote(appendix))) if appendix else None,
+    )
+
+
 def engines(summary: Summary) -> Element:
     def row(engine: Entrant) -> Sequence[Child]:
         command = engine.command if isinstance(engine.command, str) else " ".join(engine.command)
         options = ", ".join(f"{name}={value}" for name, value in engine.options.items())
+        if not command:  # A PGN file tells only the name.
+            return engine.name, _NOTHING, _NOTHING, _NOTHING
         return engine.name, str(engine.limits), tag("code", command), options or _NOTHING
 
-    rows = map(row, summary.settings.engines)
-    return _section("Engines", "", table(("Engine", "Limits", "Command", "Options"), rows, "words"))
+    entrants: list[Entrant] = []
+    for source in summary.pool.sources.values():
+        entrants += (engine for engine in source.settings.engines if engine not in entrants)
+    described = {engine.name for engine in entrants if engine.command}
+    rows = [row(engine) for engine in entrants if engine.command or engine.name not in described]
+    differ = len(rows) > len(summary.settings.engines)
+    return _section(
+        "Engines",
+        "Rows with one name are rated as one engine, though they differ." if differ else "",
+        table(("Engine", "Limits", "Command", "Options"), rows, "words"),
+    )
 
 
 def _section(title: str, explanation: str, *content: Child) -> Element:
@@ -197,15 +250,10 @@ def _folded(
     return [tag("div", table(headings, rows[:_UNFOLDED_ROWS], class_), whole, class_="folded")]
 
 
-def _fitted(summary: Summary) -> dict[str, Estimate]:
-    names, counts = summary.settings.names, summary.tally.pentanomial
-    return fit_ratings({(names[a], names[b]): counts[a, b] for a, b in summary.settings.pairings})
-
-
 def _ranking(summary: Summary) -> list[int]:
     """The engines by rating, and then those that have none."""
     names = summary.settings.names
-    return [names.index(name) for name in dict.fromkeys([*_fitted(summary), *names])]
+    return [names.index(name) for name in dict.fromkeys([*summary.ratings, *names])]
 
 
 def _results(standing: Standing) -> Sequence[Child]:

@@ -8,15 +8,21 @@ from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament import statistics
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.play.tally import Tally
-from gyges_engine.tournament.statistics.ratings import fit_ratings
+from gyges_engine.tournament.statistics.ratings import Anchor, rating_intervals
 
 
-def summarize(settings: Settings, tally: Tally) -> JsonObject:
+def ratings_of(
+    settings: Settings, tally: Tally, anchor: Anchor | None = None
+) -> dict[str, statistics.Interval]:
+    """The engines that have a rating, the best first."""
+    names, counts = settings.names, tally.pentanomial
+    pairings = {(names[a], names[b]): counts[a, b] for a, b in settings.pairings}
+    return rating_intervals(pairings, anchor)
+
+
+def summarize(settings: Settings, tally: Tally, anchor: Anchor | None = None) -> JsonObject:
     """A statistic is None until it has a pair of games to go by."""
-    names = settings.names
-    ratings = fit_ratings(
-        {(names[a], names[b]): tally.pentanomial[a, b] for a, b in settings.pairings}
-    )
+    names, ratings = settings.names, ratings_of(settings, tally, anchor)
     return {
         "games": tally.games,
         "engines": [
@@ -40,8 +46,8 @@ def _pairing(settings: Settings, tally: Tally, first: int, second: int) -> JsonO
         "draws": standing.draws,
         "losses": standing.losses,
         "pentanomial": list(counts),
-        "elo": _estimate(statistics.elo(counts) if played else None),
-        "normalized_elo": _estimate(statistics.normalized_elo(counts) if played else None),
+        "elo": _estimate(statistics.elo_interval(counts) if played else None),
+        "normalized_elo": _estimate(statistics.normalized_elo_interval(counts) if played else None),
         "los": statistics.los(counts) if played else None,
     }
 
@@ -53,5 +59,5 @@ def _sprt(sprt: statistics.Sprt | None, counts: list[int]) -> JsonObject | None:
     return {**asdict(sprt), **state, "verdict": sprt.verdict(counts)}
 
 
-def _estimate(estimate: statistics.Estimate | None) -> JsonObject | None:
+def _estimate(estimate: statistics.Interval | None) -> JsonObject | None:
     return None if estimate is None else estimate._asdict()

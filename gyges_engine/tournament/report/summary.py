@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from gyges_engine.errors import quoted
 from gyges_engine.game.board import WIDTH
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.tournament.play.finished_game import FinishedGame
-from gyges_engine.tournament.play.results import Results
+from gyges_engine.tournament.errors import MatchError
+from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.tally import Standing, Tally
+from gyges_engine.tournament.report.pool import Pool
+from gyges_engine.tournament.report.standings import ratings_of
 from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.ratings import Anchor
 
 LISTED_FORFEITS = 100
 
+_LISTED_LINES = 8000
+"""A page's room for games. Each takes one for every ply, and `_HEADING_LINES`."""
+_HEADING_LINES = 12
 _PATH_POINTS = 1000
 _EMPTY_ROW = "0" * WIDTH
 
@@ -27,9 +35,45 @@ class Opening:
     plies: int = 0
 
 
+@dataclass
+class Effort:
+    """One engine's moves. Each figure has its own count, since an engine may leave any out."""
+
+    moves: int = 0
+    timed: int = 0
+    seconds: float = 0.0
+    longest: float = 0.0
+    searches: int = 0
+    depths: int = 0
+    nodes: int = 0
+    node_seconds: float = 0.0
+
+    def add(self, ply: Ply) -> None:
+        self.moves += 1
+        if ply.depth and ply.win is None:  # A proof ends a search at any depth.
+            self.searches += 1
+            self.depths += ply.depth
+        if math.isnan(ply.seconds):
+            return
+        self.timed += 1
+        self.seconds += ply.seconds
+        self.longest = max(self.longest, ply.seconds)
+        if ply.nodes:
+            self.nodes += ply.nodes
+            self.node_seconds += ply.seconds
+
+
 class Summary:
-    def __init__(self, results: Results) -> None:
-        self.settings = settings = results.settings
+    def __init__(self, pool: Pool, anchor: Anchor | None = None) -> None:
+        self.pool, self.anchor = pool, anchor
+        self.settings = settings = pool.settings
+        if anchor and anchor.name not in settings.names:
+            known = ", ".join(map(quoted, settings.names))
+            raise MatchError(f"no engine is named {quoted(anchor.name)}: choose from {known}")
+        self.efforts = [Effort() for _ in settings.engines]
+        self.listed: list[FinishedGame] = []
+        """The first games to finish, as many as a page has room for."""
+        self._room = _LISTED_LINES
         self.tally = Tally(settings)
         self.openings: defaultdict[str, Opening] = defaultdict(Opening)
         self.setups: defaultdict[str, Standing] = defaultdict(Standing)
@@ -39,8 +83,9 @@ class Summary:
         self.days: set[str] = set()
         self._path: list[tuple[int, ...]] = [(0,) * 5]
         self._stride = 1
-        for game in results.games():
+        for game in pool.games():
             self._add(game)
+        self.ratings = ratings_of(settings, self.tally, anchor)
 
     def sprt_path(self, sprt: Sprt) -> list[tuple[int, float]]:
         """Games and log-likelihood ratio, at evenly spaced pairs and at the last."""
@@ -51,7 +96,16 @@ class Summary:
         if self.tally.add(game) and {game.south, game.north} == {0, 1}:
             self._extend_path(tuple(self.tally.pentanomial[0, 1]))
         self.lengths[len(game.plies)] += 1
-        self.days.add(game.started.partition("T")[0])
+        if game.started:
+            self.days.add(game.started.partition("T")[0])
+        if self._room > 0:
+            self._room -= _HEADING_LINES + len(game.plies)
+            self.listed.append(game)
+        seats = (
+            (game.north, game.south) if game.opening.endswith(" n") else (game.south, game.north)
+        )
+        for count, ply in enumerate(game.plies):
+            self.efforts[seats[count % 2]].add(ply)
         if game.is_forfeit and len(self.forfeits) < LISTED_FORFEITS:
             self.forfeits.append(game)
 

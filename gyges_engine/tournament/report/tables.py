@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gyges_engine.jobs import JsonObject
-from gyges_engine.tournament.statistics import Estimate
+from gyges_engine.tournament.statistics import Interval
 
 _VERDICTS = {"H0": "H0 accepted", "H1": "H1 accepted", None: "undecided"}
 
@@ -29,8 +29,8 @@ def head_to_head(summary: JsonObject) -> Iterator[tuple[str, str]]:
     pairing = summary["pairings"][0]
     if len(summary["engines"]) == 2 and pairing["elo"] is not None:
         first, second = pairing["engines"]
-        yield "Elo", f"{Estimate(**pairing['elo'])} for {first} against {second}"
-        yield "Normalized Elo", str(Estimate(**pairing["normalized_elo"]))
+        yield "Elo", f"{Interval(**pairing['elo'])} for {first} against {second}"
+        yield "Normalized Elo", str(Interval(**pairing["normalized_elo"]))
         yield "LOS", f"{pairing['los']:.1%}"
         yield "Pentanomial", f"{pairing['pentanomial']} (pairs worth 0, 0.5, 1, 1.5, 2)"
     if (sprt := summary["sprt"]) is not None:
@@ -49,7 +49,7 @@ def _standings(engines: list[JsonObject]) -> Table:
         cells = [*map(str, (games, *counts, engine["forfeits"]))]
         cells.append(f"{(counts[0] + counts[1] / 2) / games:.1%}" if games else "")
         if rated and engine["rating"]:
-            cells.append(str(Estimate(**engine["rating"])))
+            cells.append(str(Interval(**engine["rating"])))
         table.add_row(Text(engine["name"]), *cells)
     return table
 

@@ -13,6 +13,11 @@ from gyges_engine.tournament.statistics.estimates import (
     los,
     normalized_elo,
 )
+from gyges_engine.tournament.statistics.intervals import (
+    Interval,
+    elo_interval,
+    normalized_elo_interval,
+)
 from gyges_engine.tournament.statistics.pairs import PAIR_SCORES, Counts, pentanomial, summarize
 from gyges_engine.tournament.statistics.sprt import Sprt
 
@@ -22,10 +27,13 @@ __all__ = [
     "Z_95",
     "Counts",
     "Estimate",
+    "Interval",
     "Sprt",
     "elo",
+    "elo_interval",
     "los",
     "normalized_elo",
+    "normalized_elo_interval",
     "pentanomial",
     "summarize",
 ]

@@ -29,10 +29,10 @@ def elo(counts: Counts) -> Estimate:
     pairs, mean, variance = summarize(counts)
     reach = Z_95 * math.sqrt(variance / pairs)
     if reach < min(mean, 1 - mean):
-        margin = (_elo_of(mean + reach) - _elo_of(mean - reach)) / 2
+        margin = (elo_of(mean + reach) - elo_of(mean - reach)) / 2
     else:  # One end of the interval is no score at all, so follow the tangent at the mean.
         margin = reach * ELO_PER_LOGIT / (mean * (1 - mean))
-    return Estimate(_elo_of(mean), margin)
+    return Estimate(elo_of(mean), margin)
 
 
 def normalized_elo(counts: Counts) -> Estimate:
@@ -48,5 +48,5 @@ def los(counts: Counts) -> float:
     return (1 + math.erf((mean - 0.5) / math.sqrt(2 * variance / pairs))) / 2
 
 
-def _elo_of(score: float) -> float:
+def elo_of(score: float) -> float:
     return ELO_PER_LOGIT * math.log(score / (1 - score))

@@ -2,53 +2,55 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from gyges_engine.tournament.statistics.estimates import ELO_PER_LOGIT, Z_95, Estimate
-from gyges_engine.tournament.statistics.pairs import Counts, summarize
+from gyges_engine.tournament.statistics.estimates import Estimate
+from gyges_engine.tournament.statistics.intervals import Interval
+from gyges_engine.tournament.statistics.pairs import Counts
 
-__all__ = ["fit_ratings"]
+__all__ = ["Anchor", "fit_ratings", "rating_intervals"]
 
-_NEWTON_STEPS = 200
-_LONGEST_STEP = 1.0  # In logits. A full step can overshoot where the scores are lopsided.
+Pairings = Mapping[tuple[str, str], Counts]
+"""The pentanomial counts of the first engine of each two against the second."""
 
 
-def fit_ratings(pairings: Mapping[tuple[str, str], Counts]) -> dict[str, Estimate]:
+class Anchor(NamedTuple):
+    """The engine whose rating is given, and from which the others are measured."""
+
+    name: str
+    elo: float
+
+
+def fit_ratings(pairings: Pairings) -> dict[str, Estimate]:
     """The logistic Elo ratings under which each engine's expected score is its actual one.
 
-    `pairings` holds the pentanomial counts of the first engine of each two against the second.
     The best engine comes first. Ratings average 0, and each margin is for the distance from that
     average. Groups that no games connect each average 0. An engine with no pair is left out.
     """
-    import numpy as np  # Here, so that a match of two engines does not wait for it.
+    return {name: Estimate(*rating[:2]) for name, rating in rating_intervals(pairings).items()}
 
+
+def rating_intervals(pairings: Pairings, anchor: Anchor | None = None) -> dict[str, Interval]:
+    """As `fit_ratings`, with both ends. With two engines, they are half of the pairing's.
+
+    An `anchor` takes the place of the average. Engines that no games connect to it are left out.
+    """
     played = {names: counts for names, counts in pairings.items() if any(counts)}
-    names = list(dict.fromkeys(name for pairing in played for name in pairing))
-    if not names:
+    if not played:
         return {}
-    pairs, scores, variances = np.array([summarize(counts) for counts in played.values()]).T
-    # A row for each pairing, which turns the ratings into the first engine's lead.
-    lead = np.array([[(name == a) - (name == b) for name in names] for a, b in played], float)
+    # Imported here, so that a match does not wait for NumPy before its first game.
+    from gyges_engine.tournament.statistics.rating_model import RatingModel
 
-    ratings = np.zeros(len(names))
-    for _ in range(_NEWTON_STEPS):
-        expected = 1 / (1 + np.exp(-lead @ ratings))
-        curvature = (lead.T * pairs * expected * (1 - expected)) @ lead
-        # Only differences are known. The pseudo-inverse picks the solution that averages 0.
-        inverse = np.linalg.pinv(curvature, 1e-12, hermitian=True)
-        step = inverse @ lead.T @ (pairs * (scores - expected))
-        longest = np.abs(step).max()
-        ratings += step / max(1.0, longest / _LONGEST_STEP)
-        if longest < 1e-10:
-            break
+    model = RatingModel(played)
+    if anchor is None:
+        rated = {name: model.distance(name, model.group(name)) for name in model.names}
+    else:
+        group = model.group(anchor.name) if anchor.name in model.names else []
+        rated = {name: _shifted(model.distance(name, [anchor.name]), anchor.elo) for name in group}
+    return dict(sorted(rated.items(), key=lambda item: -round(item[1].value, 6)))
 
-    # The noise is measured, not assumed, so draws and lopsided openings narrow the margins.
-    covariance = inverse @ (lead.T * pairs * variances) @ lead @ inverse
-    fitted = {
-        name: Estimate(
-            ELO_PER_LOGIT * float(ratings[i]), ELO_PER_LOGIT * Z_95 * math.sqrt(covariance[i, i])
-        )
-        for i, name in enumerate(names)
-    }
-    return dict(sorted(fitted.items(), key=lambda item: -round(item[1].value, 6)))
+
+def _shifted(rating: Interval, elo: float) -> Interval:
+    low, high = (None if end is None else end + elo for end in (rating.low, rating.high))
+    return Interval(rating.value + elo, rating.margin, low, high)
