@@ -9,6 +9,7 @@ from rich.console import Console
 
 from gyges_engine.cli import console
 from gyges_engine.cli.match_progress import follow
+from gyges_engine.cli.options import RULES_HELP
 from gyges_engine.kernel import api
 from gyges_engine.tournament.config import Request, read_request
 from gyges_engine.tournament.config.openings import VARIED
@@ -60,7 +61,7 @@ def command(
     gauntlet: Annotated[
         bool, typer.Option("--gauntlet", help="The first engine meets each of the others.")
     ] = False,
-    rules: Annotated[Text, _flag("NAME", "As in modern+two-rows [the first all play].")] = None,
+    rules: Annotated[Text, _flag("NAME", f"{RULES_HELP[:-1]} [the first all play].")] = None,
     max_plies: Annotated[Text, _flag("N", "Draw a game of this length [200].")] = None,
     adjudicate: Annotated[
         bool, typer.Option("--adjudicate", help="End a game when both report the same forced win.")

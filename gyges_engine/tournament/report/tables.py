@@ -41,13 +41,17 @@ def head_to_head(summary: JsonObject) -> Iterator[tuple[str, str]]:
 
 def _standings(engines: list[JsonObject]) -> Table:
     rated = len(engines) > 2
-    headings = ["Games", "Wins", "Draws", "Losses", "Forfeits", "Score"]
+    keys = ["wins", "draws", "losses"]
+    # A rating with its ends is wide, and a terminal may have only 80 columns.
+    if not rated or any(engine["forfeits"] for engine in engines):
+        keys.append("forfeits")
+    headings = ["Games", *map(str.capitalize, keys), "Score"]
     table = _table("Engine", [*headings, "Rating"] if rated else headings)
+    table.columns[-1].no_wrap = True
     for engine in _ranked(engines) if rated else engines:
-        counts = [engine["wins"], engine["draws"], engine["losses"]]
-        games = sum(counts)
-        cells = [*map(str, (games, *counts, engine["forfeits"]))]
-        cells.append(f"{(counts[0] + counts[1] / 2) / games:.1%}" if games else "")
+        games = engine["wins"] + engine["draws"] + engine["losses"]
+        cells = [str(games), *(str(engine[key]) for key in keys)]
+        cells.append(f"{(engine['wins'] + engine['draws'] / 2) / games:.1%}" if games else "")
         if rated and engine["rating"]:
             cells.append(str(Interval(**engine["rating"])))
         table.add_row(Text(engine["name"]), *cells)
