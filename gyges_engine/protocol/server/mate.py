@@ -102,23 +102,27 @@ def start_solver(
 
 def _new_solver(engine: Engine, position: Position, stopped: threading.Event) -> Solver | None:
     """The first has to load its kernel, or even compile it, and `stop` does not wait for that."""
-    # Imported here, like the solver below, since they would delay the handshake.
-    from concurrent.futures import ThreadPoolExecutor, wait
+    outcome: list[Solver | Exception] = []
 
-    def load() -> Solver:
-        from gyges_engine.solver.solver import Solver
+    def load() -> None:
+        try:
+            from gyges_engine.solver.solver import Solver  # Here, or it would delay the handshake.
 
-        return Solver(position, hash_mb=min(engine.hash_mb, _MOST_HASH_MB), threads=engine.threads)
+            hash_mb = min(engine.hash_mb, _MOST_HASH_MB)
+            outcome.append(Solver(position, hash_mb=hash_mb, threads=engine.threads))
+        except Exception as error:
+            outcome.append(error)
 
+    loader = threading.Thread(target=load, daemon=True)
+    if not stopped.is_set():
+        loader.start()
+    while not (stopped.is_set() or outcome):
+        loader.join(_POLL_SECONDS)
     if stopped.is_set():
         return None
-    pool = ThreadPoolExecutor(1)
-    solver = pool.submit(load)
-    pool.shutdown(wait=False)
-    while not stopped.is_set():
-        if wait([solver], _POLL_SECONDS).done:
-            return solver.result()
-    return None
+    if isinstance(solver := outcome[0], Exception):
+        raise solver
+    return solver
 
 
 def _share_for_a_move(limit: Limit, clock: TimeManager) -> Limit:
