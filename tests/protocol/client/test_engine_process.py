@@ -303,3 +303,15 @@ def test_our_own_engine():
         assert engine.play(NORTH_WINS, QUICK).score == Score(win=1)
         assert engine.play(STANDARD, Limit(), on_info=lambda _: engine.stop()).move
         assert sum(count for _, count in engine.divide(STANDARD, 2)) == 57374
+
+
+def test_a_game_under_both_options_with_a_two_row_set_up():
+    game, sent = Game("startpos", "modern+two-rows+no-replacement"), []
+    game.push("320100/001023")
+    with EngineProcess("self", log=sent.append) as engine:
+        engine.new_game(game.rules)
+        while not game.outcome():
+            game.push(engine.play(game, Limit(nodes=2000)).move)
+    assert sent.count("> setoption name Rules value modern+no-replacement+two-rows") == 1
+    assert "> position startpos moves 320100/001023" in sent
+    assert not any("error" in line for line in sent)
