@@ -31,6 +31,10 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", file_okay=False, help="Keep games here, not with user data."),
     ] = None,
+    watch: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Show the match in this --out folder."),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Whether to open the page.")] = True,
 ) -> None:
     """Play, analyse and solve puzzles in the browser. Ctrl-C stops the server."""
@@ -41,11 +45,14 @@ def command(
 
     resolve_command(engine)  # A mistyped command is refused here, where it was typed.
     folder = games or user_data_path("gyges_engine", appauthor=False) / "games"
-    server = Server(host, port, engine, folder)
-    print(f"Gygès is at {server.url} (Ctrl-C stops it)", flush=True)
+    server = Server(host, port, engine, folder, watch)
+    url = f"{server.url}#/watch" if watch else server.url
+    print(f"Gygès is at {url} (Ctrl-C stops it)", flush=True)
+    if watch and not watch.exists():
+        console.note(f"There is no folder {watch} yet. The page waits for a match to begin there.")
     if not is_loopback(host):
         console.note("Anyone who can reach this port can use the engine, and change your games.")
     threading.Thread(target=api.load, args=["rules"], daemon=True).start()
     if browser:
-        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     server.run()

@@ -24,18 +24,24 @@ from gyges_engine.web.questions import Handler, handlers
 from gyges_engine.web.schema import Json
 from gyges_engine.web.store import Store
 from gyges_engine.web.tab import Tab
+from gyges_engine.web.watch import Watcher
 
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Windows takes these from its registry, where other programs leave wrong ones."""
 
 
-def create_app(engine: str | Sequence[str], games: Path, host: str) -> Starlette:
-    """An application that drives `engine`, stores games in `games`, and is served on `host`."""
+def create_app(
+    engine: str | Sequence[str], games: Path, host: str, watch: Path | None = None
+) -> Starlette:
+    """An application that drives `engine`, stores games in `games`, and is served on `host`.
+
+    It shows the match in the folder `watch`.
+    """
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines = Engines(engine)
-    sockets = _SocketHandler(handlers(engines, Store(games)))
+    sockets = _SocketHandler(handlers(engines, Store(games), Watcher(watch)))
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

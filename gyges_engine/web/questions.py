@@ -33,6 +33,7 @@ from gyges_engine.web.schema import (
     Upload,
 )
 from gyges_engine.web.store import Store
+from gyges_engine.web.watch import Watched, Watcher
 
 F = TypeVar("F", bound=Fields)
 
@@ -51,7 +52,7 @@ class Handler(NamedTuple):
     answer: Callable[[Json, Request], object]
 
 
-def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
+def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Handler]:
     def checked(schema: type[F], answer: Callable[[F, Request], object], lane: Lane) -> Handler:
         return Handler(lane, lambda question, request: answer(validate(schema, question), request))
 
@@ -79,6 +80,8 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
         "delete": plain(Key, store.delete),
         "saved": plain(Fields, store.latest),
         "puzzles": plain(RuleSet, puzzles.listing),
+        "watching": plain(Fields, lambda _: watcher.folder is not None),
+        "match": plain(Watched, watcher.answer, Lane.LOADING),
         "engine": with_engine(Fields, searches.describe_engine, Lane.LOADING),
         "solver": plain(Fields, puzzles.prepare, Lane.LOADING),
         "best": with_engine(EngineTurn, searches.best_move),

@@ -22,9 +22,16 @@ _WSAHOST_NOT_FOUND = 11001
 class Server:
     """It listens from the moment that it is made, so `url` may be opened before `run`."""
 
-    def __init__(self, host: str, port: int, engine: str | Sequence[str], games: Path) -> None:
+    def __init__(
+        self,
+        host: str,
+        port: int,
+        engine: str | Sequence[str],
+        games: Path,
+        watch: Path | None = None,
+    ) -> None:
         config = uvicorn.Config(
-            create_app(engine, games, host),
+            create_app(engine, games, host, watch),
             log_level="warning",
             proxy_headers=False,
             ws_max_size=MAX_MESSAGE_BYTES,

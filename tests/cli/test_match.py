@@ -13,6 +13,8 @@ import pytest
 from matches import OPENINGS, assert_complete, fake, logged, pgn_tags
 from processes import PATIENCE, descendants, is_gone, python, wait_until
 
+from gyges_engine import Position, Rules
+from gyges_engine.records import read_records
 from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.statistics import Sprt
 
@@ -110,10 +112,86 @@ def test_three_engines_get_a_live_crosstable_and_names_stay_text(gyges, out, tmp
     assert "0/6" in run.err
     assert "Wins-draws-losses" in run.err
     assert run.out.count(name) == 2
-    assert run.out.count("±") == 3
+    assert len(re.findall(r"\.\d \[\S+, \S+\]", run.out)) == 3
     assert r"[/b] \"x\" :smile:" in pgn_tags(out, "White")
     assert pgn_tags(out, "FEN") == []
     assert len(logged(out)) == 6
+
+
+def test_a_clock_that_is_all_increment(match, out, tmp_path):
+    log = tmp_path / "traffic.log"
+    clock = ["--tc", "0+0.2", "--margin", PATIENCE, "--protocol-log", log]
+    summary = match(STEADY, STEADY, *clock, "--games", 2, "--max-plies", 4)
+    assert (summary["terminations"], pgn_tags(out, "TimeControl")) == (
+        {"move cap": 2},
+        ["0+0.2"] * 2,
+    )
+    assert "1 > go wtime 200 btime 200 winc 200 binc 200" in log.read_text(encoding="utf-8")
+
+
+def test_a_pgn_book_in_order_from_an_offset(match, out, tmp_path):
+    book = tmp_path / "book.pgn"
+    games = (f'[Event "book"]\n\n1. 321123 321123 2. {file}1-{file}2 *\n\n' for file in "cdc")
+    book.write_text("".join(games), encoding="utf-8")
+    order = ["--openings-order", "sequential", "--openings-start", 2]
+    match(STEADY, STEADY, *SHORT, "--games", 4, "--openings", book, *order)
+    expected = [str(Position.parse().play(move)) for move in ("d1-d2", "c1-c2")]
+    assert [game.opening for game in logged(out)[::2]] == expected
+
+
+@pytest.mark.parametrize("quirk", ["fail-high", "fail-low"])
+def test_a_bound_is_neither_recorded_nor_adjudicated_on(match, out, quirk):
+    bounded = fake("--play", "first", "--quirk", quirk)
+    rules = ["--adjudicate", "--resign", "movecount=1,score=13"]
+    summary = match(bounded, fake("--play", "first", "--quirk", "fail-low"), *SHORT, *rules)
+    assert summary["terminations"] == {"move cap": 10}
+    assert {(ply.cp, ply.win) for game in logged(out) for ply in game.plies} == {(12, None)}
+    assert not re.search(r"[+-]M", (out / "games.pgn").read_text(encoding="utf-8"))
+
+
+def test_a_proven_result_is_adjudicated_as_it_would_have_ended(gyges, match, out, tmp_path):
+    arguments = ["self", "self", "--nodes", 3000, "--games", 2, "--seed", 1, "--option", "Hash=1"]
+    assert match(*arguments, "--adjudicate")["terminations"] == {"adjudication": 2}
+    assert gyges("match", *arguments, "--out", tmp_path / "whole").status == 0
+    for cut, whole in zip(logged(out), logged(tmp_path / "whole"), strict=True):
+        assert (cut.result, len(cut.plies) < len(whole.plies)) == (whole.result, True)
+    assert pgn_tags(out, "Termination") == ["adjudication"] * 2
+    assert "both engines report a forced win" in pgn_tags(out, "TerminationDetails")[0]
+
+
+def test_a_draw_is_adjudicated_and_is_no_forfeit(match, out):
+    summary = match(STEADY, STEADY, "--nodes", 1, "--games", 2, "--draw", "movecount=1 score=12")
+    assert [(e["draws"], e["forfeits"]) for e in summary["engines"]] == [(2, 0)] * 2
+    assert {(len(game.plies), game.termination) for game in logged(out)} == {(2, "adjudication")}
+
+
+@pytest.mark.parametrize(
+    ("rules", "openings"),
+    [("Modern+two-rows+no-replacement", "random"), ("classic+two-rows", "engines")],
+)
+def test_rule_sets_with_options_survive_the_log_and_pgn(match, gyges, out, rules, openings):
+    summary = match(
+        *("self", "random", "--depth", 1, "--option", "Hash=1", "--games", 4, "--seed", 1),
+        *("--rules", rules, "--openings", openings),
+    )
+    assert_complete(out, summary, 4)
+    assert (summary["rules"], summary["terminations"]) == (Rules.parse(rules).name, {"goal": 4})
+    for record, game in zip(read_records(out / "games.pgn"), logged(out), strict=True):
+        assert record.rules == Rules.parse(rules)
+        assert list(map(str, record.moves)) == [ply.move for ply in game.plies]
+    assert any(
+        0 in r.positions[2].cells[:6] for r in read_records(out / "games.pgn") if r.moves[1:]
+    )
+    assert gyges("report", out).status == 0
+
+
+@pytest.mark.parametrize(
+    "key", ["unknown", "games", "options", "resign", "[[engine]]\ncommand", "[engine]\nname"]
+)
+def test_a_key_of_a_thousand_parts_gets_one_line(gyges, tmp_path, key):
+    config = tmp_path / "match.toml"
+    config.write_text(key + ".a" * 1000 + " = 1", encoding="utf-8")
+    assert str(config) in gyges("match", "random", "random", "--config", config).refusal()
 
 
 @posix_only

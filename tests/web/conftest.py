@@ -96,10 +96,12 @@ class Site:
         self._server = None
         self._sockets = contextlib.ExitStack()
 
-    def start(self, *flags, engine=None, port=0):
+    def start(self, *flags, engine=None, port=0, watch=None):
         from gyges_engine.web.server import Server
 
-        self._server = Server("127.0.0.1", port, engine or fake_engine.command(*flags), self.games)
+        self._server = Server(
+            "127.0.0.1", port, engine or fake_engine.command(*flags), self.games, watch
+        )
         self.url, self.port = self._server.url, self._server.port
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()

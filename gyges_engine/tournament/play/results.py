@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from gyges_engine.jobs import JsonObject
@@ -46,7 +47,7 @@ class Results:
             is_scheduled = seats in self._pairings
             if "round" not in record:  # Then the match had not grown, and the number tells it.
                 rounds_before, pairing = divmod(game.pair - 1, len(self._first_pairings))
-                game = FinishedGame(**vars(game) | {"round": rounds_before + 1})
+                game = replace(game, round=rounds_before + 1)
                 is_scheduled = seats == self._first_pairings[pairing]
             if min(game.number, game.round) < 1:
                 raise ValueError(f"there is no game {game.number} in round {game.round}")

@@ -24,19 +24,19 @@ class PgnResults:
 
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
         self._seats: dict[str, int] = {}
-        games, labels, rules = [], [], {}
+        games, labels, rules = [], [], set()
         left_out: Counter[str] = Counter()
         for record in read_records(path):
             if fault := _fault(record):
                 left_out[fault] += 1
             else:
-                rules[record.rules.name] = None
+                rules.add(record.rules.name)
                 games.append(self._game(record))
                 labels.append(_pair_label(record))
         if not games:
             raise MatchError(f"{path} holds no finished game between two named players")
         if len(rules) > 1:
-            raise MatchError(f"{path} mixes {' and '.join(rules)} rules, which cannot be pooled")
+            raise MatchError(f"{path} mixes {' and '.join(sorted(rules))} rules")
         if len(self._seats) > MAX_ENGINES:
             raise MatchError(f"{path} has {len(self._seats):,} players: the most is {MAX_ENGINES}")
         for fault, count in left_out.items():
@@ -45,7 +45,7 @@ class PgnResults:
         if single := 2 * len({game.pair for game in self._games}) - len(games):
             notify(f"{path}: games with no return game count in no Elo: {single:,}.")
         engines = tuple(Entrant(name=name, command="") for name in self._seats)
-        self.settings = Settings(engines=engines, rules=next(iter(rules)), games=None, seed=0)
+        self.settings = Settings(engines=engines, rules=rules.pop(), games=None, seed=0)
 
     def games(self) -> Iterator[FinishedGame]:
         return iter(self._games)

@@ -48,7 +48,7 @@ def _standings(engines: list[JsonObject]) -> Table:
     headings = ["Games", *map(str.capitalize, keys), "Score"]
     table = _table("Engine", [*headings, "Rating"] if rated else headings)
     table.columns[-1].no_wrap = True
-    for engine in _ranked(engines) if rated else engines:
+    for engine in ranked(engines) if rated else engines:
         games = engine["wins"] + engine["draws"] + engine["losses"]
         cells = [str(games), *(str(engine[key]) for key in keys)]
         cells.append(f"{(engine['wins'] + engine['draws'] / 2) / games:.1%}" if games else "")
@@ -64,14 +64,14 @@ def _crosstable(summary: JsonObject) -> Table:
         first, second = pairing["engines"]
         cells[first, second] = "{wins}-{draws}-{losses}".format_map(pairing)
         cells[second, first] = "{losses}-{draws}-{wins}".format_map(pairing)
-    names = [engine["name"] for engine in _ranked(summary["engines"])]
+    names = [engine["name"] for engine in ranked(summary["engines"])]
     table = _table("Wins-draws-losses", map(str, range(1, len(names) + 1)))
     for rank, name in enumerate(names, 1):
         table.add_row(Text(f"{rank} {name}"), *(cells.get((name, other), "") for other in names))
     return table
 
 
-def _ranked(engines: list[JsonObject]) -> list[JsonObject]:
+def ranked(engines: list[JsonObject]) -> list[JsonObject]:
     return sorted(engines, key=lambda e: -e["rating"]["value"] if e["rating"] else float("inf"))
 
 
