@@ -5,16 +5,25 @@ from itertools import cycle, islice
 from time import process_time
 
 import pytest
-from recorded import as_boardspace, random_game
+from recorded import as_abstractplay_json, as_boardspace, random_game, random_tree
 
 from gyges_engine.records import Record, read_records
 
 FEW, MANY = 1_000, 10_000
-WRITERS = {"pgn": lambda game: Record.from_game(game).pgn(), "boardspace": as_boardspace}
+WRITERS = {
+    "pgn": lambda seed: Record.from_game(short_game(seed)).pgn(),
+    "variations": lambda seed: Record.from_tree(random_tree(seed, "modern", size=40)).pgn(),
+    "boardspace": lambda seed: as_boardspace(short_game(seed)),
+    "abstractplay": lambda seed: as_abstractplay_json(short_game(seed)),
+}
+
+
+def short_game(seed):
+    return random_game(seed, "modern", plies=20)
 
 
 def write_games(folder, format, count):
-    texts = [WRITERS[format](random_game(seed, "modern", plies=20)) for seed in range(100)]
+    texts = [WRITERS[format](seed) for seed in range(100)]
     path = folder / f"{count}.txt"
     path.write_text("".join(islice(cycle(texts), count)), encoding="utf-8")
     return path
@@ -35,7 +44,8 @@ def test_time_for_each_game_does_not_grow(benchmark, target, tmp_path, format):
     target(1.25, "x", [growth])
 
 
-def test_memory_for_each_byte_does_not_grow(benchmark, target, tmp_path):
+@pytest.mark.parametrize("format", ["pgn", "variations"])
+def test_memory_for_each_byte_does_not_grow(benchmark, target, tmp_path, format):
     def peak_for_each_byte(path):
         """Measured after the file is read, which reserves address space for the largest allowed."""
         tracemalloc.start()
@@ -47,7 +57,7 @@ def test_memory_for_each_byte_does_not_grow(benchmark, target, tmp_path):
         finally:
             tracemalloc.stop()
 
-    few, many = (write_games(tmp_path, "pgn", count) for count in (FEW, MANY))
+    few, many = (write_games(tmp_path, format, count) for count in (FEW, MANY))
     reference = peak_for_each_byte(few)
     peak = benchmark.pedantic(peak_for_each_byte, (many,), rounds=1)
     target(1.25, "x", [peak / reference])

@@ -8,25 +8,7 @@ from gyges_engine.analysis import Judgement
 from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Node, Record, Verdict
 
-WORDS = [
-    *[
-        "(",
-        ")",
-        ";",
-        "*",
-        "1-0",
-        "$4",
-        "a1-a4",
-        "é",
-        '"',
-        "\\",
-        "%",
-        "[Event",
-        '"x"]',
-        "[%%verdict",
-    ],
-    "[%verdict best (+0.10)]",
-]
+WORDS = r'(|)|;|*|1-0|$4|a1-a4|é|"|\|%|[Event "x"]|[%%verdict|[%verdict best (+0.10)]'
 
 
 def random_move(rng, position):
@@ -123,7 +105,7 @@ def as_gyges_online_rows(game, between=" "):
 def as_abstractplay_json(game, ending=(), scores=None):
     moves = [*as_abstractplay(game).split(), *ending]
     south = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}.get(Record.from_game(game).result)
-    scores = scores or ((None, None) if south is None else (south, 1 - south))
+    scores = scores or ((0, 0) if south is None else (south, 1 - south))
     header = {
         "game": {"name": "Gyges"},
         "site": {"name": "Abstract Play"},
@@ -154,7 +136,7 @@ def random_tree(seed, rules="classic", size=40):
     rng, nodes = random.Random(seed), [Node(Position.parse("startpos", rules))]
 
     def words():
-        return " ".join(rng.choices(WORDS, k=rng.choice([0, 0, 1, 4])))
+        return " ".join(rng.choices(WORDS.split("|"), k=rng.choice([0, 0, 1, 4])))
 
     def line(position):
         return Line(Score(cp=rng.randint(-999, 999)), (random_move(rng, position),))

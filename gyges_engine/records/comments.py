@@ -18,6 +18,8 @@ _LONGEST = 10_000
 """Characters in one pair of braces. A reader joins comments again, and refuses a very long line."""
 
 _BRACES = str.maketrans("{}", "()")
+# Controls, line ends, changes of direction and broken pairs. The joiners in names and emoji stay.
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _BLANKS = re.compile(r"\s{2,}|[^\S ]")
 _COMMAND = re.compile(r"\[%verdict ([^\[\]]*)\]")
 _LOOKALIKE = re.compile(r"\[(%+verdict)")
@@ -28,7 +30,7 @@ _LENT = "; marked"
 
 def one_line(text: str) -> str:
     """Text that is safe to print: a space stands for each line end or control character."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return _CONTROL.sub(" ", text)
 
 
 def single_spaced(text: str) -> str:

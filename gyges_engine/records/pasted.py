@@ -39,10 +39,13 @@ _LIKE_PLAY = re.compile(
     rf"|\b[0-3]{{6}} ?/? ?[0-3]{{6}}\b|{gyges_online.SETUP}",
     re.IGNORECASE,
 )
+# `14-16 March` is a title, so a move of Leroy's needs its number, or no word after it.
 _LIKE_LEROY = re.compile(
-    rf"\W*(?:[0-9]{{1,3}}[^\w-]+)?{leroy.MOVE}(?![\w-])(?![\s,]*(?!{ENDING})[^\W\d_]{{2}})", re.I
+    rf"\W*(?:[0-9]{{1,3}}[^\w-]+{leroy.MOVE}|{leroy.MOVE}(?![\s,]*(?!{ENDING})[^\W\d_]{{2}}))"
+    r"(?![\w-])",
+    re.IGNORECASE,
 )
-_LIKE_PROSE = re.compile(r"[^\W\d_]{2}|^[-=_*~|: ]{3,}$|^[0-9]{4}[-./][0-9]{2}[-./][0-9]{2}$")
+_LIKE_PROSE = re.compile(r"[^\W\d_]{2}|^[-=_*~`|: ]{3,}$|^[0-9]{4}[-./][0-9]{2}[-./][0-9]{2}$")
 
 
 class PastedScanner(PgnScanner):
@@ -68,6 +71,7 @@ class PastedScanner(PgnScanner):
 
     def _begin_game(self) -> None:
         super()._begin_game()
+        self._numbers_have_brackets = False
         self._prose: Word | None = None
         """Words below some moves. They are the next game's title, if a next game follows."""
 
@@ -83,8 +87,11 @@ class PastedScanner(PgnScanner):
 
     def _take(self, kind: str, token: re.Match[str]) -> None:
         draft = self._draft
-        if kind == "filler" and self._open_variations and token[kind].endswith(")"):
-            kind = "close"  # Here `3)` is no move's number.
+        if kind == "filler" and token[kind].endswith(")"):
+            if not self._open_variations:
+                self._numbers_have_brackets = True
+            elif not self._numbers_have_brackets:
+                kind = "close"  # As in `(see move 3)`.
         elif kind == "player" and not (draft.plies or self._open_variations):
             draft.format = "gyges-online"
         super()._take(kind, token)

@@ -53,6 +53,7 @@ def test_what_the_stored_sample_says():
         "".join(f"- {move}\n" for move in MOVES),
         "".join(f"* {move}\n" for move in MOVES),
         "1.321123 1...321123 2.A1 × B1 → D2!? 2… c6c5 $1 *",
+        "1) 321123 321123 2) a1xb1-d2 (2) a1-a4) c6-c5",
         "1 321123 321123\n2 0|1|9 32|26",
         'No;South;North\n1;321123;321123\n"2";"a1xb1-d2";"c6-c5"\n;;\n',
         "| South | North |\n|---|---|\n| 321123 | 321123 |\n| a1xb1-d2 | c6-c5 |",
@@ -73,6 +74,11 @@ def test_marks_are_kept_on_the_main_line():
     assert record.marks == {2: [4], 3: [5, 14], 4: [3]}
     assert "1. 321123 321123 $4 2. a1xb1-d2 $5 $14 (2. a1-a4 $2 $3) 2... c6-c5 $3 *" in record.pgn()
     assert next(parse_records(record.pgn())).marks == record.marks
+
+
+def test_joined_emoji_survive():
+    text = "\N{MAN}\N{ZERO WIDTH JOINER}\N{WRENCH}"
+    assert Record(Position.parse(), tags={"White": text}, comments={0: text}).pgn().count(text) == 2
 
 
 def test_windows_1252_names():

@@ -116,3 +116,22 @@ def test_a_damaged_tree_gives_a_message_or_a_tree_that_round_trips():
             assert next(parse_records(written)).pgn() == written
             assert next(parse_records(written)).tree().nesting() == record.tree().nesting()
     assert opened > 100
+
+
+@pytest.mark.parametrize(("format", "rules", "write"), WRITERS)
+def test_a_file_is_read_alike_however_it_was_saved_or_typed(format, rules, write):
+    text = write(random_game(1, rules, plies=8))
+    forms = [
+        text.upper(),
+        text.lower(),
+        text.replace("\n", "\r\n").encode("utf-16"),
+        text.replace("\n", "\r").encode("utf-8-sig"),
+        text.replace("→", "->").encode("cp1252"),
+        f"Club night, 14-16 March 2026\n==========\n\n{text}\n\nSent from my phone",
+        f"```\n{text}\n```",
+    ]
+    (clean,) = parse_records(text)
+    for form in forms:
+        (record,) = parse_records(form)
+        assert (record.format, record.result) == (format, clean.result)
+        assert record.positions == clean.positions

@@ -130,6 +130,7 @@ def test_abstractplay_may_land_on_a_piece_twice():
     [
         (["resign"], (1, 0), "1-0", "resignation"),
         (["resign"], (0, 1), "0-1", "resignation"),
+        (["resign"], (None, 0), "1-0", "resignation"),
         ([None, "timeout"], (1, 0), "1-0", "time forfeit"),
         (["draw"], ("0,5", 0.5), "1/2-1/2", None),
         (["abandoned"], (0.5, 0.5), "*", "abandoned"),

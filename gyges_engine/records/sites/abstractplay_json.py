@@ -16,10 +16,10 @@ from gyges_engine.records.tags import NAME_TAGS, check_readable
 
 _OPENING = re.compile(r'[^\[{]*(?=(?:\[\s*)?\{\s*"[^"\n]*"\s*:)')
 _HEADER = re.compile(r'"(?:header|moves)"\s*:', re.IGNORECASE)
-_BETWEEN = re.compile(r"[\s\[\],]*")
 _IS_ENDING = re.compile(ENDING, re.IGNORECASE)
 _DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _TAGS = {"Site": ("site", "name"), "Event": ("event",), "Round": ("round",)}
+_SCORES = {"0": 0.0, "0.0": 0.0, "0.5": 0.5, "1": 1.0, "1.0": 1.0}
 _DECODER = json.JSONDecoder(
     object_pairs_hook=lambda pairs: {key.lower(): value for key, value in pairs},
     parse_int=str,
@@ -54,9 +54,9 @@ def split(text: str) -> Iterator[Draft]:
 
 
 def _records(text: str) -> Iterator[tuple[int, object]]:
-    """Each value with its line, one at a time. An error is the last, as nothing can follow it."""
-    at, line, counted = len(next(_OPENING.finditer(text))[0]), 1, 0
-    while (at := at + len(next(_BETWEEN.finditer(text, at))[0])) < len(text):
+    """Each object with its line, one at a time. An error is the last, as nothing can follow it."""
+    at, line, counted = 0, 1, 0
+    while (at := text.find("{", at)) >= 0:
         line += text.count("\n", counted, at)
         counted = at
         try:
@@ -104,13 +104,11 @@ def _add_turn(draft: Draft, turn: object, line: int) -> None:
 
 def _result(players: list[object], draft: Draft) -> str:
     """Only the players' scores say who won, since one may resign out of turn."""
-    try:
-        south, north = (float(_text(each, "result").replace(",", ".")) for each in players)
-    except ValueError:
-        return ""
-    if south != north:
-        return WIN_FOR[Side.SOUTH if south > north else Side.NORTH]
-    return "" if termination(draft.endings) or not south else DRAWN
+    south, north = (_SCORES.get(_text(each, "result").replace(",", ".")) for each in players)
+    if south == north:
+        return DRAWN if south and not termination(draft.endings) else ""
+    lead = (0.5 if south is None else south) - (0.5 if north is None else north)
+    return WIN_FOR[Side.SOUTH if lead > 0 else Side.NORTH] if lead else DRAWN
 
 
 def _at(value: object, *path: str) -> object:
