@@ -118,6 +118,7 @@ def test_a_duel_grows_into_a_gauntlet(match, out):
         (["--openings", "engines"], "openings was 'random'"),
         (["--openings-start", 2], "selection start was 1, now 2"),
         (["--adjudicate"], "adjudication proven was False, now True"),
+        (["random"], "name it after all the others"),
         (["--gauntlet"], "gauntlet was False"),
         ([STEADY, "random", *SHORT], "the number of engines was 3, now 2"),
         (["random", STEADY, *TWO, *SHORT], "engines #1 name was 'Fake', now 'random'"),

@@ -12,6 +12,7 @@ import pytest
 
 from gyges_engine import GygesError
 from gyges_engine.jobs import Journal
+from gyges_engine.records import parse_records, read_records
 from gyges_engine.tournament.config.settings import Entrant, Settings
 from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
@@ -242,7 +243,10 @@ def test_the_report_agrees_with_a_real_match(gyges, report, tmp_path):
         engine["name"]: f"{engine['wins']}–{engine['draws']}–{engine['losses']}"
         for engine in json.loads(run.out)["engines"]
     }
-    assert {row[0]: row[3] for row in report().rows("ratings")[:2]} == records
+    page = report()
+    assert {row[0]: row[3] for row in page.rows("ratings")[:2]} == records
+    pasted = [next(parse_records(code.text)) for code in page.section("games").iter("code")]
+    assert [r.moves for r in pasted] == [r.moves for r in read_records(tmp_path / "games.pgn")]
 
 
 def test_the_page_goes_where_it_is_asked_but_never_over_the_games(gyges, tmp_path):

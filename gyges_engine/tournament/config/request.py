@@ -94,7 +94,11 @@ def read_request(
     if not engines and "out" in match:
         match, engines = _resumed(match)
     if not 2 <= len(engines) <= MAX_ENGINES:
-        raise MatchError(f"a match takes from 2 to {MAX_ENGINES} engines, not {len(engines)}")
+        adds_one = len(engines) == 1 and "out" in match
+        advice = "; to add one to a match, name it after all the others" if adds_one else ""
+        raise MatchError(
+            f"a match takes from 2 to {MAX_ENGINES} engines, not {len(engines)}{advice}"
+        )
     if len(names) > len(engines):
         raise MatchError(f"there are {len(names)} names for {len(engines)} engines")
     for engine, name in zip(engines, names, strict=False):

@@ -14,6 +14,7 @@ from gyges_engine.tournament.statistics import Interval, Sprt
 _WIDTH, _HEIGHT = 800, 280
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, _WIDTH - 24, 14, _HEIGHT - 46
 _MOST_TICKS = 8
+_RATING_TICKS = 5
 _MOST_BARS = 60
 _BAR_WIDTH, _BAR_HEIGHT, _BAR_INSET = 280, 20, 20
 
@@ -52,7 +53,10 @@ def error_bar(rating: Interval, x: Scale) -> Element:
     caps, middle = [x(end) for end in (rating.low, rating.high) if end is not None], 10
     return _bar_sized(
         f"{rating} Elo",
-        *(_line(x(t), 0, x(t), _BAR_HEIGHT, "grid" if t else "axis") for t in x.ticks(6)),
+        *(
+            _line(x(t), 0, x(t), _BAR_HEIGHT, "grid" if t else "axis")
+            for t in x.ticks(_RATING_TICKS)
+        ),
         _line(low, middle, high, middle, "mark"),
         *(_line(end, middle - 4, end, middle + 4, "mark") for end in caps),
         tag("circle", cx=x(rating.value), cy=middle, r=4, class_="dot"),
@@ -60,7 +64,7 @@ def error_bar(rating: Interval, x: Scale) -> Element:
 
 
 def rating_axis(x: Scale) -> Element:
-    return _bar_sized("Elo", *(_label(f"{t:+}" if t else "0", x(t), 14) for t in x.ticks(6)))
+    return _bar_sized("Elo", *(_label(str(t), x(t), 14) for t in x.ticks(_RATING_TICKS)))
 
 
 def result_bar(standing: Standing) -> Element:

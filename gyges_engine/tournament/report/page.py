@@ -51,7 +51,7 @@ def _write_games(summary: Summary, path: Path) -> None:
     with textfile.replacing(path) as file:
         file.write(before.encode())
         for game in islice(summary.pool.games(), summary.tally.games):
-            file.write(_html(game_list.game_row(game, summary.settings.names)).encode())
+            file.write(_html(game_list.game_row(game, summary.settings)).encode())
         file.write((end + after).encode())
 
 

@@ -201,7 +201,7 @@ def efforts(summary: Summary) -> Element:
 def games(summary: Summary, appendix: str | None) -> Element:
     """`appendix` names the page beside this one that has all the games, if there is one."""
     listed, total = sorted(summary.listed, key=lambda game: game.number), summary.tally.games
-    rows = [game_list.game_row(game, summary.settings.names) for game in listed]
+    rows = [game_list.game_row(game, summary.settings) for game in listed]
     shown, folded = rows[:_UNFOLDED_ROWS], rows[_UNFOLDED_ROWS:]
     is_cut = len(listed) < total
     return _section(

@@ -18,8 +18,9 @@ from gyges_engine.tournament.statistics.estimates import (
 )
 from gyges_engine.tournament.statistics.pairs import Counts, check_counts, moments, summarize
 
-_PRIOR_SPREAD = 0.5
-"""The squared deviation of two imaginary pairs, one won and one lost: the noisiest there are."""
+_PRIOR_SPREAD = 0.25
+"""The variance of one imaginary pair, won or lost on a coin toss. With 0.15, very short matches
+are covered under 90% of the time."""
 
 _HALVINGS = 45
 
