@@ -5,6 +5,8 @@ PYTHON ?= python3
 VENV := .venv
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
+# A script asks for linting and type checking with its first line.
+CHECKED_JS = $(shell grep -rl '^// @ts-check' gyges_engine/web/static)
 
 # Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
 unexport PYTHONDONTWRITEBYTECODE
@@ -41,23 +43,26 @@ bench: $(VENV)/.dev
 	$(PY) -m pytest bench --benchmark-autosave --benchmark-columns=min,median,max,rounds \
 		$(if $(wildcard .benchmarks/*/*.json),--benchmark-compare) $(ARGS)
 
-lint: $(VENV)/.dev
+lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	$(PY) -m mypy
 	$(PY) -m mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(VENV)/bin/lint-imports
+	npx biome ci --error-on-warnings $(CHECKED_JS)
+	npx tsc --project jsconfig.json
 
-format: $(VENV)/.dev
+format: $(VENV)/.dev node_modules/.package-lock.json
 	$(PY) -m ruff check --fix-only .
 	$(PY) -m ruff format .
+	npx biome check --write $(CHECKED_JS)
 
 wheel-check: $(VENV)/.dev
 	$(PY) tools/check_wheel.py
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info .hypothesis .import_linter_cache .mypy_cache \
-		.pytest_cache .ruff_cache
+		.pytest_cache .ruff_cache node_modules
 
 # A stamp is written last, so a set-up that was interrupted is done again.
 $(VENV)/.made:
@@ -72,3 +77,6 @@ $(VENV)/.core: pyproject.toml $(VENV)/.made
 $(VENV)/.dev: pyproject.toml $(VENV)/.made
 	$(INSTALL) '.[cluster,env,web,dev]'
 	@touch $@ $(VENV)/.core
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --no-audit --no-fund

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from gyges_engine.analysis.review import MoveReview
@@ -11,7 +11,6 @@ from gyges_engine.engine import Score
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Side
 from gyges_engine.records import Node, Record
-from gyges_engine.records.marks import QUALITY
 from gyges_engine.records.verdict import Judgement, spelt
 
 _MOVES = r"[-a-gx0-9lo, ]+"
@@ -46,24 +45,6 @@ def percent(review: MoveReview, score: Score | None = None) -> str:
     chance = score.win_chance if review.position.turn is Side.SOUTH else 1 - score.win_chance
     margin = 0.01 if score.win is None else 0.0
     return f"{min(max(chance, margin), 1 - margin):.0%}"
-
-
-def comment_on(review: MoveReview, earlier: str = "") -> str:
-    """A move's comment in PGN: the one that it had, and then the verdict."""
-    remarks = [earlier]
-    if review.judgement is not Judgement.SETUP:
-        remarks.append(f"South {percent(review)}.")
-    if review.judgement.is_error:
-        remarks += [f"{str(review.judgement).capitalize()}.", *explain(review)]
-    return " ".join(remarks).strip()
-
-
-def marks_on(review: MoveReview, earlier: Sequence[int] = ()) -> list[int]:
-    """A move's marks in PGN. An error's takes the place of one that said how good the move was."""
-    if not review.judgement.is_error:
-        return list(earlier)
-    others = (mark for mark in earlier if mark not in QUALITY.values())
-    return [review.judgement.mark or 0, *others]
 
 
 def attach(node: Node, review: MoveReview) -> None:

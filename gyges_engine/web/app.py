@@ -22,7 +22,7 @@ from gyges_engine.web.guard import Guard
 from gyges_engine.web.limits import MAX_TABS
 from gyges_engine.web.questions import Handler, handlers
 from gyges_engine.web.schema import Json
-from gyges_engine.web.store import Store
+from gyges_engine.web.store import Library
 from gyges_engine.web.tab import Tab
 from gyges_engine.web.watch import Watcher
 
@@ -41,7 +41,7 @@ def create_app(
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines = Engines(engine)
-    sockets = _SocketHandler(handlers(engines, Store(games), Watcher(watch)))
+    sockets = _SocketHandler(handlers(engines, Library(games), Watcher(watch)))
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

@@ -8,20 +8,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar
 
-from gyges_engine.errors import LimitError
+from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Outcome, Position, Rules, Side
-from gyges_engine.game.board import base_line
+from gyges_engine.game.board import SQUARES, WIDTH, base_line
 from gyges_engine.game.move import WrittenMove, read_move
 from gyges_engine.records import Record, fitting_rules
 from gyges_engine.records.replay import Replay
 from gyges_engine.web.limits import MAX_PLIES
 from gyges_engine.web.routes import route_of, spelt_out, winning_routes
-from gyges_engine.web.schema import (
-    GameFields,
-    Json,
-    ShownGame,
-)
+from gyges_engine.web.schema import GameFields, Json, ShownGame
+
+G = TypeVar("G", bound=GameFields)
 
 
 def written_moves(fields: GameFields) -> list[WrittenMove]:
@@ -40,6 +39,19 @@ def read_game(fields: GameFields, rules: Rules | None = None) -> Record:
     return Record(start, tuple(replay.moves))
 
 
+def legal_part(fields: G, rules: Rules | None = None) -> tuple[G, str | None]:
+    """The game up to its first move that cannot be played, and what is wrong with that one."""
+    start = fields.start_position()
+    replay = Replay(start.with_rules(rules or start.rules))
+    for ply, text in enumerate(fields.moves):
+        try:
+            replay.push(read_move(text))
+        except GygesError as error:
+            cut = fields.model_copy(update={"moves": fields.moves[:ply]})
+            return cut, f"at ply {ply + 1}, {error}"
+    return fields, None
+
+
 def write_game(start: Position, moves: list[WrittenMove]) -> Json:
     name = "startpos" if start.in_setup and start.turn is Side.SOUTH else str(start)
     return {"start": name, "rules": start.rules.name, "moves": list(map(spelt_out, moves))}
@@ -47,15 +59,19 @@ def write_game(start: Position, moves: list[WrittenMove]) -> Json:
 
 def describe(question: ShownGame) -> Json:
     """All that the page needs to show a game at any ply."""
-    moves, any_rules = written_moves(question), question.any_rules
-    fits = fitting_rules(map(spelt_out, moves), question.start_position())
-    record = read_game(question, fits[0] if any_rules and fits else None)
+    question, fault = _salvaged(question) if question.salvage else (question, None)
+    moves, start = written_moves(question), question.start_position()
+    fits = fitting_rules(map(spelt_out, moves), start)
+    other_rules = question.any_rules and fits and start.rules not in fits
+    record = read_game(question, fits[0] if other_rules else None)
+    # A set-up in twelve digits may be one that is written in six.
+    moves = [each._replace(move=move) for each, move in zip(moves, record.moves, strict=True)]
     positions = record.positions
     frames = [_frame(positions[0])] + [
         {**_frame(after), **_last_move(before, move)}
         for before, move, after in zip(positions, moves, positions[1:], strict=False)
     ]
-    if any_rules:
+    if question.any_rules:
         starts = {start for rules in fits for start in _starts(positions[-1].with_rules(rules))}
         frames[-1] = {**frames[-1], "starts": sorted(starts)}
     outcome = record.game(take_back=question.take_back).outcome()
@@ -64,7 +80,15 @@ def describe(question: ShownGame) -> Json:
         "frames": frames,
         "outcome": outcome and _ending(outcome),
         "fits": [rules.name for rules in fits],
+        "fault": fault,
     }
+
+
+def _salvaged(question: ShownGame) -> tuple[ShownGame, str | None]:
+    own = Rules.parse(question.rules)
+    others = [rules.with_options(*own.options) for rules in Rules.ALL if question.any_rules]
+    parts = (legal_part(question, rules) for rules in (own, *others))
+    return max(parts, key=lambda part: len(part[0].moves))
 
 
 def _ending(outcome: Outcome) -> Json:
@@ -92,6 +116,7 @@ def _frame(position: Position) -> Json:
         "cells": list(position.cells),
         "turn": position.turn.value,
         "inSetup": position.in_setup,
+        "setupSquares": _setup_squares(position),
         "baseLines": {side.value: base_line(position.cells, side) for side in Side if in_play},
         "starts": sorted(_starts(position)),
         "win": wins[0] if wins else None,
@@ -100,4 +125,10 @@ def _frame(position: Position) -> Json:
 
 
 def _starts(position: Position) -> set[int]:
-    return {move.start for move in position.legal_moves() if move.setup is None}
+    return set() if position.in_setup else {move.start for move in position.legal_moves()}
+
+
+def _setup_squares(position: Position) -> list[int]:
+    count = position.in_setup * WIDTH * (2 if position.rules.two_rows else 1)
+    first = 0 if position.turn is Side.SOUTH else SQUARES - count
+    return list(range(first, first + count))

@@ -6,8 +6,8 @@ MAX_TABS = 8
 MAX_UPLOAD_BYTES = 2**20
 """The size of a record."""
 
-MAX_MESSAGE_BYTES = 2 * MAX_UPLOAD_BYTES
-"""The size of a question: the largest record fits, in base 64."""
+MAX_MESSAGE_BYTES = 4 * MAX_UPLOAD_BYTES
+"""The size of a question: the largest record fits, in base 64 or as a study."""
 
 MAX_WAITING_QUESTIONS = 1000
 """Questions of one page that have yet to be answered."""
@@ -18,11 +18,14 @@ MAX_IMPORTED_GAMES = 200
 MAX_PLIES = 1000
 """Plies of one game."""
 
+MAX_NODES = 5000
+"""Moves of one study, with all its variations."""
+
 MAX_SEARCH_SECONDS = 60
 """The length of one search. Analysis takes all of it."""
 
 MAX_STORED_GAMES = 10_000
-"""Games in the folder. Past that, a new one is refused rather than an old one lost."""
+"""Played games, and as many studies. Past that, a new one is refused, and no old one lost."""
 
 LISTED_GAMES = 100
-"""The latest games, which the page lists."""
+"""Games and studies that the page lists at a time."""

@@ -17,22 +17,27 @@ from gyges_engine.protocol.client import EngineProcess
 from gyges_engine.validation import validate
 from gyges_engine.web import exchange, games, puzzles, routes, searches
 from gyges_engine.web.engines import Engines, Request
+from gyges_engine.web.explorer import LibraryExplorer
 from gyges_engine.web.limits import MAX_UPLOAD_BYTES
 from gyges_engine.web.schema import (
     EngineTurn,
-    ExportedGame,
     Fields,
     GameFields,
     GameToStore,
     Json,
     Key,
+    Listing,
     Piece,
     ReviewedGame,
     RuleSet,
     ShownGame,
+    Solved,
+    StudyFields,
+    StudyToStore,
     Upload,
 )
-from gyges_engine.web.store import Store
+from gyges_engine.web.store import Library
+from gyges_engine.web.studies import Study
 from gyges_engine.web.watch import Watched, Watcher
 
 F = TypeVar("F", bound=Fields)
@@ -43,6 +48,7 @@ class Lane(Enum):
 
     QUICK = auto()
     LOADING = auto()
+    EXPLORER = auto()
     SEARCH = auto()
     """A new question here stops the one before it."""
 
@@ -52,7 +58,7 @@ class Handler(NamedTuple):
     answer: Callable[[Json, Request], object]
 
 
-def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Handler]:
+def handlers(engines: Engines, library: Library, watcher: Watcher) -> dict[str, Handler]:
     def checked(schema: type[F], answer: Callable[[F, Request], object], lane: Lane) -> Handler:
         return Handler(lane, lambda question, request: answer(validate(schema, question), request))
 
@@ -74,11 +80,15 @@ def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Hand
         "game": plain(ShownGame, games.describe),
         "landings": plain(Piece, _landings),
         "import": plain(Upload, exchange.import_games),
-        "export": plain(ExportedGame, exchange.export_game),
-        "save": plain(GameToStore, store.save),
-        "load": plain(Key, store.load),
-        "delete": plain(Key, store.delete),
-        "saved": plain(Fields, store.latest),
+        "export": plain(StudyFields, exchange.export_study),
+        "check study": plain(StudyFields, lambda question: Study.read(question) and None),
+        "save game": plain(GameToStore, library.save_game),
+        "save study": plain(StudyToStore, library.save_study),
+        "load": plain(Key, library.load),
+        "delete": plain(Key, library.delete),
+        "saved": plain(Listing, library.latest),
+        "solved": plain(Solved, library.solved),
+        "explore": plain(GameFields, LibraryExplorer(library).explore, Lane.EXPLORER),
         "puzzles": plain(RuleSet, puzzles.listing),
         "watching": plain(Fields, lambda _: watcher.folder is not None),
         "match": plain(Watched, watcher.answer, Lane.LOADING),

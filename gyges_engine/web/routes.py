@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gyges_engine.game import Move, Position, Rules, Side, legality, square_name
 from gyges_engine.game.move import WrittenMove
@@ -15,7 +15,7 @@ _GOAL_AHEAD_OF = {Side.SOUTH: 36, Side.NORTH: 37}
 def route_of(position: Position, move: Move, via: Sequence[int] | None = None) -> Json | None:
     """A shortest route, or one with exactly the bounces `via`. None for a set-up, or for none."""
     if is_tolerated(move, position.rules):
-        position = position.with_rules(Rules.HELIOS)
+        position = position.with_rules(Rules.HELIOS.with_options(*position.rules.options))
     legs = legality.route(position, WrittenMove(move, None if via is None else tuple(via)))
     if legs is None:
         return None
@@ -36,26 +36,45 @@ def winning_routes(position: Position) -> list[Json]:
     return sorted(filter(None, routes), key=lambda route: sum(map(len, route["legs"])))
 
 
-def landings(positions: Iterable[Position], start: int, bounces: Sequence[int]) -> list[Json]:
-    """Where a piece can land in any of these positions, which differ only in their rules.
+def landings(
+    positions: Iterable[Position], start: int | None = None, bounces: Sequence[int] = ()
+) -> list[Json]:
+    """Where a piece, or each piece, can land in any of these positions, which differ only in rules.
 
     From its start, that is everywhere in reach. After a bounce it is one leg further, since the
     player is then choosing the route. On a piece, `drops` has the squares that it may be put on.
     """
-    found: dict[int, Json] = {}
+    found: dict[str, Json] = {}
     for position in positions:
-        for landing, drops in _drops_by_landing(position, start).items():
-            # A click on the piece itself puts it back, so a return takes a chosen bounce.
-            if landing in found or (landing == start and not bounces):
-                continue
-            if route := route_of(position, Move(start, landing), bounces or None):
-                found[landing] = {**route, "drops": drops}
+        stems = _drops_by_stem(position)
+        for each in sorted({stem.start for stem in stems}) if start is None else [start]:
+            for route in _landings(position, stems, each, bounces):
+                found.setdefault(route["move"], route)
     return list(found.values())
 
 
-def _drops_by_landing(position: Position, start: int) -> dict[int, list[int]]:
-    drops: dict[int, list[int]] = {}
-    for move in position.legal_moves():
-        if move.start == start:
-            drops.setdefault(move.landing, []).extend(() if move.drop is None else [move.drop])
+def _drops_by_stem(position: Position) -> dict[Move, list[int]]:
+    drops: dict[Move, list[int]] = {}
+    for move in [] if position.in_setup else position.legal_moves():
+        squares = drops.setdefault(Move(move.start, move.landing), [])
+        squares.extend(() if move.drop is None else [move.drop])
     return drops
+
+
+def _landings(
+    position: Position, stems: dict[Move, list[int]], start: int, bounces: Sequence[int]
+) -> Iterator[Json]:
+    own = [stem for stem in stems if stem.start == start]
+    for stem in own:
+        # A click on the piece itself puts it back, so a return takes a chosen bounce.
+        is_offered = bounces or stem.landing != start
+        if is_offered and (route := route_of(position, stem, bounces or None)):
+            yield {**route, "drops": stems[stem]}
+    if not (own and position.rules.no_replacement):
+        return
+    # No move ends on a piece, but a player clicks one to bounce, if that leads to an end.
+    for piece, size in enumerate(position.cells):
+        is_other = size and piece != start
+        route = route_of(position, Move(start, piece), bounces) if is_other else None
+        if route and any(_landings(position, stems, start, [*bounces, piece])):
+            yield {**route, "drops": []}

@@ -1,7 +1,7 @@
-"""The fields of each question that a page may ask, and of a stored game."""
+"""The fields of each question that a page may ask, and of the stored files."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 from pydantic.alias_generators import to_camel
@@ -9,7 +9,8 @@ from pydantic.alias_generators import to_camel
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SQUARES
-from gyges_engine.validation import Finite, between, expecting
+from gyges_engine.records.record import RESULTS
+from gyges_engine.validation import Finite, between, expecting, one_of
 from gyges_engine.web.limits import MAX_SEARCH_SECONDS
 
 Json = dict[str, Any]
@@ -41,9 +42,11 @@ Bounces = Annotated[
     list[StrictInt], expecting("a list of int, and a piece bounces only on squares", _are_squares)
 ]
 Marks = Annotated[
-    list[list[Annotated[StrictInt, Field(ge=0, le=999)]]],
-    expecting("a list of lists, in which a mark is a number from 0 to 999"),
+    list[Annotated[StrictInt, Field(ge=0, le=999)]],
+    expecting("a list, in which a mark is a number from 0 to 999"),
 ]
+Result = Annotated[str, one_of(*RESULTS)]
+Kind = Annotated[Literal["game", "study"], expecting("game or study")]
 Tags = Annotated[
     dict[str, str],
     expecting(
@@ -69,7 +72,9 @@ class Fields(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_nulls(cls, members: Json) -> Json:
+    def _drop_nulls(cls, members: object) -> object:
+        if not isinstance(members, dict):
+            return members
         return {name: value for name, value in members.items() if value is not None}
 
 
@@ -88,25 +93,30 @@ class RuleSet(Fields):
 class Upload(Fields):
     data: Text
     """In base 64."""
+    rules: Text | None = None
+    """In place of the record's own."""
 
 
 class Piece(Fields):
-    """A piece that the player is moving, and the bounces chosen so far."""
+    """A piece that the player is moving and the bounces chosen so far, or else every piece."""
 
     position: Text
     rules: Text = "classic"
     rule_sets: Texts = []
-    start: Integer
+    start: Integer | None = None
     bounces: Bounces = []
 
 
-class GameFields(Fields):
+class Start(Fields):
     start: Text
     rules: Text = "classic"
-    moves: Texts = []
 
     def start_position(self) -> Position:
         return Position.parse(self.start, self.rules)
+
+
+class GameFields(Start):
+    moves: Texts = []
 
 
 class ShownGame(GameFields):
@@ -114,21 +124,44 @@ class ShownGame(GameFields):
     """Use the first rules that the moves fit."""
     take_back: Switch = False
     """Apply rule 7."""
+    salvage: Switch = False
+    """Stop before a move that cannot be played, and do not refuse the game."""
 
 
-class AnnotatedGame(GameFields):
+class ReviewedGame(GameFields):
+    seconds: Seconds
+    first: Annotated[StrictInt, Field(ge=1)] = 1
+    """The ply to begin with."""
+    comments: Texts = []
+    marks: list[Marks] = []
     """Both lists are by ply, and 0 is the start."""
 
-    comments: Texts = []
+
+class Ending(Fields):
+    result: Result
+    termination: Text = ""
+
+
+class VerdictFields(Fields):
+    text: Text
+    seconds: Finite | None = None
+
+
+class NodeFields(Fields):
+    id: Integer
+    parent: Integer | None = None
+    move: Text = ""
+    written: Text = ""
+    comment: Text = ""
+    starting_comment: Text = ""
     marks: Marks = []
+    ending: Ending | None = None
+    verdict: VerdictFields | None = None
 
 
-class ExportedGame(AnnotatedGame):
+class StudyFields(Start):
     tags: Tags = {}
-
-
-class ReviewedGame(AnnotatedGame):
-    seconds: Seconds
+    nodes: Annotated[list[NodeFields], Field(min_length=1)]
 
 
 class EngineGame(GameFields):
@@ -146,18 +179,44 @@ class PlayedGame(EngineGame):
     resigned: Player | None = None
 
 
+class StoredGame(PlayedGame):
+    result: Result
+
+
 class Key(Fields):
+    kind: Kind = "game"
     key: Text
 
 
-class GameToStore(PlayedGame, Key):
+class Revision(Fields):
+    key: Text
+    revision: Annotated[Text, Field(min_length=1)]
+    replaces: Texts = [""]
+    """The revisions that the page has seen or sent. An empty one stands for no file."""
+
+
+class GameToStore(PlayedGame, Revision):
     pass
+
+
+class StudyToStore(StudyFields, Revision):
+    pass
+
+
+class Listing(Fields):
+    kind: Kind | None = None
+    pages: Annotated[StrictInt, Field(ge=1)] = 1
+
+
+class Solved(Fields):
+    puzzles: Texts = []
+    """Each as its rule set, a space and its position."""
 
 
 class Versioned(Fields):
     version: Integer
 
 
-class StoredGame(PlayedGame):
-    result: Text
+class Stamped(Fields):
     updated: Text
+    revision: Text = ""

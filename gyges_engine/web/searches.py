@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
 
-from gyges_engine.analysis import MoveReview, review_game
+from gyges_engine.analysis import review_game
 from gyges_engine.analysis.adviser import GRACE_SECONDS
-from gyges_engine.analysis.annotation import comment_on, marks_on
-from gyges_engine.engine import Limit, Score
+from gyges_engine.analysis.annotation import attach
+from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError
-from gyges_engine.game import Game, Move, Position, Rules, Side
-from gyges_engine.game.position import advance
+from gyges_engine.game import Game, Move, Rules
+from gyges_engine.game.setups import random_setup
 from gyges_engine.protocol.client import EngineError, EngineOption, EngineProcess, Info, PlayResult
-from gyges_engine.records import Record
+from gyges_engine.records import Node, Record
 from gyges_engine.web.engines import Request
-from gyges_engine.web.exchange import read_annotated
 from gyges_engine.web.games import read_game
 from gyges_engine.web.limits import MAX_SEARCH_SECONDS
 from gyges_engine.web.routes import route_of
@@ -27,6 +25,7 @@ from gyges_engine.web.schema import (
     Json,
     ReviewedGame,
 )
+from gyges_engine.web.verdicts import explain, write_line
 
 _CAREFUL_LEVEL = 9
 """The lowest at which our engine sees every route."""
@@ -36,7 +35,7 @@ _LINES = 3
 def describe_engine(engine: EngineProcess, _question: Fields, _request: Request) -> Json:
     return {
         "name": engine.name,
-        "rules": [rules.name for rules in engine.supported_rules or Rules.ALL],
+        "rules": [rules.name for rules in engine.supported_rules or Rules.COMBINATIONS],
         "levels": _option(engine, "Skill Level") is not None,
     }
 
@@ -44,7 +43,8 @@ def describe_engine(engine: EngineProcess, _question: Fields, _request: Request)
 def best_move(engine: EngineProcess, question: EngineTurn, _request: Request) -> Json:
     game, seconds, careful = _game_in_play(question), question.seconds, question.careful
     if game.position.in_setup and not engine.can_set_up:
-        return {"move": str(random.choice(game.position.legal_moves())), "route": None}
+        setup = random_setup(game.position.cells, game.position.turn, game.rules, random.Random())
+        return {"move": str(setup), "route": None}
     _configure(engine, level=max(round(question.level), _CAREFUL_LEVEL if careful else 0))
     move = _legal(engine.play(game, Limit(time=seconds), timeout=seconds + GRACE_SECONDS))
     if careful and (safe := game.position.safe_moves()) and move not in safe:
@@ -61,7 +61,7 @@ def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Js
 
     def on_info(info: Info) -> None:
         if info.pv and info.multipv <= _LINES:
-            lines[info.multipv] = _line(position, info.pv, info.score)
+            lines[info.multipv] = write_line(position, info.pv, info.score)
             # While a depth is being reported, a move may hold both its new rank and its old one.
             by_move: dict[str, Json] = {}
             for _, line in sorted(lines.items()):
@@ -72,57 +72,22 @@ def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Js
     _configure(engine, lines=_LINES)
     limit = Limit(time=MAX_SEARCH_SECONDS)
     result = engine.play(game, limit, timeout=MAX_SEARCH_SECONDS + GRACE_SECONDS, on_info=on_info)
-    return state if lines else {"lines": [_line(position, [_legal(result)], result.score)]}
+    return state if lines else {"lines": [write_line(position, [_legal(result)], result.score)]}
 
 
 def review(engine: EngineProcess, question: ReviewedGame, request: Request) -> None:
-    """Report the verdict on each move in turn."""
-    record, limit = read_annotated(question), Limit(time=question.seconds)
+    """Report the verdict on each move in turn, with its notes less any earlier verdict in them."""
+    whole, skipped = read_game(question), min(question.first - 1, len(question.moves))
+    record = Record(whole.positions[skipped], whole.moves[skipped:])
+    comments, marks = dict(enumerate(question.comments)), dict(enumerate(question.marks))
     _configure(engine)
-    for verdict in review_game(record, engine, limit, stop=request.stop):
-        request.report(_verdict(verdict, record))
-
-
-def _verdict(verdict: MoveReview, record: Record) -> Json:
-    position, refutation = verdict.position, verdict.refutation
-    better = verdict.held or ([verdict.best] if verdict.best else [])
-    return {
-        "ply": verdict.ply,
-        "judgement": str(verdict.judgement),
-        "isError": verdict.judgement.is_error,
-        "score": _score(verdict.score, position.turn),
-        "allowsWin": verdict.allows_win,
-        "comment": comment_on(verdict, record.comments.get(verdict.ply, "")),
-        "marks": marks_on(verdict, record.marks.get(verdict.ply, ())),
-        "refutation": _routes(advance(position, verdict.move), refutation),
-        "held": [_line(position, line.pv, line.score) for line in better],
-    }
-
-
-def _routes(position: Position, moves: Sequence[Move]) -> list[Json | None]:
-    routes = []
-    for move in moves:
-        routes.append(route_of(position, move))
-        position = advance(position, move)
-    return routes
-
-
-def _line(position: Position, moves: Sequence[Move], score: Score | None) -> Json:
-    return {
-        "moves": list(map(str, moves)),
-        "route": route_of(position, moves[0]),
-        "score": score and _score(score, position.turn),
-    }
-
-
-def _score(score: Score, mover: Side) -> Json:
-    """The mover's score as South's, so that it keeps its sign from ply to ply."""
-    chance = score.win_chance if mover is Side.SOUTH else 1 - score.win_chance
-    if score.cp is not None:
-        chance = min(max(chance, 0.01), 0.99)  # Only a proof is certain.
-        return {"chance": chance, "cp": score.cp if mover is Side.SOUTH else -score.cp}
-    winner = Side.SOUTH if chance else Side.NORTH
-    return {"chance": chance, "winner": winner.value, "plies": abs(score.win or 0)}
+    for verdict in review_game(record, engine, Limit(time=question.seconds), stop=request.stop):
+        ply, node = skipped + verdict.ply, Node(verdict.position)
+        node.comment, node.marks = comments.get(ply, ""), marks.get(ply, [])
+        attach(node, verdict)
+        stored = {"text": str(node.verdict), "seconds": question.seconds}
+        notes = {"comment": node.comment, "marks": node.marks}
+        request.report({"ply": ply, "verdict": {**stored, **explain(verdict)}, "notes": notes})
 
 
 def _game_in_play(question: GameFields) -> Game:

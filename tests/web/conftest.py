@@ -5,6 +5,7 @@ import itertools
 import json
 import shutil
 import threading
+from pathlib import Path
 
 import fake_engine
 import pytest
@@ -12,6 +13,9 @@ from processes import PATIENCE
 
 from gyges_engine.analysis.puzzles import Puzzle
 from gyges_engine.game import Move, Position, Rules, parse_square
+from gyges_engine.records import parse_records
+
+STORED = Path(__file__).parent / "data" / "0123456789abcdef.json"
 
 _QUIET_CHROMIUM = [
     "--disable-background-networking",
@@ -29,6 +33,14 @@ new MutationObserver((changes) => {
   for (const { target, addedNodes } of changes)
     if (target.id === "notices") addedNodes.forEach((each) => notices_seen.push(each.textContent));
 }).observe(document, { childList: true, subtree: true });
+"""
+
+# Each tap seems to come a second after the last, or at once while `hurried`, whatever the load.
+_PACE_TAPS = """
+window.hurried = false;
+let tapTime = 0;
+addEventListener("pointerdown", () => (tapTime += hurried ? 50 : 1000), true);
+Object.defineProperty(PointerEvent.prototype, "timeStamp", { get: () => tapTime });
 """
 
 _PUZZLES = [
@@ -112,6 +124,26 @@ class Site:
         if self._server:
             self._server.stop()
             self._thread.join()
+            self._server = None
+
+    @property
+    def is_running(self):
+        return self._server is not None
+
+    def restart(self):
+        self.stop()
+        self.start(port=self.port)
+
+    def keep(self, moves, **terms):
+        """Write a played game as the first release did, and return the link to it."""
+        game = json.loads(STORED.read_text(encoding="utf-8")) | {"moves": moves, **terms}
+        self.games.mkdir(exist_ok=True)
+        (self.games / STORED.name).write_text(json.dumps(game), encoding="utf-8")
+        return f"#/play?game={STORED.stem}"
+
+    def stored(self, folder=""):
+        files = (self.games / folder).glob("????????????????.json")
+        return {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
 
     def connect(self, name="127.0.0.1", **options):
         from websockets.sync.client import connect
@@ -136,8 +168,41 @@ def client(site):
 class Person:
     """Uses the page by what it shows."""
 
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, site):
+        self.page, self.site, self.faults = page, site, []
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", self._hear)
+        page.on("request", lambda it: site.url[:-1] in it.url or self.faults.append(it.url))
+
+    def _hear(self, line):
+        if line.type == "error" and "WebSocket connection" not in line.text:
+            self.faults.append(line.text)
+
+    def opens(self, link=""):
+        if not self.site.is_running:
+            self.site.start()
+        self.page.goto(self.site.url + link)
+
+    def in_new_tab(self):
+        twin = Person(self.page.context.new_page(), self.site)
+        twin.faults = self.faults
+        twin.page.goto(self.page.url)
+        return twin
+
+    def visits(self, view):
+        self.page.get_by_role("link", name=view, exact=True).click()
+        self.page.wait_for_selector(f'nav [aria-current]:text-is("{view}")')
+
+    def comes_back(self):
+        """To this tab, from another. A headless browser gives every tab the focus all the time."""
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
+
+    def settles(self):
+        """Wait until a study has done what was asked of it, and has stored that."""
+        self.page.wait_for_function(
+            """() => document.querySelector('.moves[aria-busy="false"]')
+                && !Object.keys(sessionStorage).some((name) => name.includes("unsaved"))"""
+        )
 
     def centre(self, square):
         """A square's place on the screen. The goals are `N` and `S`."""
@@ -155,10 +220,29 @@ class Person:
         self.page.mouse.move(*self.centre(end), steps=2)
         self.page.mouse.up()
 
-    def push(self, label):
+    def button(self, label):
         dialogs = self.page.get_by_role("dialog")
         scope = dialogs.last if dialogs.count() else self.page
-        scope.get_by_role("button", name=label, exact=True).click()
+        return scope.get_by_role("button", name=label, exact=True)
+
+    def push(self, label):
+        self.button(label).click()
+
+    def pick(self, move):
+        self.page.locator(".moves").get_by_text(move, exact=True).first.click()
+        self.page.wait_for_selector(f'.moves [aria-current]:text-is("{move}")')
+
+    def imports(self, text):
+        self.push("Import")
+        self.page.locator("textarea").fill(text)
+        self.push("Import")
+
+    def shared(self):
+        """The record that Share gives."""
+        self.push("Share")
+        (record,) = parse_records(self.page.get_by_label("PGN").input_value())
+        self.push("Close")
+        return record
 
     def keys(self, keys):
         for key in keys.split():
@@ -169,8 +253,13 @@ class Person:
         self.page.get_by_label("Type a move").fill(str(move))
         self.keys("Enter Escape")
 
+    def enters(self, *moves):
+        for move in moves:
+            self.type_move(move)
+            self.page.wait_for_selector(f'.moves [aria-current]:text-is("{move}")')
+
     def sees(self, text):
-        self.page.get_by_text(text).first.wait_for()
+        self.page.get_by_text(text).locator("visible=true").first.wait_for()
 
     def was_told(self, text):
         self.page.wait_for_function("text => notices_seen.join().includes(text)", arg=text)
@@ -179,6 +268,14 @@ class Person:
         from playwright.sync_api import expect
 
         expect(self.page.locator(".moves button")).to_have_text(list(moves), timeout=PATIENCE * 1e3)
+
+    def pieces(self):
+        """The size on each square that has a piece."""
+        return dict(
+            self.page.locator(".pieces .piece").evaluate_all(
+                "all => all.map(it => [+it.dataset.square, +it.classList[1].at(-1)])"
+            )
+        )
 
     def marked(self, kind):
         """The squares that have a mark of this kind, once some do."""
@@ -204,12 +301,8 @@ def person(browser, site, puzzles):
     context = browser.new_context(reduced_motion="reduce", has_touch=True)
     context.set_default_timeout(PATIENCE * 1e3)
     context.add_init_script(_KEEP_NOTICES)
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    page.on("request", lambda request: site.url[:-1] in request.url or faults.append(request.url))
-    person = Person(page)
-    person.faults = faults
+    context.add_init_script(_PACE_TAPS)
+    person = Person(context.new_page(), site)
     yield person
     context.close()
-    assert faults == []
+    assert person.faults == []

@@ -83,28 +83,57 @@ def test_a_modern_record_may_hold_a_move_that_ends_on_its_start(client):
     assert game["frames"][1]["route"]["legs"][-1] == [0]
 
 
-def test_an_export_is_imported_unchanged(client):
-    record = {
-        "start": "startpos",
-        "rules": "modern",
-        "moves": ["321123", "231213", "c1xe1-a5"],
-        "tags": {"White": 'Zoë "Z"', "Result": "0-1"},
-        "comments": ["first", "", "odd", ""],
-        "marks": [[], [], [], [5, 14]],
-    }
-    assert upload(client, client.ask("export", **record), "utf-16")["games"] == [record]
+@pytest.mark.parametrize("rules", ["classic+no-replacement", "modern+no-replacement"])
+def test_without_replacement_every_bounce_offered_leads_to_a_legal_move(game_positions, rules):
+    for text in ["standard", *game_positions[::250]]:
+        position = Position.parse(text, rules)
+        ends = set()
+        for route in routes.landings([position]):
+            assert route["drops"] == []
+            while position.cells[(here := route["legs"][-1][-1]) % 36] and here < 36:
+                if here == route["start"]:
+                    break
+                bounces = [leg[-1] for leg in route["legs"]]
+                route = routes.landings([position], route["start"], bounces)[-1]
+            ends.add(Move.parse(route["move"]))
+        assert ends == set(position.legal_moves())
+
+
+def test_a_game_may_be_salvaged_up_to_its_fault(client):
+    game = client.ask("game", start="startpos", moves=[*OPENING[:3], "a1-a6", "?"], salvage=True)
+    assert game["moves"] == OPENING[:3]
+    assert game["fault"].startswith("at ply 4, a1-a6 is illegal")
+
+
+def test_a_two_row_set_up_is_written_in_the_fewest_digits(client):
+    moves = ["320100001023", "000000321123"]
+    game = client.ask("game", start="startpos", rules="classic+two-rows", moves=moves)
+    assert game["moves"] == ["320100/001023", "321123"]
+    squares = [frame["setupSquares"] for frame in game["frames"]]
+    assert squares == [[*range(12)], [*range(24, 36)], []]
 
 
 @pytest.mark.parametrize("mark", ["1 a1-a4", -1, 1000])
 def test_a_mark_is_a_small_number(client, mark):
-    assert "a mark is" in client.refusal("export", start="standard", marks=[[], [mark]])
+    nodes = [{"id": 0}, {"id": 1, "parent": 0, "move": "a1-b3", "marks": [mark]}]
+    assert "a mark is" in client.refusal("export", start="standard", nodes=nodes)
+
+
+@pytest.mark.parametrize(
+    ("moves", "rules"), [("a1-b3", "modern+no-replacement"), ("c1xd1-d2", "modern")]
+)
+def test_a_released_record_without_replacement_keeps_that_unless_it_replaces(client, moves, rules):
+    text = f'[Rules "modern"]\n[Replacement "no"]\n\n1. 321123 321123 2. {moves} *'
+    (study,) = upload(client, text)["games"]
+    assert study["rules"] == rules
+    assert client.ask("export", **study).count(f'[Rules "{rules}"]') == 1
 
 
 def test_a_bad_game_does_not_hide_the_others(client):
     games = upload(client, "".join(f'[Round "1"]\n1. {m} *\n\n' for m in ("a1-a2", "321123")))
     bad, good = games["games"]
     assert bad["error"].startswith("game 1, line 2")
-    assert good["moves"] == ["321123"]
+    assert good["nodes"][1]["move"] == "321123"
 
 
 def test_only_the_first_games_of_a_long_file_are_read(client):

@@ -34,7 +34,7 @@ def test_only_its_own_names_and_pages_are_answered(site):
         assert get(site, origin=origin).status_code == 403
         with pytest.raises(InvalidStatus, match="403"):
             site.connect(origin=origin)
-    assert site.connect(origin=site.url.rstrip("/")).ask("saved") == []
+    assert site.connect(origin=site.url.rstrip("/")).ask("saved")["entries"] == []
 
 
 def test_a_socket_is_refused_under_a_strange_name(site):
@@ -64,7 +64,7 @@ def test_uploads_are_limited(client):
     data = base64.b64encode(b" " * (limits.MAX_UPLOAD_BYTES + 1)).decode()
     assert client.refusal("import", data=data) == "a record may have at most 1 MB"
     with pytest.raises(ConnectionClosed):
-        client.ask("import", data=data * 2)
+        client.ask("import", data=data * 4)
 
 
 def test_searches_and_games_are_limited(client):
@@ -79,6 +79,7 @@ def test_bad_questions_are_refused_with_their_cause(client):
         client.socket.send(text)
         assert cause in client.receive()["error"]
     piece = {"position": "standard", "ruleSets": ["classic"], "start": 2}
+    study = {"start": "standard", "nodes": [{"id": 0}]}
     for name, fields, cause in [
         ("run", {}, "nobody answers 'run'"),
         ("game", {"start": 1}, "start must be of type str"),
@@ -86,7 +87,11 @@ def test_bad_questions_are_refused_with_their_cause(client):
         ("game", {"start": "standard", "rules": "chess"}, "unknown rules"),
         ("landings", {**piece, "bounces": [99]}, "only on squares"),
         ("import", {"data": "é"}, "base 64"),
-        ("export", {"start": "standard", "tags": {"a]\n[b": ""}}, "a word for its name"),
+        (
+            "export",
+            {**study, "tags": {"a]\n[b": ""}},
+            "a word for its name",
+        ),
         ("load", {"key": "../games"}, "not the key of a game"),
     ]:
         assert cause in client.refusal(name, **fields)

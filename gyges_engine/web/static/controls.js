@@ -1,6 +1,11 @@
+// @ts-check
 // Buttons, form fields and dialogs.
 
-import { html, svg } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+
+import { fill, html, svg } from "./dom.js";
+
+/** @typedef {keyof typeof ICONS} Icon */
 
 const ICONS = {
   first: "M6 5v14M18 5l-8 7 8 7",
@@ -10,6 +15,10 @@ const ICONS = {
   flip: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
   hint: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0112 0c0 3-3 4-3 6z",
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
+  redo: "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 000 11h3",
+  promote: "M5 4h14M12 20V9M7 13l5-5 5 5",
+  comment: "M4 5h16v11h-9l-5 4v-4H4z",
+  tag: "M12 4a4 4 0 100 8 4 4 0 000-8M4 20c1-6 15-6 16 0",
   flag: "M5 21V4h13l-3 4.5 3 4.5H5",
   plus: "M12 5v14M5 12h14",
   list: "M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5",
@@ -25,14 +34,19 @@ const ICONS = {
   keys: "M3 6h18v12H3zM7 10h.5M12 10h.5M16.5 10h.5M8 14h8",
 };
 
-/** A button. `key` is its shortcut while it is on the page, and `kind` its look. */
+/**
+ * A button. `key` is its shortcut while it is on the page, and `kind` its look.
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {{icon?: Icon, key?: string, kind?: "plain" | "primary" | "tool" | "icon"}} looks
+ */
 export function button(label, onclick, { icon, key, kind = "plain" } = {}) {
   const bare = kind === "icon";
   return html(
     `button.${kind}`,
     {
       type: "button",
-      onclick,
+      onclick: () => onclick(),
       title: key ? `${label} (${key.replace("Arrow", "")})` : bare && label,
       "aria-label": bare && label,
       "aria-keyshortcuts": key,
@@ -43,15 +57,28 @@ export function button(label, onclick, { icon, key, kind = "plain" } = {}) {
   );
 }
 
-/** A button of a toolbar, with its label under its icon. */
+/**
+ * A button of a toolbar, with its label under its icon.
+ * @type {(label: string, icon: Icon, onclick: () => unknown, key?: string) => HTMLButtonElement}
+ */
 export const tool = (label, icon, onclick, key) =>
   button(label, onclick, { icon, key, kind: "tool" });
 
+/** @type {(label: string, onclick: () => unknown, key?: string) => HTMLButtonElement} */
 export const primary = (label, onclick, key) => button(label, onclick, { key, kind: "primary" });
 
-/** Radio buttons side by side. Each option is [value, label, disabled]. */
+/**
+ * Radio buttons side by side.
+ * @template {string | number} Value
+ * @param {string} legend
+ * @param {string} name
+ * @param {[Value, Child][]} options Each with its label.
+ * @param {Value} chosen
+ * @param {(value: Value) => unknown} onchange
+ */
 export function choice(legend, name, options, chosen, onchange = () => {}) {
-  const radio = ([value, label, disabled]) =>
+  /** @param {[Value, Child]} option */
+  const radio = ([value, label]) =>
     html(
       "label",
       {},
@@ -59,7 +86,6 @@ export function choice(legend, name, options, chosen, onchange = () => {}) {
         type: "radio",
         name,
         value,
-        disabled,
         checked: value === chosen,
         onchange: () => onchange(value),
       }),
@@ -73,21 +99,46 @@ export function choice(legend, name, options, chosen, onchange = () => {}) {
   );
 }
 
-export function toggle(label, checked, onchange) {
+/** @type {(label: string, checked: boolean, onchange: (on: boolean) => void, name?: string) => HTMLElement} */
+export function toggle(label, checked, onchange, name) {
+  /** @type {HTMLInputElement} */
   const input = html("input", {
     type: "checkbox",
     role: "switch",
+    name,
     checked,
     onchange: () => onchange(input.checked),
   });
   return html("label.toggle", {}, input, label);
 }
 
+/** @type {(label: Child, ...controls: Child[]) => HTMLElement} */
 export const field = (label, ...controls) =>
   html("label.field", {}, html("span", {}, label), controls);
 
-/** Open a modal dialog, which leaves the page when it is closed. */
+/**
+ * A place for what the server has yet to send. A dialog opens at once with this in it, so that
+ * its button is not pressed again and again.
+ * @template T
+ * @param {Promise<T>} answer
+ * @param {(answer: T) => Child} draw
+ */
+export function whenReady(answer, draw) {
+  const place = html("div.stack", {}, html("p.quiet", {}, "Waiting for the server…"));
+  answer.then(
+    (value) => fill(place, draw(value)),
+    (refusal) => fill(place, html("p.error", {}, refusal.message)),
+  );
+  return place;
+}
+
+/**
+ * Open a modal dialog, which leaves the page when it is closed.
+ * @param {string} title
+ * @param {Child[]} content
+ */
 export function dialog(title, ...content) {
+  /** @type {HTMLDialogElement} */
   const element = html(
     "dialog",
     {
@@ -108,8 +159,12 @@ export function dialog(title, ...content) {
   return element;
 }
 
-/** Ask before doing what cannot be undone. */
+/**
+ * Ask before doing what cannot be undone.
+ * @type {(question: string, verb: string, action: () => unknown) => void}
+ */
 export function confirmThen(question, verb, action) {
+  /** @param {boolean} agreed */
   const answer = (agreed) => () => {
     box.close();
     if (agreed) action();

@@ -1,9 +1,24 @@
+// @ts-check
 // Links that hold a game: #/analyse?v=1&rules=classic&start=standard&moves=a1-b3,c6-c5&ply=1
 
+/** @import { Line } from "./types.js" */
+
+import { thisTab } from "./preferences.js";
 import { Refusal } from "./server.js";
 
 const VERSION = "1";
+/** What a sentence, or the program that shows it, leaves at the end of a link. */
+const PUNCTUATION = /(?:[.,;:!?)\]>'"»”’…*\s]|%(?:20|22|3E|5D|C2%BB|E2%80%(?:9D|99|A6)))+$/i;
+/** The link in the header that leads back to each view. */
+const RETURNS = new Map([
+  ["play", "play"],
+  ["analyse", "analyse"],
+  ["review", "review"],
+  ["report", "review"],
+  ["puzzles", "puzzles"],
+]);
 
+/** @type {(view: string, line: Line, ply?: number) => string} */
 export function gameLink(view, { start, rules, moves }, ply = moves.length) {
   const fields = [`v=${VERSION}`, `rules=${rules}`];
   if (start !== "startpos") fields.push(`start=${start.replace(" ", "+")}`);
@@ -12,7 +27,20 @@ export function gameLink(view, { start, rules, moves }, ply = moves.length) {
   return `#/${view}?${fields.join("&")}`;
 }
 
-/** The game and the ply in a link's fields, or null if it holds none. */
+/**
+ * The view and the fields of an address, from its "#" on.
+ * @param {string} hash
+ */
+export function splitLink(hash) {
+  const [view, query] = hash.replace(PUNCTUATION, "").slice(2).split("?");
+  return { view, fields: new URLSearchParams(query) };
+}
+
+/**
+ * The game and the ply in a link's fields, or null if it holds none.
+ * @param {URLSearchParams} fields
+ * @returns {{game: Line, ply: number} | null}
+ */
 export function readLink(fields) {
   if (!["rules", "start", "moves"].some((name) => fields.has(name))) return null;
   if ((fields.get("v") ?? VERSION) !== VERSION)
@@ -20,17 +48,37 @@ export function readLink(fields) {
   const moves = (fields.get("moves") ?? "").split(",").filter(Boolean);
   const game = {
     start: fields.get("start") ?? "startpos",
-    rules: fields.get("rules") ?? "classic",
+    // The "+" before an option is read as a space.
+    rules: (fields.get("rules") ?? "classic").trim().replaceAll(" ", "+"),
     moves,
   };
-  const ply = Number.parseInt(fields.get("ply"), 10);
+  const ply = Number.parseInt(fields.get("ply") ?? "", 10);
   return { game, ply: Number.isNaN(ply) ? moves.length : ply };
 }
 
-/** Change the address without opening it, so that a reload comes back to the same place. */
-export const showAddress = (link) => history.replaceState(history.state, "", link);
+/**
+ * Change the address without opening it, so that a reload, and a return from another view, come
+ * back to the same place.
+ * @param {string} link
+ */
+export function showAddress(link) {
+  if (link !== location.hash) history.replaceState(history.state, "", link);
+  const name = RETURNS.get(splitLink(link).view);
+  if (name) thisTab.remember(`place.${name}`, { link, state: history.state });
+}
 
-/** Open a link. `state` goes along, and outlives a reload, but is no part of the address. */
+/** If the address names a view and no more, change it to where this tab last was in that view. */
+export function resumePlace() {
+  const { view, fields } = splitLink(location.hash);
+  const { link, state } = thisTab.recall(`place.${view || "play"}`, { link: "", state: null });
+  if (link && !fields.size) history.replaceState(state, "", link);
+}
+
+/**
+ * Open a link. `state` goes along, and outlives a reload, but is no part of the address.
+ * @param {string} link
+ * @param {unknown} state
+ */
 export function visit(link, state = null) {
   history.pushState(state, "", link);
   dispatchEvent(new PopStateEvent("popstate"));

@@ -1,11 +1,16 @@
+// @ts-check
 // The page: which view the address names, the theme, and what becomes of a refusal.
 
+/** @import { View } from "./types.js" */
+
 import { button } from "./controls.js";
-import { capital, fill } from "./dom.js";
+import { capital, fill, find } from "./dom.js";
+import { resumePlace, splitLink } from "./link.js";
 import { announce } from "./notices.js";
 import { recall, remember } from "./preferences.js";
 import { Refusal, stopSearch } from "./server.js";
-import { onShortcut, showShortcuts } from "./shortcuts.js";
+import { isForThePage, onShortcut, showShortcuts } from "./shortcuts.js";
+import { guardTaps } from "./taps.js";
 import { Analyse } from "./views/analyse.js";
 import { Edit } from "./views/edit.js";
 import { Enter } from "./views/enter.js";
@@ -14,7 +19,7 @@ import { Puzzles } from "./views/puzzles.js";
 import { Review } from "./views/review.js";
 import { Rules } from "./views/rules.js";
 
-// For each address: its view, and the tab that it is under.
+/** @type {Map<string, [new () => View, string]>} For each address: its view, and its link. */
 const VIEWS = new Map([
   ["play", [Play, "play"]],
   ["analyse", [Analyse, "analyse"]],
@@ -25,18 +30,22 @@ const VIEWS = new Map([
   ["rules", [Rules, "rules"]],
 ]);
 
+/** @type {View} */
+let view;
+
 function openView() {
-  const [name, query] = location.hash.slice(2).split("?");
-  const [View, tab] = VIEWS.get(name) ?? VIEWS.get("play");
+  resumePlace();
+  const { view: name, fields } = splitLink(location.hash);
+  const [Kind, tab] = VIEWS.get(name) ?? [Play, "play"];
   stopSearch();
-  document.querySelector("dialog")?.close();
+  for (const box of document.querySelectorAll("dialog")) box.close();
   document.title = `${capital(tab)} · Gygès`;
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#/${tab}` ? "page" : null;
+    link.ariaCurrent = link.getAttribute("href") === `#/${tab}` ? "page" : null;
   }
-  const view = new View();
-  fill(document.querySelector("main"), view.element);
-  view.open(new URLSearchParams(query));
+  view = new Kind();
+  fill(find("main"), view.element);
+  view.open(fields);
 }
 
 function switchTheme() {
@@ -47,14 +56,18 @@ function switchTheme() {
 }
 
 document.documentElement.dataset.theme = recall("theme", "system");
-document
-  .querySelector("header")
-  .append(
-    button("Keyboard shortcuts", showShortcuts, { icon: "keys", key: "?", kind: "icon" }),
-    button("Light or dark", switchTheme, { icon: "moon", kind: "icon" }),
-  );
+find("header").append(
+  button("Keyboard shortcuts", showShortcuts, { icon: "keys", key: "?", kind: "icon" }),
+  button("Light or dark", switchTheme, { icon: "moon", kind: "icon" }),
+);
 
-addEventListener("keydown", onShortcut);
+guardTaps();
+addEventListener("keydown", (event) => {
+  if (isForThePage(event)) view.onKey?.(event);
+  if (isForThePage(event)) onShortcut(event);
+});
+addEventListener("focus", () => view.onReturn?.());
+document.addEventListener("visibilitychange", () => document.hidden || view.onReturn?.());
 addEventListener("popstate", openView);
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;

@@ -1,19 +1,32 @@
-// Small things that the browser remembers. Games are kept by the server.
+// @ts-check
+// Small things that the browser remembers. Games and studies are kept by the server.
 
 const PREFIX = "gyges.1.";
 
-export function recall(name, fallback) {
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + name)) ?? fallback;
-  } catch {
-    return fallback;
-  }
+/** @param {() => Storage} storage Even naming it throws, in a browser that refuses storage. */
+function memory(storage) {
+  return {
+    /** @type {<T>(name: string, fallback: T) => T} */
+    recall(name, fallback) {
+      try {
+        return JSON.parse(storage().getItem(PREFIX + name) ?? "null") ?? fallback;
+      } catch {
+        return fallback;
+      }
+    },
+    /** @type {(name: string, value: unknown) => void} Null forgets. */
+    remember(name, value) {
+      try {
+        if (value === null) storage().removeItem(PREFIX + name);
+        else storage().setItem(PREFIX + name, JSON.stringify(value));
+      } catch {
+        // Such a browser just starts from the defaults each time.
+      }
+    },
+  };
 }
 
-export function remember(name, value) {
-  try {
-    localStorage.setItem(PREFIX + name, JSON.stringify(value));
-  } catch {
-    // A browser that refuses storage just starts from the defaults each time.
-  }
-}
+export const { recall, remember } = memory(() => localStorage);
+
+/** What belongs to this tab alone, and outlives a reload of it. */
+export const thisTab = memory(() => sessionStorage);

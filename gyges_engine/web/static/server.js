@@ -1,3 +1,4 @@
+// @ts-check
 // The socket to the server. Every question may safely be asked twice, so those that a lost
 // connection leaves unanswered are sent again, and no view needs to know of a restart.
 
@@ -9,15 +10,30 @@ const TOO_BIG = 1009;
 /** The server's "no", with a reason for the user. */
 export class Refusal extends Error {}
 
+/**
+ * @typedef {object} Question
+ * @property {string} text
+ * @property {(answer: any) => void} resolve
+ * @property {(refusal: Refusal) => void} reject
+ * @property {(progress: any) => void} onProgress
+ */
+
+/** @type {Map<number, Question>} */
 const pending = new Map();
+/** @type {WebSocket} */
 let socket;
 let lastId = 0;
-let searchId = null;
+let searchId = 0;
+/** @type {{text: string, unpin: () => void} | null} */
 let outage = null;
 
 function connect() {
   socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-  socket.onopen = () => pending.forEach(({ text }) => socket.send(text));
+  socket.onopen = () => {
+    for (const { text } of pending.values()) socket.send(text);
+    // A server with too many tabs opens the socket and closes it, so only an answer ends an outage.
+    if (outage) ask("hello");
+  };
   socket.onmessage = ({ data }) => {
     reportOutage(null);
     receive(JSON.parse(data));
@@ -30,12 +46,16 @@ function connect() {
   };
 }
 
+export const isConnected = () => socket.readyState === WebSocket.OPEN;
+
+/** @param {string | null} text */
 function reportOutage(text) {
   if (outage?.text === text) return;
   outage?.unpin();
-  outage = text && { text, unpin: pin(text) };
+  outage = text ? { text, unpin: pin(text) } : null;
 }
 
+/** @param {{id: number, notice?: string, progress?: unknown, error?: string, answer?: unknown}} message */
 function receive(message) {
   if (message.notice) announce(message.notice, "trouble");
   const question = pending.get(message.id);
@@ -46,14 +66,18 @@ function receive(message) {
   else question.resolve(message.answer);
 }
 
+/** @type {(name: string, details?: object, onProgress?: Question["onProgress"]) => Promise<any>} */
 export function ask(name, details = {}, onProgress = () => {}) {
   const id = ++lastId;
   const text = JSON.stringify({ ...details, id, ask: name });
-  if (socket.readyState === WebSocket.OPEN) socket.send(text);
+  if (isConnected()) socket.send(text);
   return new Promise((resolve, reject) => pending.set(id, { text, resolve, reject, onProgress }));
 }
 
-/** Ask what takes thought. It ends the search before it, whose promise then never settles. */
+/**
+ * Ask what takes thought. It ends the search before it, whose promise then never settles.
+ * @type {typeof ask}
+ */
 export function search(name, details, onProgress) {
   pending.delete(searchId);
   const answer = ask(name, details, onProgress);

@@ -1,50 +1,87 @@
-// Arranging a set-up: two pieces of the first row change places, by a drag or by two presses.
+// @ts-check
+// Arranging a set-up: a piece goes to another of the squares, by a drag or by two presses, and
+// changes places with whatever stands there.
+
+/** @import { Frame } from "../types.js" */
+/** @import { Board, Mark, Place } from "./board.js" */
 
 import { button, primary } from "../controls.js";
 import { capital, html } from "../dom.js";
 
+const USUAL = [3, 2, 1, 1, 2, 3];
+const EMPTY_ROW = [0, 0, 0, 0, 0, 0];
+
+/**
+ * @typedef {object} Arrangement
+ * @property {number[]} [sizes] What stands on each of the squares at first.
+ * @property {(sizes: number[]) => void} onChange
+ * @property {(move: string) => void} onReady
+ */
+
 export class Arranger {
-  #sizes = [3, 2, 1, 1, 2, 3];
+  #squares;
+  #sizes;
+  #onChange;
+  /** @type {number | null} */
   #picked = null;
 
-  constructor(board, frame, onMove) {
-    Object.assign(this, { board, frame, first: frame.turn === "south" ? 0 : 30 });
+  /**
+   * @param {Board} board
+   * @param {Pick<Frame, "cells" | "turn" | "setupSquares">} frame
+   * @param {Arrangement} arrangement
+   */
+  constructor(board, { cells, turn, setupSquares }, { sizes, onChange, onReady }) {
+    const twoRows = setupSquares.length > USUAL.length;
+    const rows = turn === "south" ? [USUAL, EMPTY_ROW] : [EMPTY_ROW, USUAL];
+    this.board = board;
+    this.cells = cells;
+    this.#squares = setupSquares;
+    this.#sizes = [...(sizes ?? (twoRows ? rows.flat() : USUAL))];
+    this.#onChange = onChange;
     this.card = html(
       "div.bubble.setup",
       {},
-      html("b", {}, `${capital(frame.turn)} sets up`),
-      html("p", {}, "Drag the pieces into the order that you want."),
+      html("b", {}, `${capital(turn)} sets up`),
+      html(
+        "p",
+        {},
+        twoRows ? "Drag the pieces about two rows." : "Drag the pieces into any order.",
+      ),
       html(
         "div.row",
         {},
         button("Shuffle", () => this.#shuffle()),
-        primary("Ready", () => onMove(this.#sizes.join("")), "Y"),
+        primary("Ready", () => this.#confirm(onReady), "Y"),
       ),
     );
   }
 
-  canLift(square) {
-    return square >= this.first && square < this.first + 6;
+  /** @param {Place} square */
+  canLift(square = -1) {
+    return Boolean(this.#sizes[this.#squares.indexOf(square)]);
   }
 
+  /** @param {number} square */
   lift(square) {
     this.#picked = square;
     this.draw();
   }
 
-  press(square) {
+  /** @param {Place} square */
+  press(square = -1) {
     const from = this.#picked;
     if (from === null) return this.canLift(square) && this.lift(square);
     this.release(square);
-    if (this.canLift(square)) this.board.glide([from, square]);
+    if (this.#squares.includes(square)) this.board.glide([from, square]);
   }
 
-  release(square) {
+  /** @param {Place} square */
+  release(square = -1) {
     const from = this.#picked;
-    if (from === null || !this.canLift(square)) return this.cancel();
-    this.#swap(from - this.first, square - this.first);
+    const fits = from !== null && this.#squares.includes(square);
+    if (fits) this.#swap(this.#squares.indexOf(from), this.#squares.indexOf(square));
     this.cancel();
-    this.board.glide([square, from]);
+    if (fits) this.board.glide([square, from]);
   }
 
   cancel() {
@@ -55,19 +92,33 @@ export class Arranger {
   }
 
   draw() {
-    const cells = [...this.frame.cells];
-    cells.splice(this.first, 6, ...this.#sizes);
+    const cells = [...this.cells];
+    for (const [index, square] of this.#squares.entries()) cells[square] = this.#sizes[index];
+    /** @type {Mark[]} */
+    const free = this.#squares.flatMap((square) => (cells[square] ? [] : [[square, "landing"]]));
     this.board.setPieces(cells);
-    this.board.mark(this.#picked === null ? [] : [[this.#picked, "picked"]]);
+    this.board.mark(this.#picked === null ? [] : [[this.#picked, "picked"], ...free]);
     if (!this.card.parentNode) this.board.offer(this.card);
   }
 
+  /** @param {Arrangement["onReady"]} onReady */
+  #confirm(onReady) {
+    this.board.use(null);
+    onReady(this.#sizes.join(""));
+  }
+
+  /**
+   * @param {number} one
+   * @param {number} other
+   */
   #swap(one, other) {
     [this.#sizes[one], this.#sizes[other]] = [this.#sizes[other], this.#sizes[one]];
+    this.#onChange(this.#sizes);
   }
 
   #shuffle() {
-    for (let file = 5; file > 0; file--) this.#swap(file, Math.floor(Math.random() * (file + 1)));
+    for (let last = this.#sizes.length - 1; last > 0; last--)
+      this.#swap(last, Math.floor(Math.random() * (last + 1)));
     this.cancel();
   }
 }

@@ -8,6 +8,8 @@ export class Editor {
   cells = Array(36).fill(0);
   /** The size that a press puts down; 0 removes. */
   brush = 1;
+  /** @type {number | null} The square that was last changed. */
+  touched = null;
   #lifted = null;
 
   constructor(board, onChange) {
@@ -48,6 +50,7 @@ export class Editor {
   }
 
   #put(square, size) {
+    this.touched = onBoard(square) ? square : null;
     if (onBoard(square)) this.cells[square] = size;
     this.draw();
     this.onChange();

@@ -9,6 +9,7 @@ export const SOUTH_GOAL = 37;
 export const SQUARES = [...Array(36).keys()];
 export const PLACES = [...SQUARES, NORTH_GOAL, SOUTH_GOAL];
 
+/** @type {(side: import("../types.js").Side) => import("../types.js").Side} */
 export const opponent = (side) => (side === "south" ? "north" : "south");
 
 export function nameOf(square) {

@@ -1,30 +1,62 @@
+// @ts-check
 // Making a move by hand: pick a piece, land it, bounce or replace, and drop.
-// The server says where a piece can land; this only keeps track of how far the move has come.
+// The legal moves come in as data; this only keeps track of how far the move has come.
+
+/** @import { Landing } from "../types.js" */
+/** @import { Board, Mark, Place } from "./board.js" */
 
 import { button, primary } from "../controls.js";
 import { html } from "../dom.js";
-import { ask } from "../server.js";
 import { NORTH_GOAL, nameOf, pathOf } from "./geometry.js";
 
+/**
+ * @typedef {object} LegalMoves
+ * @property {number[]} starts The pieces that can move.
+ * @property {Landing[] | Promise<Landing[]>} landings A shortest route from each to all in its reach.
+ * @property {(start: number, bounces: number[]) => Landing[] | Promise<Landing[]>} onward One leg
+ *   more, for a player who chooses each bounce. Such routes are too many to be listed beforehand.
+ */
+
+/**
+ * A move under way.
+ * @typedef {object} Progress
+ * @property {Landing} route As far as it goes.
+ * @property {Map<number, Landing>} landings The routes on from there.
+ * @property {"landing" | "choosing" | "dropping"} stage The choice is between bounce and replace.
+ * @property {boolean} [mayPick] A click on a neighbour may just be a change of mind.
+ */
+
+/** @type {(route: Landing) => number} */
+const endOf = (route) => pathOf(route).at(-1);
+
+/** @param {Landing[]} routes */
+const byLanding = (routes) => new Map(routes.map((route) => [endOf(route), route]));
+
 export class Mover {
-  /**
-   * Null until a piece is picked. Then it has `route`, as far as it goes; `landings`, the routes
-   * on from there; and a `stage`: "landing", "choosing" on an occupied square, or "dropping".
-   */
+  /** @type {Progress | null} */
   #move = null;
   #turns = Promise.resolve();
 
-  /** `onMove` gets the move's text, and how many of its steps have been shown already. */
-  constructor(board, frame, ruleSets, onMove) {
-    Object.assign(this, { board, frame, ruleSets, onMove });
+  /**
+   * @param {Board} board
+   * @param {number[]} cells
+   * @param {(text: string, seen: number) => unknown} onMove `seen` counts the steps shown already.
+   * @param {LegalMoves} legal
+   */
+  constructor(board, cells, onMove, legal) {
+    this.board = board;
+    this.cells = cells;
+    this.onMove = onMove;
+    this.legal = legal;
   }
 
+  /** @param {Place} square */
   canLift(square) {
-    return this.#move?.route.legs.length
-      ? square === this.#here
-      : this.frame.starts.includes(square);
+    if (this.#move?.route.legs.length) return square === endOf(this.#move.route);
+    return this.legal.starts.includes(square ?? -1);
   }
 
+  /** @param {number} square */
   lift(square) {
     this.#inTurn(async () => {
       if (!this.#move?.route.legs.length) await this.#pick(square);
@@ -32,12 +64,16 @@ export class Mover {
     });
   }
 
-  press(square) {
+  /** @param {Place} square */
+  press(square = -1) {
     this.#inTurn(() => this.#goTo(square, false));
   }
 
-  release(square) {
-    this.#inTurn(() => (square === this.#here ? this.draw() : this.#goTo(square, true)));
+  /** @param {Place} square */
+  release(square = -1) {
+    this.#inTurn(() =>
+      this.#move && square === endOf(this.#move.route) ? this.draw() : this.#goTo(square, true),
+    );
   }
 
   cancel() {
@@ -47,11 +83,12 @@ export class Mover {
     return begun;
   }
 
-  hover(square) {
-    const { stage, landings } = this.#move ?? {};
-    this.board.preview(stage === "landing" ? landings.get(square) : null);
+  /** @param {Place} square */
+  hover(square = -1) {
+    this.board.preview(this.#move?.stage === "landing" ? this.#move.landings.get(square) : null);
   }
 
+  /** @param {number} square */
   describe(square) {
     if (this.#marks().some(([marked, kind]) => marked === square && kind.startsWith("landing")))
       return "in reach";
@@ -59,113 +96,128 @@ export class Mover {
   }
 
   draw() {
-    const { board, frame } = this;
-    const { route, stage } = this.#move ?? {};
+    const { board } = this;
+    const move = this.#move?.route.legs.length ? this.#move : null;
     board.mark(this.#marks());
-    board.preview(route?.legs.length ? route : null);
-    board.offer(stage === "choosing" && this.#question(), this.#here);
-    if (!route?.legs.length) return board.setPieces(frame.cells);
-    const cells = [...frame.cells];
-    let size = cells[route.start];
-    cells[route.start] = 0;
-    if (stage === "dropping") [cells[this.#here], size] = [size, cells[this.#here]];
-    board.setPieces(cells, { size, square: this.#here });
+    board.preview(move?.route);
+    board.offer(move?.stage === "choosing" && this.#question(move), move && endOf(move.route));
+    if (!move) return board.setPieces(this.cells);
+    const [cells, here] = [[...this.cells], endOf(move.route)];
+    let size = cells[move.route.start];
+    cells[move.route.start] = 0;
+    if (move.stage === "dropping") [cells[here], size] = [size, cells[here]];
+    board.setPieces(cells, { size, square: here });
   }
 
-  get #here() {
-    return this.#move && pathOf(this.#move.route).at(-1);
-  }
-
-  /** Gestures wait for the server's answer to the one before, so none is lost or overtaken. */
+  /**
+   * Gestures wait for the data that the one before needed, so none is lost or overtaken.
+   * @param {() => unknown} action
+   */
   #inTurn(action) {
-    const turn = this.#turns.then(() => this.board.tool === this && action());
+    const turn = this.#turns.then(async () => void (this.board.tool === this && (await action())));
     this.#turns = turn.catch(() => {});
     return turn.then();
   }
 
-  async #landingsAfter({ start, legs }) {
-    const bounces = legs.map((leg) => leg.at(-1));
-    const routes = await ask("landings", {
-      position: this.frame.position,
-      ruleSets: this.ruleSets,
-      start,
-      bounces,
-    });
-    return new Map(routes.map((route) => [pathOf(route).at(-1), route]));
-  }
-
+  /** @param {number} start */
   async #pick(start) {
-    const route = { start, legs: [] };
-    this.#move = { route, landings: await this.#landingsAfter(route) };
+    const landings = byLanding((await this.legal.landings).filter((each) => each.start === start));
+    const route = { move: "", start, legs: [], drop: null, drops: [] };
+    this.#move = { route, landings, stage: "landing" };
     this.#enter("landing");
   }
 
+  /** @param {Progress["stage"]} stage */
   #enter(stage) {
-    this.#move.stage = stage;
+    if (this.#move) this.#move.stage = stage;
     if (this.board.tool === this) this.draw();
   }
 
+  /**
+   * @param {number} square
+   * @param {boolean} dragged
+   */
   async #goTo(square, dragged) {
-    const { route, stage, landings } = this.#move ?? {};
-    const seen = dragged ? Infinity : route?.legs.flat().length;
-    if (stage === "dropping") {
-      return route.drops.includes(square) ? this.#finish(route, square, seen) : this.cancel();
+    const move = this.#move;
+    if (move) {
+      const { route, stage, landings } = move;
+      const seen = dragged ? Infinity : route.legs.flat().length;
+      const onward = landings.get(square);
+      if (stage === "dropping")
+        return route.drops.includes(square) ? this.#finish(route, square, seen) : this.cancel();
+      if (onward && this.#endsOnPiece(onward)) return this.#landOnPiece(onward, seen);
+      if (onward) return this.#finish(onward, null, seen);
+      if (stage === "choosing" && square === endOf(route))
+        return this.#enter(route.drops.length ? "dropping" : "landing");
     }
-    const onward = landings?.get(square);
-    if (onward)
-      return onward.drops.length
-        ? this.#landOnPiece(onward, seen)
-        : this.#finish(onward, null, seen);
-    if (stage === "choosing" && square === this.#here) return this.#enter("dropping");
-    const another = !dragged && square !== route?.start && this.frame.starts.includes(square);
+    const another = !dragged && square !== move?.route.start && this.legal.starts.includes(square);
     return another ? this.#pick(square) : this.cancel();
   }
 
+  /** @param {Landing} route */
+  #endsOnPiece(route) {
+    return endOf(route) !== route.start && Boolean(this.cells[endOf(route)]);
+  }
+
+  /**
+   * @param {Landing} route
+   * @param {number} seen
+   */
   async #landOnPiece(route, seen) {
-    const fresh = !this.#move.route.legs.length && seen === 0;
-    const landings = await this.#landingsAfter(route);
-    this.#move = { route, landings, fresh };
-    this.#enter("choosing");
+    const here = endOf(route);
+    const mayPick = seen === 0 && this.legal.starts.includes(here);
+    const bounces = route.legs.map((leg) => leg[leg.length - 1]);
+    const landings = byLanding(await this.legal.onward(route.start, bounces));
+    this.#move = { route, landings, mayPick, stage: "choosing" };
+    this.#enter(route.drops.length || mayPick ? "choosing" : "landing");
     this.board.glide(pathOf(route).slice(seen));
-    this.board.speak(`On ${nameOf(this.#here)}. Press B to bounce, or R to replace.`);
+    const advice = route.drops.length ? "Press B to bounce, or R to replace." : "Bounce on.";
+    this.board.speak(`On ${nameOf(here)}. ${advice}`);
   }
 
-  #finish(route, drop, seen) {
+  /**
+   * @param {Landing} route
+   * @param {number | null} drop
+   * @param {number} seen
+   */
+  #finish({ start, legs }, drop, seen) {
+    /** @param {number} square */
     const word = (square) => (square < NORTH_GOAL ? nameOf(square) : "goal");
-    const [last, ...earlier] = [route.start, ...route.legs.map((leg) => leg.at(-1))]
-      .map(word)
-      .reverse();
-    const ending = drop === null ? `-${last}` : `x${last}-${word(drop)}`;
+    const squares = [start, ...legs.map((leg) => leg[leg.length - 1])].map(word);
+    const last = squares.pop();
     this.board.use(null);
-    this.onMove(earlier.reverse().join("-") + ending, seen);
+    this.onMove(squares.join("-") + (drop === null ? `-${last}` : `x${last}-${word(drop)}`), seen);
   }
 
-  #question() {
-    const { landings, fresh } = this.#move;
+  /** @param {Progress} move */
+  #question({ route, landings, mayPick }) {
     const bounce = primary("Bounce", () => this.#enter("landing"), "B");
+    const select = () => this.#inTurn(() => this.#pick(endOf(route)));
     bounce.disabled = !landings.size;
-    // A click on a neighbour in the base line may just be a change of mind.
-    const mayPick = fresh && this.frame.starts.includes(this.#here);
     return html(
       "div.bubble",
       {},
       bounce,
-      primary("Replace", () => this.#enter("dropping"), "R"),
-      mayPick && button("Select", () => this.#inTurn(() => this.#pick(this.#here)), { key: "S" }),
+      route.drops.length > 0 && primary("Replace", () => this.#enter("dropping"), "R"),
+      mayPick && button("Select", select, { key: "S" }),
     );
   }
 
+  /** @returns {Mark[]} */
   #marks() {
     if (!this.#move) return [];
     const { route, stage, landings } = this.#move;
+    /** @type {Mark} */
     const picked = [route.start, "picked"];
-    if (stage === "choosing") return [picked];
-    if (stage === "dropping")
-      return [picked, ...route.drops.map((square) => [square, "landing drop"])];
-    const kind = ({ drops, legs }, square) => {
-      if (square >= NORTH_GOAL || drops.length) return "landing on";
-      return legs.length > route.legs.length + 1 ? "landing far" : "landing";
+    /** @type {(square: number) => Mark} */
+    const dropMark = (square) => [square, "landing drop"];
+    /** @type {(entry: [number, Landing]) => Mark} */
+    const landingMark = ([square, onward]) => {
+      if (square >= NORTH_GOAL || this.#endsOnPiece(onward)) return [square, "landing on"];
+      return [square, onward.legs.length > route.legs.length + 1 ? "landing far" : "landing"];
     };
-    return [picked, ...[...landings].map(([square, onward]) => [square, kind(onward, square)])];
+    if (stage === "choosing") return [picked];
+    if (stage === "dropping") return [picked, ...route.drops.map(dropMark)];
+    return [picked, ...[...landings].map(landingMark)];
   }
 }

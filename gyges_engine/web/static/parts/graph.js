@@ -24,7 +24,8 @@ export class Graph {
   constructor(onPick) {
     this.element.addEventListener("click", ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
-      onPick(Math.round(((clientX - left) / width) * this.#plies));
+      const share = (((clientX - left) / width) * WIDTH - MARGIN) / (WIDTH - 2 * MARGIN);
+      onPick(Math.round(Math.min(Math.max(share, 0), 1) * this.#plies));
     });
   }
 

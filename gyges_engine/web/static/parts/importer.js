@@ -1,73 +1,122 @@
+// @ts-check
 // The dialog that takes a record, pasted or as a file, in any format that the server reads.
 
-import { dialog, field, primary } from "../controls.js";
+/** @import { StudyFields } from "../types.js" */
+
+import { button, dialog, field, primary, whenReady } from "../controls.js";
 import { counted, fill, html } from "../dom.js";
 import { greeting } from "../engine.js";
-import { Refusal, ask } from "../server.js";
+import { gameLink, readLink, splitLink, visit } from "../link.js";
+import { announce } from "../notices.js";
+import { rulesMenu, rulesText } from "../rule-sets.js";
+import { ask, Refusal } from "../server.js";
+import { Stored } from "../stored.js";
+import { Tree } from "../study/tree.js";
+import { whoWon } from "./wording.js";
 
-/** The server gets the bytes, since only it can tell their encoding. */
-async function readGames(blob) {
+/** @typedef {StudyFields | {error: string}} Imported */
+
+const OUR_LINK = /#\/(?:analyse|report|review|edit|play)\?\S+/;
+
+/**
+ * The server gets the bytes, since only it can tell their encoding.
+ * @param {Blob} blob
+ * @param {string} rules
+ * @returns {Promise<{games: Imported[], more: boolean}>}
+ */
+async function readGames(blob, rules) {
   const { uploadBytes } = await greeting;
   if (blob.size > uploadBytes)
     throw new Refusal(`a record may have at most ${uploadBytes / 2 ** 20} MB`);
   const bytes = new Uint8Array(await blob.arrayBuffer());
-  return ask("import", {
-    data: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")),
-  });
+  const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return ask("import", { data, rules: rules || null });
 }
 
-/** `onGame` gets the chosen game's line, and its `tags`, `comments` and `marks`. */
-export function importGame(onGame) {
+/**
+ * @param {string} view The one that a pasted link opens in.
+ * @param {(study: StudyFields) => void} onGame
+ */
+export function importGame(view, onGame) {
   const text = html("textarea", {
-    rows: 8,
+    rows: 6,
     spellcheck: "false",
     placeholder: "1. 321123 321123 2. a1xb1-d2 …",
+    oninput: () => Object.assign(file, { value: "" }),
   });
-  const file = html("input", {
-    type: "file",
-    onchange: () => file.files.length && read(file.files[0]),
-  });
-  const outcome = html("div.stack", { role: "alert" });
+  /** @type {HTMLInputElement} */
+  const file = html("input", { type: "file", onchange: () => file.files?.length && read() });
+  const rules = rulesMenu(() => outcome.hasChildNodes() && read(), "As the record says");
+  const outcome = html("div", { role: "alert" });
   const box = dialog(
     "Import a game",
     field(
-      "Paste PGN, a list of moves, or a record from Boardspace, AbstractPlay or gyges-online",
+      "Paste PGN, moves, a link, or a game from Boardspace, AbstractPlay or gyges-online",
       text,
     ),
-    field("Or choose a file", file),
-    primary("Import", () => read(new Blob([text.value]))),
+    field("Or choose a file, or a zip archive of files", file),
+    field("Rules", rules),
+    primary("Import", read),
     outcome,
   );
 
-  function take({ start, rules, moves, ...record }) {
+  function read() {
+    const [chosen] = file.files ?? [];
+    // In a record, a link is only part of a tag or a comment.
+    const link = !chosen && !/[[{]/.test(text.value) && text.value.match(OUR_LINK);
+    if (link) return follow(link[0]);
+    fill(outcome, whenReady(readGames(chosen ?? new Blob([text.value]), rules.value), offer));
+  }
+
+  /** @param {string} hash */
+  function follow(hash) {
+    const { game, ply } = readLink(splitLink(hash).fields) ?? {};
+    visit(game ? gameLink(view, { ...game, rules: rules.value || game.rules }, ply) : hash);
+  }
+
+  /** @param {StudyFields} study */
+  function take(study) {
+    if (!box.open) return;
     box.close();
-    onGame({ start, rules, moves }, record);
+    onGame(study);
   }
 
+  /** @param {StudyFields[]} studies */
+  async function keep(studies) {
+    box.close();
+    await Promise.all(studies.map((study) => new Stored("study").save(study)));
+    announce(`${counted(studies.length, "game")} kept. They are under Games, and in the explorer.`);
+  }
+
+  /** @param {{games: Imported[], more: boolean}} answer */
+  function offer({ games, more }) {
+    const good = games.flatMap((game) => ("error" in game ? [] : [game]));
+    if (games.length === 1 && good.length) return void take(good[0]);
+    return [
+      good.length > 1 && button(`Keep all ${good.length} games`, () => keep(good)),
+      html("div.entries", {}, games.map(entry)),
+      more && html("p.quiet", {}, `Only the first ${games.length} games are shown.`),
+    ];
+  }
+
+  /**
+   * @param {Imported} game
+   * @param {number} index
+   */
   function entry(game, index) {
-    if (game.error) return html("p.error", {}, game.error);
-    const { White = "South", Black = "North", Result = "*" } = game.tags;
-    const title = html("b", {}, `${index + 1}. ${White} – ${Black}`);
-    const details = html(
-      "small",
-      {},
-      `${Result} · ${counted(game.moves.length, "ply", "plies")} · ${game.rules}`,
+    if ("error" in game) return html("p.error", {}, game.error);
+    const { White = "South", Black = "North" } = game.tags;
+    const { ply, ending } = new Tree(game.nodes).end;
+    const details = [
+      whoWon(ending?.result ?? "*"),
+      counted(ply, "ply", "plies"),
+      rulesText(game.rules),
+    ];
+    return html(
+      "button.entry",
+      { onclick: () => take(game) },
+      html("b", {}, `${index + 1}. ${White} – ${Black}`),
+      html("small", {}, details.join(" · ")),
     );
-    return html("button.entry", { onclick: () => take(game) }, title, details);
-  }
-
-  async function read(blob) {
-    try {
-      const { games, more } = await readGames(blob);
-      if (games.length === 1 && !games[0].error) return take(games[0]);
-      fill(
-        outcome,
-        html("div.entries", {}, games.map(entry)),
-        more && html("p.quiet", {}, `Only the first ${games.length} games are shown.`),
-      );
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      fill(outcome, html("p.error", {}, refusal.message));
-    }
   }
 }

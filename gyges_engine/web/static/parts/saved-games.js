@@ -1,42 +1,107 @@
-// The dialog that lists the games that the server has kept.
+// @ts-check
+// The dialog that lists what the server has kept: the games played, and the studies.
 
-import { button, confirmThen, dialog } from "../controls.js";
-import { counted, html } from "../dom.js";
+/** @import { Side } from "../types.js" */
+
+import { button, choice, confirmThen, dialog, whenReady } from "../controls.js";
+import { counted, fill, html } from "../dom.js";
+import { rulesText } from "../rule-sets.js";
 import { ask } from "../server.js";
+import { whoWon } from "./wording.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** @type {[string, string][]} */
+const KINDS = [
+  ["", "All"],
+  ["game", "Played"],
+  ["study", "Studies"],
+];
 
-/** `onDelete` gets the key of each game that is deleted. */
-export async function showSavedGames(onDelete) {
-  const games = await ask("saved");
+/**
+ * @typedef {object} Entry
+ * @property {"game" | "study"} kind
+ * @property {string} key
+ * @property {string} rules
+ * @property {string} result
+ * @property {number} plies
+ * @property {string} updated
+ * @property {Side | null} [engineSide] Of a game.
+ * @property {number} [level]
+ * @property {Record<string, string>} [tags] Of a study.
+ * @property {number} [variations]
+ * @property {boolean} [reviewed]
+ */
 
-  function entry({ key, engineSide, level, rules, moves, result, updated }) {
-    const players = engineSide
-      ? `You as ${engineSide === "north" ? "South" : "North"}, level ${level}`
-      : "Two players";
-    const details = [WHEN.format(new Date(updated)), counted(moves.length, "ply", "plies"), rules];
+/** @param {Entry} entry */
+function gameTitle({ engineSide, level, result }) {
+  if (!engineSide) return `Two players · ${whoWon(result)}`;
+  const [you, win, loss] =
+    engineSide === "north" ? ["South", "1-0", "0-1"] : ["North", "0-1", "1-0"];
+  const outcome = { [win]: "you won", [loss]: "the engine won" }[result] ?? whoWon(result);
+  return `You as ${you}, level ${level} · ${outcome}`;
+}
+
+/** @param {Entry} entry */
+function studyTitle({ tags: { White, Black, Event } = {}, result }) {
+  const players = (White || Black) && `${White ?? "South"} – ${Black ?? "North"}`;
+  const name = [Event, players].filter(Boolean).join(": ") || "Study";
+  return result === "*" ? name : `${name} · ${whoWon(result)}`;
+}
+
+/** @param {(kind: Entry["kind"], key: string) => unknown} onDelete */
+export function showSaved(onDelete) {
+  const list = html("div");
+
+  /** @param {Entry} entry */
+  function row(entry) {
+    const { kind, key, rules, plies, updated, variations, reviewed } = entry;
+    const view = kind === "game" ? "play" : reviewed ? "report" : "analyse";
+    const details = [
+      kind === "study" && (reviewed ? "Reviewed study" : "Study"),
+      WHEN.format(new Date(updated)),
+      counted(plies, "ply", "plies"),
+      variations && counted(variations, "variation"),
+      rulesText(rules),
+    ];
     const remove = async () => {
-      await ask("delete", { key });
-      row.remove();
-      onDelete(key);
+      await ask("delete", { kind, key });
+      element.remove();
+      onDelete(kind, key);
     };
-    const row = html(
+    const element = html(
       "div.row",
       {},
       html(
         "a.entry",
-        { href: `#/play?game=${key}` },
-        html("b", {}, `${players} · ${result === "*" ? "unfinished" : result}`),
-        html("small", {}, details.join(" · ")),
+        { href: `#/${view}?${kind}=${key}` },
+        html("b", {}, kind === "game" ? gameTitle(entry) : studyTitle(entry)),
+        html("small", {}, details.filter(Boolean).join(" · ")),
       ),
-      button("Delete", () => confirmThen("Delete this game?", "Delete", remove), {
+      button("Delete", () => confirmThen(`Delete this ${kind}?`, "Delete", remove), {
         icon: "bin",
         kind: "icon",
       }),
     );
-    return row;
+    return element;
   }
 
-  const nothing = html("p.quiet", {}, "Every game that you play is kept here.");
-  dialog("Your games", games.length ? html("div.entries", {}, games.map(entry)) : nothing);
+  /**
+   * @param {string} kind
+   * @param {number} pages
+   */
+  function show(kind, pages = 1) {
+    /** @param {{entries: Entry[], more: boolean}} answer */
+    const draw = ({ entries, more }) =>
+      html(
+        "div.entries",
+        {},
+        entries.map(row),
+        !entries.length && html("p.quiet", {}, "Every game that you play or study is kept here."),
+        more && button("Show more", () => show(kind, pages + 1)),
+      );
+    fill(list, whenReady(ask("saved", { kind: kind || null, pages }), draw));
+  }
+
+  dialog("Your games", choice("Show", "kind", KINDS, "", show), list);
+  show("");
 }

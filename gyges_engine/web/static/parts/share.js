@@ -1,10 +1,18 @@
+// @ts-check
 // The dialog that hands a game out: as a link, as a position and as PGN.
 
-import { button, dialog, field, primary } from "../controls.js";
+/** @import { StudyFields } from "../types.js" */
+/** @import { Table } from "./table.js" */
+
+import { button, dialog, field, primary, whenReady } from "../controls.js";
 import { html } from "../dom.js";
 import { gameLink } from "../link.js";
 import { ask } from "../server.js";
 
+/**
+ * @param {string} label
+ * @param {string} value
+ */
 function copyable(label, value) {
   const input = html("input", { type: "text", readonly: true, value });
   const copy = button("Copy", async () => {
@@ -17,20 +25,28 @@ function copyable(label, value) {
   return html("div.row.ends", {}, field(label, input), copy);
 }
 
+/** @param {string} text */
 function download(text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-chess-pgn" }));
   html("a", { href, download: "gyges.pgn" }).click();
   URL.revokeObjectURL(href);
 }
 
-/** `record` may hold the PGN's `tags`, and its `comments` and `marks` by ply. */
-export async function share(table, record = {}) {
-  const pgn = await ask("export", { ...table.line(), ...record });
+/**
+ * @param {Table} table
+ * @param {StudyFields} study
+ * @param {string} [warning]
+ */
+export function share(table, study, warning) {
+  const link = new URL(gameLink("analyse", table.line(), table.ply), location.href).href;
   dialog(
     "Share",
-    copyable("Link", new URL(gameLink("analyse", table.line(), table.ply), location.href).href),
+    warning && html("p.warning", { role: "alert" }, warning),
+    copyable("Link to the moves of this line", link),
     copyable("Position", table.frame.position),
-    field("PGN", html("textarea", { readonly: true, rows: 9 }, pgn)),
-    primary("Download PGN", () => download(pgn)),
+    whenReady(ask("export", study), (pgn) => [
+      field("PGN", html("textarea", { readonly: true, rows: 8 }, pgn)),
+      primary("Download PGN", () => download(pgn)),
+    ]),
   );
 }

@@ -1,14 +1,38 @@
+// @ts-check
 // A game on a board, with its move list and the ways to step and to move. Most views have one.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Game, Line, Outcome, Side } from "../types.js" */
 
 import { Arranger } from "../board/arranger.js";
 import { Board } from "../board/board.js";
 import { Mover } from "../board/mover.js";
 import { button } from "../controls.js";
 import { capital, fill, html } from "../dom.js";
+import { announce } from "../notices.js";
+import { thisTab } from "../preferences.js";
 import { ask } from "../server.js";
+import { nodesOf, Tree } from "../study/tree.js";
 import { MoveList } from "./move-list.js";
 
-/** A line may break at any hyphen, and a move in two halves is hard to read. */
+/**
+ * @typedef {object} TableView
+ * @property {() => boolean} mayMove
+ * @property {(text: string, seen?: number) => unknown} onMove `seen` counts the steps shown already.
+ * @property {() => void} onShow Called for each position shown.
+ */
+
+/**
+ * How the server is to referee: by rule 7, or by any rule set that fits.
+ * @typedef {{takeBack?: boolean, anyRules?: boolean}} Manner
+ */
+
+/** @typedef {"calm" | "busy" | "good" | "warn" | "bad"} Tone */
+
+/**
+ * A line may break at any hyphen, and a move in two halves is hard to read.
+ * @param {string} text
+ */
 function keepingMovesWhole(text) {
   const parts = text.split(/(\b[a-f][1-6][-x][\w-]+)/);
   return parts.map((part, index) => (index % 2 ? html("span.whole", {}, part) : part));
@@ -16,18 +40,20 @@ function keepingMovesWhole(text) {
 
 export class Table {
   board = new Board();
-  list = new MoveList((ply) => this.goTo(ply));
-  /** The server's account of the game: `start`, `rules`, `moves`, `frames`, `outcome` and `fits`. */
-  game = null;
+  list = new MoveList((id) => this.pick(id));
+  /** @type {Game} The server's account of the game. It has no frames until the first answer. */
+  game = { start: "", rules: "", moves: [], frames: [], outcome: null, fits: [], fault: null };
   ply = 0;
 
-  #view;
-  #manner;
   #loads = 0;
-  /** The view's tools, which are disabled until the server first answers. */
+  /** @type {Game | null} */
+  #listed = null;
+  /** @type {(HTMLButtonElement | HTMLSelectElement)[]} Disabled until the server first answers. */
   #waiting = [];
+  /** The name under which the tab remembers which side is at the bottom. */
+  #seat = "";
   #status = html("div.status", { "aria-live": "polite" });
-  #typed = html("input", {
+  #typed = html("input.typed", {
     type: "text",
     placeholder: "Type a move",
     "aria-label": "Type a move",
@@ -38,38 +64,46 @@ export class Table {
     onkeydown: (event) => this.#onTypedKey(event),
   });
   #steps = [
-    button("Start", () => this.goTo(0), { icon: "first", key: "Home", kind: "icon" }),
-    button("Back", () => this.goTo(this.ply - 1), { icon: "back", key: "ArrowLeft", kind: "icon" }),
-    button("Forward", () => this.goTo(this.ply + 1), {
-      icon: "forward",
-      key: "ArrowRight",
-      kind: "icon",
-    }),
-    button("End", () => this.goTo(Infinity), { icon: "last", key: "End", kind: "icon" }),
+    button("Start", () => this.step(-Infinity), { icon: "first", key: "Home", kind: "icon" }),
+    button("Back", () => this.step(-1), { icon: "back", key: "ArrowLeft", kind: "icon" }),
+    button("Forward", () => this.step(1), { icon: "forward", key: "ArrowRight", kind: "icon" }),
+    button("End", () => this.step(Infinity), { icon: "last", key: "End", kind: "icon" }),
   ];
 
   /**
-   * The view has `mayMove()`, `onMove(text, seen)`, and `onShow()`, which is called for each
-   * position shown. `manner` is how the server is to referee: `takeBack` or `anyRules`.
+   * @param {TableView} view
+   * @param {Manner} manner
    */
   constructor(view, manner = {}) {
-    this.#view = view;
-    this.#manner = manner;
+    this.view = view;
+    this.manner = manner;
     this.board.turnTo("south");
   }
 
-  /** The page of a view: the board, and beside it the view's own parts around the move list. */
+  /**
+   * The page of a view: the board, and beside it the view's own parts around the move list.
+   * @param {{gauge?: Child, above?: Child, below?: Child}} parts
+   */
   layout({ gauge, above, below }) {
-    const flip = button("Flip the board", () => this.board.flip(), {
+    const flip = button("Flip the board", () => this.#flip(), {
       icon: "flip",
       key: "F",
       kind: "icon",
     });
     const steps = html("div.steps", {}, this.#typed, this.#steps, flip);
-    const panel = html("section.panel", {}, this.#status, above, this.list.element, steps, below);
-    this.#waiting = [...panel.querySelectorAll(".tool, select")];
+    const foot = html("div.foot", {}, steps, below);
+    const panel = html("section.panel", {}, this.#status, above, this.list.element, foot);
+    this.#waiting = [...panel.querySelectorAll("button"), ...panel.querySelectorAll("select")];
     for (const each of this.#waiting) each.disabled = true;
     return html("div.table", {}, html("div.stage", {}, this.board.element, gauge), panel);
+  }
+
+  get isOpen() {
+    return this.board.element.isConnected;
+  }
+
+  get isSet() {
+    return this.game.frames.length > 0;
   }
 
   get frame() {
@@ -80,41 +114,100 @@ export class Table {
     return this.ply === this.game.moves.length;
   }
 
-  /** The game as the server wants to be told of it: up to a ply, and then with more moves. */
+  /**
+   * The game as the server wants to be told of it: up to a ply, and then with more moves.
+   * @param {string[]} more
+   * @returns {Line}
+   */
   line(ply = Infinity, ...more) {
     const { start, rules, moves } = this.game;
     return { start, rules, moves: [...moves.slice(0, ply), ...more] };
   }
 
-  /** Show a game at a ply; with `seen`, its last move is animated. False if it was overtaken. */
+  /** @param {Line} line */
+  holds({ start, rules, moves }) {
+    return JSON.stringify({ start, rules, moves }) === JSON.stringify(this.line());
+  }
+
+  /**
+   * Turn the board as it last was under this name, in this tab.
+   * @param {string} name
+   * @param {Side} usual
+   */
+  seat(name, usual = "south") {
+    this.#seat = `seat.${name}`;
+    this.board.turnTo(thisTab.recall(this.#seat, usual));
+  }
+
+  #flip() {
+    this.board.flip();
+    if (this.#seat) thisTab.remember(this.#seat, this.board.bottom);
+  }
+
+  /**
+   * Show a game at a ply; with `seen`, its last move is animated. False if it was overtaken.
+   * @param {Line & {salvage?: boolean}} line
+   * @param {{ply?: number, seen?: number}} how
+   */
   async load(line, { ply = Infinity, seen } = {}) {
+    const game = await this.fetch(line);
+    if (game) this.display(game, ply, seen);
+    return Boolean(game);
+  }
+
+  /**
+   * The server's account of a game, or null if another was asked for since, or the view was left.
+   * @param {Line} line
+   * @returns {Promise<Game | null>}
+   */
+  async fetch(line) {
     const load = ++this.#loads;
-    const current = () => load === this.#loads && this.board.element.isConnected;
-    let game;
+    const current = () => load === this.#loads && this.isOpen;
     this.board.use(null);
     try {
-      game = await ask("game", { ...line, ...this.#manner });
+      const game = await ask("game", { ...line, ...this.manner });
+      return current() ? game : null;
     } catch (refusal) {
-      if (this.game && current()) this.show();
+      if (this.isSet && current()) this.show();
       throw refusal;
-    } finally {
-      for (const each of this.#waiting.splice(0)) each.disabled = false;
     }
-    if (!current()) return false;
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} ply
+   * @param {number} [seen]
+   */
+  display(game, ply, seen) {
+    if (!this.isOpen) return;
+    for (const each of this.#waiting.splice(0)) each.disabled = false;
     this.game = game;
-    this.list.setGame(game);
-    this.#turnTo(ply, seen);
-    return true;
-  }
-
-  goTo(ply) {
-    if (this.game) this.#turnTo(ply, ply === this.ply + 1 && !this.atEnd ? 0 : undefined);
-  }
-
-  #turnTo(ply, seen) {
-    this.ply = Math.max(0, Math.min(ply, this.game.moves.length));
+    this.ply = Math.max(0, Math.min(ply, game.moves.length));
     this.show();
     if (seen !== undefined && this.frame.route) this.board.animate(this.frame.route, seen);
+  }
+
+  /** @param {number} ply */
+  goTo(ply) {
+    const next = ply === this.ply + 1 && !this.atEnd;
+    if (this.isSet) this.display(this.game, ply, next ? 0 : undefined);
+  }
+
+  /**
+   * @param {number} plies
+   * @returns {unknown}
+   */
+  step(plies) {
+    return this.goTo(this.ply + plies);
+  }
+
+  /**
+   * A move in the list has been clicked.
+   * @param {number} id
+   * @returns {unknown}
+   */
+  pick(id) {
+    return this.goTo(id);
   }
 
   /** Draw the current ply afresh, and let the view add to it. */
@@ -123,15 +216,30 @@ export class Table {
     board.tool = null;
     board.show(frame);
     board.point([]);
-    board.use(this.#view.mayMove() && !(this.atEnd && this.game.outcome) ? this.#tool() : null);
+    board.use(this.#takesMoves ? this.#tool() : null);
     board.speak(frame.move ? `Played ${frame.move}` : "");
-    this.list.select(this.ply);
-    this.#steps.forEach((step, index) => (step.disabled = index < 2 ? this.ply === 0 : this.atEnd));
-    this.#view.onShow();
+    for (const [index, step] of this.#steps.entries())
+      step.disabled = index < 2 ? this.ply === 0 : this.atEnd;
+    this.listMoves();
+    this.view.onShow();
   }
 
-  /** Name the players beside their goals; a side with no name goes by its own. */
+  listMoves() {
+    const { game } = this;
+    if (this.#listed !== game)
+      this.list.draw(new Tree(nodesOf(game, game.outcome)), game.frames[0].turn);
+    this.#listed = game;
+    this.list.select(this.ply);
+  }
+
+  /**
+   * Name the players beside their goals; a side with no name goes by its own.
+   * @param {Record<string, string | undefined>} names
+   * @param {Record<string, string | false>} details
+   * @param {Outcome | null} outcome
+   */
   setPlayers(names = {}, details = {}, outcome = this.game.outcome) {
+    /** @param {Side} side */
     const player = (side) => {
       const name = names[side] || capital(side);
       const detail = [name !== capital(side) && capital(side), details[side]];
@@ -141,13 +249,19 @@ export class Table {
     this.board.setPlayers({ south: player("south"), north: player("north") }, turn);
   }
 
-  /** Say how things stand. `tone` is "calm", "busy", "good", "warn" or "bad". */
+  /**
+   * Say how things stand.
+   * @param {Tone} tone
+   * @param {string} title
+   * @param {string} [text]
+   * @param {Child[]} extras
+   */
   say(tone, title, text, ...extras) {
     const hadFocus = this.#status.querySelector(":focus-visible");
     this.#status.dataset.tone = tone;
     fill(
       this.#status,
-      html("h1", {}, title),
+      html("h1", {}, keepingMovesWhole(title)),
       text && html("p", {}, keepingMovesWhole(text)),
       extras,
     );
@@ -156,27 +270,66 @@ export class Table {
 
   /** For a view in which only the latest position can be played. */
   offerReturn() {
-    const back = button("Back to the latest move", () => this.goTo(Infinity));
-    this.say("calm", "Looking back", "", html("div.row", {}, back));
+    const back = button("Back to the latest move", () => this.step(Infinity));
+    this.say("calm", "Looking back", "", html("div.row.actions", {}, back));
+  }
+
+  get #takesMoves() {
+    return this.view.mayMove() && !(this.atEnd && this.game.outcome);
   }
 
   #tool() {
-    const onMove = (text, seen) => this.#view.onMove(text, seen);
-    if (this.frame.inSetup) return new Arranger(this.board, this.frame, onMove);
-    return new Mover(
-      this.board,
-      this.frame,
-      this.#manner.anyRules ? this.game.fits : [this.game.rules],
-      onMove,
-    );
+    const { board, frame, game } = this;
+    /** @type {TableView["onMove"]} */
+    const onMove = (text, seen) => this.view.onMove(text, seen);
+    if (frame.inSetup) return this.#arranger(onMove);
+    const piece = {
+      position: frame.position,
+      rules: game.rules,
+      ruleSets: this.manner.anyRules ? game.fits : [game.rules],
+    };
+    return new Mover(board, frame.cells, onMove, {
+      starts: frame.starts,
+      landings: ask("landings", piece),
+      onward: (start, bounces) => ask("landings", { ...piece, start, bounces }),
+    });
   }
 
+  /**
+   * An arrangement that is not yet confirmed outlives a reload.
+   * @param {TableView["onMove"]} onMove
+   */
+  #arranger(onMove) {
+    const { board, frame } = this;
+    const name = `arranged.${this.#seat}.${frame.turn}.${frame.setupSquares.length}`;
+    return new Arranger(board, frame, {
+      sizes: thisTab.recall(name, undefined),
+      onChange: (sizes) => thisTab.remember(name, sizes),
+      onReady: (text) => {
+        thisTab.remember(name, null);
+        onMove(text);
+      },
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
   async #onTypedKey({ key }) {
     const text = this.#typed.value.trim();
     if (key === "Escape") this.#typed.blur();
-    if (key !== "Enter" || !text || !this.board.tool) return;
-    this.#typed.select();
-    await this.#view.onMove(text, 0);
-    if (this.#typed.value.trim() === text) this.#typed.value = "";
+    if (key !== "Enter" || !text) return;
+    if (!this.board.tool) return announce(this.#whyNoMove, "trouble");
+    this.#typed.value = "";
+    try {
+      await this.view.onMove(text, 0);
+    } catch (refusal) {
+      this.#typed.value ||= text;
+      this.#typed.select();
+      throw refusal;
+    }
+  }
+
+  get #whyNoMove() {
+    if (this.isSet && !this.atEnd) return "You are looking back. Go to the latest move first.";
+    return this.game.outcome ? "The game is over." : "No move can be made just now.";
   }
 }

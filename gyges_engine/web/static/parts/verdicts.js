@@ -1,8 +1,12 @@
+// @ts-check
 // The server's verdicts on moves, in signs and words.
+
+/** @import { Side, Verdict } from "../types.js" */
 
 import { capital, counted, html } from "../dom.js";
 import { percent } from "./wording.js";
 
+/** @type {Record<string, {sign: string, plural: string, tone: "warn" | "bad"}>} */
 export const ERRORS = {
   inaccuracy: { sign: "?!", plural: "inaccuracies", tone: "warn" },
   mistake: { sign: "?", plural: "mistakes", tone: "warn" },
@@ -10,6 +14,7 @@ export const ERRORS = {
   "missed win": { sign: "✕", plural: "missed wins", tone: "bad" },
 };
 
+/** @type {Record<string, string>} */
 const TITLES = {
   "set-up": "a set-up",
   best: "the best move",
@@ -17,32 +22,34 @@ const TITLES = {
   lost: "nothing would have held",
 };
 
+/** @type {(move: string, verdict: Verdict) => string} */
 export const title = (move, { judgement }) => `${move}: ${TITLES[judgement] ?? judgement}`;
 
-/** What a move has led to. */
-export function consequence({ score, isError, allowsWin, refutation }) {
-  const line = refutation.map(({ move }) => move);
-  if (isError && allowsWin)
-    return `It lets ${capital(score.winner)} win${line.length ? `: ${line.join(", ")}` : ""}.`;
-  if (score.winner)
-    return `${capital(score.winner)} ${score.plies > 1 ? "has a forced win" : "has won"}.`;
-  return `South's winning chance is ${percent(score.chance)}.${line.length ? ` The reply is ${line[0]}.` : ""}`;
+/**
+ * What a move has led to.
+ * @param {Verdict} verdict
+ */
+export function consequence({ score, isError, allowsWin, book, bookBest }) {
+  if (book && bookBest) {
+    const best =
+      book.rank > 1 ? ` Its best is ${bookBest.move}, with ${percent(bookBest.chance)}.` : "";
+    return `The book ranks it ${book.rank} of ${book.of}, and gives South ${percent(book.chance)}.${best}`;
+  }
+  if (!score.winner) return `South's winning chance is ${percent(score.chance)}.`;
+  if (isError && allowsWin) return `It lets ${capital(score.winner)} win.`;
+  return `${capital(score.winner)} ${score.plies === 1 ? "has won" : "has a forced win"}.`;
 }
 
-/** Each side's errors, counted by kind. */
-export function tally(verdicts, frames) {
-  const row = (side) => {
-    const own = verdicts.filter(({ ply }) => frames[ply - 1].turn === side);
-    const counts = Object.entries(ERRORS).flatMap(([kind, { plural }]) => {
-      const count = own.filter(({ judgement }) => judgement === kind).length;
-      return count ? [html("span", { "data-kind": kind }, counted(count, kind, plural))] : [];
-    });
-    return html(
-      "p",
-      {},
-      html("b", {}, capital(side)),
-      counts.length ? counts : html("span", {}, "no errors"),
-    );
-  };
-  return [row("south"), row("north")];
+/**
+ * A side's errors, counted by kind.
+ * @param {Side} side
+ * @param {Verdict[]} verdicts On that side's moves.
+ */
+export function tally(side, verdicts) {
+  const counts = Object.entries(ERRORS).flatMap(([kind, { plural }]) => {
+    const count = verdicts.filter(({ judgement }) => judgement === kind).length;
+    return count ? [html("span", { "data-kind": kind }, counted(count, kind, plural))] : [];
+  });
+  const errors = counts.length ? counts : html("span", {}, "no errors");
+  return html("p", {}, html("b", {}, capital(side)), errors);
 }

@@ -1,249 +1,142 @@
-// Free analysis: move for either side while the engine shows its best lines.
+// @ts-check
+// Free analysis of a study: move for either side while the engine shows its best lines.
+
+/** @import { Arrow } from "../board/board.js" */
 
 import { opponent } from "../board/geometry.js";
-import { button, toggle, tool } from "../controls.js";
-import { capital, fill, html } from "../dom.js";
-import { RULE_SETS, playable } from "../engine.js";
-import { gameLink, readLink, showAddress, visit } from "../link.js";
-import { announce } from "../notices.js";
+import { toggle, tool } from "../controls.js";
+import { capital, html } from "../dom.js";
+import { playable } from "../engine.js";
+import { gameLink, visit } from "../link.js";
+import { EngineLines } from "../parts/engine-lines.js";
+import { Explorer } from "../parts/explorer.js";
 import { Gauge } from "../parts/gauge.js";
-import { importGame } from "../parts/importer.js";
 import { askSettings } from "../parts/new-game.js";
-import { share } from "../parts/share.js";
-import { Table } from "../parts/table.js";
-import { ending, listed, percent, scoreText } from "../parts/wording.js";
+import { ending, listed } from "../parts/wording.js";
 import { recall, remember } from "../preferences.js";
-import { search, stopSearch } from "../server.js";
+import { StudyTable } from "../study/study-table.js";
 import { startGame } from "./play.js";
 
-const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
-
 export class Analyse {
-  table = new Table(this);
-  #shown = recall("analysis", { engine: true, threats: true });
-  /** The game as it was before a move was tried in its middle, and the ply at which that was. */
-  #mainLine = null;
-  #best = [];
+  /** @type {StudyTable} */
+  table = new StudyTable(this, "analyse");
+  #shown = { engine: true, threats: true, explorer: false, ...recall("analysis", {}) };
+  /** What the engine and the explorer were last asked, so that a new comment restarts neither. */
+  #asked = "";
   #gauge = new Gauge();
-  #lines = html("div.lines");
-  #effort = html("p.effort");
-  #rules = html(
-    "select",
-    { "aria-label": "Rules", onchange: () => this.#changeRules() },
-    RULE_SETS.map((value) => html("option", { value }, capital(value))),
-  );
+  #lines = new EngineLines(this.#gauge, (arrows) => this.#point(arrows));
+  #explorer = new Explorer((move) => this.table.play(move, 0));
   element = this.table.layout({
     gauge: this.#gauge.element,
-    above: html(
-      "div.engine",
-      {},
+    above: [
       html(
-        "div.row",
+        "div.engine",
         {},
-        this.#switch("Engine", "engine"),
-        this.#switch("Threats", "threats"),
-        this.#rules,
+        html(
+          "div.row.switches",
+          {},
+          this.#switch("Engine", "engine"),
+          this.#switch("Threats", "threats"),
+          this.#switch("Explorer", "explorer"),
+        ),
+        this.#lines.element,
       ),
-      this.#lines,
-      this.#effort,
-    ),
+      this.#explorer.element,
+    ],
     below: html(
       "div.tools",
       {},
       tool("Edit", "edit", () => visit(gameLink("edit", this.#position)), "E"),
-      tool("Import", "open", () =>
-        importGame((line, record) => visit(gameLink("analyse", line), record)),
-      ),
-      tool("Share", "share", () => share(this.table, this.#record)),
-      tool("Review", "chart", () => visit(gameLink("report", this.table.line()), this.#record)),
+      tool("Review", "chart", () => this.table.openIn("report")),
       tool("Play on", "play", () => this.#playFromHere()),
-      tool(
-        "New",
-        "plus",
-        () => visit(gameLink("analyse", { ...this.table.line(0), start: "startpos" })),
-        "N",
-      ),
+      Object.values(this.table.tools),
     ),
   });
 
-  async open(fields) {
-    const standard = { start: "standard", rules: playable("classic"), moves: [] };
-    this.table.say("busy", "Setting the table…");
-    try {
-      const { game, ply } = readLink(fields) ?? { game: standard };
-      await this.table.load(game, { ply });
-    } catch (refusal) {
-      announce(refusal.message, "trouble");
-      await this.table.load(standard);
-    }
+  /** @param {URLSearchParams} fields */
+  open(fields) {
+    this.#explorer.element.hidden = true;
+    return this.table.open(fields, { start: "standard", rules: playable("classic"), moves: [] });
   }
 
-  get #position() {
-    return { start: this.table.frame.position, rules: this.table.game.rules, moves: [] };
-  }
-
-  /** An imported game's tags and comments, which hold only while its moves are unchanged. */
-  get #record() {
-    const { comments } = history.state ?? {};
-    return !this.#mainLine && comments?.length === this.table.game.frames.length
-      ? history.state
-      : {};
+  onReturn() {
+    return this.table.catchUp();
   }
 
   mayMove() {
     return true;
   }
 
+  /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
-    return this.#follow([text], seen);
-  }
-
-  async #follow(moves, seen) {
-    const { table } = this;
-    const { ply, game } = table;
-    const known = moves.every((move, index) =>
-      [game.moves[ply + index], game.frames[ply + index + 1]?.move].includes(move),
-    );
-    if (known) return table.load(table.line(), { ply: ply + moves.length, seen });
-    const earlier = this.#mainLine;
-    if (!table.atEnd) this.#mainLine ??= { line: table.line(), ply };
-    return table.load(table.line(ply, ...moves), { seen }).catch((refusal) => {
-      this.#mainLine = earlier;
-      table.show();
-      throw refusal;
-    });
+    return this.table.play(text, seen);
   }
 
   onShow() {
     const { table } = this;
-    const outcome = table.atEnd && table.game.outcome;
-    const { tags = {} } = this.#record;
-    stopSearch();
-    showAddress(gameLink("analyse", table.line(), table.ply));
-    table.setPlayers({ south: tags.White, north: tags.Black });
-    this.#rules.value = table.game.rules;
+    const { node, sideMoves } = table;
+    const line = table.line(table.ply);
+    const outcome = table.atEnd ? table.game.outcome : null;
+    const asked = JSON.stringify([line, node.id, this.#shown]);
     this.#describe(outcome);
-    this.#showLines([]);
-    this.#effort.textContent = "";
-    this.#lines.hidden = !this.#shown.engine || Boolean(outcome);
-    if (outcome) this.#gauge.set({ south: 1, north: 0 }[outcome.winner] ?? 0.5);
-    else if (this.#shown.engine) this.#analyse();
-    else this.#gauge.set(0.5);
-  }
-
-  #describe(outcome) {
-    const { frame, ply } = this.table;
-    const comment = this.#record.comments?.[ply];
-    const extras = [
-      comment && html("blockquote", {}, comment),
-      this.#mainLine &&
-        html(
-          "div.row",
-          {},
-          button("Back to the main line", () => this.#leaveVariation()),
-        ),
-    ];
-    if (outcome) return this.table.say("calm", ...ending(outcome), extras);
-    const threats = this.#threats.map(({ move }) => move);
-    const title = `${capital(frame.turn)} to ${frame.inSetup ? "set up" : "move"}`;
-    const warning =
-      threats.length && `${capital(opponent(frame.turn))} threatens ${listed(threats)}.`;
-    this.table.say(
-      warning ? "warn" : "calm",
-      title,
-      warning || "You may move for either side.",
-      extras,
-    );
-  }
-
-  async #analyse() {
-    const { table } = this;
-    this.#effort.textContent = "Thinking…";
-    const report = ({ lines, depth, nodes }, done) => {
-      const [{ score } = {}] = lines;
-      if (score) this.#gauge.set(score.chance);
-      this.#showLines(lines);
-      const facts = [
-        score && `South ${percent(score.chance)}`,
-        depth && `depth ${depth}`,
-        nodes && `${COUNT.format(nodes)} positions`,
-      ];
-      this.#effort.textContent = [...facts, done ? "finished" : "thinking…"]
-        .filter(Boolean)
-        .join(" · ");
-    };
-    try {
-      report(await search("analyse", table.line(table.ply), report), true);
-    } catch (refusal) {
-      this.#effort.textContent = refusal.message;
+    if (asked === this.#asked) return this.#point(this.#lines.arrows);
+    this.#asked = asked;
+    this.#explorer.element.hidden = !this.#shown.explorer;
+    if (this.#shown.explorer) this.#explorer.show(line);
+    if (outcome || !this.#shown.engine) {
+      this.#lines.stop();
+      this.#gauge.set(outcome && (outcome.winner ? Number(outcome.winner === "south") : 0.5));
+    } else {
+      this.#lines.analyse(line, (moves, count) =>
+        table.explore(node, [...sideMoves, ...moves], sideMoves.length + count),
+      );
     }
   }
 
-  #showLines(lines) {
-    const row = ({ score, moves, route }) =>
-      html(
-        "div.line",
-        {
-          onpointerenter: () => this.#point([[route, "best"]]),
-          onpointerleave: () => this.#point(this.#best),
-        },
-        html(
-          `span.score.${score?.chance < 0.5 ? "north" : "south"}`,
-          {},
-          score ? scoreText(score) : "–",
-        ),
-        moves.map((move, index) =>
-          html(
-            "button",
-            { tabindex: index ? -1 : 0, onclick: () => this.#follow(moves.slice(0, index + 1), 0) },
-            move,
-          ),
-        ),
-      );
-    const focused = [...this.#lines.children].findIndex((line) =>
-      line.contains(document.activeElement),
-    );
-    fill(this.#lines, lines.map(row));
-    this.#lines.children[focused]?.querySelector("button")?.focus();
-    this.#best = lines.map(({ route }, index) => [route, index ? "other" : "best"]);
-    this.#point(this.#best);
+  /** @param {import("../types.js").Outcome | null} outcome */
+  #describe(outcome) {
+    const { table } = this;
+    const { turn, inSetup } = table.frame;
+    if (outcome) return table.say("calm", ...ending(outcome), table.notes());
+    const threats = this.#threats.map(({ move }) => move);
+    const title = `${capital(turn)} to ${inSetup ? "set up" : "move"}`;
+    const usual = table.sideLine ? "This is the engine's line." : "You may move for either side.";
+    if (!threats.length) return table.say("calm", title, usual, table.notes());
+    const warning = `${capital(opponent(turn))} threatens ${listed(threats)}.`;
+    table.say("warn", title, warning, table.notes());
+  }
+
+  get #position() {
+    return { start: this.table.frame.position, rules: this.table.game.rules, moves: [] };
   }
 
   get #threats() {
     return this.#shown.threats ? this.table.frame.threats : [];
   }
 
-  /** Threats mostly share their route, so one arrow stands for all. */
+  /**
+   * Threats mostly share their route, so one arrow stands for all.
+   * @param {Arrow[]} arrows
+   */
   #point(arrows) {
     this.table.board.point([...arrows, [this.#threats[0], "threat"]]);
   }
 
+  /**
+   * @param {string} label
+   * @param {"engine" | "threats" | "explorer"} name
+   */
   #switch(label, name) {
     return toggle(label, this.#shown[name], (on) => {
       this.#shown[name] = on;
       remember("analysis", this.#shown);
-      if (this.table.game) this.table.show();
+      if (this.table.isSet) this.onShow();
     });
-  }
-
-  #changeRules() {
-    return this.table.load(
-      { ...this.table.line(), rules: this.#rules.value },
-      { ply: this.table.ply },
-    );
-  }
-
-  #leaveVariation() {
-    const { line, ply } = this.#mainLine;
-    this.#mainLine = null;
-    return this.table.load(line, { ply });
   }
 
   #playFromHere() {
     const { frame, game } = this.table;
-    askSettings((settings) => startGame(settings, frame.position), {
-      engineSide: opponent(frame.turn),
-      rules: game.rules,
-    });
+    const offered = { engineSide: opponent(frame.turn), rules: game.rules };
+    askSettings((settings) => startGame(settings, frame.position), offered);
   }
 }

@@ -1,4 +1,8 @@
+// @ts-check
 // The position editor. The server says whether what stands on the board is a position.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Frame } from "../types.js" */
 
 import { Board } from "../board/board.js";
 import { Editor } from "../board/editor.js";
@@ -6,106 +10,152 @@ import { pieceIcon } from "../board/shapes.js";
 import { button, choice, field, primary } from "../controls.js";
 import { html } from "../dom.js";
 import { gameLink, readLink, showAddress, visit } from "../link.js";
-import { ask } from "../server.js";
+import { thisTab } from "../preferences.js";
+import { rulesMenu } from "../rule-sets.js";
+import { ask, Refusal } from "../server.js";
 
+/** @type {[number, Child][]} */
 const BRUSHES = [1, 2, 3].map((size) => [
   size,
   [pieceIcon(size), html("span.unseen", {}, `Size ${size}`)],
 ]);
+/** @type {[string, string][]} */
+const TURNS = [
+  ["s", "South"],
+  ["n", "North"],
+];
+/** A board as the editor writes it, be it a position or not. */
+const BOARD = /^((?:[0-3]{6}\/){5}[0-3]{6}) ([sn])$/;
 
 export class Edit {
   #board = new Board();
   #editor = new Editor(this.#board, () => this.#readBoard());
-  #line = { start: "standard", rules: "classic", moves: [] };
-  #text = html("input", {
-    type: "text",
-    spellcheck: "false",
-    oninput: () => this.#check(this.#text.value),
-  });
+  #rules = rulesMenu(() => this.#check());
+  #text = html("input", { type: "text", spellcheck: "false", oninput: () => this.#check() });
   #fault = html("p.error", { role: "alert" });
-  #done = primary("Analyse", () => visit(gameLink("analyse", this.#line)), "Y");
+  #done = primary("Analyse", () => this.#analyse(), "Y");
+  /** @type {HTMLFormElement} */
   #form = html(
     "form.stack.padded",
-    { onsubmit: (event) => (event.preventDefault(), this.#done.click()) },
-    choice(
-      "Put down",
-      "brush",
-      [...BRUSHES, [0, "Remove"]],
-      1,
-      (size) => (this.#editor.brush = size),
+    { onkeydown: (event) => this.#onFormKey(event) },
+    choice("Put down", "brush", [...BRUSHES, [0, "Remove"]], 1, (brush) =>
+      Object.assign(this.#editor, { brush }),
     ),
-    choice(
-      "To move",
-      "turn",
-      [
-        ["s", "South"],
-        ["n", "North"],
-      ],
-      "s",
-      () => this.#readBoard(),
-    ),
+    choice("To move", "turn", TURNS, "s", () => this.#readBoard()),
     field("Position", this.#text),
-    this.#fault,
-    html(
-      "div.row",
-      {},
-      button("Clear", () => this.#set("startpos")),
-      button("Standard", () => this.#set("standard")),
-      button("Flip", () => this.#board.flip(), { key: "F" }),
-    ),
-    this.#done,
+    field("Rules", this.#rules),
   );
   element = html(
     "div.table",
     {},
     html("div.stage", {}, this.#board.element),
     html(
-      "section.panel.short",
+      "section.panel.editing",
       {},
       html(
         "div.status",
         {},
         html("h1", {}, "Edit the position"),
-        html(
-          "p",
-          {},
-          "Click a square, or type 0 to 3 on it. Drag a piece to move it, or off the board to remove it.",
-        ),
+        this.#fault,
+        html("p", {}, "Click a square, or type 0 to 3 on it. Drag a piece to move or remove it."),
       ),
       this.#form,
+      html(
+        "div.foot.row",
+        {},
+        button("Clear", () => this.#set("startpos")),
+        button("Standard", () => this.#set("standard")),
+        button("Flip the board", () => this.#flip(), { icon: "flip", key: "F", kind: "icon" }),
+        this.#done,
+      ),
     ),
   );
 
+  /** @param {URLSearchParams} fields */
   async open(fields) {
+    const { start = "standard", rules = "classic" } = readLink(fields)?.game ?? {};
+    const [, rows, turn] = start.match(BOARD) ?? [];
+    this.#board.turnTo(thisTab.recall("seat.study", "south"));
+    this.#rules.value = rules;
+    this.#rules.value ||= "classic";
+    if (rows) {
+      this.#editor.cells = [...rows.replaceAll("/", "")].map(Number);
+      this.#turn.value = turn;
+    }
     this.#board.use(this.#editor);
-    Object.assign(this.#line, readLink(fields)?.game, { moves: [] });
-    await this.#set(this.#line.start);
+    await this.#set(start);
+  }
+
+  /**
+   * A digit goes on the square that was last clicked.
+   * @param {KeyboardEvent} event
+   */
+  onKey(event) {
+    const { touched } = this.#editor;
+    if (touched !== null && this.#editor.type(event.key, touched)) event.preventDefault();
+  }
+
+  get #turn() {
+    return /** @type {RadioNodeList} */ (this.#form.elements.namedItem("turn"));
+  }
+
+  /** @param {string} start */
+  #line(start) {
+    return { start, rules: this.#rules.value, moves: [] };
+  }
+
+  #flip() {
+    this.#board.flip();
+    thisTab.remember("seat.study", this.#board.bottom);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onFormKey(event) {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    return this.#analyse();
+  }
+
+  /** The text may be newer than the board, so it is checked again. */
+  async #analyse() {
+    const position = await this.#check();
+    if (position) visit(gameLink("analyse", this.#line(position)));
   }
 
   #readBoard() {
-    const rows = this.#editor.cells.join("").match(/.{6}/g);
-    return this.#set(`${rows.join("/")} ${this.#form.elements.turn.value}`);
+    const rows = this.#editor.cells.join("").match(/.{6}/g) ?? [];
+    const text = `${rows.join("/")} ${this.#turn.value}`;
+    showAddress(gameLink("edit", this.#line(text)));
+    return this.#set(text);
   }
 
+  /** @param {string} text */
   async #set(text) {
     this.#text.value = text;
-    const position = await this.#check(text);
+    const position = await this.#check();
     if (position) this.#text.value = position;
   }
 
-  /** Show a position and return its usual spelling, or else say what is wrong with it. */
-  async #check(start) {
-    const answer = await ask("game", { ...this.#line, start }).catch((refusal) => refusal);
-    if (start !== this.#text.value || !this.element.isConnected) return null;
-    const [frame] = answer.frames ?? [];
-    this.#fault.textContent = frame ? "" : answer.message.replace(/^.* is not a position: /, "");
-    this.#done.disabled = !frame;
-    if (!frame) return null;
-    this.#line.start = frame.position;
+  /**
+   * Show the position in the text and return its usual spelling, or else say what is wrong with it.
+   * @returns {Promise<string | null>}
+   */
+  async #check() {
+    const text = this.#text.value;
+    /** @type {{frames: Frame[]} | Refusal} */
+    const answer = await ask("game", this.#line(text)).catch((refusal) => refusal);
+    if (text !== this.#text.value || !this.element.isConnected) return null;
+    this.#done.disabled = answer instanceof Refusal;
+    if (answer instanceof Refusal) {
+      this.#fault.textContent = answer.message.replace(/^.* is not a position: /, "");
+      return null;
+    }
+    const [frame] = answer.frames;
+    this.#fault.textContent = "";
     this.#editor.cells = [...frame.cells];
-    this.#form.elements.turn.value = frame.turn[0];
+    this.#turn.value = frame.turn[0];
     this.#board.show(frame);
-    showAddress(gameLink("edit", this.#line));
+    showAddress(gameLink("edit", this.#line(frame.position)));
     return frame.position;
   }
 }

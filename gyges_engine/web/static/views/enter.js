@@ -1,81 +1,149 @@
+// @ts-check
 // The way into a review: import a record, or click in a game that was played elsewhere.
 
+/** @import { TreeNode } from "../study/tree.js" */
+/** @import { Game } from "../types.js" */
+
 import { button, primary, tool } from "../controls.js";
-import { capital, html } from "../dom.js";
+import { capital, counted, html } from "../dom.js";
 import { engine } from "../engine.js";
-import { gameLink, readLink, showAddress, visit } from "../link.js";
 import { announce } from "../notices.js";
-import { importGame } from "../parts/importer.js";
-import { share } from "../parts/share.js";
-import { Table } from "../parts/table.js";
 import { ending, fitting } from "../parts/wording.js";
-
-const EMPTY = { start: "startpos", rules: "classic", moves: [] };
-
-const review = (line, record) => visit(gameLink("report", line), record);
+import { splitRules } from "../rule-sets.js";
+import { ask } from "../server.js";
+import { StudyTable, stepsOf } from "../study/study-table.js";
 
 export class Enter {
-  table = new Table(this, { anyRules: true });
-  #undo = tool("Undo", "undo", () => this.table.load(this.table.line(-1)), "U");
+  /** @type {StudyTable} */
+  table = new StudyTable(this, "review", { anyRules: true });
   element = this.table.layout({
     below: html(
       "div.tools",
       {},
-      this.#undo,
-      tool("Import", "open", () => importGame(review)),
-      tool("Share", "share", () => share(this.table)),
-      tool("Start again", "plus", () => visit("#/review")),
+      tool("Analyse", "chart", () => this.table.openIn("analyse")),
+      Object.values(this.table.tools),
     ),
   });
 
-  async open(fields) {
-    try {
-      await this.table.load(readLink(fields)?.game ?? EMPTY);
-    } catch (refusal) {
-      announce(refusal.message, "trouble");
-      await this.table.load(EMPTY);
-    }
+  /** @param {URLSearchParams} fields */
+  open(fields) {
+    return this.table.open(fields, { start: "startpos", rules: "classic", moves: [] });
+  }
+
+  onReturn() {
+    return this.table.catchUp();
   }
 
   mayMove() {
-    return this.table.atEnd;
+    return true;
   }
 
+  /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
-    return this.table.load(this.table.line(Infinity, text), { seen });
+    const { table } = this;
+    return table.inTurn(async () => {
+      const game = await table.check(text);
+      const known = table.node.children.find(({ move }) => move === game.frames.at(-1)?.move);
+      await table.select(known ?? (await this.#enter(game)), seen);
+    });
+  }
+
+  /**
+   * A move in the middle of the game mends it: the later moves follow the new one, as far as they
+   * can. If some cannot, the old line stays as a variation.
+   * @param {Game} entered Up to the new move.
+   */
+  async #enter({ start, rules, moves }) {
+    const { study, node } = this.table;
+    const [replaced, ...later] = node.line().slice(node.ply + 1);
+    const line = { start, rules, moves: [...moves, ...later.map(({ written }) => written)] };
+    /** @type {Game} */
+    const game = await ask("game", { ...line, anyRules: true, salvage: true });
+    const steps = stepsOf(game).slice(node.ply);
+    const lost = later.length - (steps.length - 1);
+    if (game.rules !== study.rules) await this.#checkRules(game.rules);
+    const first = study.edit(node, () => {
+      const result = lost ? null : (later.at(-1) ?? replaced ?? node).ending;
+      let last = node;
+      for (const [index, step] of steps.entries())
+        last = study.add(last, { ...later[index - 1]?.fields(), ...step });
+      // A result that the moves gave is worked out anew. One that was typed in goes along.
+      if (!last.ending && result && !this.table.game.outcome) last.ending = result;
+      const added = last.line()[node.ply + 1];
+      node.ending = null;
+      node.children = [added, ...node.children.filter((child) => child !== added)];
+      if (replaced && !lost && !hasNotes(replaced, study.tree.walk(replaced)))
+        study.tree.remove(replaced);
+      study.setRules(game.rules);
+      return added;
+    });
+    if (lost) {
+      const count = counted(lost, "later move no longer fits", "later moves no longer fit");
+      announce(`${count}, and the old line is kept as a variation: ${game.fault}`, "trouble");
+    }
+    return first;
+  }
+
+  /**
+   * Throws if any line of the study is illegal under these rules.
+   * @param {string} rules
+   */
+  async #checkRules(rules) {
+    try {
+      await ask("check study", { ...this.table.study.fields(), rules });
+    } catch (refusal) {
+      this.table.show();
+      throw refusal;
+    }
   }
 
   onShow() {
     const { table } = this;
     const { moves, fits, outcome, frames } = table.game;
-    table.setPlayers();
-    showAddress(moves.length ? gameLink("review", table.line()) : "#/review");
-    this.#undo.disabled = !moves.length;
-    if (!table.atEnd) return table.offerReturn();
     if (!moves.length) {
       const text =
         "Import a record, or click in a game from Board Game Arena or a wooden board. Whoever moved first is South.";
+      const importer = primary("Import a record", () => table.offerImport());
+      return table.say("calm", "Review a game", text, html("div.row.actions", {}, importer));
+    }
+    if (!table.atEnd) {
+      const back = button("Back to the latest move", () => table.step(Infinity));
+      const text = "Another move here takes the place of the next one, and the rest follow it.";
       return table.say(
         "calm",
-        "Review a game",
+        "Looking back",
         text,
-        html(
-          "div.row",
-          {},
-          primary("Import a record", () => importGame(review)),
-        ),
+        html("div.row.actions", {}, back),
+        table.notes(),
       );
     }
-    const choices = fits.filter((name) => engine.rules.includes(name));
-    const start = (rules, index) =>
-      (index ? button : primary)(index ? capital(rules) : `Review as ${rules}`, () =>
-        review({ ...table.line(), rules }),
-      );
+    const playable = fits.filter((name) => engine.rules.includes(name));
+    const choices = (playable.length ? playable : fits).map((rules, index) => {
+      const { base } = splitRules(rules);
+      const start = () => this.#review(rules);
+      return index ? button(capital(base), start) : primary(`Review as ${base}`, start);
+    });
     table.say(
       "calm",
-      outcome ? ending(outcome)[0] : `Enter ${capital(frames.at(-1).turn)}'s move`,
+      outcome ? ending(outcome)[0] : `Enter ${capital(table.frame.turn)}'s move`,
       fitting(fits),
-      frames.at(-1).route && html("div.row", {}, (choices.length ? choices : fits).map(start)),
+      frames.at(-1)?.route && html("div.row.actions", {}, choices),
+      table.notes(),
     );
   }
+
+  /** @param {string} rules */
+  async #review(rules) {
+    const { table } = this;
+    await table.inTurn(() => table.changeRules(rules));
+    await table.openIn("report", table.study.tree.root);
+  }
 }
+
+/**
+ * Whether a line has more than the moves and comments that a mended game takes over from it.
+ * @param {TreeNode} first
+ * @param {TreeNode[]} nodes
+ */
+const hasNotes = (first, nodes) =>
+  Boolean(first.comment || first.marks.length) || nodes.some(({ children }) => children.length > 1);

@@ -1,137 +1,141 @@
+// @ts-check
 // A game against the engine, or between two people. The server keeps it after every move.
+
+/** @import { Line, Outcome, Settings, Side } from "../types.js" */
 
 import { opponent } from "../board/geometry.js";
 import { button, confirmThen, primary, tool } from "../controls.js";
 import { capital, html } from "../dom.js";
 import { engine, engineReady, playable } from "../engine.js";
-import { gameLink, showAddress, visit } from "../link.js";
+import { gameLink, visit } from "../link.js";
 import { announce } from "../notices.js";
 import { askSettings, usualSettings } from "../parts/new-game.js";
-import { showSavedGames } from "../parts/saved-games.js";
+import { PlayedGame } from "../parts/played-game.js";
+import { showSaved } from "../parts/saved-games.js";
 import { share } from "../parts/share.js";
 import { Table } from "../parts/table.js";
 import { ending } from "../parts/wording.js";
-import { ask, search, stopSearch } from "../server.js";
+import { thisTab } from "../preferences.js";
+import { rulesText } from "../rule-sets.js";
+import { Refusal, search, stopSearch } from "../server.js";
+import { nodesOf } from "../study/tree.js";
 
 const HINT_SECONDS = 1;
 
-function newKey() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) =>
-    byte.toString(16).padStart(2, "0"),
-  ).join("");
-}
-
+/** @param {Settings} settings */
 export const startGame = (settings, start = "startpos") =>
-  visit("#/play?new", { ...settings, start });
+  visit(PlayedGame.begin(settings, start).link);
 
 export class Play {
+  /** @type {Table} */
   table = new Table(this, { takeBack: true });
-  /** All of a stored game but its moves: `key`, `engineSide`, `level`, `seconds` and `resigned`. */
-  #terms;
-  /** The ply of a careless move that its player has let stand. */
+  #game = new PlayedGame(usualSettings());
+  /** @type {number | null} The ply of a careless move that its player has let stand. */
   #letStand = null;
-  /** The ply at which the engine has taken a careless move back. */
+  /** @type {number | null} The ply at which the engine has taken a careless move back. */
   #secondThought = null;
   #tools = {
     hint: tool("Hint", "hint", () => this.#hint(), "H"),
     undo: tool("Undo", "undo", () => this.#undo(), "U"),
     resign: tool("Resign", "flag", () => this.#offerResignation()),
-    share: tool("Share", "share", () => share(this.table, { tags: this.#tags })),
+    share: tool("Share", "share", () => this.#share()),
     games: tool("Games", "list", () =>
-      showSavedGames((key) => key === this.#terms?.key && startGame(usualSettings())),
+      showSaved(
+        (kind, key) => kind === "game" && key === this.#game.key && startGame(usualSettings()),
+      ),
     ),
     new: tool("New", "plus", () => askSettings(startGame), "N"),
   };
   element = this.table.layout({ below: html("div.tools", {}, Object.values(this.#tools)) });
 
+  /** @param {URLSearchParams} fields */
   async open(fields) {
-    const { table } = this;
-    table.say("busy", "Setting the table…");
-    const { start, rules, moves, key, engineSide, level, seconds, resigned } =
-      await this.#choose(fields);
-    this.#terms = { key, engineSide, level, seconds, resigned };
-    table.board.turnTo(engineSide === "south" ? "north" : "south");
-    if (!(await table.load({ start, rules, moves }))) return;
-    if (moves.length) showAddress(`#/play?game=${key}`);
+    this.table.say("busy", "Setting the table…");
+    await this.#take(await PlayedGame.open(fields));
     await engineReady;
-    if (!this.element.isConnected) return;
+    const game = this.#game;
+    if (!this.table.isOpen || !this.table.isSet) return;
     this.#namePlayers();
-    const unplayable = engineSide && !table.game.moves.length && playable(rules) !== rules;
-    if (unplayable) await table.load({ start, rules: playable(rules), moves });
-  }
-
-  /** The game that the address names, or else the latest if it is unfinished, or else a new one. */
-  async #choose(fields) {
-    const fresh = {
-      start: "startpos",
-      ...usualSettings(),
-      ...history.state,
-      key: newKey(),
-      moves: [],
-      resigned: null,
-    };
-    if (fields.has("new")) return fresh;
-    if (!fields.has("game")) {
-      const [latest] = await ask("saved");
-      return latest?.result === "*" ? latest : fresh;
+    if (game.engineSide && !game.moves.length && playable(game.rules) !== game.rules) {
+      game.rules = playable(game.rules);
+      await this.#show();
     }
-    return ask("load", { key: fields.get("game") }).catch((refusal) => {
-      announce(refusal.message, "trouble");
-      return fresh;
-    });
   }
 
+  async onReturn() {
+    const game = this.#game;
+    if (this.table.isSet && (await game.isStale()) && game === this.#game) await this.#catchUp();
+  }
+
+  /** @param {PlayedGame} game */
+  #take(game) {
+    this.#game = game;
+    this.#letStand = this.#secondThought = null;
+    this.table.seat(game.key, game.engineSide === "south" ? "north" : "south");
+    return this.#show();
+  }
+
+  /** @param {number} [seen] */
+  async #show(seen) {
+    if (!this.table.isOpen) return;
+    this.#game.showAddress();
+    await this.table.load(this.#game.line, { seen });
+  }
+
+  async #catchUp() {
+    const game = await PlayedGame.load(this.#game.key);
+    const change = game ? "changed in another tab, and is shown as it stands" : "deleted";
+    announce(`That game has been ${change}.`);
+    await this.#take(game ?? PlayedGame.begin(usualSettings()));
+  }
+
+  /** @returns {Outcome | null} */
   get #outcome() {
-    const { resigned } = this.#terms;
+    const { resigned } = this.#game;
     if (!resigned) return this.table.game.outcome;
-    return {
-      winner: opponent(resigned),
-      termination: "resignation",
-      result: resigned === "north" ? "1-0" : "0-1",
-    };
+    const result = resigned === "north" ? "1-0" : "0-1";
+    return { winner: opponent(resigned), termination: "resignation", result };
   }
 
-  /** Rule 7: a person has just left a win, and has not yet said whether the move stands. */
-  get #careless() {
-    const { frame, ply } = this.table;
-    return (
-      frame.route &&
-      frame.win &&
-      opponent(frame.turn) !== this.#terms.engineSide &&
-      this.#letStand !== ply
-    );
+  /** @returns {Side | null} Rule 7: the side that has just left a win. */
+  get #carelessSide() {
+    const { frames } = this.table.game;
+    const { move, win, turn } = frames[frames.length - 1];
+    return move && win ? opponent(turn) : null;
   }
 
-  get #engineWasCareless() {
-    const { route, win, turn } = this.table.frame;
-    return route && win && opponent(turn) === this.#terms.engineSide;
+  /** A person has just left a win, and has not yet said whether the move stands. */
+  get #mayTakeBack() {
+    const side = this.#carelessSide;
+    const stands = this.#letStand === this.table.game.moves.length;
+    return side !== null && side !== this.#game.engineSide && !stands;
   }
 
+  /** @returns {Record<string, string>} */
   get #names() {
-    const { engineSide } = this.#terms;
+    const { engineSide } = this.#game;
     return engineSide ? { [engineSide]: engine.name, [opponent(engineSide)]: "You" } : {};
   }
 
   get #tags() {
     const { south = "South", north = "North" } = this.#names;
-    const { result = "*", termination } = this.#outcome ?? {};
-    return { White: south, Black: north, Result: result, Termination: termination };
+    return { White: south, Black: north };
   }
 
   /** The ply at which a person last had the move, or -1. */
   get #undoPly() {
-    return this.table.game.frames
-      .slice(0, -1)
-      .findLastIndex(({ turn }) => turn !== this.#terms.engineSide);
+    const earlier = this.table.game.frames.slice(0, -1);
+    return earlier.findLastIndex(({ turn }) => turn !== this.#game.engineSide);
   }
 
   mayMove() {
     const { atEnd, frame } = this.table;
-    return atEnd && !this.#outcome && !this.#careless && frame.turn !== this.#terms.engineSide;
+    return atEnd && !this.#outcome && !this.#mayTakeBack && frame.turn !== this.#game.engineSide;
   }
 
+  /** @type {(text: string, seen?: number) => Promise<void>} */
   onMove(text, seen) {
-    return this.#change(this.table.line(Infinity, text), seen);
+    return this.#change(this.table.line(Infinity, text), null, seen);
   }
 
   onShow() {
@@ -139,37 +143,48 @@ export class Play {
     stopSearch();
     this.#namePlayers();
     this.#tools.hint.disabled = !this.mayMove() || table.frame.inSetup;
-    this.#tools.undo.disabled = this.#undoPly < 0 && !this.#terms.resigned;
+    this.#tools.undo.disabled = this.#undoPly < 0 && !this.#game.resigned;
     this.#tools.resign.disabled = Boolean(this.#outcome) || !table.game.moves.length;
-    if (!table.atEnd) {
-      table.offerReturn();
-    } else if (this.#outcome) this.#showEnd();
-    else if (this.#careless) this.#offerTakeBack();
+    if (!table.atEnd) table.offerReturn();
+    else if (this.#outcome) this.#showEnd(this.#outcome);
+    else if (this.#mayTakeBack) this.#offerTakeBack();
     else if (!this.mayMove()) this.#letEngineMove();
     else if (this.#engineWasCareless) this.#offerMercy();
     else this.#prompt();
   }
 
+  get #engineWasCareless() {
+    return this.#carelessSide !== null && this.#carelessSide === this.#game.engineSide;
+  }
+
   #namePlayers() {
-    const { engineSide, level } = this.#terms;
-    this.table.setPlayers(
-      this.#names,
-      { [engineSide]: engine.levels && `level ${level}` },
-      this.#outcome,
-    );
+    const { engineSide, level } = this.#game;
+    const details = { [engineSide ?? ""]: engine.levels && `level ${level}` };
+    this.table.setPlayers(this.#names, details, this.#outcome);
+  }
+
+  /** The buttons that stay for as long as it is a person's turn, whatever else is said. */
+  #choices() {
+    const takeBack = () => {
+      this.#secondThought = this.table.ply - 1;
+      return this.#change(this.table.line(-1), null);
+    };
+    const buttons = [
+      this.#engineWasCareless && button("Let it take back", takeBack, { key: "T" }),
+      this.#game.isUndone && button("Redo", () => this.#goBack(null), { key: "O" }),
+    ];
+    return buttons.some(Boolean) && html("div.row.actions", {}, buttons);
   }
 
   #prompt() {
     const { frame, game } = this.table;
-    const mover = this.#terms.engineSide ? "Your" : `${capital(frame.turn)}'s`;
+    const mover = this.#game.engineSide ? "Your" : `${capital(frame.turn)}'s`;
+    const rows = frame.setupSquares.length > 6 ? "any squares of two rows" : "the first row";
     const advice = frame.inSetup
-      ? "Two pieces of each size go on the first row, in any order."
+      ? `Two pieces of each size go on ${rows}, in any order.`
       : "Move a piece from the marked base line.";
-    this.table.say(
-      "calm",
-      `${mover} ${frame.inSetup ? "set-up" : "move"}`,
-      `${advice} ${capital(game.rules)} rules.`,
-    );
+    const title = `${mover} ${frame.inSetup ? "set-up" : "move"}`;
+    this.table.say("calm", title, `${advice} Rules: ${rulesText(game.rules)}.`, this.#choices());
   }
 
   #offerTakeBack() {
@@ -183,11 +198,11 @@ export class Play {
     table.say(
       "warn",
       "That leaves a win",
-      `${capital(turn)} would score with ${win.move}. The rules allow the move to be taken back.`,
+      `${capital(turn)} would score with ${win?.move}. The rules allow the move to be taken back.`,
       html(
-        "div.row",
+        "div.row.actions",
         {},
-        primary("Take it back", () => this.#undo(), "T"),
+        primary("Take it back", () => this.#change(table.line(-1), null), "T"),
         button("Play on", playOn, { key: "P" }),
       ),
     );
@@ -197,88 +212,114 @@ export class Play {
   #offerMercy() {
     const { table } = this;
     const { win } = table.frame;
-    const takeBack = () => {
-      this.#secondThought = table.ply - 1;
-      return this.#change(table.line(-1));
-    };
+    const text = `Score with ${win?.move}, or let it take the move back, as the rules allow.`;
     table.board.point([[win, "best"]]);
-    table.say(
-      "good",
-      "The engine has left you a win",
-      `Score with ${win.move}, or let it take the move back, as the rules allow.`,
-      html("div.row", {}, button("Let it take back", takeBack, { key: "T" })),
-    );
+    table.say("good", "The engine has left you a win", text, this.#choices());
   }
 
-  #showEnd() {
+  /** @param {Outcome} outcome */
+  #showEnd(outcome) {
     const { table } = this;
-    const outcome = this.#outcome;
-    const { engineSide } = this.#terms;
-    const review = () => visit(gameLink("report", table.line()), { tags: this.#tags });
-    const again = () => startGame({ ...this.#terms, rules: table.game.rules }, table.game.start);
-    if (outcome.termination === "no defence")
-      table.board.point([[table.frame.threats[0], "threat"]]);
+    const { winner, termination, result } = outcome;
+    const { key, settings, start } = this.#game;
+    const review = () => {
+      const tags = { ...this.#tags, Result: result, Termination: termination };
+      thisTab.remember("seat.study", table.board.bottom);
+      visit(gameLink("report", table.line()), { tags, key });
+    };
+    if (termination === "no defence") table.board.point([[table.frame.threats[0], "threat"]]);
     table.say(
-      outcome.winner ? (outcome.winner === engineSide ? "bad" : "good") : "calm",
+      winner ? (winner === settings.engineSide ? "bad" : "good") : "calm",
       ...ending(outcome),
-      html("div.row", {}, primary("Review the game", review), button("Play again", again)),
+      html(
+        "div.row.actions",
+        {},
+        primary("Review the game", review),
+        button("Play again", () => startGame(settings, start)),
+      ),
     );
   }
 
   async #letEngineMove() {
     const { table } = this;
     const { frame } = table;
-    const { level, seconds } = this.#terms;
+    const { level, seconds } = this.#game;
     const careful = table.ply === this.#secondThought;
-    table.say("busy", "The engine is thinking…", `${capital(table.game.rules)} rules.`);
+    table.say("busy", "The engine is thinking…", `Rules: ${rulesText(table.game.rules)}.`);
     try {
       const { move } = await search("best", { ...table.line(), level, seconds, careful });
       await table.board.settled();
-      const stillDue = table.frame === frame && !this.#outcome && this.element.isConnected;
-      if (stillDue) await this.onMove(move, 0);
+      const unchanged = table.frame === frame && table.holds(this.#game.line);
+      if (unchanged && !this.#outcome && table.isOpen) await this.onMove(move, 0);
     } catch (refusal) {
-      const retry = primary("Try again", () => table.show());
-      table.say("bad", "The engine could not move", refusal.message, html("div.row", {}, retry));
+      if (!(refusal instanceof Refusal)) throw refusal;
+      const retry = html(
+        "div.row.actions",
+        {},
+        primary("Try again", () => table.show()),
+      );
+      table.say("bad", "The engine could not move", refusal.message, retry);
     }
   }
 
   async #hint() {
     const { table } = this;
-    table.say("busy", "Looking for a good move…");
+    table.say("busy", "Looking for a good move…", "", this.#choices());
     try {
       const { route } = await search("best", { ...table.line(), seconds: HINT_SECONDS });
       table.board.point([[route, "best"]]);
-      table.say("calm", "Hint", `The engine would play ${route.move}.`);
+      table.say("calm", "Hint", `The engine would play ${route.move}.`, this.#choices());
     } catch (refusal) {
-      table.say("bad", "There is no hint", refusal.message);
+      if (!(refusal instanceof Refusal)) throw refusal;
+      table.say("bad", "There is no hint", refusal.message, this.#choices());
     }
   }
 
   /** Withdraw a resignation, or else go back to where a person last chose a move. */
   #undo() {
-    const ply = this.#terms.resigned ? Infinity : this.#undoPly;
-    this.#terms.resigned = this.#letStand = this.#secondThought = null;
-    return this.#change(this.table.line(ply));
+    return this.#goBack(this.#game.resigned ? this.#game.moves.length : this.#undoPly);
+  }
+
+  /** @param {number | null} ply */
+  #goBack(ply) {
+    stopSearch();
+    this.#letStand = this.#secondThought = null;
+    this.#game.undoneTo = ply;
+    return this.#show();
   }
 
   #offerResignation() {
-    const { engineSide } = this.#terms;
-    const side = engineSide ? opponent(engineSide) : this.table.game.frames.at(-1).turn;
-    confirmThen(engineSide ? "Resign this game?" : `Resign for ${capital(side)}?`, "Resign", () => {
-      this.#terms.resigned = side;
-      this.#change(this.table.line());
-    });
+    const { engineSide } = this.#game;
+    const { frames } = this.table.game;
+    const { turn } = frames[frames.length - 1];
+    // A win that is waiting to be scored is not resigned by its owner.
+    const side = engineSide ? opponent(engineSide) : (this.#carelessSide ?? turn);
+    confirmThen(engineSide ? "Resign this game?" : `Resign for ${capital(side)}?`, "Resign", () =>
+      this.#change(this.table.line(), side),
+    );
   }
 
-  /** The game is stored before it is shown, so whatever has been seen is safe. */
-  async #change(line, seen) {
+  #share() {
+    const { game } = this.table;
+    const { start, rules } = game;
+    share(this.table, { start, rules, tags: this.#tags, nodes: nodesOf(game, this.#outcome) });
+  }
+
+  /**
+   * The game is stored before it is shown, so whatever has been seen is safe.
+   * @param {Line} line
+   * @param {Side | null} resigned
+   * @param {number} [seen]
+   */
+  async #change(line, resigned, seen) {
+    const [{ table }, played] = [this, this.#game];
     stopSearch();
-    const stored = ask("save", { ...this.#terms, ...line }).then(
-      () => this.element.isConnected && showAddress(`#/play?game=${this.#terms.key}`),
-      (refusal) => refusal,
-    );
-    await this.table.load(line, { seen });
-    const failure = await stored;
-    if (failure) announce(failure.message, "trouble");
+    const game = await table.fetch(line);
+    if (!game) return;
+    const isCurrent = await played.change(game, resigned);
+    if (!table.isOpen || played !== this.#game) return;
+    if (!isCurrent) return this.#catchUp();
+    played.showAddress();
+    table.display(game, Infinity, seen);
   }
 }

@@ -1,28 +1,60 @@
+// @ts-check
 // Puzzles: win by force in so many moves, against the longest defence.
 
 import { primary, tool } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
-import { during } from "../notices.js";
+import { announce, during } from "../notices.js";
 import { Table } from "../parts/table.js";
 import { recall, remember } from "../preferences.js";
 import { ask, search, stopSearch } from "../server.js";
+
+/** @typedef {{start: string, plies: number, grade: number}} Puzzle */
 
 const RULE_SETS = ["classic", "modern"];
 const GRADES = ["Easy", "Fair", "Tricky", "Hard", "Very hard"];
 
 export class Puzzles {
+  /** @type {Table} */
   table = new Table(this);
+  /** @type {Puzzle[]} */
   #puzzles = [];
   #index = 0;
-  #rules;
-  /** Solved puzzles are remembered by their positions, which outlast any change to the set. */
-  #solved = new Set(recall("solved", []));
+  #rules = RULE_SETS[0];
+  /** @type {Set<string>} Puzzles go by their rules and positions, which outlast any change to the set. */
+  #solved = new Set();
   #hints = 0;
-  #picker = html("div.picker");
+  /** @type {HTMLInputElement} */
+  #number = html("input", {
+    type: "number",
+    min: 1,
+    "aria-label": "Puzzle number",
+    onchange: () => this.#goToNumber(),
+  });
+  #tick = html("b.tick", { title: "Solved", hidden: true }, "✓");
+  /** @type {HTMLSelectElement} */
+  #grade = html("select", {
+    "aria-label": "Difficulty",
+    onchange: () =>
+      this.#begin(this.#firstOpen(({ grade }) => String(grade) === this.#grade.value)),
+  });
+  /** @type {HTMLSelectElement} */
+  #ruleSet = html(
+    "select",
+    { "aria-label": "Rules", onchange: () => this.#changeRules() },
+    RULE_SETS.map((value) => html("option", { value }, capital(value))),
+  );
+  #progress = html("div.progress");
   #hint = tool("Hint", "hint", () => this.#giveHint(), "H");
   element = this.table.layout({
-    above: this.#picker,
+    above: html(
+      "div.picker",
+      {},
+      html("label", {}, html("b", {}, "Puzzle"), this.#number, this.#tick),
+      this.#grade,
+      this.#ruleSet,
+      this.#progress,
+    ),
     below: html(
       "div.tools",
       {},
@@ -34,28 +66,62 @@ export class Puzzles {
     ),
   });
 
+  /** @param {URLSearchParams} fields */
   async open(fields) {
     this.table.say("busy", "Setting the table…");
-    this.#rules = [fields.get("rules"), recall("puzzleRules"), "classic"].find((name) =>
-      RULE_SETS.includes(name),
-    );
+    const wishes = [fields.get("rules") ?? "", recall("puzzleRules", "")];
+    this.#rules = wishes.find((name) => RULE_SETS.includes(name)) ?? this.#rules;
+    this.#ruleSet.value = this.#rules;
     remember("puzzleRules", this.#rules);
     this.#puzzles = await ask("puzzles", { rules: this.#rules });
-    if (!this.element.isConnected) return;
-    const asked = Number.parseInt(fields.get("number"), 10) - 1;
-    await this.#begin(this.#puzzles[asked] ? asked : this.#firstOpen(() => true));
+    await this.#record([]);
+    if (!this.table.isOpen) return;
+    const grades = [...new Set(this.#puzzles.map(({ grade }) => grade))];
+    fill(
+      this.#grade,
+      grades.map((value) => html("option", { value }, GRADES[value - 1])),
+    );
+    const asked = Number.parseInt(fields.get("number") ?? "", 10) - 1;
+    const moves = (fields.get("moves") ?? "").split(",").filter(Boolean);
+    if (this.#puzzles[asked]) await this.#begin(asked, moves);
+    else await this.#begin(this.#firstOpen(() => true));
     await during(ask("solver"), "Preparing the solver. The first time, this takes a while.");
+  }
+
+  async onReturn() {
+    await this.#record([]);
+    if (this.table.isSet) this.#drawPicker();
+  }
+
+  /**
+   * The server keeps the progress. The browser keeps only what the server has yet to take.
+   * @param {string[]} solved
+   */
+  async #record(solved) {
+    const unsent = [...recall("solved", /** @type {string[]} */ ([])), ...solved];
+    remember("solved", unsent);
+    try {
+      this.#solved = new Set(await ask("solved", { puzzles: unsent }));
+      remember("solved", null);
+    } catch (refusal) {
+      this.#solved = new Set([...this.#solved, ...unsent]);
+      announce(/** @type {Error} */ (refusal).message, "trouble");
+    }
   }
 
   get #puzzle() {
     return this.#puzzles[this.#index];
   }
 
+  /** @param {Puzzle} puzzle */
   #key({ start }) {
     return `${this.#rules} ${start}`;
   }
 
-  /** The first unsolved puzzle of a kind, or else the first of that kind. */
+  /**
+   * The first unsolved puzzle of a kind, or else the first of that kind.
+   * @param {(puzzle: Puzzle) => boolean} wanted
+   */
   #firstOpen(wanted) {
     const open = this.#puzzles.findIndex(
       (puzzle) => wanted(puzzle) && !this.#solved.has(this.#key(puzzle)),
@@ -63,86 +129,80 @@ export class Puzzles {
     return open < 0 ? this.#puzzles.findIndex(wanted) : open;
   }
 
-  async #begin(index) {
+  /**
+   * @param {number} index
+   * @param {string[]} moves Those of an attempt that is taken up again.
+   */
+  async #begin(index, moves = []) {
     const { table } = this;
+    const wrapped = (index + this.#puzzles.length) % this.#puzzles.length;
+    const line = { start: this.#puzzles[wrapped].start, rules: this.#rules, moves, salvage: true };
     stopSearch();
-    this.#index = (index + this.#puzzles.length) % this.#puzzles.length;
-    if (!(await table.load({ start: this.#puzzle.start, rules: this.#rules, moves: [] }))) return;
-    table.board.turnTo(table.frame.turn);
-    showAddress(`#/puzzles?rules=${this.#rules}&number=${this.#index + 1}`);
+    this.#index = wrapped;
+    const game = await table.fetch(line);
+    if (!game) return;
+    table.board.turnTo(game.frames[0].turn);
+    table.display(game, Infinity);
     this.#drawPicker();
   }
 
+  #goToNumber() {
+    const index = this.#number.valueAsNumber - 1;
+    if (this.#puzzles[index]) return this.#begin(index);
+    announce(`The puzzles go from 1 to ${this.#puzzles.length}.`, "trouble");
+    return this.#drawPicker();
+  }
+
+  #changeRules() {
+    visit(`#/puzzles?rules=${this.#ruleSet.value}`);
+  }
+
   #drawPicker() {
-    const select = (label, options, chosen, onPick) =>
-      html(
-        "select",
-        { "aria-label": label, onchange: ({ target }) => onPick(target.value) },
-        options.map(([value, text]) => html("option", { value, selected: value === chosen }, text)),
-      );
-    const grades = [...new Set(this.#puzzles.map(({ grade }) => grade))].map((grade) => [
-      grade,
-      GRADES[grade - 1],
-    ]);
+    const { length } = this.#puzzles;
     const solved = this.#puzzles.filter((puzzle) => this.#solved.has(this.#key(puzzle))).length;
-    const focused = this.#picker.contains(document.activeElement);
+    Object.assign(this.#number, { max: length, value: this.#index + 1 });
+    this.#tick.hidden = !this.#solved.has(this.#key(this.#puzzle));
+    this.#grade.value = String(this.#puzzle.grade);
     fill(
-      this.#picker,
-      html(
-        "b",
-        {},
-        `Puzzle ${this.#index + 1}${this.#solved.has(this.#key(this.#puzzle)) ? " ✓" : ""}`,
-      ),
-      select("Difficulty", grades, this.#puzzle.grade, (value) =>
-        this.#begin(this.#firstOpen(({ grade }) => grade === Number(value))),
-      ),
-      select(
-        "Rules",
-        RULE_SETS.map((name) => [name, capital(name)]),
-        this.#rules,
-        (rules) => visit(`#/puzzles?rules=${rules}`),
-      ),
-      html("progress", { max: this.#puzzles.length, value: solved, "aria-label": "Solved" }),
-      html("small.quiet", {}, `${solved} of ${this.#puzzles.length} solved`),
+      this.#progress,
+      html("progress", { max: length, value: solved, "aria-label": "Solved" }),
+      html("small.quiet.whole", {}, `${solved} of ${length} solved`),
     );
-    if (focused) this.#picker.querySelector("select").focus();
   }
 
   mayMove() {
     return this.table.atEnd && this.table.ply % 2 === 0;
   }
 
+  /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
     return this.table.load(this.table.line(Infinity, text), { seen });
   }
 
   onShow() {
     const { table } = this;
-    const solver = table.game.frames[0].turn;
+    const { frames, moves } = table.game;
+    const solver = frames[0].turn;
     const left = counted((this.#puzzle.plies - table.ply + 1) / 2, "move");
+    const attempt = moves.length ? `&moves=${moves.join(",")}` : "";
     stopSearch();
+    showAddress(`#/puzzles?rules=${this.#rules}&number=${this.#index + 1}${attempt}`);
     this.#hints = 0;
     this.#hint.disabled = !this.mayMove();
     table.setPlayers({ [solver]: "You" });
     if (!table.atEnd) table.offerReturn();
     else if (!this.mayMove()) this.#judge();
     else if (table.ply) table.say("good", "Right. Keep going", `Reach the goal within ${left}.`);
-    else
-      table.say(
-        "calm",
-        `${capital(solver)} to play and win`,
-        `Reach the goal in ${left}, whatever the defence.`,
-      );
+    else {
+      const task = `Reach the goal in ${left}, whatever the defence.`;
+      table.say("calm", `${capital(solver)} to play and win`, task);
+    }
   }
 
   async #judge() {
     const { table } = this;
     const { frame } = table;
-    const retry = html(
-      "div.row",
-      {},
-      primary("Try again", () => table.load(table.line(-1)), "T"),
-    );
+    const retry = primary("Try again", () => table.load(table.line(-1)), "T");
     table.say("busy", "Checking…");
     const { wins, defence, message } = await search("judge", table.line()).catch(
       (refusal) => refusal,
@@ -151,35 +211,22 @@ export class Puzzles {
       await table.board.settled();
       if (table.frame === frame) await table.load(table.line(Infinity, defence), { seen: 0 });
     } else if (wins) {
-      this.#celebrate();
+      await this.#celebrate();
     } else {
       const fault = frame.win
         ? `${capital(frame.turn)} would score with ${frame.win.move}.`
         : "It does not force a win in time.";
+      const title = message ? "No verdict" : `${frame.move} is not the move`;
       table.board.point([[frame.win, "threat"]]);
-      table.say(
-        "bad",
-        message ? "No verdict" : `${frame.move} is not the move`,
-        message ?? fault,
-        retry,
-      );
+      table.say("bad", title, message ?? fault, html("div.row.actions", {}, retry));
     }
   }
 
-  #celebrate() {
-    this.#solved = new Set([...recall("solved", []), this.#key(this.#puzzle)]);
-    remember("solved", [...this.#solved]);
+  async #celebrate() {
+    const next = primary("Next puzzle", () => this.#begin(this.#index + 1));
+    this.table.say("good", "Solved", "", html("div.row.actions", {}, next));
+    await this.#record([this.#key(this.#puzzle)]);
     this.#drawPicker();
-    this.table.say(
-      "good",
-      "Solved",
-      "",
-      html(
-        "div.row",
-        {},
-        primary("Next puzzle", () => this.#begin(this.#index + 1)),
-      ),
-    );
   }
 
   /** First the piece, and when asked again, its move. */
@@ -191,11 +238,8 @@ export class Puzzles {
       table.say("calm", "Hint", `Play ${route.move}.`);
     } else {
       table.board.mark([[route.start, "hinted"]]);
-      table.say(
-        "calm",
-        "Hint",
-        `Move the piece on ${route.move.slice(0, 2)}. Ask again to see the move.`,
-      );
+      const advice = `Move the piece on ${route.move.slice(0, 2)}. Ask again to see the move.`;
+      table.say("calm", "Hint", advice);
     }
   }
 }

@@ -1,34 +1,37 @@
-// The engine's report on a game: a graph, each error with what it allowed, and a second try.
+// @ts-check
+// The engine's report on a study's main line: a graph, each error with what it allowed, and a
+// second try. The verdicts are stored with the study, so a review goes on where it was left.
+
+/** @import { TreeNode } from "../study/tree.js" */
+/** @import { Frame, Side, Verdict } from "../types.js" */
 
 import { button, primary, tool } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { gameLink, readLink, showAddress, visit } from "../link.js";
-import { announce } from "../notices.js";
 import { Gauge } from "../parts/gauge.js";
 import { Graph } from "../parts/graph.js";
-import { importGame } from "../parts/importer.js";
-import { share } from "../parts/share.js";
-import { Table } from "../parts/table.js";
-import { ERRORS, consequence, tally, title } from "../parts/verdicts.js";
-import { fitting, scoreText } from "../parts/wording.js";
-import { ask, search } from "../server.js";
+import { consequence, ERRORS, tally, title } from "../parts/verdicts.js";
+import { fitting, resultText, scoreText } from "../parts/wording.js";
+import { rulesText } from "../rule-sets.js";
+import { Refusal, search, stopSearch } from "../server.js";
+import { StudyTable } from "../study/study-table.js";
 
 const SECONDS = { quick: 0.25, deep: 2 };
 
 export class Review {
-  table = new Table(this);
-  /** The imported `tags`, `comments` and `marks`, if there are any. */
-  #record = history.state ?? {};
-  #verdicts = [];
-  #seconds = SECONDS.quick;
-  #finished = false;
-  /** The ply from which an error is being tried again. */
-  #retryPly = null;
+  /** @type {StudyTable} */
+  table = new StudyTable(this, "report");
+  /** The length of a search, once Deeper has been pressed. */
+  #wanted = 0;
+  /** The main line that is being reviewed, or whose review has failed. */
+  #underWay = "";
+  #failure = "";
+  /** @type {TreeNode | null} The error that is being tried again. */
+  #retried = null;
   #gauge = new Gauge();
-  #graph = new Graph((ply) => this.table.goTo(ply));
+  #graph = new Graph((/** @type {number} */ ply) => this.table.pick(this.#mainLine[ply]?.id));
   #tally = html("div.tally");
   #next = tool("Next error", "forward", () => this.#nextError(), "N");
-  #deeper = tool("Deeper", "search", () => this.#review(SECONDS.deep));
+  #deeper = tool("Deeper", "search", () => this.#restart(SECONDS.deep));
   element = this.table.layout({
     gauge: this.#gauge.element,
     above: html("div.report", {}, this.#graph.element, this.#tally),
@@ -37,201 +40,252 @@ export class Review {
       {},
       this.#next,
       this.#deeper,
-      tool("Analyse", "chart", () =>
-        visit(gameLink("analyse", this.table.line(), this.table.ply), this.#record),
-      ),
-      tool("Share", "share", () => share(this.table, this.#annotated)),
-      tool("Import", "open", () =>
-        importGame((line, record) => visit(gameLink("report", line), record)),
-      ),
+      tool("Analyse", "chart", () => this.table.openIn("analyse")),
+      this.table.tools.import,
+      tool("Share", "share", () => this.#share()),
+      this.table.tools.games,
+      this.table.tools.new,
     ),
   });
 
-  async open(fields) {
-    this.table.say("busy", "Setting the table…");
+  /** @param {URLSearchParams} fields */
+  open(fields) {
+    if (!fields.has("ply")) fields.set("ply", "0");
+    return this.table.open(fields, { start: "startpos", rules: "classic", moves: [] });
+  }
+
+  onReturn() {
+    return this.table.catchUp();
+  }
+
+  get #mainLine() {
+    return this.table.study.tree.root.line();
+  }
+
+  /** @param {TreeNode} node */
+  #verdictOn({ id }) {
+    return this.table.study.verdicts.get(id);
+  }
+
+  /** A deeper review that was cut off is taken up again. */
+  get #seconds() {
+    const spent = this.#mainLine.map((node) => this.#verdictOn(node)?.seconds ?? 0);
+    return Math.max(SECONDS.quick, this.#wanted, ...spent);
+  }
+
+  /** The moves of the main line that have yet to be judged. */
+  get #due() {
+    const seconds = this.#seconds;
+    return this.#mainLine.slice(1).filter((node) => {
+      const verdict = this.#verdictOn(node);
+      return !verdict || (verdict.seconds ?? SECONDS.quick) < seconds;
+    });
+  }
+
+  /** Start, change or stop the review, to suit the main line as it is now. */
+  async #review() {
+    const { study } = this.table;
+    const [nodes, seconds, [first]] = [this.#mainLine, this.#seconds, this.#due];
+    const subject = JSON.stringify([study.rules, seconds, nodes.map(({ id, move }) => [id, move])]);
+    if (subject === this.#underWay) return;
+    stopSearch();
+    this.#underWay = first ? subject : "";
+    this.#failure = "";
+    if (!first) return;
+    const [comments, marks] = [nodes.map((node) => node.comment), nodes.map((node) => node.marks)];
+    /** @param {{ply: number, verdict: Verdict, notes: {comment: string, marks: number[]}}} report */
+    const take = ({ ply, verdict, notes }) => {
+      const node = study.tree.get(nodes[ply].id);
+      // The first release wrote its verdicts into the comments, and these are taken out.
+      if (node?.comment === comments[ply] && notes.comment !== node.comment)
+        Object.assign(node, notes);
+      study.judge(nodes[ply], verdict);
+      this.table.refresh();
+    };
     try {
-      const { game, ply } = readLink(fields) ?? {};
-      if (!game?.moves.length) return this.#leave("There are no moves to review yet.");
-      if (!(await this.table.load(game, { ply: fields.has("ply") ? ply : 0 }))) return;
+      const question = { ...study.line(nodes), comments, marks, seconds, first: first.ply };
+      await search("review", question, take);
+      this.#underWay = "";
     } catch (refusal) {
-      return this.#leave(refusal.message);
+      if (!(refusal instanceof Refusal)) throw refusal;
+      this.#failure = refusal.message;
+      this.#summarise();
     }
-    await this.#review(SECONDS.quick);
   }
 
-  #leave(reason) {
-    announce(reason, "trouble");
-    location.replace("#/review");
-  }
-
-  async #review(seconds) {
-    const { table } = this;
-    this.#verdicts = [];
-    this.#seconds = seconds;
-    this.#finished = false;
-    this.#retryPly = null;
-    table.list.setGame(table.game);
-    table.show();
-    this.#summarise();
-    try {
-      const question = { ...this.#record, ...table.line(), seconds };
-      await search("review", question, (verdict) => this.#take(verdict));
-    } catch (refusal) {
-      return fill(
-        this.#tally,
-        html("p.error", {}, refusal.message),
-        button("Try again", () => this.#review(seconds)),
-      );
-    }
-    this.#finished = true;
-    this.#summarise();
-    this.onShow();
-  }
-
-  #take(verdict) {
-    const { ply, judgement, isError } = verdict;
-    this.#verdicts[ply - 1] = verdict;
-    if (isError) this.table.list.annotate(ply, ERRORS[judgement].sign, judgement);
-    this.#summarise();
-    if (ply === this.table.ply) this.onShow();
+  /** @param {number} seconds */
+  #restart(seconds) {
+    this.#wanted = seconds;
+    this.#underWay = "";
+    this.#retried = null;
+    this.table.show();
   }
 
   #summarise() {
-    const { moves, frames } = this.table.game;
+    const { table } = this;
+    const [, ...nodes] = this.#mainLine;
+    const verdicts = nodes.map((node) => this.#verdictOn(node));
+    const gap = verdicts.indexOf(undefined);
+    const judged = verdicts.slice(0, gap < 0 ? undefined : gap).flatMap((each) => each ?? []);
+    const left = this.#due.length;
+    /** @param {Verdict} verdict */
     const point = ({ score, isError, judgement }) => ({
       chance: score.chance,
       kind: isError && judgement,
     });
-    const progress = html("progress", {
-      max: moves.length,
-      value: this.#verdicts.length,
-      "aria-label": "Reviewing",
-    });
-    this.#graph.draw(moves.length, this.#verdicts.map(point));
-    this.#graph.select(this.table.ply);
-    this.#next.disabled = !this.#verdicts.some(({ isError }) => isError);
-    this.#deeper.disabled = this.#seconds === SECONDS.deep;
-    fill(this.#tally, this.#finished ? tally(this.#verdicts, frames) : progress);
+    /** @param {Side} side */
+    const errorsOf = (side) => {
+      const parity = table.game.frames[0].turn === side ? 0 : 1;
+      return tally(
+        side,
+        judged.filter((_, index) => index % 2 === parity),
+      );
+    };
+    this.#graph.draw(nodes.length, judged.map(point));
+    this.#graph.select(table.node.branches()[0]?.parent?.ply ?? table.node.ply);
+    this.#next.disabled = !verdicts.some((verdict) => verdict?.isError);
+    this.#deeper.disabled = !nodes.length || this.#seconds >= SECONDS.deep;
+    if (this.#failure) {
+      const again = button("Try again", () => this.#restart(this.#seconds));
+      fill(this.#tally, html("p.error", {}, this.#failure), again);
+    } else if (left) {
+      const [max, value] = [nodes.length, nodes.length - left];
+      fill(this.#tally, html("progress", { max, value, "aria-label": "Reviewing" }));
+    } else fill(this.#tally, errorsOf("south"), errorsOf("north"));
   }
 
-  /** The record with the verdicts so far, each of which has taken in what its move had. */
-  get #annotated() {
-    const { tags, comments = [], marks = [] } = this.#record;
-    const verdicts = this.table.game.frames.map((_, ply) => this.#verdicts[ply - 1]);
-    return {
-      tags,
-      comments: verdicts.map((verdict, ply) => verdict?.comment ?? comments[ply] ?? ""),
-      marks: verdicts.map((verdict, ply) => verdict?.marks ?? marks[ply] ?? []),
-    };
+  #share() {
+    const [all, left] = [this.#mainLine.length - 1, this.#due.length];
+    const warning = `The review is not finished: it has covered ${all - left} of ${all} plies.`;
+    this.table.share(left ? warning : undefined);
   }
 
   #nextError() {
-    const errors = this.#verdicts.filter(({ isError }) => isError);
-    const from = this.#retryPly === null ? this.table.ply : this.#retryPly + 1;
-    this.table.goTo((errors.find(({ ply }) => ply > from) ?? errors[0]).ply);
+    const errors = this.#mainLine.filter((node) => this.#verdictOn(node)?.isError);
+    const { node, sideLine } = this.table;
+    const from = this.#retried?.ply ?? node.ply + (sideLine ? 1 : 0);
+    return this.table.pick((errors.find(({ ply }) => ply > from) ?? errors[0]).id);
   }
 
   mayMove() {
-    return this.table.ply === this.#retryPly;
+    return true;
   }
 
   onShow() {
     const { table } = this;
-    const { ply, game } = table;
-    const { White, Black } = this.#record.tags ?? {};
-    const verdict = this.#verdicts[ply - 1];
-    showAddress(gameLink("report", table.line(), ply));
-    table.setPlayers({ south: White, north: Black });
-    this.#graph.select(ply);
-    this.#gauge.set(verdict?.score.chance ?? 0.5);
-    if (this.mayMove()) return this.#inviteRetry();
-    this.#retryPly = null;
-    if (verdict) return this.#explain(verdict);
-    const heading = this.#finished ? "The review is ready" : "Reviewing…";
+    const { node, game } = table;
+    const verdict = this.#verdictOn(node);
+    if (this.#retried?.parent !== node || table.sideLine) this.#retried = null;
+    this.#review();
+    this.#summarise();
+    this.#gauge.set(table.sideLine ? null : (verdict?.score.chance ?? null));
+    if (this.#retried) return this.#inviteRetry(this.#retried);
+    if (table.sideLine) {
+      table.board.point([[game.frames[table.ply + 1]?.route, "other"]]);
+      return table.say("calm", "The engine's line", "", table.notes());
+    }
+    if (verdict) return this.#explain(node, verdict);
+    if (node.branches().length)
+      return table.say("calm", node.move, "Only the main line is reviewed.", table.notes());
+    if (!game.moves.length) {
+      const importer = primary("Import a record", () => table.offerImport());
+      return table.say("calm", "No moves to review yet", "", html("div.row.actions", {}, importer));
+    }
+    const { ending } = table.study.tree.end;
+    const result = ending ? `${resultText(ending)}. ` : "";
+    const ready = !this.#due.length;
     table.say(
-      this.#finished ? "calm" : "busy",
-      heading,
-      `Played by the ${game.rules} rules. ${fitting(game.fits)}`,
+      ready ? "calm" : "busy",
+      ready ? "The review is ready" : "Reviewing…",
+      `${result}Rules: ${rulesText(game.rules)}. ${fitting(game.fits)}`,
+      table.notes(),
     );
   }
 
-  #explain(verdict) {
+  /**
+   * @param {TreeNode} node
+   * @param {Verdict} verdict
+   */
+  #explain(node, verdict) {
     const { table } = this;
-    const { ply, isError, judgement, refutation } = verdict;
-    const comment = this.#record.comments?.[ply];
-    const retry = primary("Retry", () => this.#retry(ply - 1), "T");
-    retry.disabled = !this.#finished; // It would stop the review.
-    // The first move of a forced win is seldom the goal, so the route that it prepares is shown too.
-    const goal =
-      verdict.allowsWin &&
-      refutation.length > 1 &&
-      refutation.find(({ move }) => move.endsWith("goal"));
-    table.board.point([
-      [refutation[0], "threat"],
-      [goal, "threat later"],
-    ]);
+    const { isError, judgement, refutation, held } = verdict;
+    const before = node.parent ?? node;
+    const retry = primary("Retry", () => this.#retry(node), "T");
+    retry.disabled = this.#due.length > 0; // It would stop the review.
+    const better = held.map(({ moves, score }) =>
+      html(
+        "button.chip",
+        { title: score && scoreText(score), onclick: () => table.explore(before, moves, 1) },
+        moves[0],
+      ),
+    );
+    table.board.point([[refutation?.route, "threat"]]);
     table.say(
       isError ? ERRORS[judgement].tone : judgement === "best" ? "good" : "calm",
-      title(table.frame.move, verdict),
+      title(node.move, verdict),
       consequence(verdict),
-      comment && html("blockquote", {}, comment),
-      isError && html("div.row.chips", {}, this.#heldMoves(verdict)),
-      isError && html("div.row", {}, retry),
+      refutation && chips("Reply:", table.lineChips(node, refutation.moves)),
+      isError && chips(judgement === "missed win" ? "Winning:" : "Better:", better),
+      isError && html("div.row.actions", {}, retry),
+      table.notes(),
     );
   }
 
-  /** A button for each move that held, which shows it on the board as it was before the error. */
-  #heldMoves({ ply, held, judgement }) {
-    const { board, game } = this.table;
-    const show = (route) => {
-      board.show(game.frames[ply - 1]);
-      board.point([[route, "best"]]);
-    };
-    const chip = ({ route, score }) =>
-      html("button.chip", { title: scoreText(score), onclick: () => show(route) }, route.move);
-    return [
-      html("span.quiet", {}, judgement === "missed win" ? "Winning:" : "Better:"),
-      held.map(chip),
-    ];
+  /** @param {TreeNode} node */
+  #retry(node) {
+    this.#retried = node;
+    return this.table.pick((node.parent ?? node).id);
   }
 
-  #retry(ply) {
-    this.#retryPly = ply;
-    this.table.goTo(ply);
+  /** @param {TreeNode} node */
+  #inviteRetry({ id, move }) {
+    const giveUp = button("Show the answer", () => this.table.pick(id));
+    const text = `The game went on with ${move}.`;
+    this.table.say("calm", "Find a better move", text, html("div.row.actions", {}, giveUp));
   }
 
-  #inviteRetry() {
+  /** @type {(text: string, seen?: number) => unknown} */
+  onMove(text, seen) {
+    return this.#retried ? this.#tryAgain(this.#retried, text, seen) : this.table.play(text, seen);
+  }
+
+  /**
+   * A second try is reviewed like any move, unless the review has already judged its board.
+   * @param {TreeNode} error
+   * @param {string} text
+   * @param {number} [seen]
+   */
+  async #tryAgain(error, text, seen) {
     const { table } = this;
-    const giveUp = button("Show the answer", () => table.goTo(table.ply + 1));
-    table.say(
-      "calm",
-      "Find a better move",
-      `The game went on with ${table.game.frames[table.ply + 1].move}.`,
-      html("div.row", {}, giveUp),
-    );
-  }
-
-  /** A second try is a game of one move, reviewed like any other. */
-  async onMove(text, seen) {
-    const { table } = this;
-    const { ply, board, frame } = table;
-    const line = { start: frame.position, rules: table.game.rules, moves: [text] };
+    const { board, frame } = table;
+    const marked = this.#verdictOn(error);
+    const { frames, start, rules, moves } = await table.check(text);
+    const [played, after] = [table.game.frames[error.ply], frames[error.ply]];
+    if (table.frame !== frame) return;
+    board.use(null);
+    board.show(after);
+    if (after.route) board.animate(after.route, seen);
+    if (marked && after.position === played?.position) return this.#tellRetry(after, marked);
+    const held = marked?.held.find(({ moves }) => moves[0] === after.move);
+    if (marked && held?.score) {
+      const good = { isError: false, allowsWin: false, refutation: null, score: held.score };
+      return this.#tellRetry(after, { ...marked, ...good });
+    }
+    table.say("busy", `Checking ${after.move}…`);
+    const question = { start, rules, moves, seconds: this.#seconds, first: error.ply };
     try {
-      const [, after] = (await ask("game", line)).frames;
-      board.use(null);
-      board.show(after);
-      board.animate(after.route, seen);
-      table.say("busy", `Checking ${after.move}…`);
-      let verdict;
-      await search("review", { ...line, seconds: this.#seconds }, (only) => (verdict = only));
-      if (this.#retryPly === ply) this.#tellRetry(after.move, verdict);
+      await search("review", question, ({ verdict }) => this.#tellRetry(after, verdict));
     } catch (refusal) {
       table.show();
       throw refusal;
     }
   }
 
-  #tellRetry(move, verdict) {
+  /**
+   * @param {Frame} after
+   * @param {Verdict} verdict
+   */
+  #tellRetry({ move }, verdict) {
     const { table } = this;
     const failed = verdict.isError || verdict.allowsWin;
     const again = button("Try again", () => table.show(), {
@@ -241,14 +295,17 @@ export class Review {
     const onward = button("Next error", () => this.#nextError(), {
       kind: failed ? "plain" : "primary",
     });
-    table.board.point([[verdict.refutation[0], "threat"]]);
+    table.board.point([[verdict.refutation?.route, "threat"]]);
     this.#gauge.set(verdict.score.chance);
-    const heading = `${move} ${failed ? "does not hold" : "holds"}`;
     table.say(
       failed ? "bad" : "good",
-      heading,
+      `${move} ${failed ? "does not hold" : "holds"}`,
       consequence(verdict),
-      html("div.row", {}, again, onward),
+      html("div.row.actions", {}, again, onward),
     );
   }
 }
+
+/** @type {(label: string, buttons: HTMLElement[]) => HTMLElement | false} */
+const chips = (label, buttons) =>
+  buttons.length > 0 && html("div.row.chips", {}, html("span.quiet", {}, label), buttons);

@@ -25,7 +25,7 @@ const LESSONS = [
   },
   {
     title: "Reach the goal",
-    text: "Win by entering the far goal with your very last step. If you carelessly leave your opponent a win, you may take that move back.",
+    text: "Win by entering the far goal with your very last step. If you carelessly leave your opponent a win, you may take that move back. The game ends when a player has no defence.",
     start: "013012/020000/000012/030000/000031/300020 s",
     move: "b1-b2-b4-goal",
   },

@@ -1,27 +1,21 @@
 """The page, in Chromium. The `person` fixture fails a test on any error in the console."""
 
-import json
 import re
 import shutil
 import threading
-from functools import reduce
 from pathlib import Path
 
-from gyges_engine import Position, Rules
-from gyges_engine.records import parse_records, read_records
+from sample_game import CARELESS, OPENING, WIN, after_opening
 
-OPENING = ["321123", "231213", "c1xe1-a5", "f6xe6-d4", "a1xe1-b3", "b6xd4-f2"]
-CARELESS, WIN = "b1xd1-a1", "a6-goal"
+from gyges_engine import Position, Rules
+from gyges_engine.records import read_records
+
 LINK_V1 = (
     "#/analyse?v=1&rules=modern&start=321123/000000/000000/000000/000000/231213+s"
     "&moves=c1-d1xe1-a5,f6xe6-d4&ply=1"
 )
 STORED = Path(__file__).parent / "data" / "0123456789abcdef.json"
 ANY = re.compile(".")
-
-
-def after_opening():
-    return reduce(Position.play, OPENING, Position.parse("startpos"))
 
 
 def test_a_whole_game_between_two_people(person, site):
@@ -81,13 +75,12 @@ def test_a_whole_game_between_two_people(person, site):
 
 
 def test_the_engine_may_be_let_take_a_careless_move_back(person, site):
-    game = json.loads(STORED.read_text(encoding="utf-8"))
-    game |= {"moves": [*OPENING, CARELESS], "engineSide": "south"}
-    site.games.mkdir()
-    (site.games / STORED.name).write_text(json.dumps(game), encoding="utf-8")
+    site.keep([*OPENING, CARELESS], engineSide="south")
     person.page.goto(site.start("--play", "careless").url)
     person.sees("The engine has left you a win")
     assert person.page.locator(".board.live .arrow.best").count() == 1
+    person.push("Hint")
+    person.sees("The engine would play")
     person.push("Let it take back")
     person.sees("Your move")
     person.sees_moves(*OPENING, ANY)
@@ -160,7 +153,6 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
     person.push("Undo")
     person.sees("Your move")
     person.sees_moves(*OPENING[:4])
-    person.faults[:] = [fault for fault in person.faults if "WebSocket connection" not in fault]
 
 
 def test_a_first_run_shows_the_board_and_a_notice(person, site, monkeypatch):
@@ -188,9 +180,9 @@ def test_a_link_holds_a_game_and_the_editor_makes_one(person, site):
     person.type_move("a6-a4")
     person.was_told("a6-a4 is illegal")
     person.type_move("c6-c5")
-    person.sees_moves("c1xe1-a5", "c6-c5")
+    person.sees_moves("c1xe1-a5", "f6xe6-d4", "c6-c5")
     person.push("Back to the main line")
-    person.sees_moves("c1xe1-a5", "f6xe6-d4")
+    person.sees("North to move")
 
     person.push("Edit")
     page.wait_for_selector(".pieces .piece")
@@ -215,14 +207,14 @@ def test_a_record_is_imported_and_reviewed(person, site):
     person.sees("The review is ready")
 
     page.locator(".moves").get_by_text(CARELESS).click()
-    person.sees(f"It lets North win: {WIN}")
+    person.sees("It lets North win")
     person.sees(markup)
     person.sees("<b>oops</b>")
     assert page.locator("main img").count() == 0
     assert page.locator(".arrow.threat").count() == 1
     assert page.locator('.graph [data-kind="blunder"]').count() >= 1
 
-    held = page.locator(".chip").first.text_content()
+    held = page.locator('.chips:has-text("Better") .chip').first.text_content()
     assert after_opening().parse_move(held) in after_opening().safe_moves()
     person.push("Retry")
     person.type_move(CARELESS)
@@ -231,10 +223,9 @@ def test_a_record_is_imported_and_reviewed(person, site):
     person.type_move(held)
     person.sees(f"{held} holds")
 
-    person.push("Share")
-    (record,) = parse_records(page.get_by_label("PGN").input_value())
-    assert (record.marks[7], record.marks[8]) == ([4], [1])
-    assert record.comments[7].startswith("<b>oops</b> South 0%. Blunder.")
+    record = person.shared()
+    assert (record.comments, record.marks) == ({7: "<b>oops</b>"}, {8: [1]})
+    assert str(record.tree().variations[0].verdict.judgement) == "set-up"
 
 
 def test_a_game_is_clicked_in(person, site):
@@ -267,7 +258,7 @@ def test_a_puzzle_is_solved(person, site, puzzles):
         person.type_move(line[ply])
     person.sees("Next puzzle")
     person.page.reload()
-    person.sees("Puzzle 1 ✓")
+    person.sees("✓")
 
 
 def test_every_example_of_the_rules_is_drawn(person, site):

@@ -1,0 +1,101 @@
+// @ts-check
+// The engine's best lines for the position on the board, kept up to date while it thinks.
+
+/** @import { Arrow } from "../board/board.js" */
+/** @import { EngineLine, Line } from "../types.js" */
+/** @import { Gauge } from "./gauge.js" */
+
+import { fill, html } from "../dom.js";
+import { Refusal, search, stopSearch } from "../server.js";
+import { percent, scoreText } from "./wording.js";
+
+const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
+
+/** @typedef {{lines: EngineLine[], depth?: number, nodes?: number}} Report */
+
+export class EngineLines {
+  #lines = html("div.lines");
+  #effort = html("p.effort");
+  element = html("div", {}, this.#lines, this.#effort);
+  /** @type {Arrow[]} */
+  arrows = [];
+
+  /**
+   * @param {Gauge} gauge
+   * @param {(arrows: Arrow[]) => void} onPoint
+   */
+  constructor(gauge, onPoint) {
+    this.gauge = gauge;
+    this.onPoint = onPoint;
+  }
+
+  stop() {
+    stopSearch();
+    this.element.hidden = true;
+    this.#draw([], () => {});
+  }
+
+  /**
+   * @param {Line} game
+   * @param {(moves: string[], count: number) => unknown} onPick For a click on a line's nth move.
+   */
+  async analyse(game, onPick) {
+    /** @type {(report: Report, done?: boolean) => void} */
+    const report = ({ lines, depth, nodes }, done) => {
+      const score = lines[0]?.score;
+      const facts = [
+        score && `South ${percent(score.chance)}`,
+        depth && `depth ${depth}`,
+        nodes && `${COUNT.format(nodes)} positions`,
+        done ? "finished" : "thinking…",
+      ];
+      if (lines.length) this.gauge.set(score?.chance ?? null);
+      this.#draw(lines, onPick);
+      this.#effort.textContent = facts.filter(Boolean).join(" · ");
+    };
+    this.element.hidden = false;
+    report({ lines: [] });
+    try {
+      report(await search("analyse", game, report), true);
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      this.gauge.set(null);
+      this.#effort.textContent = refusal.message;
+    }
+  }
+
+  /**
+   * @param {EngineLine[]} lines
+   * @param {(moves: string[], count: number) => unknown} onPick
+   */
+  #draw(lines, onPick) {
+    /** @param {EngineLine} line */
+    const row = ({ score, moves, route }) =>
+      html(
+        "div.line",
+        {
+          onpointerenter: () => this.onPoint([[route, "best"]]),
+          onpointerleave: () => this.onPoint(this.arrows),
+        },
+        html(
+          score && score.chance < 0.5 ? "span.score.north" : "span.score.south",
+          {},
+          score ? scoreText(score) : "–",
+        ),
+        moves.map((move, index) =>
+          html(
+            "button",
+            { tabindex: index ? -1 : 0, onclick: () => onPick(moves, index + 1) },
+            move,
+          ),
+        ),
+      );
+    const focused = [...this.#lines.children].findIndex((line) =>
+      line.querySelector(":focus-visible"),
+    );
+    fill(this.#lines, lines.map(row));
+    this.#lines.children[focused]?.querySelector("button")?.focus();
+    this.arrows = lines.map(({ route }, index) => [route, index ? "other" : "best"]);
+    this.onPoint(this.arrows);
+  }
+}

@@ -1,0 +1,169 @@
+// @ts-check
+// A game of Play, as it is kept: by the browser until a person has moved, and then by the server.
+// Undo erases nothing: it only says how much of the stored game is on the board.
+
+/** @import { Game, Settings, Side } from "../types.js" */
+
+import { showAddress } from "../link.js";
+import { announce } from "../notices.js";
+import { recall, remember, thisTab } from "../preferences.js";
+import { ask, Refusal } from "../server.js";
+import { Stored } from "../stored.js";
+import { usualSettings } from "./new-game.js";
+
+/** The most plies that a new move may replace. If more were undone, it goes into a copy. */
+const TWO_TURNS = 4;
+
+/** @typedef {Settings & {key: string, start: string, moves: string[]}} Unstarted */
+
+export class PlayedGame {
+  /** @type {number | null} How many of the moves stand, after an undo. */
+  undoneTo = null;
+  /** @type {Side | null} */
+  #resigned = null;
+  /** A finished game, or a damaged one, is never written over. */
+  #closed = false;
+  #stored;
+
+  /** @param {Settings & Partial<Unstarted>} fields */
+  constructor({ engineSide, level, seconds, rules, key, start = "startpos", moves = [] }) {
+    this.engineSide = engineSide;
+    this.level = level;
+    this.seconds = seconds;
+    this.rules = rules;
+    this.start = start;
+    this.moves = moves;
+    this.#stored = new Stored("game", key);
+  }
+
+  /** @param {Settings} settings */
+  static begin(settings, start = "startpos") {
+    const game = new PlayedGame({ ...settings, start });
+    game.#keepUnstarted();
+    return game;
+  }
+
+  /**
+   * The game that the address names. Without one it is the latest, if that is unfinished.
+   * @param {URLSearchParams} fields
+   */
+  static async open(fields) {
+    const key = fields.get("game") ?? (fields.has("new") ? null : await latestKey());
+    try {
+      const game = key && (await PlayedGame.load(key));
+      const ply = Number.parseInt(fields.get("ply") ?? "", 10);
+      if (game) return Object.assign(game, { undoneTo: ply >= 0 ? ply : null });
+      if (fields.has("game"))
+        announce("That game has been deleted, or is kept on another machine.");
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      announce(refusal.message, "trouble");
+    }
+    return PlayedGame.begin(usualSettings());
+  }
+
+  /**
+   * Null if there is no such game.
+   * @param {string} key
+   */
+  static async load(key) {
+    const fields = await new Stored("game", key).fetch();
+    if (!fields) {
+      const unstarted = [thisTab.recall, recall]
+        .map(unstartedGame)
+        .find((each) => each?.key === key);
+      return unstarted ? new PlayedGame(unstarted) : null;
+    }
+    const game = new PlayedGame(fields);
+    game.#stored.adopt(fields.revision);
+    game.#resigned = fields.resigned;
+    game.#closed = fields.result !== "*" || Boolean(fields.fault);
+    if (fields.fault) announce(`This game is shown up to a fault: ${fields.fault}`, "trouble");
+    return game;
+  }
+
+  get key() {
+    return this.#stored.key;
+  }
+
+  /** @returns {Settings} */
+  get settings() {
+    const { engineSide, level, seconds, rules } = this;
+    return { engineSide, level, seconds, rules };
+  }
+
+  get isUndone() {
+    return this.undoneTo !== null;
+  }
+
+  get resigned() {
+    return this.isUndone ? null : this.#resigned;
+  }
+
+  get line() {
+    const { start, rules } = this;
+    return { start, rules, moves: this.moves.slice(0, this.undoneTo ?? undefined) };
+  }
+
+  get link() {
+    return `#/play?game=${this.key}${this.isUndone ? `&ply=${this.undoneTo}` : ""}`;
+  }
+
+  showAddress() {
+    showAddress(this.link);
+  }
+
+  /** Whether another tab has changed or deleted it. */
+  async isStale() {
+    const { known } = this.#stored;
+    const fields = await this.#stored.fetch();
+    const settled = known === this.#stored.known && !known.sent.length;
+    return settled && (fields?.revision ?? null) !== known.revision;
+  }
+
+  /**
+   * Store the game as it now stands. False if another tab has got there first.
+   * @param {Game} game
+   * @param {Side | null} resigned
+   */
+  async change({ moves, frames, outcome }, resigned) {
+    const replaced = this.moves.length - (this.undoneTo ?? this.moves.length);
+    if (this.#closed || replaced > TWO_TURNS) {
+      this.#stored = new Stored("game");
+      announce("This goes on as a new game. The earlier one is kept under Games.");
+    }
+    Object.assign(this, { moves, undoneTo: null });
+    this.#resigned = resigned;
+    this.#closed = Boolean(resigned || outcome);
+    const personMoved = frames.slice(0, -1).some(({ turn }) => turn !== this.engineSide);
+    if (!personMoved && !this.#closed && !this.#stored.exists) {
+      this.#keepUnstarted();
+      return true;
+    }
+    try {
+      const answer = await this.#stored.save({ ...this.settings, ...this.line, resigned });
+      for (const memory of [thisTab, { recall, remember }])
+        if (unstartedGame(memory.recall)?.key === this.key) memory.remember("unstarted", null);
+      return answer === "saved";
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      announce(refusal.message, "trouble");
+      return true;
+    }
+  }
+
+  /** The tab keeps its own, and the browser the latest of any tab. */
+  #keepUnstarted() {
+    const fields = { ...this.settings, ...this.line, key: this.key };
+    thisTab.remember("unstarted", fields);
+    remember("unstarted", fields);
+  }
+}
+
+/** @param {typeof recall} from */
+const unstartedGame = (from) => from("unstarted", /** @type {Unstarted | null} */ (null));
+
+async function latestKey() {
+  const [latest] = (await ask("saved", { kind: "game" })).entries;
+  return latest?.result === "*" ? latest.key : unstartedGame(recall)?.key;
+}

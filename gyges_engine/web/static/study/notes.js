@@ -1,0 +1,89 @@
+// @ts-check
+// The dialogs for a study's names and result, and for a move's comment and mark. What is typed
+// takes effect at once, so no way of closing them loses it.
+
+/** @import { Study } from "./study.js" */
+/** @import { TreeNode } from "./tree.js" */
+
+import { choice, dialog, field, primary } from "../controls.js";
+import { html } from "../dom.js";
+import { MOVE_MARKS } from "../parts/wording.js";
+
+/** @typedef {(change: () => void) => void} Apply Makes a change to the study, and shows it. */
+
+const TAGS = { White: "South", Black: "North", Event: "Title", Date: "Date" };
+/** @type {[string, string][]} */
+const RESULTS = [
+  ["*", "None"],
+  ["1-0", "South"],
+  ["1/2-1/2", "Draw"],
+  ["0-1", "North"],
+];
+
+/**
+ * @param {Study} study
+ * @param {Apply} apply
+ */
+export function editDetails(study, apply) {
+  /** @param {[string, string]} tag */
+  function tagField([name, label]) {
+    const placeholder = name === "Date" && "2025.03.01";
+    const input = html("input", { type: "text", value: study.tags[name], placeholder });
+    input.addEventListener("input", () =>
+      apply(() => {
+        const { [name]: _, ...others } = study.tags;
+        study.tags = input.value.trim() ? { ...study.tags, [name]: input.value.trim() } : others;
+      }),
+    );
+    return field(label, input);
+  }
+
+  const { ending, move } = study.tree.end;
+  const winner = choice("Winner", "result", RESULTS, ending?.result ?? "*", (result) =>
+    apply(() => {
+      const given = result === ending?.result ? ending : { result, termination: "" };
+      study.tree.end.ending = result === "*" ? null : given;
+    }),
+  );
+  winner.disabled = move.endsWith("goal");
+  const box = dialog(
+    "Names and result",
+    html("div.pairs", {}, Object.entries(TAGS).map(tagField)),
+    winner,
+    primary("Done", () => box.close()),
+  );
+}
+
+/**
+ * @param {Study} study
+ * @param {TreeNode} node
+ * @param {Apply} apply
+ */
+export function editComment(study, { id, move, marks, comment, startingComment }, apply) {
+  /** @param {(node: TreeNode) => Partial<TreeNode>} change */
+  const set = (change) =>
+    apply(() => {
+      const node = study.tree.get(id);
+      if (node) Object.assign(node, change(node));
+    });
+  /** @type {(label: string, name: "comment" | "startingComment", value: string) => HTMLElement} */
+  const textField = (label, name, value) => {
+    const text = html("textarea.prose", { rows: 4 }, value);
+    text.addEventListener("input", () => set(() => ({ [name]: text.value.trim() })));
+    return field(label, text);
+  };
+  /** @param {number} mark */
+  const setMark = (mark) =>
+    set((node) => ({
+      marks: [...(mark ? [mark] : []), ...node.marks.filter((each) => !MOVE_MARKS.has(each))],
+    }));
+
+  const chosen = marks.find((mark) => MOVE_MARKS.has(mark)) ?? 0;
+  const box = dialog(
+    move ? `Comment on ${move}` : "Comment on the game",
+    textField("Text", "comment", comment),
+    startingComment && textField("Before the move", "startingComment", startingComment),
+    move && choice("Mark", "mark", [[0, "None"], ...MOVE_MARKS], chosen, setMark),
+    primary("Done", () => box.close()),
+  );
+}

@@ -1,0 +1,101 @@
+// @ts-check
+// The shapes of what the server sends. This module holds types only, and no page loads it.
+
+/** @typedef {"south" | "north"} Side */
+
+/**
+ * A move as it is drawn.
+ * @typedef {object} Route
+ * @property {string} move
+ * @property {number} start
+ * @property {number[][]} legs The squares stepped on, up to each landing.
+ * @property {number | null} drop
+ */
+
+/**
+ * A route as far as one landing. On a piece, `drops` has the squares that it may be put on.
+ * @typedef {Route & {drops: number[]}} Landing
+ */
+
+/**
+ * A position, with the move that led to it.
+ * @typedef {object} Frame
+ * @property {string} position
+ * @property {number[]} cells The size on each square, or 0.
+ * @property {Side} turn
+ * @property {boolean} inSetup
+ * @property {number[]} setupSquares Where the side to move may set up.
+ * @property {Partial<Record<Side, number>>} baseLines
+ * @property {number[]} starts The pieces that can move.
+ * @property {Route | null} win A goal move for the side to move.
+ * @property {Route[]} threats Goal moves for the other side, if it were to move.
+ * @property {string} [move]
+ * @property {Route | null} [route] A set-up has none.
+ * @property {number | null} [scorer] The size of the piece in the goal.
+ */
+
+/** @typedef {{start: string, rules: string, moves: string[]}} Line */
+
+/** @typedef {{winner: Side | null, termination: string, result: string}} Outcome */
+
+/**
+ * A line, described ply by ply. `fits` has the rule sets that allow it, and `fault` says why it
+ * was cut short.
+ * @typedef {Line & {frames: Frame[], outcome: Outcome | null, fits: string[], fault: string | null}} Game
+ */
+
+/**
+ * South's score: `cp`, or else a proven `winner` and the `plies` to the goal.
+ * @typedef {{chance: number, cp?: number, winner?: Side, plies?: number}} Score
+ */
+
+/** @typedef {{moves: string[], route: Route | null, score: Score | null}} EngineLine */
+
+/** @typedef {{move: string, rank: number, of: number, chance: number}} BookMove */
+
+/**
+ * The engine's opinion of a move. Only `text` and `seconds` are stored; the rest follows from them.
+ * @typedef {object} Verdict
+ * @property {string} text
+ * @property {number | null} seconds For each search, unless the verdict was imported.
+ * @property {string} judgement
+ * @property {boolean} isError
+ * @property {Score} score
+ * @property {boolean} allowsWin
+ * @property {EngineLine | null} refutation
+ * @property {EngineLine[]} held
+ * @property {BookMove | null} book
+ * @property {BookMove | null} bookBest
+ */
+
+/** @typedef {{result: string, termination: string}} Ending */
+
+/**
+ * A node of a study. They come as a list: the root first, and each one after its parent and its
+ * elder siblings.
+ * @typedef {object} NodeFields
+ * @property {number} id
+ * @property {number | null} [parent]
+ * @property {string} [move]
+ * @property {string} [written] The move with the bounces that its player chose, if it has any.
+ * @property {string} [comment]
+ * @property {string} [startingComment]
+ * @property {number[]} [marks] PGN's numbers.
+ * @property {Ending | null} [ending] The result of the game that ends here.
+ * @property {Verdict} [verdict]
+ */
+
+/** @typedef {{start: string, rules: string, tags: Record<string, string>, nodes: NodeFields[]}} StudyFields */
+
+/** @typedef {{engineSide: Side | null, level: number, seconds: number, rules: string}} Settings */
+
+/**
+ * A part of the page that an address opens.
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(fields: URLSearchParams) => unknown} open
+ * @property {() => unknown} [onReturn] The person is back from another tab or window.
+ * @property {(event: KeyboardEvent) => void} [onKey] A key that no control has taken.
+ */
+
+export {};

@@ -1,0 +1,133 @@
+"""A study between the page's list of nodes and a record's tree.
+
+The page edits a study, and sends it whole. Its nodes come as a flat list, so no depth of nesting
+strains JSON, and they carry a few things that a record has no place for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from gyges_engine.analysis import MoveReview
+from gyges_engine.errors import GygesError, LimitError
+from gyges_engine.game.move import read_move
+from gyges_engine.records import Node, Record, Verdict
+from gyges_engine.records.record import UNFINISHED
+from gyges_engine.records.tags import is_known
+from gyges_engine.web.games import write_game
+from gyges_engine.web.limits import MAX_NODES, MAX_PLIES
+from gyges_engine.web.routes import spelt_out
+from gyges_engine.web.schema import Ending, Json, NodeFields, StudyFields
+from gyges_engine.web.verdicts import explain
+
+
+@dataclass(frozen=True)
+class _Entry:
+    node: Node
+    parent: int | None = None
+    written: str = ""
+    """The move with the bounces that its player chose."""
+    ending: Ending | None = None
+    seconds: float | None = None
+    """For each search of its verdict."""
+
+
+@dataclass(frozen=True)
+class Study:
+    tags: Mapping[str, str]
+    _entries: dict[int, _Entry] = field(default_factory=dict)
+    """By id. The root is first, and each node comes after its parent and its elder siblings."""
+
+    @classmethod
+    def read(cls, fields: StudyFields) -> Study:
+        """A study from a page or a file, with every move checked."""
+        study = cls(fields.tags)
+        root, *others = fields.nodes
+        study._add(root.id, _Entry(Node(fields.start_position()), ending=root.ending))
+        study._root.comment = root.comment
+        for node in others:
+            study._add(node.id, study._entry(node))
+        study.record()  # What could not be exported is not stored.
+        return study
+
+    @classmethod
+    def of(cls, record: Record) -> Study:
+        tags = {name: value for name, value in record.tags.items() if is_known(value)}
+        ending = None
+        if record.result != UNFINISHED:
+            ending = Ending(result=record.result, termination=tags.pop("Termination", ""))
+        study, root = cls(tags), record.tree()
+        *_, last = root, *root.mainline()
+        numbers: dict[int, int] = {}
+        for number, node in enumerate(root.walk()):
+            numbers[id(node)] = number
+            parent = numbers.get(id(node.parent))
+            study._add(number, _Entry(node, parent, ending=ending if node is last else None))
+        return study
+
+    def record(self) -> Record:
+        """A result counts only while the move that it belongs to ends the main line."""
+        *_, last = self._root, *self._root.mainline()
+        ending = next(entry.ending for entry in self._entries.values() if entry.node is last)
+        tags = dict(self.tags)
+        if ending and ending.termination:
+            tags["Termination"] = ending.termination
+        record = Record(
+            self._root.position, result=ending.result if ending else UNFINISHED, tags=tags
+        )
+        return record.with_tree(self._root, copy=False)
+
+    def fields(self, *, explained: bool = False) -> Json:
+        """For a file or, with all that follows from each verdict, for a page."""
+        start = write_game(self._root.position, [])
+        nodes = [_fields(number, entry, explained) for number, entry in self._entries.items()]
+        return {"start": start["start"], "rules": start["rules"], "tags": self.tags, "nodes": nodes}
+
+    @property
+    def _root(self) -> Node:
+        return next(iter(self._entries.values())).node
+
+    def _add(self, number: int, entry: _Entry) -> None:
+        if number in self._entries:
+            raise GygesError(f"two nodes have the id {number}")
+        if entry.node.ply > MAX_PLIES:
+            raise LimitError(f"a game in the browser may have at most {MAX_PLIES:,} plies")
+        if len(self._entries) > MAX_NODES:
+            raise LimitError(f"a study may have at most {MAX_NODES:,} moves")
+        self._entries[number] = entry
+
+    def _entry(self, fields: NodeFields) -> _Entry:
+        if fields.parent is None or fields.parent not in self._entries:
+            raise GygesError(f"node {fields.id} does not follow its parent")
+        parent = self._entries[fields.parent].node
+        written = read_move(fields.written or fields.move)
+        node = parent.append(written)
+        assert node.move
+        node.comment, node.starting_comment = fields.comment, fields.starting_comment
+        node.marks = list(fields.marks)
+        if fields.verdict:
+            node.verdict = Verdict.parse(fields.verdict.text)
+            node.verdict.check(parent.position, node.move)
+        seconds = fields.verdict.seconds if fields.verdict else None
+        spelt = spelt_out(written) if written.via else ""
+        return _Entry(node, fields.parent, spelt, fields.ending, seconds)
+
+
+def _fields(number: int, entry: _Entry, explained: bool) -> Json:
+    node = entry.node
+    verdict = None
+    if review := MoveReview.of(node):
+        verdict = {"text": str(node.verdict), "seconds": entry.seconds}
+        verdict |= explain(review) if explained else {}
+    optional = {
+        "move": node.move and str(node.move),
+        "written": entry.written,
+        "comment": node.comment,
+        "startingComment": node.starting_comment,
+        "marks": node.marks,
+        "ending": entry.ending and entry.ending.model_dump(),
+        "verdict": verdict,
+    }
+    given = {name: value for name, value in optional.items() if value}
+    return {"id": number, "parent": entry.parent, **given}

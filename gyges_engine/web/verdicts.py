@@ -1,0 +1,57 @@
+"""Scores, lines and verdicts as the page shows them: always from South's side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gyges_engine.analysis import BookMove, MoveReview
+from gyges_engine.engine import Score
+from gyges_engine.game import Move, Position, Side
+from gyges_engine.game.position import advance
+from gyges_engine.web.routes import route_of
+from gyges_engine.web.schema import Json
+
+
+def explain(review: MoveReview) -> Json:
+    position, refutation = review.position, review.refutation
+    better = review.held or ([review.best] if review.best and review.judgement.is_error else [])
+    return {
+        "judgement": str(review.judgement),
+        "isError": review.judgement.is_error,
+        "score": write_score(review.score, position.turn),
+        "allowsWin": review.allows_win,
+        "refutation": write_line(advance(position, review.move), refutation)
+        if refutation
+        else None,
+        "held": [write_line(position, line.pv, line.score) for line in better],
+        "book": review.book and write_book_move(review.book),
+        "bookBest": review.book_best and write_book_move(review.book_best),
+    }
+
+
+def write_line(position: Position, moves: Sequence[Move], score: Score | None = None) -> Json:
+    """Only the first move has a route, since the others are made on other boards."""
+    return {
+        "moves": list(map(str, moves)),
+        "route": route_of(position, moves[0]),
+        "score": score and write_score(score, position.turn),
+    }
+
+
+def write_score(score: Score, mover: Side) -> Json:
+    """The mover's score as South's, so that it keeps its sign from ply to ply."""
+    chance = score.win_chance if mover is Side.SOUTH else 1 - score.win_chance
+    if score.cp is not None:
+        chance = min(max(chance, 0.01), 0.99)  # Only a proof is certain.
+        return {"chance": chance, "cp": score.cp if mover is Side.SOUTH else -score.cp}
+    winner = Side.SOUTH if chance else Side.NORTH
+    return {"chance": chance, "winner": winner.value, "plies": abs(score.win or 0)}
+
+
+def write_book_move(entry: BookMove) -> Json:
+    return {
+        "move": str(entry.move),
+        "rank": entry.rank,
+        "of": entry.of,
+        "chance": entry.south_chance,
+    }
