@@ -19,9 +19,18 @@ SHORTEST_PASS = 1000
 """Fewer positions are repeated up to this many, or the call would outweigh the work."""
 LOOP_SECONDS = 1.0
 
-PERFT_DEPTH = 3
-PERFT_COUNTS = {Rules.CLASSIC: 16_654_346, Rules.MODERN: 16_734_550, Rules.HELIOS: 16_825_500}
-"""From `standard`, as the tests of the rules establish them."""
+PERFTS = {
+    Rules.parse(name).flags: depth_and_count
+    for name, depth_and_count in {
+        "classic": (3, 16_654_346),
+        "modern": (3, 16_734_550),
+        "helios": (3, 16_825_500),
+        "classic+no-replacement": (5, 16_759_740),
+        "modern+no-replacement": (5, 18_157_324),
+        "helios+no-replacement": (5, 19_325_434),
+    }.items()
+}
+"""From `standard`, as the tests of the rules establish them. `two-rows` changes none."""
 PERFT_SECONDS = 0.7
 
 SEARCH_DEPTH = 5
@@ -64,8 +73,8 @@ def _time_loops(positions: Sequence[Position]) -> tuple[dict[str, Figure], float
 
 
 def _time_perft(rules: Rules) -> dict[str, Figure]:
-    count = PERFT_COUNTS[rules]
-    run = partial(perft, Position.parse("standard", rules), PERFT_DEPTH)
+    depth, count = PERFTS[rules.flags]
+    run = partial(perft, Position.parse("standard", rules), depth)
     works = {
         "perft_bulk": Work(partial(run, bulk=True), count),
         "perft_no_bulk": Work(partial(run, bulk=False), count),

@@ -36,6 +36,12 @@ def test_json(gyges):
     assert report["processor"]
 
 
+def test_rules_with_options(gyges):
+    report = json.loads(gyges("bench", "--json", "--rules", "modern+two-rows+no-replacement").out)
+    assert report["rules"] == "modern+no-replacement+two-rows"
+    assert report["checksums"]["perft_bulk"] == 18_157_324
+
+
 def test_a_file_changes_the_loops_and_not_the_signature(gyges, tmp_path, monkeypatch):
     file = tmp_path / "mine.txt"
     file.write_text(f"My positions\r\n\r\nstandard\r\n{WINNING}  # a win\r\n", encoding="utf-16")

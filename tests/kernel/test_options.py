@@ -7,6 +7,7 @@ import pytest
 import referee
 
 from gyges_engine import Engine, Limit, Position, Rules, batch, solve, verify
+from gyges_engine.benchmark.measure import PERFTS
 from gyges_engine.engine.perft import perft
 
 
@@ -85,6 +86,18 @@ def test_perft(rules):
         )
         position = position_of((cells, north), rules)
         assert perft(position, 2) == perft(position, 2, bulk=False) == expected, position
+
+
+@pytest.mark.parametrize("edition", Rules.ALL, ids=str)
+def test_the_benchmark_s_perft_without_replacement(edition):
+    """It is too deep for the referee, so it is counted with `batch`, which is held to him above."""
+    rules = edition.with_options("no-replacement")
+    depth, count = PERFTS[rules.flags]
+    level = batch.to_boards(["standard"])
+    for _ in range(depth - 1):
+        found = batch.children(level, rules)
+        level = found.boards[~found.won]
+    assert batch.count_moves(level, rules).sum() == count
 
 
 def test_short_proofs(rules, tmp_path):
