@@ -8,7 +8,7 @@ import { capital, fill, find } from "./dom.js";
 import { resumePlace, splitLink } from "./link.js";
 import { announce } from "./notices.js";
 import { recall, remember } from "./preferences.js";
-import { Refusal, stopSearch } from "./server.js";
+import { ask, Refusal, stopSearch } from "./server.js";
 import { isForThePage, onShortcut, showShortcuts } from "./shortcuts.js";
 import { guardTaps } from "./taps.js";
 import { Analyse } from "./views/analyse.js";
@@ -18,6 +18,7 @@ import { Play } from "./views/play.js";
 import { Puzzles } from "./views/puzzles.js";
 import { Review } from "./views/review.js";
 import { Rules } from "./views/rules.js";
+import { Watch } from "./views/watch.js";
 
 /** @type {Map<string, [new () => View, string]>} For each address: its view, and its link. */
 const VIEWS = new Map([
@@ -28,6 +29,7 @@ const VIEWS = new Map([
   ["report", [Review, "review"]],
   ["puzzles", [Puzzles, "puzzles"]],
   ["rules", [Rules, "rules"]],
+  ["watch", [Watch, "watch"]],
 ]);
 
 /** @type {View} */
@@ -75,3 +77,6 @@ addEventListener("unhandledrejection", (event) => {
   announce(event.reason.message, "trouble");
 });
 openView();
+ask("watching").then((isServed) => {
+  find('nav [href="#/watch"]').hidden = !isServed;
+});

@@ -66,7 +66,7 @@ export const percent = (chance) => `${Math.round(chance * 100)}%`;
 
 /**
  * As "+0.41" or "N in 3".
- * @param {Score} score
+ * @param {Omit<Score, "chance">} score
  */
 export function scoreText({ cp = 0, winner, plies }) {
   if (winner) return `${winner[0].toUpperCase()} in ${plies}`;
