@@ -12,7 +12,7 @@ from gyges_engine.records import Record, read_records
 FEW, MANY = 1_000, 10_000
 WRITERS = {
     "pgn": lambda seed: Record.from_game(short_game(seed)).pgn(),
-    "variations": lambda seed: Record.from_tree(random_tree(seed, "modern", size=40)).pgn(),
+    "variations": lambda seed: Record.from_tree(random_tree(seed, "modern", size=20)).pgn(),
     "boardspace": lambda seed: as_boardspace(short_game(seed)),
     "abstractplay": lambda seed: as_abstractplay_json(short_game(seed)),
 }

@@ -31,6 +31,7 @@ RIVALS = 4
 PLAIN_WIN = 5
 """Plies. Passing up a longer win is no error while the game still looks won."""
 
+_ROUNDING = 1e-9
 _EVEN = Score(cp=0)
 _CARELESS = Score(win=-2)
 _SEEMS_WON = Score(cp=1000)
@@ -193,7 +194,7 @@ def _judged(review: MoveReview, played: Line, best: Line, rivals: Sequence[Line]
 def _with_hindsight(review: MoveReview, reply: MoveReview) -> MoveReview:
     """Give a move the credit for a fall in its opponent's chance that the reply did not cause."""
     fall = 1 - review.score.win_chance - reply.score.win_chance
-    is_explained = fall < reply.cost or _by_cost(fall) is _by_cost(reply.cost)
+    is_explained = fall < reply.cost + _ROUNDING or not _by_cost(fall).is_error
     if is_explained or reply.best is None or review.score.cp is None:
         return review
     score = _SEEMS_WON if reply.best.score.cp is None else _negated(reply.best.score, +1)

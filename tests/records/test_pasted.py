@@ -25,10 +25,20 @@ def refusal(text):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("name", ["records/pgn-v1.pgn", "match-v1/games.pgn"])
+@pytest.mark.parametrize(
+    "name", ["records/pgn-v1.pgn", "records/study-v1.pgn", "match-v1/games.pgn"]
+)
 def test_stored_files_are_read_and_written_back_unchanged(name):
     written = "".join(record.pgn() for record in read_records(DATA / name))
     assert written == (DATA / name).read_text(encoding="utf-8")
+
+
+def test_what_the_stored_study_says():
+    (record,) = read_records(DATA / "records/study-v1.pgn")
+    root = record.tree()
+    assert (record.comments, record.marks) == ({0: "A study.", 3: "mine"}, {3: [5]})
+    assert (len(list(root.walk())), root.nesting()) == (9, 2)
+    assert [str(node.verdict.judgement) for node in root.mainline()][-2:] == ["blunder", "best"]
 
 
 def test_what_the_stored_sample_says():

@@ -20,7 +20,7 @@ from gyges_engine.records.sites.hand import Hand
 from gyges_engine.records.tags import NAME_TAGS
 
 _OPENING = re.compile(r"^[ \t]*\(\s*;\s*[A-Za-z][A-Za-z0-9]*\s*\[", re.MULTILINE)
-_TOKEN = re.compile(r"[()\[]|\w+")
+_TOKEN = re.compile(r"\w+|\[([^\\\]]*)\]|[()\[]")
 _ESCAPE_OR_END = re.compile(r"\\.|\]", re.DOTALL)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = re.compile(rf"({'|'.join(_MONTHS)})\w* ([0-9]{{1,2}})\b.* ([0-9]{{4}})\b")
@@ -58,10 +58,10 @@ def split(text: str) -> Iterator[Tree]:
             depth -= 1
             if not depth and tree.properties:
                 yield tree
-        elif token[0] != "[":
+        elif token[0][0] != "[":
             name = token[0].upper()
         else:
-            value, at = _read_value(text, at)
+            value, at = _read_value(text, at) if token[1] is None else (token[1], at)
             if depth and not tree.is_closed:
                 tree.properties.append(Property(name, value, line))
     if depth:
@@ -69,7 +69,7 @@ def split(text: str) -> Iterator[Tree]:
 
 
 def _read_value(text: str, at: int) -> tuple[str, int]:
-    """A value without its escapes, and where it ends.
+    """A value that has escapes, without them, and where it ends.
 
     One pattern for the whole value would keep a way back for each character or escape in it.
     """
