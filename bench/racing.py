@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import gyges_engine
+from gyges_engine.benchmark.loops import SINGLE
 
-POSITIONS = Path(gyges_engine.__file__).parent / "data" / "positions.txt"
+DATA = Path(gyges_engine.__file__).parent / "data"
+SETS = ("positions", "early")
 OURS = [sys.executable, str(Path(__file__).with_name("stopwatch.py"))]
 
 ROUNDS = 21
@@ -33,10 +35,10 @@ def ratios(benchmark, rounds, **two):
 
 
 @contextmanager
-def stopwatch(command, **environment):
+def stopwatch(command, positions="positions", **environment):
     """Run a stopwatch, and give a function from a loop's name to its nanoseconds and checksum."""
     process = subprocess.Popen(
-        [*command, str(POSITIONS)],
+        [*command, str(DATA / f"{positions}.txt")],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**os.environ, **environment},
@@ -58,6 +60,11 @@ def stopwatch(command, **environment):
             yield one_pass
         finally:
             process.kill()
+
+
+def by_plain_name(one_pass):
+    """Another program has one way to do each work, whether ours takes one board or many."""
+    return lambda loop: one_pass(loop.removesuffix(SINGLE))
 
 
 def race(benchmark, loop, *, same_checksum=True, **stopwatches):

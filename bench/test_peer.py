@@ -3,24 +3,36 @@
 import os
 
 import pytest
-from racing import OURS, race, stopwatch
+from racing import OURS, SETS, by_plain_name, race, stopwatch
 
 from gyges_engine.protocol.client.command import split_command
 
 PEER = os.environ.get("GYGES_PEER")
-TIMES_FASTER = {"move_sets": 2.5, "move_list": 4, "win_test": 20, "losing_moves": 50}
+TIMES_FASTER = {
+    "move_sets": 6,
+    "move_sets_single": 4,
+    "move_list": 6,
+    "move_list_single": 4,
+    "win_test": 20,
+    "win_test_single": 20,
+    "losing_moves": 100,
+    "losing_moves_single": 50,
+}
 
 pytestmark = pytest.mark.skipif(not PEER, reason="GYGES_PEER names no stopwatch")
 
 
-@pytest.fixture(scope="module")
-def stopwatches():
-    with stopwatch(split_command(PEER)) as peer, stopwatch(OURS) as ours:
-        yield {"peer": peer, "ours": ours}
+@pytest.fixture(scope="module", params=SETS)
+def stopwatches(request):
+    with (
+        stopwatch(split_command(PEER), request.param) as peer,
+        stopwatch(OURS, request.param) as ours,
+    ):
+        yield {"peer": by_plain_name(peer), "ours": ours}
 
 
 @pytest.mark.parametrize("loop", TIMES_FASTER)
 def test_faster_than_the_peer(benchmark, target, stopwatches, loop):
     # Programs keep their move sets in different forms, and not all can count the moves in them.
-    figures = race(benchmark, loop, same_checksum=loop != "move_sets", **stopwatches)
+    figures = race(benchmark, loop, same_checksum="move_sets" not in loop, **stopwatches)
     target(TIMES_FASTER[loop], "x", figures, at_least=True)

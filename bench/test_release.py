@@ -7,12 +7,35 @@ from time import perf_counter
 
 import pytest
 from peak_memory import MEGABYTE, peak_memory
-from racing import ratios
+from racing import OURS, SETS, by_plain_name, race, ratios, stopwatch
 
 RELEASE = os.environ.get("GYGES_RELEASE", "")
 pytestmark = pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
 
 HASH_MB = 64
+TIMES_FASTER = {
+    "move_sets": 1.6,
+    "move_sets_single": 1.15,
+    "move_list": 1,
+    "move_list_single": 1,
+    "win_test": 1,
+    "losing_moves": 1.3,
+}
+PERFT = """
+from time import perf_counter
+from gyges_engine import Position
+from gyges_engine.engine.perft import perft
+perft(Position.parse(), 2)
+began = perf_counter()
+perft(Position.parse("standard", "helios"), 4)
+print(perf_counter() - began)
+"""
+SEARCH = """
+from gyges_engine import Engine, Limit
+from gyges_engine.benchmark.positions import built_in
+engine = Engine(hash_mb=16)
+print(sum(engine.analyse(each, Limit(nodes=200_000)).time for each in built_in("classic", 50)))
+"""
 LEGAL_MOVES = """
 from timeit import repeat
 from gyges_engine import Position
@@ -97,5 +120,24 @@ def test_memory_besides_the_hash(compare, target):
     target(0.65, "x", compare(measure, 3))
 
 
-def test_legal_moves(compare, target):
-    target(1, "x", compare(lambda start: float(output(start, "-c", LEGAL_MOVES)), 5))
+@pytest.mark.parametrize(
+    ("script", "most", "rounds"),
+    [(LEGAL_MOVES, 1, 5), (SEARCH, 1, 9), (PERFT, 1 / 1.7, 3)],
+    ids=["legal_moves", "search", "perft_4"],
+)
+def test_seconds(compare, target, script, most, rounds):
+    target(most, "x", compare(lambda start: float(output(start, "-c", script)), rounds))
+
+
+@pytest.fixture(scope="module", params=SETS)
+def stopwatches(request):
+    with (
+        stopwatch([RELEASE, "-I", *OURS[1:]], request.param) as release,
+        stopwatch(OURS, request.param) as ours,
+    ):
+        yield {"release": by_plain_name(release), "ours": ours}
+
+
+@pytest.mark.parametrize("loop", TIMES_FASTER)
+def test_move_generation(benchmark, target, stopwatches, loop):
+    target(TIMES_FASTER[loop], "x", race(benchmark, loop, **stopwatches), at_least=True)

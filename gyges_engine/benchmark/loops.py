@@ -11,7 +11,7 @@ from gyges_engine.kernel import api
 
 LOOPS = ("move_sets", "move_list", "win_test", "losing_moves")
 SINGLE = "_single"
-"""Ends the name of a variant that takes one board at a time, where its loop takes a vector."""
+"""Ends the name of a variant that takes one board at a time, where its loop takes many."""
 
 
 def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:
@@ -20,10 +20,13 @@ def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:
     sample = timing.new_sample([query(p)[:2] for p in positions], positions[0].rules.flags)
     loops = (
         timing.move_sets,
+        timing.move_sets_single,
         timing.move_list,
+        timing.move_list_single,
         timing.win_test,
         timing.win_test_single,
         timing.losing_moves,
+        timing.losing_moves_single,
     )
     return {loop.__name__: partial(loop, sample) for loop in loops}
 

@@ -11,7 +11,16 @@ from ctypes import c_int64
 
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount, tail
-from gyges_engine.kernel.jit.structs import Int32s, Int64s, Ints, Struct, UInt8s, span, struct
+from gyges_engine.kernel.jit.structs import (
+    Array,
+    Int32s,
+    Int64s,
+    Ints,
+    Struct,
+    UInt8s,
+    span,
+    struct,
+)
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.movegen import codes, move_sets
 from gyges_engine.kernel.movegen.board import (
@@ -24,9 +33,10 @@ from gyges_engine.kernel.movegen.board import (
     without,
 )
 from gyges_engine.kernel.movegen.move_sets import (
+    ManySets,
     MoveList,
     MoveSets,
-    generate,
+    generate_many,
     landings_of,
     moving_row,
 )
@@ -39,6 +49,7 @@ from gyges_engine.kernel.movegen.notation import (
     read_board,
     write_board,
 )
+from gyges_engine.kernel.movegen.walk import MAX_BOARDS
 from gyges_engine.kernel.movegen.win_test import winners
 
 OFF_BOARD = codes.GOAL
@@ -70,6 +81,14 @@ def _board(batch: Batch, at: int) -> Board:
     return Board(batch.lo[at], batch.hi[at])
 
 
+@inline
+def _sets_at(batch: Batch, at: int, many: Array[MoveSets]) -> MoveSets:
+    """A board's move sets. Ask for each board in turn, since a walk serves the next few too."""
+    if at % MAX_BOARDS == 0:
+        generate_many(batch.lo, batch.hi, at, batch.count, batch.rules, many)
+    return many[at % MAX_BOARDS]
+
+
 @entry
 def fill(batch: Batch, cells: UInt8s) -> int:
     """Read cells from 0 to 3, up to the first board that has too many pieces."""
@@ -84,9 +103,9 @@ def fill(batch: Batch, cells: UInt8s) -> int:
 
 @entry
 def count_moves(batch: Batch, counts: Int32s) -> None:
-    sets = MoveSets()
+    many = ManySets().sets
     for at in range(batch.count):
-        generate(_board(batch, at), batch.rules, sets)
+        sets = _sets_at(batch, at, many)
         counts[at] = move_sets.count_moves(sets)
 
 
@@ -142,9 +161,9 @@ def _after(board: Board, move: int) -> Board:
 @entry
 def mark_legal(batch: Batch, mask: UInt8s) -> None:
     """`mask` has ACTIONS zeros for each board."""
-    sets, actions = MoveSets(), MoveList().moves
+    many, actions = ManySets().sets, MoveList().moves
     for at in range(batch.count):
-        generate(_board(batch, at), batch.rules, sets)
+        sets = _sets_at(batch, at, many)
         for number in range(_list_actions(sets, actions)):
             mask[at * ACTIONS + actions[number]] = 1
 
@@ -152,10 +171,10 @@ def mark_legal(batch: Batch, mask: UInt8s) -> None:
 @entry
 def expand(batch: Batch, cells: UInt8s, parents: Int64s, actions: Int32s, won: UInt8s) -> None:
     """The arrays have room for as many children as `count_moves` finds."""
-    sets, first = MoveSets(), 0
+    many, first = ManySets().sets, 0
     for at in range(batch.count):
         board = _board(batch, at)
-        generate(board, batch.rules, sets)
+        sets = _sets_at(batch, at, many)
         count = _list_actions(sets, tail(actions, first))
         for child in range(first, first + count):
             move = _move_of(actions[child], sets.starts)
@@ -167,10 +186,10 @@ def expand(batch: Batch, cells: UInt8s, parents: Int64s, actions: Int32s, won: U
 @entry
 def step(batch: Batch, actions: Int32s, cells: UInt8s, won: UInt8s, drawn: UInt8s) -> int:
     """Play actions from 0 to ACTIONS - 1, up to the first that is illegal."""
-    sets = MoveSets()
+    many = ManySets().sets
     for at in range(batch.count):
         board = _board(batch, at)
-        generate(board, batch.rules, sets)
+        sets = _sets_at(batch, at, many)
         move = _move_of(actions[at], sets.starts)
         if not move_sets.contains(sets, move):
             return at

@@ -7,7 +7,6 @@ from gyges_engine.kernel.jit.decorators import entry, inline, recursive
 from gyges_engine.kernel.jit.intrinsics import (
     atomic_load,
     atomic_store,
-    keep,
     multiply_high,
 )
 from gyges_engine.kernel.jit.structs import (
@@ -20,6 +19,7 @@ from gyges_engine.kernel.jit.structs import (
     zeros,
 )
 from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.last_plies import count_two_plies, make_each, make_two_plies
 from gyges_engine.kernel.movegen.move_sets import (
     MoveList,
     MoveSets,
@@ -89,17 +89,19 @@ def _count(counter: Counter, lo: int, hi: int, depth: int) -> int:
         return max(total, 0)
 
     generate(board, counter.rules, sets)
-    if depth == 1 and counter.bulk:
-        total = count_moves(sets)
+    if depth == 1:
+        total = count_moves(sets) if counter.bulk else make_each(board, sets)
+    elif depth == 2:
+        total = (
+            count_two_plies(board, sets, counter.rules)
+            if counter.bulk
+            else make_two_plies(board, sets, counter.rules)
+        )
     else:
         total, moves = 0, MoveList().moves
         for number in range(list_moves(sets, moves)):
-            child = play(board, moves[number])
-            if depth == 1:
-                keep(child.lo)
-                keep(child.hi)
-                total += 1
-            elif not is_goal(moves[number]):
+            if not is_goal(moves[number]):
+                child = play(board, moves[number])
                 total = min(total + _count(counter, child.lo, child.hi, depth - 1), TOO_MANY)
                 if total == TOO_MANY:
                     break

@@ -1,15 +1,15 @@
 """The questions that `game` asks. Each begins with a position: `cells, north, rules`."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from ctypes import c_int32, c_int64
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import entry, helper
-from gyges_engine.kernel.jit.intrinsics import bit_index, bits
-from gyges_engine.kernel.jit.structs import Bytes, Int32s, Int64s, Ints, Struct, struct
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount
+from gyges_engine.kernel.jit.structs import Array, Bytes, Int32s, Ints, Struct, struct
 from gyges_engine.kernel.movegen import codes, move_sets, win_test
-from gyges_engine.kernel.movegen.board import GOAL, GOAL_INDEX, empty
+from gyges_engine.kernel.movegen.board import GOAL, GOAL_INDEX, SQUARES, Board
 from gyges_engine.kernel.movegen.move_sets import (
     MoveSets,
     contains,
@@ -33,9 +33,17 @@ from gyges_engine.kernel.movegen.notation import (
     read_move,
     write_move,
 )
+from gyges_engine.kernel.movegen.routes import (
+    Fork,
+    SavedFork,
+    bounce,
+    restored,
+    save,
+    set_out,
+    take_path,
+)
 from gyges_engine.kernel.movegen.safe_children import Sieve, remove_careless
 from gyges_engine.kernel.movegen.stems import Stems, grow_stems, plain_move, replacement
-from gyges_engine.kernel.movegen.walk import Route, extended, linked, new_route, step_out
 
 _Moves = c_int32 * MAX_MOVES
 
@@ -139,46 +147,50 @@ def _safe_moves(cells: Bytes, north: bool, rules: int, sieve: Sieve, moves: Int3
     return _write_in_order(moves, count, north)
 
 
-class _Path(NamedTuple):
-    """One way to make a leg, as `_paths` writes it."""
+@struct
+class _Leg(Struct):
+    """One way to make a leg."""
 
-    first: int
-    second: int
-    landing: int
-    free: int
-    east: int
-    north: int
+    cells: Annotated[Ints, c_int64 * 3]
+    """The first, the second and the last square of a 3. Smaller pieces use only the later ones."""
+    onward: SavedFork
+    landings: int
+    """Those of the onward leg."""
 
 
-_PATH_FIELDS = len(_Path._fields)
 _MAX_PATHS = 4 * 3 * 3
 
 
+@struct
+class _Legs(Struct):
+    legs: Annotated[Array[_Leg], _Leg * _MAX_PATHS]
+
+
 @entry
-def _paths(
-    cells: Bytes,
-    north: bool,
-    rules: int,
-    start_cell: int,
-    origin_cell: int,
-    last_cell: int,
-    state: Int64s,
-    fields: Int64s,
-) -> int:
-    """Every path of the leg from `origin_cell`, for a route in `state` if it has left its start."""
-    board = read_board(cells, north)
-    start, origin = 1 << index_of(start_cell, north), 1 << index_of(origin_cell, north)
-    before = new_route(start, rules) if origin == start else Route(state[0], state[1], state[2])
-    leg = step_out(board, origin, 1 << index_of(last_cell, north), empty(board) | start, before)
-    count = 0
-    for landing in bits(leg.landings & ~(0 if rules & codes.END_ON_START else start)):
-        for second in bits(linked(landing, before) & leg.one_to_go & ~landing):
-            for first in bits(linked(second, before) & leg.two_to_go & ~landing):
-                at = count * _PATH_FIELDS
-                for offset, square in enumerate((first, second, landing)):
-                    fields[at + offset] = cell_of(bit_index(square), north)
-                after = extended(before, origin | first | second, landing, rules)
-                fields[at + 3], fields[at + 4], fields[at + 5] = after
+def _set_out(cells: Bytes, north: bool, rules: int, start: int, leg: _Leg) -> None:
+    leg.landings, fork = set_out(
+        read_board(cells, north), 1 << index_of(start, north), SQUARES, rules
+    )
+    save(leg.onward, fork)
+    leg.cells[2] = start
+
+
+@entry
+def _next_legs(last: _Leg, steps: int, north: bool, rules: int, out: _Legs) -> int:
+    """Every way to make the leg of `steps` steps after `last`."""
+    fork, count, origin = restored(last.onward), 0, 1 << index_of(last.cells[2], north)
+    for landing in bits(last.landings):
+        # Paths are traced only to pieces, so an empty landing is given one.
+        board = Board(fork.board.lo | landing, fork.board.hi)
+        rest = Fork(board, fork.edges, fork.leg | landing, fork.tried)
+        while rest.leg & landing:
+            path, rest = take_path(rest, landing, 0)
+            passed, leg = path.squares & ~origin, out.legs[count]
+            if popcount(passed) == steps - 1:  # Or else it has passed its own landing.
+                for at, square in enumerate((passed & ~path.second, path.second, landing)):
+                    leg.cells[at] = cell_of(bit_index(square | landing * (square == 0)), north)
+                leg.landings, onward = bounce(fork, path, rules)
+                save(leg.onward, onward)
                 count += 1
     return count
 
@@ -192,23 +204,22 @@ def route(
     via: Sequence[int] | None = None,
 ) -> list[list[int]] | None:
     """A route with the fewest legs, or with exactly the bounces `via`; each leg's squares."""
-
-    def paths(last: _Path) -> Iterator[_Path]:
-        out, state = (c_int64 * (_MAX_PATHS * _PATH_FIELDS))(), (c_int64 * 3)(*last[3:])
-        count = _paths(cells, north, rules, start, last.landing, last.second, state, out)
-        for at in range(0, count * _PATH_FIELDS, _PATH_FIELDS):
-            yield _Path._make(out[at : at + _PATH_FIELDS])
-
-    planned = None if via is None else [*via, landing]
-    queue: deque[tuple[_Path, list[list[int]]]] = deque([(_Path(start, start, start, 0, 0, 0), [])])
+    if not cells[start] or (landing == start and not rules & codes.END_ON_START):
+        return None
+    planned, first, found = None if via is None else [*via, landing], _Leg(), _Legs()
+    _set_out(cells, north, rules, start, first)
+    queue: deque[tuple[_Leg, list[list[int]]]] = deque([(first, [])])
     while queue:
         last, legs = queue.popleft()
-        for path in paths(last):
-            if planned and path.landing != planned[len(legs)]:
+        steps = cells[last.cells[2]]
+        for number in range(_next_legs(last, steps, north, rules, found)):
+            leg = found.legs[number]
+            end = leg.cells[2]
+            if planned and end != planned[len(legs)]:
                 continue
-            longer = [*legs, list(path[:3][-cells[last.landing] :])]
-            if len(longer) == len(planned) if planned else path.landing == landing:
+            longer = [*legs, [leg.cells[at] for at in range(3 - steps, 3)]]
+            if len(longer) == len(planned) if planned else end == landing:
                 return longer
-            if path.landing not in (start, codes.GOAL) and cells[path.landing]:
-                queue.append((path, longer))
+            if end not in (start, codes.GOAL) and cells[end]:
+                queue.append((_Leg.from_buffer_copy(leg), longer))
     return None

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from ctypes import c_int64
 
-from gyges_engine.kernel.jit.decorators import entry
+from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import keep, popcount
 from gyges_engine.kernel.jit.structs import (
+    Array,
     Bytes,
     Int64s,
     Struct,
@@ -15,15 +16,18 @@ from gyges_engine.kernel.jit.structs import (
 from gyges_engine.kernel.jit.target import CODE_PATH, CPU_NAME, LANES
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import (
+    ManySets,
     MoveList,
     MoveSets,
     count_moves,
     generate,
+    generate_many,
     list_moves,
 )
 from gyges_engine.kernel.movegen.notation import read_board
 from gyges_engine.kernel.movegen.safe_children import Sieve, remove_careless
 from gyges_engine.kernel.movegen.stems import Stems, count_moves_left, grow_stems
+from gyges_engine.kernel.movegen.walk import MAX_BOARDS
 from gyges_engine.kernel.movegen.win_test import can_win, winners
 
 
@@ -64,9 +68,24 @@ def chain(links: int, addend: int, pattern: int) -> int:
     return value
 
 
+@inline
+def _generate_from(sample: Sample, first: int, many: Array[MoveSets]) -> int:
+    return generate_many(sample.lo, sample.hi, first, sample.count, sample.rules, many)
+
+
 @entry
 def move_sets(sample: Sample) -> int:
-    """The number of moves."""
+    """The number of moves, with many boards in each walk."""
+    many, total = ManySets().sets, 0
+    for first in range(0, sample.count, MAX_BOARDS):
+        for at in range(_generate_from(sample, first, many)):
+            total += count_moves(many[at])
+    return total
+
+
+@entry
+def move_sets_single(sample: Sample) -> int:
+    """The same, one board at a time."""
     sets, total = MoveSets(), 0
     for at in range(sample.count):
         generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
@@ -76,7 +95,18 @@ def move_sets(sample: Sample) -> int:
 
 @entry
 def move_list(sample: Sample) -> int:
-    """The number of moves."""
+    """The number of moves, with many boards in each walk."""
+    many, moves, total = ManySets().sets, MoveList().moves, 0
+    for first in range(0, sample.count, MAX_BOARDS):
+        for at in range(_generate_from(sample, first, many)):
+            total += list_moves(many[at], moves)
+            keep(moves)
+    return total
+
+
+@entry
+def move_list_single(sample: Sample) -> int:
+    """The same, one board at a time."""
     sets, moves, total = MoveSets(), MoveList().moves, 0
     for at in range(sample.count):
         generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
@@ -106,12 +136,27 @@ def win_test_single(sample: Sample) -> int:
 @entry
 def losing_moves(sample: Sample) -> int:
     """The number of moves that leave the opponent a win."""
-    sets, stems, total = MoveSets(), Stems(), 0
-    for at in range(sample.count):
-        board = Board(sample.lo[at], sample.hi[at])
-        generate(board, sample.rules, sets)
-        grow_stems(board, sets, stems)
-        total += count_moves_left(stems)
-        remove_careless(stems, sample.rules, sample.sieve)
-        total -= count_moves_left(stems)
+    many, total = ManySets().sets, 0
+    for first in range(0, sample.count, MAX_BOARDS):
+        for at in range(_generate_from(sample, first, many)):
+            total += _count_losing(sample, first + at, many[at])
     return total
+
+
+@entry
+def losing_moves_single(sample: Sample) -> int:
+    """The same, one board at a time."""
+    sets, total = MoveSets(), 0
+    for at in range(sample.count):
+        generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
+        total += _count_losing(sample, at, sets)
+    return total
+
+
+@helper
+def _count_losing(sample: Sample, at: int, sets: MoveSets) -> int:
+    stems = Stems()
+    grow_stems(Board(sample.lo[at], sample.hi[at]), sets, stems)
+    moves = count_moves_left(stems)
+    remove_careless(stems, sample.rules, sample.sieve)
+    return moves - count_moves_left(stems)

@@ -74,5 +74,10 @@ def prefetch(words: Ints, index: int) -> None:
 
 
 @primitive
+def likely(condition: bool) -> bool:
+    """Ask for a real branch. With a conditional move, all that follows would wait for it."""
+
+
+@primitive
 def keep(value: object) -> None:
     """Make LLVM compute a word, or an array's items, that nothing uses. This is free."""

@@ -31,3 +31,6 @@ elif "+avx2" in FEATURES.split(","):
     CODE_PATH, LANES = "avx2", 4 if CPU_NAME in ("bdver4", "znver1") else 8
 else:
     CODE_PATH, LANES = "neon" if TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4
+
+HAS_PERMUTE: Final = CODE_PATH in ("avx2", "avx512")
+"""Whether one instruction puts four words in an order that is known only at run time."""

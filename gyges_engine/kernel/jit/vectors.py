@@ -21,6 +21,16 @@ def store(array: Ints, index: int, vector: int) -> None:
 
 
 @primitive
+def compress(array: Ints, index: int, vector: int, lanes: int) -> None:
+    """Write the 64-bit lanes whose bits are set in `lanes`, and junk for the rest of a vector."""
+
+
+@primitive
+def lane(vector: int, number: int) -> int:
+    """One 64-bit lane as a word."""
+
+
+@primitive
 def any_set(value: int) -> bool:
     """Whether any bit is set, in a word or in any lane of a vector."""
 

@@ -34,31 +34,35 @@ class Ways(NamedTuple):
 
 
 @inline
-def _step(ways: Ways, allowed: int) -> Ways:
-    """Step onto `allowed` squares, and from there allow any way but straight back."""
-    east, west = ways.east << 1 & allowed, ways.west >> 1 & allowed
-    north, south = ways.north << ROW & allowed, ways.south >> ROW & allowed
+def _step(ways: Ways) -> Ways:
+    """Step on, and from there allow any way but straight back. The caller masks the squares."""
+    east, west, north, south = ways.east << 1, ways.west >> 1, ways.north << ROW, ways.south >> ROW
     level, upright = east | west, north | south
     return Ways(east | upright, west | upright, north | level, south | level)
 
 
 @inline
-def _join(ways: Ways, others: Ways, where: int) -> Ways:
+def _within(ways: Ways, squares: int) -> Ways:
     return Ways(
-        ways.east | others.east & where,
-        ways.west | others.west & where,
-        ways.north | others.north & where,
-        ways.south | others.south & where,
+        ways.east & squares, ways.west & squares, ways.north & squares, ways.south & squares
+    )
+
+
+@inline
+def _either(ways: Ways, others: Ways) -> Ways:
+    return Ways(
+        ways.east | others.east,
+        ways.west | others.west,
+        ways.north | others.north,
+        ways.south | others.south,
     )
 
 
 @inline
 def _leg(board: Board, ways: Ways, passable: int) -> Ways:
     ones, twos, threes = by_size(board)
-    leaving = Ways(ways.east & threes, ways.west & threes, ways.north & threes, ways.south & threes)
-    leaving = _join(_step(leaving, passable), ways, twos)
-    leaving = _join(_step(leaving, passable), ways, ones)
-    return _step(leaving, SQUARES | GOAL)
+    leaving = _either(_within(_step(_within(ways, threes)), passable), _within(ways, twos))
+    return _step(_either(_within(_step(leaving), passable), _within(ways, ones)))
 
 
 @inline
@@ -67,12 +71,12 @@ def may_win(board: Board, rules: int) -> int:
     pieces, passable = occupied(board), passable_later(board, rules)
     starts = base_line(pieces)
     ways = _leg(board, Ways(starts, starts, starts, starts), empty(board))
-    blocked = ones_if_zero(ways.east | ways.west)
+    blocked = ones_if_zero((ways.east | ways.west) & (SQUARES | GOAL))
     while True:
         new = _leg(board, ways, passable)
         grown = new.east & ~ways.east | new.west & ~ways.west
         grown |= new.north & ~ways.north | new.south & ~ways.south
-        ways = _join(ways, new, -1)
+        ways = _either(ways, new)
         if not any_set(grown & pieces & ones_if_zero(ways.north & GOAL)):
             return ways.north & GOAL | blocked
 

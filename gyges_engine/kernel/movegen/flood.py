@@ -64,17 +64,45 @@ def reach(board: Board, rules: int) -> int:
 
 
 @inline
+def footprint(board: Board, rules: int) -> int:
+    """Every square that a route of the base line lands on or passes."""
+    reached, passable = reach(board, rules), passable_later(board, rules)
+    _, twos, threes = by_size(board)
+    movers = reached | base_line(occupied(board))
+    return reached | around(around(movers & threes) & passable | movers & (twos | threes))
+
+
+@inline
+def _sources_of(targets: int, passable: int) -> Sources:
+    one = around(targets)
+    two = around(one & passable)
+    return Sources(one, two, around(two & passable))
+
+
+@inline
 def sources(board: Board, passable: int) -> Sources:
     """The same flood, run backwards from the goal."""
     targets = board.lo & 0 | GOAL  # As a word or as a vector, whichever the board is.
     while True:
-        one = around(targets)
-        two = around(one & passable)
-        found = Sources(one, two, around(two & passable))
+        found = _sources_of(targets, passable)
         further = stepping_stones(board, found) & ~targets
         targets |= further
         if not any_set(further):
             return found
+
+
+@inline
+def reach_and_sources(board: Board, rules: int) -> tuple[int, Sources]:
+    """Both in one loop, where each fills the other's waits."""
+    pieces, passable = occupied(board), passable_later(board, rules)
+    reached, targets = first_legs(board), pieces & 0 | GOAL
+    while True:
+        found = _sources_of(targets, passable)
+        forwards = one_leg(board, reached, passable) & ~reached
+        backwards = stepping_stones(board, found) & ~targets
+        reached, targets = reached | forwards, targets | backwards
+        if not any_set(forwards & pieces | backwards):
+            return reached, found
 
 
 @inline

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, byte_swap, popcount
-from gyges_engine.kernel.jit.structs import Ints, Struct, constants, struct
-from gyges_engine.kernel.jit.vectors import load, store
+from gyges_engine.kernel.jit.structs import Array, Ints, Struct, constants, struct
+from gyges_engine.kernel.jit.vectors import any_set, load, ones_if_zero, store
 from gyges_engine.kernel.movegen.board import (
     EACH_ROW,
     FILES,
@@ -31,7 +31,7 @@ from gyges_engine.kernel.movegen.moves import (
     landing_index,
     start_index,
 )
-from gyges_engine.kernel.movegen.walk import walk
+from gyges_engine.kernel.movegen.walk import FILE_MASKS, MAX_BOARDS, Walk, add_board, walk
 
 GOAL_SQUARE = 1 << GOAL_INDEX
 
@@ -44,7 +44,7 @@ class MoveSets(Struct):
     pieces: int
     drops: int
     """Where a replaced piece may go, besides the start that the mover has left."""
-    landings: Annotated[Ints, c_int64 * FILES]
+    landings: Annotated[Ints, c_int64 * ROW]
     """By the start's file."""
 
 
@@ -74,26 +74,73 @@ def moving_row(board: Board, rules: int) -> int:
     return _row_with_a_leg(board, occupied(board), rules)
 
 
+@inline
+def drop_squares(board: Board) -> int:
+    return empty(board) & ~byte_swap(behind_base_line(byte_swap(occupied(board))))
+
+
+@inline
+def _collect(
+    queue: Walk, number: int, board: Board, starts: int, rules: int, sets: MoveSets
+) -> None:
+    sets.starts, sets.pieces = starts, occupied(board)
+    sets.drops = drop_squares(board)
+    # A route has left its start, so that square alone is no piece to it.
+    start, landings = load(FILE_MASKS, 0, ROW) & starts, load(queue.landings, number * ROW, ROW)
+    barred = (start ^ occupied(board)) & -(rules & NO_REPLACEMENT != 0)
+    barred |= start & -(rules & END_ON_START == 0)
+    # All six ways into the goal are one move.
+    goal = GOAL_SQUARE & ~ones_if_zero(landings & GOAL)
+    store(sets.landings, 0, landings & SQUARES & ~barred | goal)
+
+
 @helper
 def generate(board: Board, rules: int, sets: MoveSets) -> None:
-    sets.pieces = pieces = candidates = occupied(board)
-    sets.drops = empty(board) & ~byte_swap(behind_base_line(byte_swap(pieces)))
+    queue, candidates = Walk(), occupied(board)
     while True:
-        sets.starts = starts = _row_with_a_leg(board, candidates, rules)
-        for file in range(FILES):
-            sets.landings[file] = 0
-        walk(board, starts, pieces & SQUARES, rules, sets.landings)
-        found = 0
-        for file in range(FILES):
-            start = starts & EACH_ROW << file
-            barred = pieces ^ start if rules & NO_REPLACEMENT else 0
-            landings = sets.landings[file] & ~(barred | (0 if rules & END_ON_START else start))
-            # All six ways into the goal are one move.
-            sets.landings[file] = landings & SQUARES | (GOAL_SQUARE if landings & GOAL else 0)
-            found |= landings
-        if found or not starts:
+        starts = _row_with_a_leg(board, candidates, rules)
+        walk(queue, add_board(queue, 0, 0, board, starts, SQUARES, rules), rules)
+        _collect(queue, 0, board, starts, rules, sets)
+        if not _is_a_dead_end(sets, rules):
             return
         candidates &= ~up_to_base_line(starts) if rules & NEXT_ROW else 0
+
+
+@inline
+def _is_a_dead_end(sets: MoveSets, rules: int) -> bool:
+    """Without replacements, a row may have first legs and yet no move."""
+    return (
+        rules & NO_REPLACEMENT != 0
+        and sets.starts != 0
+        and not any_set(load(sets.landings, 0, ROW))
+    )
+
+
+@struct
+class ManySets(Struct):
+    sets: Annotated[Array[MoveSets], MoveSets * MAX_BOARDS]
+
+
+@helper
+def generate_many(
+    lo: Ints, hi: Ints, first: int, end: int, rules: int, out: Array[MoveSets]
+) -> int:
+    """As `generate`, for as many of the boards from `first` to `end` as one walk takes.
+
+    Returns their number. Together, their forks fill the vectors and hide each other's waits.
+    """
+    queue, tail, count = Walk(), 0, min(end - first, MAX_BOARDS)
+    for at in range(count):
+        board = Board(lo[first + at], hi[first + at])
+        out[at].starts = _row_with_a_leg(board, occupied(board), rules)
+        tail = add_board(queue, tail, at, board, out[at].starts, SQUARES, rules)
+    walk(queue, tail, rules)
+    for at in range(count):
+        board = Board(lo[first + at], hi[first + at])
+        _collect(queue, at, board, out[at].starts, rules, out[at])
+        if _is_a_dead_end(out[at], rules):
+            generate(board, rules, out[at])
+    return count
 
 
 @inline

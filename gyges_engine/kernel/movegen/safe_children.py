@@ -6,14 +6,14 @@ land on it and go on to the goal: where his flood from the base line meets his f
 goal. Only the children on those few squares are *suspects*, and are tested one by one.
 """
 
-from ctypes import c_int32, c_int64
+from ctypes import c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import bit_index, bits
-from gyges_engine.kernel.jit.structs import Ints, Struct, struct
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount, tail
+from gyges_engine.kernel.jit.structs import Array, Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.jit.vectors import lanes_set, load, ones_if_zero, store
+from gyges_engine.kernel.jit.vectors import compress, lanes_set, load, ones_if_zero, store
 from gyges_engine.kernel.movegen.board import (
     FIRST_ROW,
     GOAL,
@@ -32,16 +32,17 @@ from gyges_engine.kernel.movegen.codes import NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import (
     first_legs,
     for_size,
-    passable_later,
-    reach,
-    sources,
+    reach_and_sources,
     stepping_stones,
 )
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.movegen.stems import Column, Stems, child_board, pad, stem_board
-from gyges_engine.kernel.movegen.win_test import boards_at, can_win, walk_to_goal
+from gyges_engine.kernel.movegen.walk import MAX_BOARDS
+from gyges_engine.kernel.movegen.win_test import boards_at, can_win, walk_to_goal, walk_winners
 
 _KEPT_WINS = 8
+_STEM = 0xFF
+_AT_A_TIME = 4
 
 
 @struct
@@ -55,15 +56,24 @@ class _Wins(Struct):
 
 
 @struct
+class _Suspects(Struct):
+    lo: Annotated[Ints, c_int64 * MAX_MOVES]
+    hi: Annotated[Ints, c_int64 * MAX_MOVES]
+    origin: Annotated[Ints, c_int64 * MAX_MOVES]
+    """The target, and the stem's number in the bits of _STEM."""
+    count: int
+
+
+@struct
 class Sieve(Struct):
     """Working memory for `remove_careless`."""
 
     doubtful: Column
     """For each stem, the squares on which the piece in hand makes a suspect."""
-    lo: Annotated[Ints, c_int64 * MAX_MOVES]
-    hi: Annotated[Ints, c_int64 * MAX_MOVES]
-    origin: Annotated[Ints, c_int32 * MAX_MOVES]
-    """64 × a suspect's stem + the index of its target."""
+    trails: Column
+    """For each stem, a winning route that a flood found on its board, or 0."""
+    suspects: Annotated[Array[_Suspects], _Suspects * 2]
+    """Those of stems without such a route, and with one."""
     wins: _Wins
 
 
@@ -74,13 +84,14 @@ def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
         return _test_each_child(stems, rules)
     sieve.wins.count = 0
     _judge_stems(stems, rules, sieve)
-    suspects = _take_suspects(stems, sieve)
-    count = _discard_climbers(sieve, suspects)
-    count = _clear_the_harmless(stems, rules, sieve, count)
-    for at in range(count):
-        board, origin = Board(sieve.lo[at], sieve.hi[at]), sieve.origin[at]
-        stems.targets[origin >> 6] |= (_recall_or_walk(board, rules, sieve) == 0) << (origin & 63)
-    return stems.count + suspects
+    _take_suspects(stems, sieve)
+    suspects, parries = sieve.suspects[0], sieve.suspects[1]
+    tested = stems.count + suspects.count + parries.count
+    # A climb that needs the piece is a missing link, so only a failed parry leaves one.
+    _discard_climbers(parries, suspects)
+    _clear_the_harmless(stems, rules, suspects)
+    _walk_the_rest(stems, rules, suspects)
+    return tested
 
 
 @inline
@@ -98,13 +109,14 @@ def _test_each_child(stems: Stems, rules: int) -> int:
 def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
     for first in range(0, stems.count, LANES):
         boards, size = boards_at(stems.lo, stems.hi, first), load(stems.size, first, LANES)
-        reached, found = reach(boards, rules), sources(boards, passable_later(boards, rules))
+        reached, found = reach_and_sources(boards, rules)
         helpful = for_size(found, size) & (reached | up_to_base_line(occupied(boards)))
         behind = behind_base_line(occupied(boards))
         trails = winning_trail(boards, stepping_stones(boards, found))
         hopeful = (trails | behind | ones_if_zero(trails)) & ~missing_links(boards, size)
         store(stems.targets, first, load(stems.targets, first, LANES) & hopeful)
         store(sieve.doubtful, first, helpful | behind | trails | _exits(boards))
+        store(sieve.trails, first, trails)
         unclear = lanes_set(reached & GOAL & ones_if_zero(trails))
         for bit in bits(unclear & lanes_set(may_win(boards, rules)) if unclear else 0):
             stem = first + bit_index(bit)
@@ -115,48 +127,72 @@ def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
 
 
 @inline
-def _take_suspects(stems: Stems, sieve: Sieve) -> int:
+def _take_suspects(stems: Stems, sieve: Sieve) -> None:
     """Move the suspects from the stems to the sieve. Those that are cleared go back."""
-    count = 0
+    sieve.suspects[0].count = sieve.suspects[1].count = 0
     for stem in range(stems.count):
         board, size, targets = stem_board(stems, stem), stems.size[stem], stems.targets[stem]
-        suspects = targets & sieve.doubtful[stem]
-        stems.targets[stem] = targets ^ suspects
-        for target in bits(suspects):
-            sieve.lo[count], sieve.hi[count] = with_piece(board, target, size)
-            sieve.origin[count] = stem << 6 | bit_index(target)
-            count += 1
-    pad(sieve.lo, sieve.hi, count)
-    return count
+        doubtful, out = targets & sieve.doubtful[stem], sieve.suspects[int(sieve.trails[stem] != 0)]
+        stems.targets[stem] = targets ^ doubtful
+        first = out.count
+        out.count += popcount(doubtful)
+        while True:  # Most stems need one round, so the loop's end is seldom mispredicted.
+            for at in range(first, first + _AT_A_TIME):
+                target = doubtful & -doubtful
+                doubtful ^= target
+                out.lo[at], out.hi[at] = with_piece(board, target, size)
+                out.origin[at] = target | stem
+            first += _AT_A_TIME
+            if not doubtful:
+                break
 
 
 @inline
-def _discard_climbers(sieve: Sieve, count: int) -> int:
-    """Close up the suspects on which there is no sure win, and return their number."""
-    left = 0
-    for first in range(0, count, LANES):
-        doubt = ~lanes_set(surely_wins(boards_at(sieve.lo, sieve.hi, first)))
-        doubt &= (1 << min(LANES, count - first)) - 1
-        for lane in range(LANES):
-            sieve.lo[left], sieve.hi[left] = sieve.lo[first + lane], sieve.hi[first + lane]
-            sieve.origin[left] = sieve.origin[first + lane]
-            left += doubt >> lane & 1
-    pad(sieve.lo, sieve.hi, left)
-    return left
+def _append(source: _Suspects, first: int, lanes: int, out: _Suspects, count: int) -> int:
+    """Copy these lanes of the suspects from `first` on, and return the new count."""
+    lanes &= (1 << min(LANES, source.count - first)) - 1
+    compress(out.lo, count, load(source.lo, first, LANES), lanes)
+    compress(out.hi, count, load(source.hi, first, LANES), lanes)
+    compress(out.origin, count, load(source.origin, first, LANES), lanes)
+    return count + popcount(lanes)
 
 
 @inline
-def _clear_the_harmless(stems: Stems, rules: int, sieve: Sieve, count: int) -> int:
-    """Put back the suspects on which there is surely no win, and close up and count the rest."""
+def _put_back(stems: Stems, origin: int, is_safe: int) -> None:
+    stems.targets[origin & _STEM] |= origin & SQUARES & -is_safe
+
+
+@inline
+def _discard_climbers(parries: _Suspects, suspects: _Suspects) -> None:
+    """Add to the suspects those parries that leave no sure win."""
+    pad(parries.lo, parries.hi, parries.count)
+    for first in range(0, parries.count, LANES):
+        doubt = ~lanes_set(surely_wins(boards_at(parries.lo, parries.hi, first)))
+        suspects.count = _append(parries, first, doubt, suspects, suspects.count)
+
+
+@inline
+def _clear_the_harmless(stems: Stems, rules: int, suspects: _Suspects) -> None:
+    """Put back the suspects on which there is surely no win, and close up the rest."""
+    pad(suspects.lo, suspects.hi, suspects.count)
+    pad(suspects.origin, suspects.origin, suspects.count)
     left = 0
-    for first in range(0, count, LANES):
-        possible = lanes_set(may_win(boards_at(sieve.lo, sieve.hi, first), rules))
-        for at in range(first, min(first + LANES, count)):
-            origin, doubt = sieve.origin[at], possible >> at - first & 1
-            stems.targets[origin >> 6] |= (doubt ^ 1) << (origin & 63)
-            sieve.lo[left], sieve.hi[left], sieve.origin[left] = sieve.lo[at], sieve.hi[at], origin
-            left += doubt
-    return left
+    for first in range(0, suspects.count, LANES):
+        doubt = lanes_set(may_win(boards_at(suspects.lo, suspects.hi, first), rules))
+        for number in range(LANES):
+            _put_back(stems, suspects.origin[first + number], ~doubt >> number & 1)
+        left = _append(suspects, first, doubt, suspects, left)
+    suspects.count = left
+
+
+@inline
+def _walk_the_rest(stems: Stems, rules: int, suspects: _Suspects) -> None:
+    pad(suspects.lo, suspects.hi, suspects.count)
+    for first in range(0, suspects.count, MAX_BOARDS):
+        count = min(suspects.count - first, MAX_BOARDS)
+        won = walk_winners(tail(suspects.lo, first), tail(suspects.hi, first), count, rules)
+        for at in range(count):
+            _put_back(stems, suspects.origin[first + at], ~won >> at & 1)
 
 
 @inline

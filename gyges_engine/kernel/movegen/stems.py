@@ -70,13 +70,17 @@ def replacement(stems: Stems, stem: int, replaced: int, target: int) -> int:
 
 
 @inline
+def moves_to(stems: Stems, stem: int, targets: int) -> int:
+    """The number of moves that lead to these targets. Several may lead to one."""
+    replacements = popcount(targets & stems.drops[stem]) * popcount(stems.replaced[stem])
+    return popcount(targets & stems.plain[stem]) + replacements
+
+
+@inline
 def count_moves_left(stems: Stems) -> int:
-    """The moves that lead to the stems' targets. Several may lead to one."""
     count = 0
     for stem in range(stems.count):
-        targets = stems.targets[stem]
-        count += popcount(targets & stems.plain[stem])
-        count += popcount(targets & stems.drops[stem]) * popcount(stems.replaced[stem])
+        count += moves_to(stems, stem, stems.targets[stem])
     return count
 
 

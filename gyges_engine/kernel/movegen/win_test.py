@@ -1,19 +1,31 @@
 """Can the mover win at once? Floods of rising cost nearly always say; if not, the walk does."""
 
-from ctypes import c_int64
-from typing import Annotated
-
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount
-from gyges_engine.kernel.jit.structs import Ints, Struct, constants, struct
+from gyges_engine.kernel.jit.structs import Ints
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.jit.vectors import lanes_set, load, ones_if_zero, store
-from gyges_engine.kernel.movegen.board import EACH_ROW, GOAL, ROW, Board, empty
-from gyges_engine.kernel.movegen.bounds import may_win, surely_ends_a_move, surely_wins
+from gyges_engine.kernel.jit.vectors import any_set, lane, lanes_set, load, ones_if_zero
+from gyges_engine.kernel.movegen.board import (
+    EACH_ROW,
+    GOAL,
+    ROW,
+    SQUARES,
+    Board,
+    base_line,
+    empty,
+    occupied,
+)
+from gyges_engine.kernel.movegen.bounds import (
+    may_win,
+    surely_ends_a_move,
+    surely_wins,
+    winning_trail,
+)
 from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import first_legs, passable_later, sources, stepping_stones
+from gyges_engine.kernel.movegen.goal_walk import trail_to_goal
 from gyges_engine.kernel.movegen.move_sets import moving_row
-from gyges_engine.kernel.movegen.walk import walk
+from gyges_engine.kernel.movegen.walk import FILE_MASKS, Walk, add_board, walk_until_goal
 
 
 @inline
@@ -24,34 +36,50 @@ def _has_leads(board: Board, rules: int) -> int:
     return first & (stones | GOAL) | ones_if_zero(first)
 
 
-@struct
-class _ByFile(Struct):
-    stones: Annotated[Ints, c_int64 * ROW]
-    landings: Annotated[Ints, c_int64 * ROW]
+@inline
+def _stones_by_start(board: Board, row: int, rules: int) -> tuple[int, int]:
+    """With a lane for each file: its start, and the pieces from which the goal may be reached.
 
-
-_FILES = constants(c_int64, (EACH_ROW << file for file in range(ROW)))
+    Such a flood knows which square the mover has left. A walk keeps within it, and most starts
+    need no walk at all.
+    """
+    starts = load(FILE_MASKS, 0, ROW) & row
+    boards = Board(starts & 0 | board.lo, starts & 0 | board.hi)
+    passable = empty(boards) | starts & -(rules & EDGES)
+    return starts, stepping_stones(boards, sources(boards, passable))
 
 
 @helper
 def walk_to_goal(board: Board, rules: int) -> int:
-    """The trail of a winning route, or 0.
-
-    With a lane for each start, a flood knows which square the mover has left. The walk keeps
-    within that flood, and most starts need no walk at all.
-    """
-    row, scratch = moving_row(board, rules), _ByFile()
-    starts = load(_FILES, 0, ROW) & row
-    boards = Board(starts & 0 | board.lo, starts & 0 | board.hi)
-    stones = stepping_stones(boards, sources(boards, empty(boards) | starts & -(rules & EDGES)))
-    store(scratch.stones, 0, stones)
+    """The trail of a winning route, or 0."""
+    row = moving_row(board, rules)
+    starts, stones = _stones_by_start(board, row, rules)
     for bit in bits(lanes_set(starts & stones)):
         file = bit_index(bit)
-        wanted = scratch.stones[file] | GOAL
-        trail = walk(board, row & EACH_ROW << file, wanted, rules, scratch.landings)
+        trail = trail_to_goal(board, row & EACH_ROW << file, lane(stones, file), rules)
         if trail:
             return trail
     return 0
+
+
+@helper
+def walk_winners(lo: Ints, hi: Ints, count: int, rules: int) -> int:
+    """`can_win` for up to MAX_BOARDS boards in one walk, as one bit each."""
+    queue, tail, found = Walk(), 0, 0
+    for first in range(0, count, LANES):
+        boards = boards_at(lo, hi, first)
+        stones = stepping_stones(boards, sources(boards, passable_later(boards, rules)))
+        sure = lanes_set(winning_trail(boards, stones))
+        found |= sure << first
+        for bit in bits(~sure & (1 << min(LANES, count - first)) - 1):
+            at = first + bit_index(bit)
+            board, wanted = Board(lo[at], hi[at]), lane(stones, at - first)
+            row = moving_row(board, rules)
+            wanted = wanted if row == base_line(occupied(board)) else SQUARES
+            tail = add_board(queue, tail, at, board, row & wanted, wanted, rules)
+            found |= any_set(load(queue.landings, at * ROW, ROW) & GOAL) << at
+    found |= walk_until_goal(queue, tail, rules)
+    return found
 
 
 @inline
@@ -78,8 +106,8 @@ def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
     """`can_win` for the LANES boards from `first` on, as one bit each."""
     if rules & NO_REPLACEMENT:
         found = 0
-        for lane in range(LANES):
-            found |= can_win(Board(lo[first + lane], hi[first + lane]), rules) << lane
+        for at in range(LANES):
+            found |= can_win(Board(lo[first + at], hi[first + at]), rules) << at
         return found
     boards = boards_at(lo, hi, first)
     leads = lanes_set(_has_leads(boards, rules))

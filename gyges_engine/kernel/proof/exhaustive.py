@@ -9,7 +9,7 @@ from gyges_engine.kernel.jit.intrinsics import bit_index, bits
 from gyges_engine.kernel.movegen.board import Board, base_line, empty, occupied
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import LANDING_SHIFT, NO_MOVE, play
-from gyges_engine.kernel.movegen.walk import new_route, step_out
+from gyges_engine.kernel.movegen.routes import set_out
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.proof.table import (
     UNKNOWN,
@@ -43,9 +43,9 @@ _KILLER_PLIES = 4
 def _has_easy_defence(board: Board, rules: int) -> bool:
     """Most boards hold no threat, and nearly any move is safe. This one needs no walk."""
     for start in bits(base_line(occupied(board))):
-        leg = step_out(board, start, 0, empty(board), new_route(start, rules))
-        if leg.landings & empty(board):
-            move = bit_index(start) | bit_index(leg.landings & empty(board)) << LANDING_SHIFT
+        landings = set_out(board, start, 0, rules)[0] & empty(board)
+        if landings:
+            move = bit_index(start) | bit_index(landings) << LANDING_SHIFT
             return not can_win(play(board, move), rules)
     return False
 

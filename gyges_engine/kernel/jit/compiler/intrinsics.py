@@ -81,6 +81,11 @@ def _prefetch(call: Call, words: Any, index: Any) -> None:
     call_symbol(call, "llvm.prefetch.p0", ir.VoidType(), place, I32(0), I32(3), I32(1))
 
 
+@implements(intrinsics.likely, lambda condition: types.boolean)
+def _likely(call: Call, condition: Any) -> Any:
+    return llvm(call, "expect", I1, condition, I1(True))
+
+
 @implements(intrinsics.keep, lambda value: types.void)
 def _keep(call: Call, value: Any) -> None:
     if isinstance(call.signature.args[0], Items):

@@ -4,12 +4,13 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.extending import models, register_model
 
 from gyges_engine.kernel.jit import vectors
-from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, implements, llvm
+from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, call_symbol, implements, llvm
 from gyges_engine.kernel.jit.compiler.structs import item_address
+from gyges_engine.kernel.jit.target import HAS_PERMUTE
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -46,6 +47,48 @@ def _store(call: Call, array: Any, index: Any, vector: Any) -> None:
         vector = call.builder.trunc(vector, ir.VectorType(item, vector.type.count))
     place = item_address(call, array, index, vector.type.count)
     call.builder.store(vector, call.builder.bitcast(place, vector.type.as_pointer()), align=1)
+
+
+_HALF_WORDS = ir.VectorType(I32, 8)
+_ORDERS = [
+    _HALF_WORDS(
+        [
+            2 * lane + half
+            for lane in sorted(range(4), key=lambda n: ~lanes >> n & 1)
+            for half in (0, 1)
+        ]
+    )
+    for lanes in range(16)
+]
+"""For each choice of four lanes, the permutation that brings them to the front."""
+
+
+@implements(vectors.compress, lambda array, index, vector, lanes: types.void)
+def _compress(call: Call, array: Any, index: Any, vector: Any, lanes: Any) -> None:
+    """LLVM's own compressing store has a branch for each lane, except on AVX-512."""
+    builder, count = call.builder, vector.type.count
+    place = builder.bitcast(item_address(call, array, index, count), I64.as_pointer())
+    width = 4 if HAS_PERMUTE and count % 4 == 0 else 1
+    for first in range(0, count, width):
+        chosen = builder.and_(builder.lshr(lanes, I64(first)), I64((1 << width) - 1))
+        if width == 1:
+            builder.store(builder.extract_element(vector, I32(first)), place)
+        else:
+            orders = ir.ArrayType(_HALF_WORDS, len(_ORDERS))(_ORDERS)
+            table = cgutils.global_constant(builder, "orders", orders)
+            order = builder.load(builder.gep(table, [I64(0), chosen], inbounds=True))
+            part = builder.shuffle_vector(
+                vector, vector, ir.VectorType(I32, 4)(list(range(first, first + 4)))
+            )
+            halves = builder.bitcast(part, _HALF_WORDS)
+            packed = call_symbol(call, "llvm.x86.avx2.permd", _HALF_WORDS, halves, order)
+            builder.store(packed, builder.bitcast(place, _HALF_WORDS.as_pointer()), align=1)
+        place = builder.gep(place, [llvm(call, "ctpop", I64, chosen)])
+
+
+@implements(vectors.lane, lambda vector, number: types.int64)
+def _lane(call: Call, vector: Any, number: Any) -> Any:
+    return call.builder.extract_element(vector, number)
 
 
 def _spread(call: Call, number: Any, shape: Any) -> Any:

@@ -1,0 +1,36 @@
+"""Many boards in one walk get what each gets alone, which test_rules holds to the referee."""
+
+import boards
+import pytest
+import referee
+
+from gyges_engine import Position
+from gyges_engine.kernel import api
+from gyges_engine.kernel.movegen.walk import MAX_BOARDS
+
+
+def check_together(chosen, flags):
+    sample = api.timing.new_sample(chosen, flags)
+    legal = sum(len(api.rules.legal_moves(*board, flags)) for board in chosen)
+    assert api.timing.move_sets(sample) == api.timing.move_list(sample) == legal
+    assert api.timing.losing_moves(sample) == api.timing.losing_moves_single(sample)
+
+
+@pytest.mark.parametrize("count", [1, 3, MAX_BOARDS, MAX_BOARDS + 1, 200])
+def test_any_number_of_boards(rules, count):
+    check_together(boards.sample(200, seed=count)[:count], rules.flags)
+
+
+@pytest.mark.parametrize("text", boards.CROWDED)
+def test_a_walk_whose_queue_overflows(rules, text):
+    check_together([referee.parse(text)] * MAX_BOARDS, rules.flags)
+
+
+@pytest.mark.parametrize("option", ["", "+no-replacement"])
+def test_siblings_that_share_a_walk_are_counted_as_if_each_were_made(rules, option):
+    for board in boards.special()[len(boards.CROWDED) * 2 :] + boards.sample(40, seed=11):
+        position = Position(board[0], "north" if board[1] else "south", rules.name + option)
+        one_by_one = sum(len(position.play(move).legal_moves()) for move in position.legal_moves())
+        for bulk in True, False:
+            counter = api.perft.new_counter(position.rules.flags, 0, bulk)
+            assert api.perft.count(counter, *board, 2) == one_by_one, position
