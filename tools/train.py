@@ -121,9 +121,11 @@ def main(
     learner = Learner(width, seed)
     if start is not None:
         first = Weights.load(start)
-        if len(first.output) > width:
-            raise GygesError(f"{start} has {len(first.output)} units, which --width must reach")
-        settings["start"] = zlib.crc32(first.hidden.tobytes())
+        if len(first.value.output) // 2 > width:
+            raise GygesError(
+                f"{start} has {len(first.value.output) // 2} units, which --width must reach"
+            )
+        settings["start"] = zlib.crc32(first.value.hidden)
         learner.adopt(first)
     with (
         closing(Journal(folder, LOG, settings)) as journal,

@@ -62,7 +62,10 @@ def run(
 ) -> None:
     """Tune, and print the new values for gyges_engine/kernel/search/parameters.py."""
     engines = {sign: Engine(hash_mb=2, eval_file=eval_file) for sign in (1, -1)}
-    start = tuned_values()
+    # A folder keeps to the parameters that it began with, whatever the table has gained since.
+    start = (LOG.settings(folder) or {}).get("start", tuned_values())
+    if not (isinstance(start, dict) and start.keys() <= TABLE.keys()):
+        raise GygesError(f"{folder} tunes parameters that this release does not have")
     settings = {"start": start, "pairs": pairs, "nodes": nodes, "network": eval_file, "seed": seed}
     with closing(Journal(folder, LOG, settings)) as journal:
         log = list(journal.records())

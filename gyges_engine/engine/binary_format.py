@@ -23,6 +23,7 @@ class BinaryFormat:
     """What messages call such a file."""
     magic: bytes
     version: int
+    """The one that is written. Every earlier one has the same header, and is read too."""
     header: struct.Struct
     """The magic, the version, and then the format's own fields."""
     largest: int
@@ -37,21 +38,21 @@ class BinaryFormat:
         except ValueError as error:
             raise FileError(f"cannot use the {self.kind} {path}: {error}") from None
 
-    def unpack(self, content: bytes) -> tuple[list[int], bytes]:
-        """The header's own fields and the data, whose length the caller must check."""
+    def unpack(self, content: bytes) -> tuple[int, list[int], bytes]:
+        """The version, the header's own fields and the data, whose length the caller must check."""
         split = self.header.size
         header, body = content[:split], content[split + _CHECKSUM.size :]
         if len(content) < split + _CHECKSUM.size or not content.startswith(self.magic):
             raise FileError(f"it is not a {self.kind} file")
         _, version, *fields = self.header.unpack(header)
-        if version != self.version:
+        if not 1 <= version <= self.version:
             raise FileError(
-                f"its format is version {version}, and this release reads {self.version}"
+                f"its format is version {version}, and this release reads up to {self.version}"
             )
         if content != _with_checksum(header, body):
             raise FileError("its checksum is wrong, so it is damaged or cut short")
         try:
-            return fields, zlib.decompressobj().decompress(body, self.largest)
+            return version, fields, zlib.decompressobj().decompress(body, self.largest)
         except zlib.error:
             raise FileError("its data cannot be unpacked") from None
 

@@ -92,7 +92,7 @@ class Book:
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Book:
-        (count, nodes), raw = _FORMAT.unpack(content)
+        _, (count, nodes), raw = _FORMAT.unpack(content)
         if len(raw) != count * _TABLE.size:
             raise FileError("its tables do not fit their number")
         tables = {

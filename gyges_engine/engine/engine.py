@@ -55,7 +55,7 @@ if sys.platform != "win32":
 
 def _read_weights(path: str | os.PathLike[str] | None) -> Weights:
     if path == HAND_WRITTEN:
-        return Weights.none()
+        return Weights()
     return Weights.load(path) if path else shipped_weights()
 
 
@@ -181,7 +181,7 @@ class Engine:
         with self._alone():
             self._weights = weights
             if self._memory is not None:
-                self._memory.use_network(weights.network)
+                self._memory.use_network(*weights.for_kernel)
             self._clear()
 
     def clear_hash(self) -> None:
@@ -226,7 +226,9 @@ class Engine:
         if self._memory is None:
             api.load("rules", "search")
             try:
-                memory = api.search.Memory(self._hash_mb, self._parameters, self.weights.network)
+                memory = api.search.Memory(
+                    self._hash_mb, self._parameters, *self.weights.for_kernel
+                )
             except MemoryError:
                 raise no_room(self._hash_mb) from None
             self._memory = memory

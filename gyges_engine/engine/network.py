@@ -1,8 +1,16 @@
 """A network's weights, and the file that holds them.
 
-Version 1, all little-endian: the 8 bytes `GYGESNET`, the version and the hidden layer's width as
-uint16, the output's bias as int32, and the CRC-32 of everything else in the file as uint32. Then a
-zlib stream of int16: the hidden weights by row and unit, and the output weights.
+All is little-endian. The header is the 8 bytes `GYGESNET`, the version and a count as uint16, an
+int32, and the CRC-32 of everything else in the file as uint32. A zlib stream follows.
+
+In version 2 the count is that of the heads, and the int32 is 0. Each head is its name, padded with
+zeros to 8 bytes, its width as uint32, and then:
+
+    value    int16: the hidden weights by row and unit, and the output weights; int32: the bias
+    policy   int16: the hidden weights by row and unit, the output weights by output and unit, and
+             the outputs' biases
+
+Version 1 is a value head alone, whose width and bias are the header's two numbers.
 """
 
 from __future__ import annotations
@@ -11,65 +19,80 @@ import functools
 import os
 import struct
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gyges_engine.engine.binary_format import BinaryFormat
-from gyges_engine.errors import FileError
-from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, BLOCK, MAX_OUTPUT_WEIGHT, ROWS
+from gyges_engine.errors import FileError, quoted
+from gyges_engine.kernel.api.network_shape import (
+    ACTIVE_ROWS,
+    BLOCK,
+    MAX_OUTPUT_WEIGHT,
+    MAX_POLICY_WIDTH,
+    POLICY_OUTPUTS,
+    POLICY_ROWS,
+    ROWS,
+)
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from gyges_engine.kernel.api.network import Network
+    from gyges_engine.kernel.api.network import Network, Policy
 
 DEFAULT_FILE = Path(__file__).parent.parent / "data" / "default.net"
-VERSION = 1
+VERSION = 2
 MAX_WIDTH = 2048
 MAX_HIDDEN_WEIGHT = ((1 << 15) - 1) // ACTIVE_ROWS
 
 _FORMAT = BinaryFormat(
     "network", b"GYGESNET", VERSION, struct.Struct("<8sHHi"), 4 * (ROWS + 1) * MAX_WIDTH
 )
+_HEAD = struct.Struct("<8sI")
+_VALUE_BIAS = struct.Struct("<i")
+
+
+class Head(NamedTuple):
+    """Its three arrays, as the file holds them. With no bytes, there is no such head."""
+
+    hidden: bytes = b""
+    output: bytes = b""
+    bias: bytes = b""
+
+
+class _Shape(NamedTuple):
+    rows: int
+    outputs: int
+    bias_bytes: int
+    most_units: int
+
+
+_SHAPES = {
+    "value": _Shape(ROWS, 1, _VALUE_BIAS.size, MAX_WIDTH),
+    "policy": _Shape(POLICY_ROWS, POLICY_OUTPUTS, 2 * POLICY_OUTPUTS, MAX_POLICY_WIDTH),
+}
 
 
 class Weights:
     """The one owner of a network. It never changes, so any number of searches may share it.
 
-    Playing needs no NumPy. Training gets arrays from `hidden` and `output`.
+    Without a value head the evaluation is the hand-written one, and without a policy the search
+    evaluates every child.
     """
 
-    def __init__(self, hidden: Any, output: Any, bias: int) -> None:
-        """From buffers of int16; `hidden` is by row and unit."""
-        self._hidden, self._output = memoryview(hidden).tobytes(), memoryview(output).tobytes()
-        self.bias = bias
+    def __init__(self, value: Head | None = None, policy: Head | None = None) -> None:
+        self.value, self.policy = value or Head(), policy or Head()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Weights, (self._hidden, self._output, self.bias)
-
-    @property
-    def hidden(self) -> NDArray[np.int16]:
-        import numpy as np
-
-        return np.frombuffer(self._hidden, np.int16).reshape(ROWS, len(self.output))
-
-    @property
-    def output(self) -> NDArray[np.int16]:
-        import numpy as np
-
-        return np.frombuffer(self._output, np.int16)
+        return Weights, (self.value, self.policy)
 
     @functools.cached_property
+    def for_kernel(self) -> tuple[Network, Policy]:
+        from gyges_engine.kernel.api.network import new_network, new_policy
+
+        bias = int.from_bytes(self.value.bias, "little", signed=True)
+        network = new_network(_int16s(self.value.hidden), _int16s(self.value.output), bias)
+        return network, new_policy(*map(_int16s, self.policy))
+
+    @property
     def network(self) -> Network:
-        """As the kernel reads them."""
-        from gyges_engine.kernel.api.network import new_network
-
-        return new_network(_numbers(self._hidden), _numbers(self._output), self.bias)
-
-    @classmethod
-    def none(cls) -> Weights:
-        """No units at all, which selects the hand-written evaluation."""
-        return cls(b"", b"", 0)
+        return self.for_kernel[0]
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Weights:
@@ -78,27 +101,50 @@ class Weights:
     @classmethod
     def from_bytes(cls, content: bytes) -> Weights:
         weights = _unpack(content)
-        for raw, most in (weights._hidden, MAX_HIDDEN_WEIGHT), (weights._output, MAX_OUTPUT_WEIGHT):
-            if max(map(abs, set(_numbers(raw)))) > most:
+        for raw, most in (
+            (weights.value.hidden + weights.policy.hidden, MAX_HIDDEN_WEIGHT),
+            (weights.value.output, MAX_OUTPUT_WEIGHT),
+        ):
+            if max(map(abs, set(_int16s(raw)))) > most:
                 raise FileError("its weights are so large that their sums would overflow")
         return weights
 
     def to_bytes(self) -> bytes:
-        width = len(_numbers(self._output))
-        return _FORMAT.pack(width, self.bias, data=self._hidden + self._output)
+        heads = [
+            _HEAD.pack(name.encode(), len(head.output) // 2 // shape.outputs) + b"".join(head)
+            for (name, shape), head in zip(_SHAPES.items(), (self.value, self.policy), strict=True)
+            if head.hidden
+        ]
+        return _FORMAT.pack(len(heads), 0, data=b"".join(heads))
 
 
-def _numbers(raw: bytes) -> memoryview:
+def _int16s(raw: bytes) -> memoryview:
     return memoryview(raw).cast("h")
 
 
 def _unpack(content: bytes) -> Weights:
-    (width, bias), raw = _FORMAT.unpack(content)
-    if not 0 < width <= MAX_WIDTH or width % BLOCK:
-        raise FileError(f"its width, {width}, is not a multiple of {BLOCK} up to {MAX_WIDTH}")
-    if len(raw) != 2 * (ROWS + 1) * width:
+    version, (count, bias), raw = _FORMAT.unpack(content)
+    if version == 1:
+        count, raw = 1, _HEAD.pack(b"value", count) + raw + _VALUE_BIAS.pack(bias)
+    heads: dict[str, Head] = {}
+    at = 0
+    while len(heads) < count and at + _HEAD.size <= len(raw):
+        padded, width = _HEAD.unpack_from(raw, at)
+        name, arrays, at = padded.rstrip(b"\0").decode("latin-1"), [], at + _HEAD.size
+        if name in heads or name not in _SHAPES:
+            raise FileError(f"its head {quoted(name)} is unknown, or comes twice")
+        rows, outputs, bias_bytes, most = _SHAPES[name]
+        if not 0 < width <= most or width % BLOCK:
+            raise FileError(f"its width, {width}, is not a multiple of {BLOCK} up to {most}")
+        for size in 2 * rows * width, 2 * outputs * width, bias_bytes:
+            arrays.append(raw[at : at + size])
+            at += size
+        heads[name] = Head(*arrays)
+    if len(heads) != count or at != len(raw):
         raise FileError("its weights do not fit its width")
-    return Weights(raw[: -2 * width], raw[-2 * width :], bias)
+    if "value" not in heads:
+        raise FileError("it has no value head")
+    return Weights(**heads)
 
 
 @functools.cache

@@ -39,7 +39,7 @@ class SelfPlayer:
 
     def play(self, order: Order) -> tuple[tuple[int, ...], NDArray[np.void]]:
         """The order's seed, by which results can be put back in order, and its samples."""
-        memory = api.search.Memory(_HASH_MB, new_parameters(), order.weights.network)
+        memory = api.search.Memory(_HASH_MB, new_parameters(), *order.weights.for_kernel)
         memory.begin(order.rules, False, frozenset())
         plan = api.selfplay.Plan(
             random_state=int(np.random.default_rng(order.seed).integers(1, 1 << 62)),
@@ -49,7 +49,9 @@ class SelfPlayer:
             odd_starts=order.odd_starts,
         )
         columns = {name: np.empty(order.samples, SAMPLE[name]) for name in ("lo", "hi", "label")}
-        api.selfplay.play_games(memory, plan, columns["lo"], columns["hi"], columns["label"])
+        api.selfplay.play_games(
+            memory, plan, columns["lo"], columns["hi"], columns["label"], np.empty(0, np.int64), 0
+        )
         samples = np.empty(order.samples, SAMPLE)
         for name, column in {**columns, "rules": order.rules}.items():
             samples[name] = column

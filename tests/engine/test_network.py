@@ -12,19 +12,45 @@ import referee
 from engine.oracle import STANDARD, undecided
 
 from gyges_engine import Engine, FileError, Limit, Rules, Side
-from gyges_engine.engine.network import DEFAULT_FILE, MAX_HIDDEN_WEIGHT, Weights
-from gyges_engine.kernel.api.network_shape import MAX_OUTPUT_WEIGHT, ROWS
+from gyges_engine.engine.network import DEFAULT_FILE, MAX_HIDDEN_WEIGHT, Head, Weights
+from gyges_engine.kernel.api.network_shape import (
+    MAX_OUTPUT_WEIGHT,
+    POLICY_OUTPUTS,
+    POLICY_ROWS,
+    ROWS,
+)
 
 SAMPLE = Path(__file__).parents[1] / "data" / "network-v1.net"
 GOOD = SAMPLE.read_bytes()
 
 
-def random_weights(width, most):
+def random_weights(width, most, policy_width=0):
     rng = np.random.default_rng(width)
-    hidden = rng.integers(-most, most + 1, (ROWS, width), np.int16)
-    return Weights(
-        hidden, rng.integers(-MAX_OUTPUT_WEIGHT, MAX_OUTPUT_WEIGHT + 1, width, "i2"), -999
-    )
+
+    def noise(most, *shape):
+        return rng.integers(-most, most + 1, shape, np.int16).tobytes()
+
+    value = Head(noise(most, ROWS, width), noise(MAX_OUTPUT_WEIGHT, width), struct.pack("<i", -999))
+    policy = noise(most, POLICY_ROWS, policy_width), noise(999, POLICY_OUTPUTS, policy_width)
+    return Weights(value, Head(*policy, noise(99, POLICY_OUTPUTS)) if policy_width else None)
+
+
+def value_arrays(weights):
+    hidden, output, bias = weights.value
+    rows = np.frombuffer(hidden, np.int16).reshape(ROWS, -1)
+    return rows, np.frombuffer(output, np.int16), int(np.frombuffer(bias, np.int32)[0])
+
+
+def head(name, width, arrays):
+    return struct.pack("<8sI", name, width) + arrays
+
+
+VALUE = head(b"value", 64, bytes(2 * (ROWS + 1) * 64 + 4))
+POLICY = head(b"policy", 64, bytes(2 * (POLICY_ROWS + POLICY_OUTPUTS) * 64 + 2 * POLICY_OUTPUTS))
+
+
+def with_heads(*heads):
+    return sealed(len(heads), zlib.compress(b"".join(heads)), version=2)
 
 
 def sealed(width=64, body=GOOD[20:], version=1):
@@ -68,8 +94,9 @@ def plain_evaluation(weights, position):
     planes = grid & 1, grid >> 1, marked[0], marked[1][::-1]
     patterns = sum((plane[:, ::2] + 2 * plane[:, 1::2]) << 2 * n for n, plane in enumerate(planes))
     rows = 256 * np.arange(19) + [*patterns.T.ravel(), (36 in theirs) + 2 * edges]
-    activation = np.clip(weights.hidden[rows].sum(axis=0) / 255, 0, 1) ** 2
-    logit = activation @ weights.output / 64 + weights.bias / 255**2 / 64
+    hidden, output, bias = value_arrays(weights)
+    activation = np.clip(hidden[rows].sum(axis=0) / 255, 0, 1) ** 2
+    logit = activation @ output / 64 + bias / 255**2 / 64
     return np.clip(logit * 400 / math.log(10), -4000, 4000)
 
 
@@ -93,19 +120,24 @@ def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
     assert len(set(found)) > 20
 
 
-def test_round_trip():
-    weights = random_weights(128, MAX_HIDDEN_WEIGHT)
+@pytest.mark.parametrize("policy_width", [0, 64, 128])
+def test_round_trip(policy_width):
+    weights = random_weights(128, MAX_HIDDEN_WEIGHT, policy_width)
     again = Weights.from_bytes(weights.to_bytes())
-    assert np.array_equal(again.hidden, weights.hidden)
-    assert np.array_equal(again.output, weights.output)
-    assert again.bias == weights.bias
+    assert (again.value, again.policy) == (weights.value, weights.policy)
 
 
-def test_version_1_still_reads():
-    weights = Weights.load(SAMPLE)
-    assert np.array_equal(weights.hidden, np.arange(ROWS * 64).reshape(ROWS, 64) * 7 % 101 - 45)
-    assert np.array_equal(weights.output, np.arange(64) * 5 % 61 - 30)
-    assert weights.bias == 12345
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_still_reads(version):
+    weights = Weights.load(SAMPLE.with_name(f"network-v{version}.net"))
+    hidden, output, bias = value_arrays(weights)
+    assert np.array_equal(hidden, np.arange(ROWS * 64).reshape(ROWS, 64) * 7 % 101 - 45)
+    assert np.array_equal(output, np.arange(64) * 5 % 61 - 30)
+    assert bias == 12345
+    counts = (POLICY_ROWS * 64, POLICY_OUTPUTS * 64, POLICY_OUTPUTS) if version == 2 else (0, 0, 0)
+    assert weights.policy == tuple(
+        (np.arange(n) * 3 % 41 - 15).astype("<i2").tobytes() for n in counts
+    )
 
 
 def test_the_shipped_network_is_under_5_mb():
@@ -124,7 +156,14 @@ DAMAGED = {
     "text": (b"version https://git-lfs.github.com/spec/v1\n", "not a network"),
     "cut": (GOOD[:-1], "checksum"),
     "longer": (GOOD + b"\n", "checksum"),
-    "newer": (sealed(version=2), "version 2"),
+    "newer": (sealed(version=3), "version 3"),
+    "no heads": (with_heads(), "no value head"),
+    "a policy alone": (with_heads(POLICY), "no value head"),
+    "a head twice": (with_heads(VALUE, VALUE), "'value' is unknown, or comes twice"),
+    "an unknown head": (with_heads(VALUE, head(b"moves", 64, b"")), "'moves' is unknown"),
+    "a short policy": (with_heads(VALUE, POLICY[:-2]), "do not fit"),
+    "a wide policy": (with_heads(VALUE, head(b"policy", 320, b"")), "width, 320,"),
+    "large policy": (with_heads(VALUE, POLICY[:12] + b"\xff\x7f" + POLICY[14:]), "overflow"),
     "no units": (sealed(0), "width, 0,"),
     "odd width": (sealed(65), "width, 65,"),
     "too wide": (sealed(4096), "width, 4096,"),

@@ -13,7 +13,7 @@ import pytest
 from full_disk import needs_a_size_limit, run_on_a_full_disk
 
 from gyges_engine import Engine, Game, Limit, Side
-from gyges_engine.engine.network import Weights
+from gyges_engine.engine.network import Head, Weights
 from gyges_engine.game.board import SETUPS
 from gyges_engine.kernel.api.network_shape import ROWS
 
@@ -39,7 +39,9 @@ def folder(tmp_path_factory):
 
 def test_it_learns_to_beat_random_weights(folder):
     noise = np.random.default_rng(1).integers(-20, 21, (ROWS + 1, 64), np.int16)
-    (folder / "noise.net").write_bytes(Weights(noise[:-1], noise[-1], 0).to_bytes())
+    (folder / "noise.net").write_bytes(
+        Weights(Head(noise[:-1].tobytes(), noise[-1].tobytes(), bytes(4))).to_bytes()
+    )
     trained, noisy = (Engine(hash_mb=1, eval_file=folder / f"{n}.net") for n in ("latest", "noise"))
     chance, wins, losses = random.Random(1), 0, 0
     for side in list(Side) * 50:

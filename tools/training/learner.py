@@ -14,7 +14,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Weights
+from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Head, Weights
 from gyges_engine.kernel.api.network_shape import (
     ACTIVE_ROWS,
     HIDDEN_ONE,
@@ -67,9 +67,10 @@ class Learner:
 
     def adopt(self, weights: Weights) -> None:
         """Go on from a network. Any further units stay random, and count for nothing at first."""
-        width = len(weights.output)
+        hidden, output = (np.frombuffer(raw, np.int16) for raw in weights.value[:2])
+        width, bias = len(output), int.from_bytes(weights.value.bias, "little", signed=True)
         pairs, squares = self._pairs[:, 0, :width], self._squares[:, 0, :width]
-        pairs[:], squares[:] = weights.hidden / HIDDEN_ONE, 0
+        pairs[:], squares[:] = hidden.reshape(ROWS, width) / HIDDEN_ONE, 0
         # Median polish gives back to each square what its pairs have in common.
         for shared_rows in [*_SQUARE_ROWS.T] * _POLISHES:
             for shared in np.unique(shared_rows):
@@ -77,8 +78,8 @@ class Learner:
                 pairs[shared_rows == shared] -= common
                 squares[shared] += common
         self._output[0, 0] = 0
-        self._output[0, 0, :width] = weights.output / OUTPUT_ONE
-        self._output[1, 0] = weights.bias / (OUTPUT_ONE * HIDDEN_ONE**2)
+        self._output[0, 0, :width] = output / OUTPUT_ONE
+        self._output[1, 0] = bias / (OUTPUT_ONE * HIDDEN_ONE**2)
 
     def _hidden(self) -> Floats:
         return cast(Floats, self._pairs[:, 0] + self._squares[:, 0][_SQUARE_ROWS].sum(axis=1))
@@ -91,11 +92,12 @@ class Learner:
     def weights(self) -> Weights:
         hidden = np.clip(self._hidden() * HIDDEN_ONE, -MAX_HIDDEN_WEIGHT, MAX_HIDDEN_WEIGHT)
         output, bias = self._output[:, 0] * OUTPUT_ONE
-        return Weights(
+        arrays = (
             hidden.round().astype(np.int16),
             output.round().astype(np.int16),
-            round(float(bias.mean()) * HIDDEN_ONE**2),
+            np.int32(round(float(bias.mean()) * HIDDEN_ONE**2)),
         )
+        return Weights(Head(*(array.tobytes() for array in arrays)))
 
     def save(self, path: Path) -> None:
         with saving(path) as file:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gyges_engine.kernel.eval import evaluation
 from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.policy import Policy
 from gyges_engine.kernel.eval.scores import PROVEN, WIN
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import entry
@@ -43,9 +44,11 @@ Drawn = frozenset[tuple[bytes, bool]]
 class Memory:
     """What all threads of a search share, and what is kept from one search to the next."""
 
-    def __init__(self, hash_mb: int, parameters: Parameters, network: Network) -> None:
+    def __init__(
+        self, hash_mb: int, parameters: Parameters, network: Network, policy: Policy
+    ) -> None:
         self.shared = Shared(parameters=parameters)
-        self.use_network(network)
+        self.use_network(network, policy)
         self.resize(hash_mb)
 
     def resize(self, hash_mb: int) -> None:
@@ -58,9 +61,10 @@ class Memory:
         self.shared.table.age = 0
         self._contexts: dict[object, int] = {}
 
-    def use_network(self, network: Network) -> None:
+    def use_network(self, network: Network, policy: Policy) -> None:
         """Not during a search."""
         self.shared.network = self.network = network
+        self.shared.policy = policy
 
     def use_parameters(self, parameters: Parameters) -> None:
         self.shared.parameters = parameters

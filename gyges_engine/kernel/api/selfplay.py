@@ -1,7 +1,7 @@
 """Games that the search plays against itself, and the boards and labels to learn from them."""
 
 import math
-from ctypes import c_int32
+from ctypes import c_int32, c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.api.search import Memory
@@ -15,6 +15,7 @@ from gyges_engine.kernel.jit.structs import (
     Int64s,
     Ints,
     Struct,
+    span,
     struct,
 )
 from gyges_engine.kernel.movegen.board import (
@@ -31,9 +32,10 @@ from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.search.alpha_beta import search
 from gyges_engine.kernel.search.move_picker import ABOVE_ALL, NO_CHILD, move_in, next_below
-from gyges_engine.kernel.search.workspace import Node, Shared, Worker
+from gyges_engine.kernel.search.table import EXACT, LOWER, UPPER
+from gyges_engine.kernel.search.workspace import RECORD_WORDS, Node, Recorder, Shared, Worker
 
-__all__ = ["Plan", "play_games"]
+__all__ = ["EXACT", "LOWER", "RECORD_WORDS", "UPPER", "Plan", "play_games"]
 
 LONGEST_GAME = 60
 
@@ -100,15 +102,23 @@ def _opening(plan: Plan, rules: int) -> Board:
 @inline
 def _explore(plan: Plan, root: Node) -> int:
     """A move whose rank is even on a log scale, much like those that a search looks at."""
-    child = next_below(root, ABOVE_ALL)
+    child = next_below(root.children, root.child_count, ABOVE_ALL)
     for _ in range(int((root.child_count + 1) ** _random(plan)) - 1):
-        child = next_below(root, child)
+        child = next_below(root.children, root.child_count, child)
     return NO_MOVE if child == NO_CHILD else move_in(child)
 
 
-def play_games(memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats) -> int:
-    """Fill the arrays with boards and their movers' winning chances. Returns the games played."""
-    return _play_games(Worker(), memory.shared, plan, lo, hi, labels)
+def play_games(
+    memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats, inner: Ints, least_depth: int
+) -> tuple[int, int]:
+    """Fill the arrays with the boards of games, and their movers' winning chances.
+
+    `inner` gets the nodes below the roots that were searched to `least_depth` or more, while it has
+    room. Each is RECORD_WORDS words: `lo`, `hi`, the score, its bound and the depth. Returns the
+    number of games, and of those nodes.
+    """
+    worker = Worker(recorder=Recorder(words=span(c_int64, inner), least_depth=least_depth))
+    return _play_games(worker, memory.shared, plan, lo, hi, labels), worker.recorder.count
 
 
 @entry

@@ -80,11 +80,18 @@ def active_row(inputs: Inputs, lane: int, number: int) -> int:
 
 
 @inline
-def _weigh(network: Network, inputs: Inputs, lane: int, block: int) -> int:
-    hidden, first = network.hidden, block * ROWS
-    sums = load(hidden, (first + active_row(inputs, lane, ACTIVE_ROWS - 1)) * BLOCK, BLOCK)
+def pair_sums(hidden: Ints, first: int, situation: int, inputs: Inputs, lane: int) -> int:
+    """One block of a hidden layer whose rows begin at `first`, before its activation."""
+    sums = load(hidden, (first + situation) * BLOCK, BLOCK)
     for number in range(ACTIVE_ROWS - 1):
         sums += load(hidden, (first + active_row(inputs, lane, number)) * BLOCK, BLOCK)
+    return sums
+
+
+@inline
+def _weigh(network: Network, inputs: Inputs, lane: int, block: int) -> int:
+    situation = active_row(inputs, lane, ACTIVE_ROWS - 1)
+    sums = pair_sums(network.hidden, block * ROWS, situation, inputs, lane)
     # The activation is clamp(x)². Weighing one factor first keeps the product within 16 bits.
     clamped = clamp(sums, 0, HIDDEN_ONE)
     return dot(clamped * load(network.output, block * BLOCK, BLOCK), clamped)

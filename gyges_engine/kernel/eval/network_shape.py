@@ -18,5 +18,13 @@ HIDDEN_ONE: Final = 255
 OUTPUT_ONE: Final = 64
 MAX_OUTPUT_WEIGHT: Final = 127
 
+POLICY_ROWS: Final = ROWS + 2 * SITUATIONS
+"""It has the situations once for each size of the piece in hand."""
+POLICY_OUTPUTS: Final = 3 * 36
+"""By the size in hand, and the cell where the piece is put down."""
+MAX_POLICY_WIDTH: Final = 256
+POLICY_OUTPUT_ONE: Final = 16
+"""An output weight of this much adds a point for a unit that is fully on."""
+
 POINTS_PER_LOGIT: Final = 400 / math.log(10)
 """Scores are on Elo's scale: 400 points are odds of ten to one."""

@@ -14,7 +14,7 @@ from gyges_engine.kernel.search.move_picker import (
     threatens,
 )
 from gyges_engine.kernel.search.parameters import PLY
-from gyges_engine.kernel.search.reductions import depths_for
+from gyges_engine.kernel.search.reductions import depths_for, shortlist_for
 from gyges_engine.kernel.search.repetition import can_repeat, context_at, is_repetition
 from gyges_engine.kernel.search.table import (
     EXACT,
@@ -32,7 +32,15 @@ from gyges_engine.kernel.search.table import (
     score_of,
     store,
 )
-from gyges_engine.kernel.search.workspace import MAX_PLY, Node, Shared, Worker, board_of, must_stop
+from gyges_engine.kernel.search.workspace import (
+    MAX_PLY,
+    Node,
+    Shared,
+    Worker,
+    board_of,
+    must_stop,
+    record,
+)
 
 
 @inline
@@ -104,14 +112,15 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     if not node.sets.starts:
         return DRAW
     low, high = max(alpha, floor - 1), min(beta, ceiling)
-    killer_floor = INFINITY if on_pv or ply == 0 else beta - shared.parameters.killer_margin
-    pick_early(worker, shared, node, tt_move, killer_floor)
+    node.quota, node.margin = shortlist_for(shared, depth, on_pv)
+    node.cut_off_floor = INFINITY if on_pv or ply == 0 else beta - shared.parameters.killer_margin
+    pick_early(worker, shared, node, tt_move)
     # A root that is given its moves takes no move from the table. So that it forgets no proof,
     # its first pass looks every child up.
     prunes = not (shared.exhaustive or (ply == 0 and worker.root_count and depth <= PLY))
     below, best, best_move, top_move = worker.path[ply + 1], -INFINITY, tt_move, tt_move
     while True:
-        child = next_child(worker, shared, node, ply)
+        child = next_child(worker, shared, node, ply, best <= -PROVEN)
         if child == NO_CHILD:
             break
         move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
@@ -153,6 +162,8 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
         best = DRAW
     if ply > 0 or not worker.root_count:
         bound = LOWER if best >= beta else UPPER if best <= alpha else EXACT
+        if ply > 0:
+            record(worker.recorder, node, best, bound, depth)
         # Among moves that all fail low none is known to be best, but a lost line needs its defence.
         kept = top_move if best <= -PROVEN else best_move
         store(

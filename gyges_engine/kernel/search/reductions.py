@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, highest_bit
+from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.search.move_picker import evaluation_in, threatens
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.workspace import Node, Shared
@@ -25,6 +26,18 @@ class Depths(NamedTuple):
     """If that look beats alpha."""
     later: int
     """The most that any later child can get for its first look."""
+
+
+@inline
+def shortlist_for(shared: Shared, depth: int, on_pv: bool) -> tuple[int, int]:
+    """How many children get evaluated at most, and how far below the policy's best they may be."""
+    parameters = shared.parameters
+    if shared.exhaustive:
+        return MAX_MOVES, 0
+    share = parameters.pv_shortlist if on_pv else 100
+    count = parameters.shortlist * 100 + parameters.shortlist_growth * depth // PLY
+    margin = parameters.policy_margin + parameters.policy_margin_growth * depth // PLY
+    return count * share // 100**2, margin * share // 100
 
 
 @inline

@@ -4,9 +4,10 @@ from ctypes import c_int32, c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.policy import Policy
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import inline
-from gyges_engine.kernel.jit.intrinsics import atomic_load
+from gyges_engine.kernel.jit.intrinsics import atomic_load, tail
 from gyges_engine.kernel.jit.structs import Array, Int64s, Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveSets
@@ -18,6 +19,8 @@ from gyges_engine.kernel.search.table import Table
 
 MAX_PLY = 96
 KILLERS = 2
+RECORD_WORDS = 5
+"""`lo`, `hi`, the score, its bound and the depth."""
 NO_LIMIT = (1 << 63) - 1
 
 
@@ -30,6 +33,7 @@ class Shared(Struct):
     exhaustive: int
     """If set, nothing is extended, reduced or taken from the table: the result is minimax."""
     network: Network
+    policy: Policy
     drawn: Int64s
     """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
     drawn_count: int
@@ -45,10 +49,20 @@ class Node(Struct):
     sets: MoveSets
     killers: Annotated[Ints, c_int32 * KILLERS]
     """The last moves to refute anything at this ply. Siblings often fall to the same reply."""
-    early: Annotated[Ints, c_int32 * (KILLERS + 1)]
-    """The table's move and the killers, which are tried before the others are even listed."""
+    early: Annotated[Ints, c_int32 * (KILLERS + 2)]
+    """The table's move, the killers and the favourite, which are tried before their turn."""
     early_count: int
     early_tried: int
+    stage: int
+    cut_off_floor: int
+    """A killer or the favourite is tried early only if it evaluates to this or more."""
+    quota: int
+    """The length of the shortlist."""
+    margin: int
+    """How far below the policy's best score it ends."""
+    candidate_count: int
+    last_candidate: int
+    policy_floor: int
     child_count: int
     rank: int
     """The current child's place by evaluation, or -1 while it is an early one."""
@@ -56,7 +70,19 @@ class Node(Struct):
     last_child: int
     pv_length: int
     pv: Annotated[Ints, c_int32 * MAX_PLY]
+    candidates: Annotated[Ints, c_int32 * MAX_MOVES]
+    """Every safe move, with the policy's score."""
     children: Annotated[Ints, c_int32 * MAX_MOVES]
+    """Those that have been evaluated, with their evaluation."""
+
+
+@struct
+class Recorder(Struct):
+    """For training: the results of the nodes below the root, as rows of RECORD_WORDS words."""
+
+    words: Int64s
+    count: int
+    least_depth: int
 
 
 @struct
@@ -75,6 +101,7 @@ class Worker(Struct):
     root_count: int
     """If not 0, only this many `root_moves` are searched. They must be legal and safe."""
     root_moves: Annotated[Ints, c_int32 * MAX_MOVES]
+    recorder: Recorder
     path: Annotated[Array[Node], Node * MAX_PLY]
 
 
@@ -88,3 +115,11 @@ def must_stop(worker: Worker, shared: Shared) -> bool:
     if worker.may_stop and (atomic_load(shared.stop, 0) or worker.nodes >= worker.node_limit):
         worker.stopped = True
     return worker.stopped != 0
+
+
+@inline
+def record(recorder: Recorder, node: Node, score: int, bound: int, depth: int) -> None:
+    if (recorder.count + 1) * RECORD_WORDS <= len(recorder.words) and depth >= recorder.least_depth:
+        row = tail(recorder.words, recorder.count * RECORD_WORDS)
+        row[0], row[1], row[2], row[3], row[4] = node.lo, node.hi, score, bound, depth
+        recorder.count += 1
