@@ -15,11 +15,11 @@ from gyges_engine.errors import FileError
 
 IS_WINDOWS = os.name == "nt"
 
-_FILE_METAVARS = {"FILE", "FILE...", "PATH", "DIR"}
+_FILE_METAVARS = {"FILE", "FILE...", "PATH", "DIR", "SOURCE..."}
 
 
 def with_wildcards(command: Callable[..., None]) -> Callable[..., None]:
-    """The command, with `*` and `?` expanded wherever its help shows FILE, PATH or DIR.
+    """The command, with `*` and `?` expanded wherever its help shows FILE, PATH, DIR or SOURCE.
 
     Other arguments stay as typed: a move, a name or an engine's command line is no pattern.
     """
@@ -39,11 +39,11 @@ def with_wildcards(command: Callable[..., None]) -> Callable[..., None]:
     return expanding
 
 
-def _expand(value: list[str] | str | Path | None) -> list[str] | str | Path | None:
+def _expand(value: list[str | Path] | str | Path | None) -> list[str | Path] | str | Path | None:
     if value is None:
         return None
     if isinstance(value, list):
-        return [name for pattern in value for name in _matches(pattern)]
+        return [type(pattern)(name) for pattern in value for name in _matches(str(pattern))]
     first, *others = _matches(str(value))
     if others:
         raise FileError(f"{value} matches {len(others) + 1} files, where only one may be given")
