@@ -267,7 +267,7 @@ class Person:
     def sees_moves(self, *moves):
         from playwright.sync_api import expect
 
-        expect(self.page.locator(".moves button")).to_have_text(list(moves), timeout=PATIENCE * 1e3)
+        expect(self.page.locator(".moves button")).to_have_text(list(moves))
 
     def pieces(self):
         """The size on each square that has a piece."""
@@ -291,6 +291,7 @@ def browser():
     if chromium is None:
         pytest.skip("the browser tests need Chromium on PATH")
     playwright = pytest.importorskip("playwright.sync_api")
+    playwright.expect.set_options(timeout=PATIENCE * 1e3)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
 

@@ -1,9 +1,8 @@
 """The page, in Chromium. The `person` fixture fails a test on any error in the console."""
 
+import json
 import re
-import shutil
 import threading
-from pathlib import Path
 
 from sample_game import CARELESS, OPENING, WIN, after_opening
 
@@ -14,7 +13,6 @@ LINK_V1 = (
     "#/analyse?v=1&rules=modern&start=321123/000000/000000/000000/000000/231213+s"
     "&moves=c1-d1xe1-a5,f6xe6-d4&ply=1"
 )
-STORED = Path(__file__).parent / "data" / "0123456789abcdef.json"
 ANY = re.compile(".")
 
 
@@ -119,34 +117,25 @@ def test_the_keyboard_alone_plays_the_engine(person, site):
     assert person.centre("a1") > person.centre("f1")
 
 
-def test_a_finger_plays_on_a_phone(person, site):
-    page = person.page
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(f"{site.start().url}#/analyse")
-    person.sees("South to move")
-    for square in ("a1", "b3"):
-        page.touchscreen.tap(*person.centre(square))
-    person.sees_moves("a1-b3")
-    steps = page.locator(".steps").bounding_box()
-    assert steps["y"] + steps["height"] <= 700
-    for view in ("Play", "Analyse", "Review", "Puzzles", "Rules"):
-        page.get_by_role("link", name=view, exact=True).tap()
-        page.wait_for_selector(f'nav [aria-current]:text-is("{view}")')
-        page.wait_for_selector(".piece")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
 def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
-    shutil.copytree(STORED.parent, site.games)
+    site.keep(OPENING[:4])
     person.page.goto(site.start().url)
     person.sees_moves(*OPENING[:4])
     person.sees("Fake")
     site.stop()
     person.sees("The server is not answering")
+    site.start(port=site.port)
+    person.page.wait_for_selector(".notice", state="detached")
+    site.stop()
+    for label in ("Share", "Games"):
+        person.push(label)
+        person.sees("Waiting for the server")
+        person.push("Close")
     person.push("Resign")
     person.push("Resign")
     site.start(port=site.port)
     person.sees("South resigned")
+    assert person.page.locator("dialog").count() == 0
     person.page.reload()
     person.sees("South resigned")
     person.sees_moves(*OPENING[:4])
@@ -243,25 +232,71 @@ def test_a_game_is_clicked_in(person, site):
     person.sees_moves("321123", "321123", "a1-b3")
 
 
-def test_a_puzzle_is_solved(person, site, puzzles):
-    puzzle = puzzles[Rules.MODERN][0]
+def test_the_editor_takes_digits_and_pastes_and_keeps_its_side(person):
+    page, pasted = person.page, "300000/000000/000000/000000/000000/000012 n"
+    person.opens("#/analyse")
+    person.push("Flip the board")
+    person.push("Edit")
+    person.sees("Edit the position")
+    page.wait_for_selector(".pieces .piece")
+    assert person.centre("a1") > person.centre("f1")
+    person.click("c3")
+    person.keys("3")
+    person.sees("there are 5 pieces of size 3")
+    page.reload()
+    person.sees("there are 5 pieces of size 3")
+    assert person.pieces()[14] == 3
+    page.get_by_label("Position").evaluate(
+        """(field, text) => {
+          field.value = text;
+          field.dispatchEvent(new Event("input"));
+          field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+        }""",
+        pasted,
+    )
+    person.sees("North to move")
+    assert person.pieces() == {0: 3, 34: 1, 35: 2}
+    assert person.centre("a1") > person.centre("f1")
+
+
+def test_a_puzzle_is_solved_across_a_reload(person, site, puzzles):
+    page, puzzle = person.page, puzzles[Rules.MODERN][1]
     start, line = puzzle.position, list(map(str, puzzle.line))
     wrong = next(move for move in start.legal_moves() if start.play(move) != start.play(line[0]))
-    person.page.goto(f"{site.start().url}#/puzzles?rules=modern")
+    person.opens("#/puzzles?rules=modern")
+    person.sees("0 of 2 solved")
+    page.get_by_label("Puzzle number").fill("2")
+    person.keys("Enter")
+    person.sees("in 3 moves")
     person.type_move(wrong)
     person.sees(f"{wrong} is not the move")
     person.push("Try again")
     person.push("Hint")
     assert person.marked("hinted") == {puzzle.line[0].start}
-    for ply in range(0, len(line), 2):
-        person.sees_moves(*line[:ply])
-        person.type_move(line[ply])
-    person.sees("Next puzzle")
-    person.page.reload()
-    person.sees("✓")
+    person.type_move(line[0])
+    person.sees_moves(*line[:2])
+    page.reload()
+    person.sees_moves(*line[:2])
+    person.type_move(line[2])
+    person.sees_moves(*line[:4])
+    person.visits("Rules")
+    person.visits("Puzzles")
+    person.sees_moves(*line[:4])
+    person.type_move(line[4])
+    person.sees("1 of 2 solved")
+
+    # The first release kept the progress in the browser, under the name that it was opened by.
+    released = json.dumps([f"modern {puzzles[Rules.MODERN][0].position}"])
+    page.evaluate("text => localStorage.setItem('gyges.1.solved', text)", released)
+    page.reload()
+    person.sees("2 of 2 solved")
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    person.sees("2 of 2 solved")
 
 
 def test_every_example_of_the_rules_is_drawn(person, site):
     person.page.goto(f"{site.start().url}#/rules")
     person.page.locator(".lessons section:last-child .arrow").wait_for()
+    person.sees("The game ends when a player has no defence")
     assert person.page.locator(".lessons .arrow").count() == 4

@@ -4,12 +4,13 @@
 
 const DOUBLE_TAP_MS = 450;
 const DOUBLE_TAP_PIXELS = 32;
-const CLICK_FOLLOWS_MS = 100;
+const CLICK_FOLLOWS_MS = 600;
 const CONTROLS = "button, a, label, input, select, textarea, .board > svg";
 const PARTS_OF_A_TAP = ["touchstart", "mousedown", "pointerup", "mouseup", "click", "dblclick"];
 
 /** @type {{control: Element | null, x: number, y: number, time: number} | null} */
 let lastTap = null;
+let taps = 0;
 let swallowing = false;
 /** @type {Element | null} */
 let pressed = null;
@@ -46,6 +47,7 @@ function swallow(event) {
 function onPointerDown(event) {
   const { clientX: x, clientY: y, timeStamp: time } = event;
   const control = /** @type {Element} */ (event.target).closest(CONTROLS);
+  taps++;
   release();
   swallowing =
     lastTap?.control != null &&
@@ -57,6 +59,16 @@ function onPointerDown(event) {
   if (swallowing) return swallow(event);
   lastTap = { control, x, y, time };
   pressed = control?.matches("button, a") ? control : null;
+}
+
+/** Not every tap ends in a click, and a screen reader's click begins with no tap. */
+function onPointerUp() {
+  const tap = taps;
+  setTimeout(() => {
+    if (tap !== taps) return;
+    swallowing = false;
+    release();
+  }, CLICK_FOLLOWS_MS);
 }
 
 /** @type {(control: Element, x: number, y: number) => boolean} */
@@ -74,13 +86,10 @@ function onKeyDown(event) {
 export function guardTaps() {
   const early = { capture: true, passive: false };
   addEventListener("pointerdown", onPointerDown, early);
+  addEventListener("pointerup", onPointerUp, early);
   addEventListener("keydown", onKeyDown, early);
   for (const name of PARTS_OF_A_TAP)
     addEventListener(name, (event) => swallowing && event.isTrusted && swallow(event), early);
   for (const name of ["click", "pointercancel", "contextmenu"])
     addEventListener(name, release, early);
-  addEventListener("pointerup", () => {
-    const held = pressed;
-    setTimeout(() => pressed === held && release(), CLICK_FOLLOWS_MS);
-  });
 }

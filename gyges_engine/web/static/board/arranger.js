@@ -95,9 +95,11 @@ export class Arranger {
     const cells = [...this.cells];
     for (const [index, square] of this.#squares.entries()) cells[square] = this.#sizes[index];
     /** @type {Mark[]} */
-    const free = this.#squares.flatMap((square) => (cells[square] ? [] : [[square, "landing"]]));
+    const free = this.#squares.flatMap((square) =>
+      cells[square] ? [] : [[square, "landing far"]],
+    );
     this.board.setPieces(cells);
-    this.board.mark(this.#picked === null ? [] : [[this.#picked, "picked"], ...free]);
+    this.board.mark(this.#picked === null ? free : [[this.#picked, "picked"], ...free]);
     if (!this.card.parentNode) this.board.offer(this.card);
   }
 

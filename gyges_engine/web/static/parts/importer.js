@@ -39,7 +39,7 @@ async function readGames(blob, rules) {
  */
 export function importGame(view, onGame) {
   const text = html("textarea", {
-    rows: 6,
+    rows: 4,
     spellcheck: "false",
     placeholder: "1. 321123 321123 2. a1xb1-d2 …",
     oninput: () => Object.assign(file, { value: "" }),
@@ -57,6 +57,11 @@ export function importGame(view, onGame) {
     field("Or choose a file, or a zip archive of files", file),
     field("Rules", rules),
     primary("Import", read),
+    outcome,
+  );
+
+  // On a phone, the answer would come below the fold.
+  new ResizeObserver(() => outcome.hasChildNodes() && outcome.scrollIntoView(false)).observe(
     outcome,
   );
 

@@ -26,6 +26,8 @@ export class MoveList {
   /** @param {(id: number) => unknown} onPick */
   constructor(onPick) {
     this.#onPick = onPick;
+    // The list shrinks when the status above it grows.
+    new ResizeObserver(() => this.#scroll()).observe(this.element);
   }
 
   /**
@@ -58,8 +60,12 @@ export class MoveList {
     for (const [each, button] of this.#buttons) button.ariaCurrent = each === id ? "step" : null;
     if (id === this.#selected) return;
     this.#selected = id;
+    this.#scroll();
+  }
+
+  #scroll() {
     this.element.scrollTop =
-      (this.#buttons.get(id)?.offsetTop ?? 0) - this.element.clientHeight / 2;
+      (this.#buttons.get(this.#selected)?.offsetTop ?? 0) - this.element.clientHeight / 2;
   }
 
   /** @param {TreeNode} node */
@@ -110,10 +116,10 @@ export class MoveList {
       {
         tabindex: -1,
         "data-node": id,
-        "data-marks": marks.length > 0 && marks.map(markText).join(" "),
         onclick: () => this.#onPick(id),
       },
       move,
+      marks.length > 0 && html("b", { "data-marks": marks.map(markText).join(" ") }),
       kind in ERRORS &&
         html("i", { "data-kind": kind, "data-sign": ERRORS[kind].sign, title: kind }),
     );

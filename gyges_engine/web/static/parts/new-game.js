@@ -97,7 +97,7 @@ export function askSettings(onStart, offered = {}) {
       OPTIONS.map((name) => toggle(capital(name.replace("-", " ")), false, () => {}, name)),
     ),
     note,
-    html("button.primary", {}, "Start"),
+    html("button.primary.pinned", {}, "Start"),
   );
 
   /** @param {string} name */

@@ -42,7 +42,7 @@ export function share(table, study, warning) {
   dialog(
     "Share",
     warning && html("p.warning", { role: "alert" }, warning),
-    copyable("Link to the moves of this line", link),
+    copyable("Link to this line", link),
     copyable("Position", table.frame.position),
     whenReady(ask("export", study), (pgn) => [
       field("PGN", html("textarea", { readonly: true, rows: 8 }, pgn)),

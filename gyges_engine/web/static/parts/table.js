@@ -82,9 +82,9 @@ export class Table {
 
   /**
    * The page of a view: the board, and beside it the view's own parts around the move list.
-   * @param {{gauge?: Child, above?: Child, below?: Child}} parts
+   * @param {{gauge?: Child, above?: Child, under?: Child, below?: Child}} parts
    */
-  layout({ gauge, above, below }) {
+  layout({ gauge, above, under, below }) {
     const flip = button("Flip the board", () => this.#flip(), {
       icon: "flip",
       key: "F",
@@ -92,7 +92,7 @@ export class Table {
     });
     const steps = html("div.steps", {}, this.#typed, this.#steps, flip);
     const foot = html("div.foot", {}, steps, below);
-    const panel = html("section.panel", {}, this.#status, above, this.list.element, foot);
+    const panel = html("section.panel", {}, this.#status, above, this.list.element, under, foot);
     this.#waiting = [...panel.querySelectorAll("button"), ...panel.querySelectorAll("select")];
     for (const each of this.#waiting) each.disabled = true;
     return html("div.table", {}, html("div.stage", {}, this.board.element, gauge), panel);

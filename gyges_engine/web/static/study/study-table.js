@@ -15,9 +15,8 @@ import { importGame } from "../parts/importer.js";
 import { showSaved } from "../parts/saved-games.js";
 import { share } from "../parts/share.js";
 import { Table } from "../parts/table.js";
-import { rulesMenu } from "../rule-sets.js";
 import { ask } from "../server.js";
-import { editComment, editDetails } from "./notes.js";
+import { EditBar } from "./edit-bar.js";
 import { openStudy, studyLink, visitNew } from "./opening.js";
 import { Study } from "./study.js";
 
@@ -31,21 +30,12 @@ export class StudyTable extends Table {
   #name;
   #listed = -1;
   #keepsAddress = false;
+  /** `node` has changed, and its line is on its way. */
+  #selecting = false;
   #turns = Promise.resolve();
   #waitingTurns = 0;
-  #rules = rulesMenu((rules) => this.inTurn(() => this.changeRules(rules)));
-  #edits = {
-    comment: this.#icon("Comment", "comment", "C", () =>
-      editComment(this.study, this.node, this.#applier()),
-    ),
-    details: this.#icon("Names and result", "tag", "I", () =>
-      editDetails(this.study, this.#applier()),
-    ),
-    promote: this.#icon("Promote the variation", "promote", "V", () => this.#promote()),
-    remove: this.#icon("Delete from here", "bin", "Delete", () => this.#remove()),
-    undo: this.#icon("Undo", "undo", "U", () => this.select(this.study.undo(this.node))),
-    redo: this.#icon("Redo", "redo", "O", () => this.select(this.study.redo(this.node))),
-  };
+  /** @type {EditBar} */
+  #editBar = new EditBar(this);
   /** The tools that every view of a study has. */
   tools = {
     import: tool("Import", "open", () => this.offerImport()),
@@ -68,9 +58,8 @@ export class StudyTable extends Table {
   }
 
   /** @param {Parameters<Table["layout"]>[0]} parts */
-  layout({ above, ...parts }) {
-    const edits = html("div.edits", {}, this.#rules, Object.values(this.#edits));
-    return super.layout({ ...parts, above: [above, edits] });
+  layout(parts) {
+    return super.layout({ ...parts, under: this.#editBar.element });
   }
 
   /**
@@ -126,9 +115,14 @@ export class StudyTable extends Table {
     this.node = node;
     this.#showAddress();
     const line = this.study.line(node.line());
-    const game = this.holds(line) ? this.game : await this.fetch(line);
-    this.sideLine = null;
-    if (game) this.display(game, node.ply, seen);
+    this.#selecting = true;
+    try {
+      const game = this.holds(line) ? this.game : await this.fetch(line);
+      this.sideLine = null;
+      if (game) this.display(game, node.ply, seen);
+    } finally {
+      this.#selecting = false;
+    }
   }
 
   /**
@@ -206,6 +200,7 @@ export class StudyTable extends Table {
     let parent = this.node;
     const steps = stepsOf(game).slice(parent.ply);
     while (steps.length) {
+      parent = twinOf(parent) ?? parent;
       const known = parent.children.find(({ move }) => move === steps[0].move);
       if (!known) break;
       parent = known;
@@ -226,27 +221,12 @@ export class StudyTable extends Table {
    */
   #besideTheEnd(node) {
     const { parent, move, written, ending } = node;
-    if (!ending || !parent) return node;
-    const twin = parent.children.find((each) => each.move === move && !each.ending);
-    return twin ?? this.study.add(parent, { move, written });
-  }
-
-  #promote() {
-    this.study.edit(this.node, () => this.node.promote());
-    return this.select(this.node);
-  }
-
-  #remove() {
-    const { study, node } = this;
-    if (!node.parent) return;
-    study.edit(node, () => study.tree.remove(node));
-    return this.select(node.parent);
+    return ending && parent ? this.study.add(parent, { move, written }) : node;
   }
 
   /** @param {string} rules */
   async changeRules(rules) {
     const { study } = this;
-    this.#rules.value = study.rules;
     if (rules === study.rules) return;
     await ask("check study", { ...study.fields(), rules });
     const change = () => study.setRules(rules);
@@ -255,46 +235,21 @@ export class StudyTable extends Table {
     await this.select(this.node);
   }
 
-  /** All that one dialog changes is one step for undo. */
-  #applier() {
-    const burst = Symbol();
-    return (/** @type {() => void} */ change) => {
-      this.study.edit(this.node, change, burst);
-      this.refresh();
-    };
-  }
-
   /** Show a change to the study that leaves the board, and a move under way on it, as they are. */
   refresh() {
-    if (!this.isOpen) return;
     this.#showAddress();
+    if (!this.isOpen || this.#selecting) return;
     this.listMoves();
     this.view.onShow();
   }
 
-  /**
-   * @param {string} label
-   * @param {import("../controls.js").Icon} icon
-   * @param {string} key
-   * @param {() => unknown} action
-   */
-  #icon(label, icon, key, action) {
-    return button(label, () => this.inTurn(action), { icon, key, kind: "icon" });
-  }
-
   listMoves() {
-    const { study, node, sideLine } = this;
-    const { comment, promote, remove, undo, redo } = this.#edits;
+    const { study, node } = this;
     if (this.#listed !== study.version)
       this.list.draw(study.tree, this.game.frames[0].turn, study.verdicts);
     this.#listed = study.version;
     this.list.select(node.id);
-    this.#rules.value = study.rules;
-    comment.disabled = Boolean(sideLine);
-    promote.disabled = Boolean(sideLine) || !node.branches().length;
-    remove.disabled = Boolean(sideLine) || !node.parent;
-    undo.disabled = !study.canUndo;
-    redo.disabled = !study.canRedo;
+    this.#editBar.update();
     this.setPlayers({ south: study.tags.White, north: study.tags.Black });
   }
 
@@ -391,6 +346,13 @@ export class StudyTable extends Table {
     visit(gameLink(view, { start: "startpos", rules: this.study.rules, moves: [] }));
   }
 }
+
+/**
+ * The variation that repeats a finished game's last move, if there is one.
+ * @param {TreeNode} node
+ */
+const twinOf = ({ parent, move, ending }) =>
+  ending && parent?.children.find((each) => each.move === move && !each.ending);
 
 /**
  * A game's moves, ready to become nodes.

@@ -42,8 +42,19 @@ export class TreeNode {
   /** Let the variation that this node is in change places with the line that it branches from. */
   promote() {
     const first = this.branches().at(-1);
-    if (first?.parent)
-      first.parent.children = [first, ...first.parent.children.filter((each) => each !== first)];
+    first?.parent?.setChildren([first, ...first.parent.children.filter((each) => each !== first)]);
+  }
+
+  /**
+   * PGN has no place for a comment before a first child, so that goes behind its move.
+   * @param {TreeNode[]} children
+   */
+  setChildren(children) {
+    const [first] = children;
+    this.children = children;
+    if (!first) return;
+    first.comment = `${first.startingComment} ${first.comment}`.trim();
+    first.startingComment = "";
   }
 
   /** @returns {NodeFields} */
@@ -83,7 +94,7 @@ export class Tree {
    * @param {TreeNode} node
    */
   remove(node) {
-    if (node.parent) node.parent.children = node.parent.children.filter((each) => each !== node);
+    node.parent?.setChildren(node.parent.children.filter((each) => each !== node));
     for (const { id } of this.walk(node)) this.#nodes.delete(id);
   }
 

@@ -100,7 +100,8 @@ export class Analyse {
     if (outcome) return table.say("calm", ...ending(outcome), table.notes());
     const threats = this.#threats.map(({ move }) => move);
     const title = `${capital(turn)} to ${inSetup ? "set up" : "move"}`;
-    const usual = table.sideLine ? "This is the engine's line." : "You may move for either side.";
+    const advice = table.game.moves.length ? "" : "You may move for either side.";
+    const usual = table.sideLine ? "This is the engine's line." : advice;
     if (!threats.length) return table.say("calm", title, usual, table.notes());
     const warning = `${capital(opponent(turn))} threatens ${listed(threats)}.`;
     table.say("warn", title, warning, table.notes());

@@ -38,9 +38,6 @@ export class Edit {
   #form = html(
     "form.stack.padded",
     { onkeydown: (event) => this.#onFormKey(event) },
-    choice("Put down", "brush", [...BRUSHES, [0, "Remove"]], 1, (brush) =>
-      Object.assign(this.#editor, { brush }),
-    ),
     choice("To move", "turn", TURNS, "s", () => this.#readBoard()),
     field("Position", this.#text),
     field("Rules", this.#rules),
@@ -61,12 +58,19 @@ export class Edit {
       ),
       this.#form,
       html(
-        "div.foot.row",
+        "div.foot",
         {},
-        button("Clear", () => this.#set("startpos")),
-        button("Standard", () => this.#set("standard")),
-        button("Flip the board", () => this.#flip(), { icon: "flip", key: "F", kind: "icon" }),
-        this.#done,
+        choice("Put down", "brush", [...BRUSHES, [0, "Remove"]], 1, (brush) =>
+          Object.assign(this.#editor, { brush }),
+        ),
+        html(
+          "div.row",
+          {},
+          button("Clear", () => this.#set("startpos")),
+          button("Standard", () => this.#set("standard")),
+          button("Flip the board", () => this.#flip(), { icon: "flip", key: "F", kind: "icon" }),
+          this.#done,
+        ),
       ),
     ),
   );

@@ -71,7 +71,7 @@ export class Enter {
       if (!last.ending && result && !this.table.game.outcome) last.ending = result;
       const added = last.line()[node.ply + 1];
       node.ending = null;
-      node.children = [added, ...node.children.filter((child) => child !== added)];
+      added.promote();
       if (replaced && !lost && !hasNotes(replaced, study.tree.walk(replaced)))
         study.tree.remove(replaced);
       study.setRules(game.rules);

@@ -34,6 +34,8 @@ export class Play {
   #letStand = null;
   /** @type {number | null} The ply at which the engine has taken a careless move back. */
   #secondThought = null;
+  /** Counts changes and undos, so that one that is overtaken shows nothing. */
+  #changes = 0;
   #tools = {
     hint: tool("Hint", "hint", () => this.#hint(), "H"),
     undo: tool("Undo", "undo", () => this.#undo(), "U"),
@@ -245,11 +247,12 @@ export class Play {
     const { frame } = table;
     const { level, seconds } = this.#game;
     const careful = table.ply === this.#secondThought;
+    const changes = this.#changes;
     table.say("busy", "The engine is thinking…", `Rules: ${rulesText(table.game.rules)}.`);
     try {
       const { move } = await search("best", { ...table.line(), level, seconds, careful });
       await table.board.settled();
-      const unchanged = table.frame === frame && table.holds(this.#game.line);
+      const unchanged = table.frame === frame && changes === this.#changes;
       if (unchanged && !this.#outcome && table.isOpen) await this.onMove(move, 0);
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
@@ -283,6 +286,7 @@ export class Play {
   /** @param {number | null} ply */
   #goBack(ply) {
     stopSearch();
+    this.#changes++;
     this.#letStand = this.#secondThought = null;
     this.#game.undoneTo = ply;
     return this.#show();
@@ -313,11 +317,12 @@ export class Play {
    */
   async #change(line, resigned, seen) {
     const [{ table }, played] = [this, this.#game];
+    const change = ++this.#changes;
     stopSearch();
     const game = await table.fetch(line);
     if (!game) return;
     const isCurrent = await played.change(game, resigned);
-    if (!table.isOpen || played !== this.#game) return;
+    if (!table.isOpen || played !== this.#game || change !== this.#changes) return;
     if (!isCurrent) return this.#catchUp();
     played.showAddress();
     table.display(game, Infinity, seen);
