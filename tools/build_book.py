@@ -17,10 +17,17 @@ import typer
 
 from gyges_engine import GygesError, Rules
 from gyges_engine.engine.book import Book, Setup
-from gyges_engine.engine.book_rows import SOUTHS, Order, RowSearcher, fingerprint, norths, table_of
 from gyges_engine.jobs import JobError, Journal, LogFormat, open_pool
 from gyges_engine.kernel import api
 from gyges_engine.textfile import write_bytes
+from gyges_engine.training.book_rows import (
+    SOUTHS,
+    Order,
+    RowSearcher,
+    fingerprint,
+    norths,
+    table_of,
+)
 
 LOG = LogFormat("rows.jsonl", "gyges-book-rows", 1)
 MOST_NODES = 10**12

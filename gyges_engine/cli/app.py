@@ -25,6 +25,7 @@ COMMANDS = {
     "match": "Play engines against each other.",
     "report": "Write a match's results as an HTML page.",
     "check-engine": "Show where an engine departs from the protocol.",
+    "train": "Train a network by self-play.",
     "warmup": "Compile the kernel now.",
 }
 """Each command and its summary. `some-name` is the function `command` of `cli/some_name.py`.

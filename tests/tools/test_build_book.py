@@ -6,7 +6,7 @@ import pytest
 
 from gyges_engine import Engine, GygesError, Limit, Position, Rules
 from gyges_engine.engine.book import Book
-from gyges_engine.engine.book_rows import SOUTHS, Order, RowSearcher, norths
+from gyges_engine.training.book_rows import SOUTHS, Order, RowSearcher, norths
 
 TOOL = Path(__file__).parents[2] / "tools" / "build_book.py"
 

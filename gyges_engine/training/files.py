@@ -10,7 +10,8 @@ from tokenize import TokenError
 from typing import BinaryIO
 from zipfile import BadZipFile
 
-from gyges_engine import FileError, textfile
+from gyges_engine import textfile
+from gyges_engine.errors import FileError
 
 
 @contextmanager

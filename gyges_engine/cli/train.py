@@ -1,0 +1,70 @@
+"""`gyges train`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gyges_engine.engine.network import DEFAULT_FILE, MAX_WIDTH
+from gyges_engine.kernel.api.network_shape import BLOCK, MAX_POLICY_WIDTH
+from gyges_engine.training.settings import STAGES, Heads, Settings, schedule
+from gyges_engine.training.trainer import train
+
+_SHIPPED = "shipped"
+
+
+def command(
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="Holds the log, the samples and the network.")
+    ],
+    stage: Annotated[
+        list[str], typer.Option(metavar="GENERATIONS:DEPTH:RATE", help="Once for each stage.")
+    ] = STAGES,
+    heads: Annotated[Heads, typer.Option(help="Those that learn.")] = Heads.BOTH,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help=f"Go on from this network, or from '{_SHIPPED}'."),
+    ] = None,
+    width: Annotated[
+        int, typer.Option(metavar="N", min=BLOCK, max=MAX_WIDTH, help="The value head's units.")
+    ] = 128,
+    policy_width: Annotated[
+        int, typer.Option(metavar="N", min=BLOCK, max=MAX_POLICY_WIDTH, help="The policy's units.")
+    ] = 64,
+    samples: Annotated[
+        int, typer.Option(metavar="N", min=1000, help="Boards in a generation.")
+    ] = 200_000,
+    window: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Generations to learn from.")
+    ] = 40,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides all that is random.")] = 1,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes that play.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask cluster to play on.")
+    ] = None,
+) -> None:
+    """Train a network by self-play, and print the path of the result.
+
+    The same options give the same network, however many processes play. Run the command again to
+    resume, or with more stages to go on. FOLDER/curve.svg shows the learning curves.
+    """
+    settings = Settings(
+        heads=heads,
+        width=width,
+        policy_width=policy_width,
+        samples=samples,
+        window=window,
+        seed=seed,
+    )
+    network = train(
+        folder,
+        settings,
+        list(schedule(stage)),
+        start=None if start is None else DEFAULT_FILE if start == _SHIPPED else Path(start),
+        concurrency=concurrency,
+        scheduler=scheduler,
+        notify=lambda line: print(line, flush=True),
+    )
+    print(network)

@@ -1,0 +1,85 @@
+"""What the heads read and what they should answer, made from samples by the search's own code."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gyges_engine.engine.network import Weights
+from gyges_engine.kernel.api.inputs import MAX_STEMS, Worker, active_rows, stem_examples
+from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, POLICY_OUTPUTS
+from gyges_engine.training.samples import Samples
+
+SIZES = 3
+CELLS = POLICY_OUTPUTS // SIZES
+
+_WHOLE_VECTORS = 64
+_FIRST_FILE = 0x0001010101010100
+
+
+def mirrored(samples: Samples, which: NDArray[np.bool_] | bool = True) -> Samples:
+    """With left and right exchanged, in all of them or in some."""
+    images = samples.copy()
+    for name in "lo", "hi":
+        plane = samples[name]
+        image = sum((plane >> file & _FIRST_FILE) << 5 - file for file in range(6))
+        images[name] = np.where(which, image, plane)
+    return images
+
+
+def value_rows(samples: Samples) -> NDArray[np.int32]:
+    """The rows of weights that each sample picks."""
+    rows = np.empty((len(samples), ACTIVE_ROWS), np.int32)
+    for rules in np.unique(samples["rules"]):
+        chosen = np.flatnonzero(samples["rules"] == rules)
+        padding = (0, -len(chosen) % _WHOLE_VECTORS)
+        lo, hi = (np.pad(samples[plane][chosen], padding) for plane in ("lo", "hi"))
+        found = np.empty((len(lo), ACTIVE_ROWS), np.int32)
+        active_rows(lo, hi, int(rules), False, found.ravel())
+        rows[chosen] = found[: len(chosen)]
+    return rows
+
+
+class Stems(NamedTuple):
+    """The stems of some boards that have a safe child, in order of the size in hand."""
+
+    parents: NDArray[np.int32]
+    """Each one's board."""
+    rows: NDArray[np.int32]
+    scores: NDArray[np.int16]
+    """By stem and cell: the child's evaluation for the board's mover, or NO_CHILD."""
+    of_size: list[int]
+    """How many there are of each size."""
+
+
+class Teacher:
+    """Evaluates every child of a board with a value head."""
+
+    def __init__(self, weights: Weights, most_boards: int) -> None:
+        self._network, self._worker = weights.network, Worker()
+        room = (most_boards + 1) * MAX_STEMS
+        self._parents, self._sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
+        self._rows = np.empty((room, ACTIVE_ROWS), np.int32)
+        self._scores = np.empty((room, CELLS), np.int16)
+
+    def stems(self, samples: Samples) -> Stems:
+        count = 0
+        for rules in np.unique(samples["rules"]):
+            chosen = np.flatnonzero(samples["rules"] == rules)
+            lo, hi = samples["lo"][chosen], samples["hi"][chosen]
+            parents, sizes = self._parents[count:], self._sizes[count:]
+            rows, scores = self._rows[count:].ravel(), self._scores[count:].ravel()
+            found = stem_examples(
+                self._worker, self._network, lo, hi, int(rules), parents, sizes, rows, scores
+            )
+            parents[:found] = chosen[parents[:found]]
+            count += found
+        order = np.argsort(self._sizes[:count], kind="stable")
+        return Stems(
+            self._parents[order],
+            self._rows.take(order, axis=0),
+            self._scores.take(order, axis=0),
+            np.bincount(self._sizes[:count], minlength=SIZES + 1)[1:].tolist(),
+        )

@@ -1,0 +1,98 @@
+"""The hidden layer that both heads have, in floating point.
+
+A pair of squares has 256 patterns, and most are rare. So while it learns, each row is the sum of
+a row of its own and one for each of its two squares, which all the pairs with that square share.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import embedding_bag, hardtanh
+
+from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT
+from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, HIDDEN_ONE, PATTERNS
+
+_STATES = 16
+"""Of one square."""
+_POLISHES = 3
+
+
+def parameter(values: NDArray[Any], device: str) -> Tensor:
+    return torch.tensor(values, dtype=torch.float32, device=device, requires_grad=True)
+
+
+def quantised(weights: Tensor, scale: float, most: int = (1 << 15) - 1) -> bytes:
+    scaled = (weights.detach() * scale).round().clamp(-most, most)
+    return bytes(scaled.cpu().numpy().astype("<i2").tobytes())
+
+
+def dequantised(raw: bytes, scale: float) -> NDArray[np.float64]:
+    return np.frombuffer(raw, "<i2").astype(np.float64) / scale
+
+
+class _RowSums(torch.autograd.Function):  # type: ignore[misc]
+    """`embedding_bag`, with a gradient that is one too: PyTorch's own is far slower on one core."""
+
+    @staticmethod
+    def forward(context: Any, table: Tensor, rows: NDArray[np.int32]) -> Tensor:
+        context.rows, context.table_rows = rows, len(table)
+        return embedding_bag(torch.from_numpy(rows).to(table.device), table.detach(), mode="sum")
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        picked = context.rows.astype(np.uint16).ravel()  # NumPy sorts 16 bits by radix.
+        pickers = np.argsort(picked, kind="stable") // context.rows.shape[1]
+        counts = np.bincount(picked, minlength=context.table_rows)
+        bags, offsets = (
+            torch.from_numpy(array).to(gradient.device)
+            for array in (pickers, counts.cumsum() - counts)
+        )
+        return embedding_bag(bags, gradient.contiguous(), offsets, mode="sum"), None
+
+
+class HiddenLayer:
+    def __init__(
+        self, rows: int, width: int, start: bytes, random: np.random.Generator, device: str
+    ) -> None:
+        """The first units are those of `start`, if it has any. The others are random."""
+        pair, pattern = np.divmod(np.arange(rows), PATTERNS)
+        shared = [
+            (2 * pair + side) * _STATES
+            + sum((pattern >> 2 * bit + side & 1) << bit for bit in range(4))
+            for side in (0, 1)
+        ]
+        pairs = np.zeros((rows, width))
+        squares = random.normal(0.008, 0.05, (2 * ACTIVE_ROWS * _STATES, width))
+        if start:
+            given = dequantised(start, HIDDEN_ONE).reshape(rows, -1)
+            units = slice(given.shape[1])
+            pairs[:, units], squares[:, units] = given, 0
+            _polish(pairs[:, units], squares[:, units], shared)
+        self.pairs, self.squares = parameter(pairs, device), parameter(squares, device)
+        self._shared = np.stack(shared, axis=1).astype(np.int32)
+
+    def _table(self) -> Tensor:
+        return self.pairs + _RowSums.apply(self.squares, self._shared)
+
+    def __call__(self, rows: NDArray[np.int32]) -> Tensor:
+        clamped = hardtanh(_RowSums.apply(self._table(), rows), 0, 1)
+        return clamped * clamped
+
+    def to_bytes(self) -> bytes:
+        return quantised(self._table(), HIDDEN_ONE, MAX_HIDDEN_WEIGHT)
+
+
+def _polish(
+    pairs: NDArray[np.float64], squares: NDArray[np.float64], shared: list[NDArray[Any]]
+) -> None:
+    """Median polish gives back to each square what its pairs have in common."""
+    for square_rows in shared * _POLISHES:
+        for row in np.unique(square_rows):
+            common = np.median(pairs[square_rows == row], axis=0)
+            pairs[square_rows == row] -= common
+            squares[row] += common

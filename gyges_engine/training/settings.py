@@ -1,0 +1,84 @@
+"""What a training is asked to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from gyges_engine.engine.network import Weights
+from gyges_engine.errors import GygesError, quoted
+from gyges_engine.kernel.api.network_shape import BLOCK, POLICY_OUTPUTS
+
+STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
+
+_MOST_GENERATIONS = 1_000_000
+
+
+class Heads(str, Enum):
+    """Those that learn."""
+
+    BOTH = "both"
+    VALUE = "value"
+    POLICY = "policy"
+
+    @property
+    def has_value(self) -> bool:
+        return self is not Heads.POLICY
+
+    @property
+    def has_policy(self) -> bool:
+        return self is not Heads.VALUE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What must stay the same when a run is resumed."""
+
+    heads: Heads
+    width: int
+    policy_width: int
+    samples: int
+    window: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        for option, width in ("--width", self.width), ("--policy-width", self.policy_width):
+            if width % BLOCK:
+                raise GygesError(f"{option} must be a multiple of {BLOCK}, not {width}")
+
+
+class Units(NamedTuple):
+    value: int
+    policy: int
+
+
+def units_of(weights: Weights) -> Units:
+    return Units(len(weights.value.output) // 2, len(weights.policy.output) // 2 // POLICY_OUTPUTS)
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one generation does."""
+
+    depth: float
+    rate: float
+
+
+def schedule(stages: Iterable[str]) -> Iterator[Step]:
+    """The learning rate glides from each stage's to the next, and is reached at the stage's end."""
+    previous = None
+    for stage in stages:
+        try:
+            count, depth, rate = map(float, stage.split(":"))
+            is_count = count.is_integer() and 1 <= count <= _MOST_GENERATIONS
+            if not (is_count and 1 <= depth <= 32 and 0 < rate < 1):
+                raise ValueError
+        except ValueError:
+            raise GygesError(f"the stage {quoted(stage)} is not like 20:1.5:0.002") from None
+        for glide in np.geomspace(previous or rate, rate, int(count) + 1)[1:]:
+            yield Step(depth, float(f"{glide:.4g}"))
+        previous = rate
