@@ -21,7 +21,7 @@ from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size, no_room
 from gyges_engine.engine.network import Weights, shipped_weights
-from gyges_engine.engine.search import Search
+from gyges_engine.engine.search import Search, launch, stoppable
 from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.errors import LimitError
@@ -299,9 +299,7 @@ class Engine:
             on_depth=on_depth,
         )
         run = partial(self._run, task, self._skill, self.own_book)
-        search = Search(run, on_done, on_error, ponder)
-        search._start()
-        return search
+        return launch(run, on_done, on_error, ponder=ponder)
 
     def _run(self, task: Task, skill: int, own_book: bool, search: Search) -> Analysis:
         position = task.game.position
@@ -331,11 +329,8 @@ class Engine:
     ) -> Analysis:
         memory = self._loaded()
         deepening = Deepening(task, memory, searchers, clock)
-        search._attach(clock, memory.stop)
-        try:
+        with stoppable(search, clock, memory.stop):
             return deepening.run()
-        finally:
-            search._detach()
 
 
 def _asks_for_a_move(task: Task, clock: TimeManager) -> bool:

@@ -10,7 +10,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from gyges_engine.engine.analysis import Analysis
 from gyges_engine.engine.time_manager import TimeManager
@@ -82,9 +83,6 @@ class Search:
             raise self._error
         return self._result
 
-    def _start(self) -> None:
-        self._thread.start()
-
     def _main(self, run: Callable[[Search], Analysis]) -> None:
         try:
             try:
@@ -125,3 +123,26 @@ class Search:
         while self._halt is not None and clock.remaining > 0:
             time.sleep(0.001)
         self.stop()
+
+
+def launch(
+    run: Callable[[Search], Analysis],
+    on_done: Callable[[Analysis], object] | None,
+    on_error: Callable[[Exception], object] | None,
+    *,
+    ponder: bool,
+) -> Search:
+    """Call `run` on a thread of its own. It does its work within `stoppable`."""
+    search = Search(run, on_done, on_error, ponder)
+    search._thread.start()
+    return search
+
+
+@contextmanager
+def stoppable(search: Search, clock: TimeManager, halt: Callable[[], None]) -> Iterator[None]:
+    """Within this block, `Search.stop` and the clock's deadline call `halt`."""
+    search._attach(clock, halt)
+    try:
+        yield
+    finally:
+        search._detach()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
 from gyges_engine.engine.root import seen_twice
+from gyges_engine.engine.search import launch, stoppable
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Game, Position
@@ -81,8 +82,7 @@ def start_solver(
             asked = Limit(mate=plies, depth=limit.depth, nodes=left or nodes)
             return _with(best, solver.solve(position, asked, shortest=shortest), clock)
 
-        search._attach(clock, halt)
-        try:
+        with stoppable(search, clock, halt):
             best = ordinary.wait() or Analysis()
             solver = _new_solver(engine, position, stopped)
             best = solved(best, limit.mate, None, shortest=False)
@@ -91,13 +91,9 @@ def start_solver(
                 best = solved(
                     best, min(plies, limit.mate or plies), _NODES_TO_SHORTEN, shortest=True
                 )
-        finally:
-            search._detach()
         return best
 
-    search = Search(run, on_done, on_error, ponder=False)
-    search._start()
-    return search
+    return launch(run, on_done, on_error, ponder=False)
 
 
 def _new_solver(engine: Engine, position: Position, stopped: threading.Event) -> Solver | None:
