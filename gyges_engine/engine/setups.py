@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.root import Variation
-from gyges_engine.engine.shortlist import STAGES, Shortlist, is_risky
+from gyges_engine.engine.screening import STAGES, Screening, is_risky
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.board import SETUPS, SQUARES
 from gyges_engine.game.setups import setup_on
@@ -121,7 +121,7 @@ class SetupRoot:
 
 
 class TwoRowRoot(SetupRoot):
-    """The pairs of two shortlists, which grow with each of the first depths."""
+    """The pairs of both sides' candidates, which grow in number with each of the first depths."""
 
     def __init__(
         self,
@@ -132,7 +132,7 @@ class TwoRowRoot(SetupRoot):
         seed: int,
     ) -> None:
         super().__init__(position, memory, multipv, allowed)
-        self._shortlist, self._is_free = Shortlist(position, memory, seed), allowed is None
+        self._screening, self._is_free = Screening(position, memory, seed), allowed is None
         self._memory, self._stages = memory, 0
         self._vetted: set[bytes] = set()
 
@@ -150,7 +150,7 @@ class TwoRowRoot(SetupRoot):
                     found, finished = super().iterate(searcher, depth, previous)
         except _Stopped:
             return list(previous), False
-        # A result that needs every set-up of the loser's is not proven by a shortlist.
+        # A result that needs every set-up of the loser's is not proven by a few candidates.
         if found and self._is_free and found[0].value <= -PROVEN:
             found = [Variation(-MAX_EVALUATION, moves) for _, moves in found]
         if self._as_south:
@@ -167,7 +167,7 @@ class TwoRowRoot(SetupRoot):
 
     def _refutation(self, searcher: Searcher, south: bytes) -> bytes | None:
         """A reply that leaves South no defence. The evaluation does not see all of those."""
-        for north in self._shortlist.threats(south):
+        for north in self._screening.threats(south):
             value, _, finished = searcher.search(
                 _board(south, north), False, 1, -PROVEN, 1 - PROVEN
             )
@@ -182,10 +182,10 @@ class TwoRowRoot(SetupRoot):
     def _widen(self) -> None:
         stage, least = STAGES[self._stages], 0 if self._stages else self._multipv
         self._stages += 1
-        mine = self._shortlist.newcomers(stage, least) if self._is_free else []
+        mine = self._screening.newcomers(stage, least) if self._is_free else []
         if self._as_south:
             answered = (mine or self._souths)[: stage.newcomers + 1]
-            self.add(mine, self._shortlist.replies(stage, answered))
+            self.add(mine, self._screening.replies(stage, answered))
         else:
             self.add(norths=mine)
 

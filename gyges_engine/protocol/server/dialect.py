@@ -129,7 +129,7 @@ class Dialect(ABC):
 
     def _new_game(self, _: Words) -> None:
         self._session.history.describe("standard")
-        self._session.trail.forget()
+        self._session.inferred.forget()
         self._session.between_searches(self._session.engine.new_game)
 
     def _display(self, _: Words) -> None:

@@ -132,7 +132,7 @@ class Helios(Dialect):
         else:
             raise values.CommandError("expected: setpos data DIGITS|start|bench|test|draw")
         self._session.history.describe(board)
-        self._session.trail.follow(self._session.game().position)
+        self._session.inferred.follow(self._session.game().position)
 
     def _go(self, words: Words) -> None:
         if words:
@@ -143,7 +143,7 @@ class Helios(Dialect):
             raise InvalidPositionError("the Helios dialect has no set-up phase")
         mover = game.position.turn
         if not game.moves:
-            game = session.trail.game_at(game.position) or game
+            game = session.inferred.game_at(game.position) or game
         time = self._time
         has_time = time is not None and time < _ENDLESS_SECONDS
         if not has_time and not self._unread.isdisjoint(_LIMITS):
@@ -158,7 +158,7 @@ class Helios(Dialect):
             self._send,
             mover,
             is_turned=game.position.turn is not mover,
-            on_choice=partial(session.trail.note_answer, game.position),
+            on_choice=partial(session.inferred.note_answer, game.position),
         )
         session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
 

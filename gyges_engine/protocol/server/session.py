@@ -10,8 +10,8 @@ from gyges_engine.engine import Engine
 from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
+from gyges_engine.protocol.server.inferred_game import InferredGame
 from gyges_engine.protocol.server.streams import Output
-from gyges_engine.protocol.server.trail import Trail
 from gyges_engine.protocol.server.work import SearchWork, Work
 
 _POLL_SECONDS = 0.1
@@ -25,7 +25,7 @@ class Session:
         self.send = output.send
         self.engine = Engine(own_book=True)
         self.history = History()
-        self.trail = Trail()
+        self.inferred = InferredGame()
         self.threads = 1
         self.multipv = 1
         self.ponder = False

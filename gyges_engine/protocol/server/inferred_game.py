@@ -7,7 +7,7 @@ from gyges_engine.game.position import advance
 from gyges_engine.limits import MAX_HISTORY
 
 
-class Trail:
+class InferredGame:
     """Works out the moves between one board and the next, so that a search can see repetitions.
 
     A board that does not follow from the last begins a new game. Every board comes with South to

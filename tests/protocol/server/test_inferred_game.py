@@ -6,7 +6,7 @@ import pytest
 from protocol.server.wire import best_move, reports
 
 from gyges_engine import Game, Position, Side
-from gyges_engine.protocol.server.trail import Trail
+from gyges_engine.protocol.server.inferred_game import InferredGame
 
 START = Position.parse("321123/000000/000000/000000/000000/132231", "helios")
 AHEAD = "000000/000000/000211/221333/000231/000000 s"
@@ -34,30 +34,30 @@ def quiet_game(seed, plies=12):
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize(("step", "is_asked"), [(2, True), (1, True), (1, False)])
 def test_it_follows_one_side_or_both_or_a_game_that_is_stepped_through(seed, step, is_asked):
-    game, trail = quiet_game(seed), Trail()
+    game, inferred = quiet_game(seed), InferredGame()
     for ply in range(0, len(game.moves), step):
         board = as_sent(game.positions[ply])
-        trail.follow(board)
-        assert trail.game_at(board).positions == game.positions[: ply + 1]
+        inferred.follow(board)
+        assert inferred.game_at(board).positions == game.positions[: ply + 1]
         if is_asked:
-            trail.note_answer(game.positions[ply], game.moves[ply])
+            inferred.note_answer(game.positions[ply], game.moves[ply])
 
 
 def test_a_board_that_does_not_follow_begins_a_new_game():
-    game, trail = quiet_game(0), Trail()
+    game, inferred = quiet_game(0), InferredGame()
     for position in *game.positions[:6], START:
-        trail.follow(as_sent(position))
-    assert trail.game_at(START).moves == ()
-    assert trail.game_at(START.with_rules("modern")) is None
-    assert trail.game_at(as_sent(game.positions[2])) is None
+        inferred.follow(as_sent(position))
+    assert inferred.game_at(START).moves == ()
+    assert inferred.game_at(START.with_rules("modern")) is None
+    assert inferred.game_at(as_sent(game.positions[2])) is None
 
 
 def test_a_board_that_is_only_sent_again_is_no_repetition():
-    trail = Trail()
+    inferred = InferredGame()
     for _ in range(3):
-        trail.follow(START)
-        trail.note_answer(START, START.parse_move("a1-a4"))
-    assert trail.game_at(START).moves == ()
+        inferred.follow(START)
+        inferred.note_answer(START, START.parse_move("a1-a4"))
+    assert inferred.game_at(START).moves == ()
 
 
 def laps(wire, *before_each_board):

@@ -28,7 +28,7 @@ class Stage(NamedTuple):
     layouts: int
     """How many of the mover's layouts are screened."""
     newcomers: int
-    """How many of them join the shortlist, each in its best-looking order."""
+    """How many of them become candidates, each in its best-looking order."""
     reply_layouts: int
     """How many of North's layouts are screened for replies to each of South's newcomers."""
 
@@ -42,7 +42,7 @@ STAGES = (
 )
 """Together they screen all 924 layouts."""
 REPLIES = 2
-"""How many replies to each of South's newcomers join North's shortlist."""
+"""How many replies to each of South's newcomers join North's candidates."""
 SPARRING_REPLIES = 3
 """South's layouts are screened against so many of the latest replies."""
 TRIES = 8
@@ -57,7 +57,7 @@ _COLUMNS = tuple(map(bytes, zip(*SETUPS, strict=True)))
 """For each of a layout's squares, its size in each of the 90 orders."""
 
 
-class Shortlist:
+class Screening:
     """The same seed gives the same set-ups, as the digits that are printed. North's are safe."""
 
     def __init__(self, position: Position, memory: Memory, seed: int) -> None:
