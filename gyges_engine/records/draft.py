@@ -55,12 +55,12 @@ class Draft:
 
     def replay(self, rules: Rules | None) -> Record:
         """Raises Fault for whatever is wrong first."""
-        root = Node(self._start(rules))
+        tags = pgn_tags.tidied({name: value.text for name, value in self.tags.items()})
+        root = Node(self._start(rules, tags))
         movetext.grow(root, self.tokens, self._play, strict=self.strict)
         if self.fault:
             raise self.fault
         last = [root, *root.mainline()][-1].position
-        tags = pgn_tags.tidied({name: value.text for name, value in self.tags.items()})
         if cause := endings.termination(self.endings):
             tags.setdefault("Termination", cause)
         if rules and not rules.no_replacement and _forbids_replacing(tags):
@@ -72,11 +72,12 @@ class Draft:
             record = Record(root.position, result=result.text, tags=tags, format=format)
             return concluded(record.with_tree(root, copy=False), last)
 
-    def _start(self, imposed: Rules | None) -> Position:
+    def _start(self, imposed: Rules | None, tags: dict[str, str]) -> Position:
         for name, value in self.tags.items():
-            with _blaming(value):
-                pgn_tags.check_readable(name, value.text)
-        rules = imposed or self._own_rules()
+            if name in pgn_tags.INTERPRETED:
+                with _blaming(value):
+                    pgn_tags.check_readable(name, value.text)
+        rules = imposed or self._own_rules(tags)
         fen = self.tags.get("FEN", Word("startpos", 0))
         with _blaming(fen):
             start = Position.parse(fen.text, rules)
@@ -84,12 +85,11 @@ class Draft:
             return start
         return widened(start, [move for move, _ in zip(self._moves(), Side, strict=False)])
 
-    def _own_rules(self) -> Rules:
+    def _own_rules(self, tags: dict[str, str]) -> Rules:
         rules = _SITE_RULES.get(self.format, Rules.CLASSIC)
         if named := self.tags.get("Rules"):
             with _blaming(named):
                 rules = Rules.parse(named.text)
-        tags = pgn_tags.tidied({name: value.text for name, value in self.tags.items()})
         if _forbids_replacing(tags) and all(each.move.drop is None for each in self._moves()):
             return rules.with_options(NO_REPLACEMENT)
         return rules

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from gyges_engine.errors import GygesError
 from gyges_engine.game.move import read_move
@@ -111,14 +112,13 @@ class PastedScanner(PgnScanner):
             self._refuse_move(*self._prose)
         super()._add_move(move)
         if self._draft.format == "moves":
-            self._draft.format = _format_of(move, self._draft.plies)
+            self._draft.format = _format_of(move, self._draft.plies == 1)
 
     def _begins_a_game(self, move: str) -> bool:
         draft = self._draft
-        if not _IS_SETUP.fullmatch(move):
-            return False
         setups_are_over = draft.plies >= 2 or (draft.plies and draft.has_tag("FEN"))
-        return bool(draft.endings or (setups_are_over and not draft.has_header))
+        may_begin = draft.endings or (setups_are_over and not draft.has_header)
+        return bool(may_begin and _IS_SETUP.fullmatch(move))
 
     def _add_ending(self, ending: str) -> None:
         """A word and a result may stand together, as in `resigns 1-0`."""
@@ -145,8 +145,9 @@ class PastedScanner(PgnScanner):
         return False
 
 
-def _format_of(move: str, ply: int) -> Format:
-    if ply == 1 and abstractplay.recognises(move):
+@lru_cache(maxsize=8192)
+def _format_of(move: str, is_first: bool) -> Format:
+    if is_first and abstractplay.recognises(move):
         return "abstractplay"
     if gyges_online.recognises(move):
         return "gyges-online"

@@ -99,7 +99,10 @@ class PgnScanner:
     def _scan(self, line: str, at: int) -> None:
         while at < len(line) and (token := self.TOKEN.match(line, at)):
             kind, begins_line, at = token.lastgroup or "", not at, token.end()
-            if kind == "comment":
+            if kind == "move" and not self._open_variations:
+                self._add_move(token["move"])
+                self._last_of_game = self._number
+            elif kind == "comment":
                 self._open_comment = self._number
                 at = self._read_comment(line, at, begins_line and bool(self._draft.endings))
             elif kind == "remark":
@@ -122,8 +125,6 @@ class PgnScanner:
             self._add("open", token)
         elif self._open_variations:
             self._add_to_variation(kind, token)
-        elif kind == "move":
-            self._add_move(text)
         elif kind == "mark":
             self._add("mark", token)
         elif kind == "ending":
@@ -170,7 +171,8 @@ class PgnScanner:
             draft.add(comment)
 
     def _tag_value(self, tag: re.Match[str]) -> str:
-        return _ESCAPE.sub(r"\1", tag["value"])
+        value = tag["value"]
+        return _ESCAPE.sub(r"\1", value) if "\\" in value else value
 
     def _add_tag(self, name: str, value: str) -> None:
         draft = self._draft
@@ -184,7 +186,8 @@ class PgnScanner:
             self._end_game()
         elif self._draft.endings:
             self._draft.fail(self._number, f"{quoted(move)} comes after the result")
-        self._keep_asides()
+        if self._asides:
+            self._keep_asides()
         self._draft.add(Token("move", move, self._number))
         self._draft.plies += 1
 

@@ -56,10 +56,14 @@ def _line(choices: list[Node], first: Side) -> list[str]:
     resumes = True
     while choices:
         node, *others = choices
-        move = " $".join(map(str, [node.move, *written_marks(node)]))
+        move = str(node.move)
+        for mark in written_marks(node):
+            move += f" ${mark}"
         if node.starting_comment:
             tokens += braced(node.starting_comment)
-        tokens += [_numbered(move, move_number(first, node.ply), resumes), *write_notes(node)]
+        tokens.append(_numbered(move, move_number(first, node.ply), resumes))
+        if node.comment or node.verdict:
+            tokens += write_notes(node)
         for other in others:
             side_line = _line([other], first)
             side_line[0] = f"({side_line[0]}"

@@ -82,8 +82,8 @@ class Record:
             self,
             start=root.position,
             moves=tuple(node.move for node in line if node.move),
-            comments={node.ply: node.comment for node in line if node.comment},
-            marks={node.ply: list(node.marks) for node in line if node.marks},
+            comments=_comments_of(line),
+            marks=_marks_of(line),
             _root=root,
         )
 
@@ -132,10 +132,10 @@ class Record:
         if root is None or root.position != self.start:
             return self.tree()
         line = [root, *root.mainline()]
-        is_described = [node.move for node in line] == [None, *self.moves] and all(
-            node.comment == self.comments.get(ply, "")
-            and node.marks == list(self.marks.get(ply, ()))
-            for ply, node in enumerate(line)
+        is_described = (
+            [node.move for node in line] == [None, *self.moves]
+            and _comments_of(line) == self.comments
+            and _marks_of(line) == self.marks
         )
         return root if is_described else self.tree()
 
@@ -149,6 +149,14 @@ class Record:
             return NotImplemented
         ours, theirs = ((r.result, r.tags, r.format, r._shared_tree()) for r in (self, other))
         return ours == theirs
+
+
+def _comments_of(line: Sequence[Node]) -> dict[int, str]:
+    return {node.ply: node.comment for node in line if node.comment}
+
+
+def _marks_of(line: Sequence[Node]) -> dict[int, list[int]]:
+    return {node.ply: list(node.marks) for node in line if node.marks}
 
 
 def _replanted(tree: Node, start: Position) -> Node:
