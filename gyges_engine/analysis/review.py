@@ -138,6 +138,8 @@ class _Reviewer:
         if _by_score(played, best).is_error or position.in_setup:
             rivals = self._rivals(game, best, move)
             best = max([played, *rivals], key=_sort_key)
+        else:
+            best = max([best, played], key=_sort_key)
         return _judged(review, played, best, rivals)
 
     def _best(self, game: Game, played: Line) -> Line:

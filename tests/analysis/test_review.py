@@ -50,6 +50,11 @@ def test_a_move_is_judged_by_its_cost(norths, judgement):
     assert verdict.cost == pytest.approx(0.5 - verdict.south_chance)
 
 
+def test_a_move_that_scores_more_than_the_engines_choice_is_best():
+    (verdict,) = review("standard\na1-a4", Opinionated({"a1-a4": Score(cp=-200)}))
+    assert (verdict.judgement, str(verdict.best.pv[0])) == (Judgement.BEST, "a1-a4")
+
+
 def test_a_move_holds_only_if_it_stands_a_search_of_its_own():
     (verdict,) = review(
         "standard\na1-a4", Opinionated(dict.fromkeys(["a1-a4", "c1-c2"], Score(win=5)))
