@@ -57,7 +57,10 @@ def command(
         raise GygesError(f"--top is at most {_MOST_ROWS}, as mirror images share a row")
     loaded = Book.load(path)
     if rule_set not in loaded.tables:
-        raise FileError(f"the book {path} has no table for {rule_set} rules")
+        raise FileError(
+            f"the book {path} has no table for {rule_set} rules: search the set-ups with"
+            f" `gyges analyse startpos --rules {rule_set} --multipv 10`, and --moves for a reply"
+        )
     if setup is not None:
         _print_replies(loaded, rule_set, setup, top, as_json)
         return
