@@ -118,6 +118,31 @@ def test_a_process_that_is_forked_during_a_search_can_use_the_engine():
     assert "forked" in refusal
 
 
+FORK_WHILE_LOADING = """
+import os, signal, sys, time
+from gyges_engine import Engine, Limit, Position
+
+engine = Engine(hash_mb=1)
+search = engine.start(Position.parse(), Limit())
+while "gyges_engine.kernel.jit.target" not in sys.modules:
+    time.sleep(0.001)
+if child := os.fork():
+    search.stop()
+    search.wait()
+    os.waitpid(child, 0)
+else:
+    signal.alarm(60)
+    engine.new_game()
+    print(engine.analyse(Position.parse(), Limit(depth=2)).depth)
+"""
+
+
+@linux_only
+def test_a_process_may_be_forked_while_the_first_search_loads_the_kernel():
+    command = [sys.executable, "-c", FORK_WHILE_LOADING]
+    assert subprocess.check_output(command, encoding="utf-8", timeout=300) == "2\n"
+
+
 def run_with_little_address_space(*arguments, stdin=""):
     import resource
 
