@@ -172,7 +172,8 @@ def _save(proof: Proof | None, asked: Path | None, kept: Path | None = None) -> 
         return
     for path in filter(None, (kept, asked)):
         write_proof(proof, path)
-        console.note(f"Wrote a proof of {len(proof.steps):,} steps to {path}")
+        steps = len(proof.steps)
+        console.note(f"Wrote a proof of {steps:,} step{'' if steps == 1 else 's'} to {path}")
 
 
 def _print(position: Position, solution: Solution, as_json: bool, one_line: bool = False) -> None:
