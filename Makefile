@@ -11,7 +11,7 @@ CHECKED_JS = $(shell grep -rl '^// @ts-check' gyges_engine/web/static)
 # Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-checked test-slow test-oldest test-windows test-arm bench lint format wheel-check clean
+.PHONY: run setup test test-checked test-slow test-train test-oldest test-windows test-arm bench lint format wheel-check clean
 
 run: $(VENV)/.core
 	@$(PY) -m gyges_engine analyse $(ARGS)
@@ -32,6 +32,9 @@ test-checked: $(VENV)/.dev
 test-slow: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest -m slow $(ARGS)
+
+test-train: $(VENV)/.train
+	$(PY) -m pytest -m train tests/training $(ARGS)
 
 # Each builds a Python of its own, in build/platforms or in $GYGES_PLATFORMS_DIR.
 test-oldest test-windows test-arm:
@@ -77,6 +80,11 @@ $(VENV)/.core: pyproject.toml $(VENV)/.made
 $(VENV)/.dev: pyproject.toml $(VENV)/.made
 	$(INSTALL) '.[cluster,env,web,dev]'
 	@touch $@ $(VENV)/.core
+
+# One release, so that a CPU build of it, installed or offered to pip, is taken.
+$(VENV)/.train: $(VENV)/.dev
+	$(INSTALL) '.[train]' torch==2.13.0
+	@touch $@
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --silent --no-audit --no-fund

@@ -1,4 +1,4 @@
-"""Searching the book's pairs. This is in the package because a cluster's workers run it."""
+"""Searching the book's pairs of set-ups, a row at a time."""
 
 from __future__ import annotations
 

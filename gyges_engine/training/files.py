@@ -13,6 +13,9 @@ from zipfile import BadZipFile
 from gyges_engine import textfile
 from gyges_engine.errors import FileError
 
+_DAMAGE = ValueError, EOFError, LookupError, RuntimeError, TokenError, BadZipFile
+"""What NumPy and zipfile raise for bytes that they cannot read."""
+
 
 @contextmanager
 def saving(path: Path) -> Iterator[BinaryIO]:
@@ -31,5 +34,7 @@ def loading(path: Path) -> Iterator[BinaryIO]:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
     try:
         yield content
-    except (ValueError, EOFError, KeyError, IndexError, TokenError, BadZipFile):
+    except FileError:
+        raise
+    except _DAMAGE:
         raise FileError(f"{path} is cut short or damaged") from None

@@ -35,7 +35,7 @@ def dequantised(raw: bytes, scale: float) -> NDArray[np.float64]:
     return np.frombuffer(raw, "<i2").astype(np.float64) / scale
 
 
-class _RowSums(torch.autograd.Function):  # type: ignore[misc]
+class RowSums(torch.autograd.Function):  # type: ignore[misc]
     """`embedding_bag`, with a gradient that is one too: PyTorch's own is far slower on one core."""
 
     @staticmethod
@@ -77,10 +77,10 @@ class HiddenLayer:
         self._shared = np.stack(shared, axis=1).astype(np.int32)
 
     def _table(self) -> Tensor:
-        return self.pairs + _RowSums.apply(self.squares, self._shared)
+        return self.pairs + RowSums.apply(self.squares, self._shared)
 
     def __call__(self, rows: NDArray[np.int32]) -> Tensor:
-        clamped = hardtanh(_RowSums.apply(self._table(), rows), 0, 1)
+        clamped = hardtanh(RowSums.apply(self._table(), rows), 0, 1)
         return clamped * clamped
 
     def to_bytes(self) -> bytes:

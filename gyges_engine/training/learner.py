@@ -72,8 +72,10 @@ class Learner:
         torch.set_flush_denormal(True)
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         random = np.random.default_rng(settings.seed)
-        self._start, self._optimisers = start, {}
-        self._value = self._policy = None
+        self._start = start
+        self._optimisers: dict[str, _Optimiser] = {}
+        self._value: ValueHead | None = None
+        self._policy: PolicyHead | None = None
         if settings.heads.has_value:
             self._value = ValueHead(settings.width, start.value, random, self.device)
             self._optimisers["value"] = _Optimiser(self._value, pair_rate=1, beta=0.995)

@@ -1,0 +1,58 @@
+"""What `gyges train` does before it needs PyTorch. The trainings are in tests/training."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+OLD_OPTIONS = ["--width", "64", "--samples", "1000", "--window", "3", "--stage", "2:1:0.004"]
+
+
+@pytest.fixture
+def old_folder(tmp_path):
+    return shutil.copytree(ROOT / "tests" / "data" / "training-v1", tmp_path / "old")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], 'needs the train extra: pip install ".[train]"'),
+        (["--stage", "many"], "'many' is not like"),
+        (["--stage", "1e18:1:0.1"], "is not like"),
+        (["--width", "100"], "--width must be a multiple of 64"),
+        (["--policy-width", "100"], "--policy-width must be a multiple of 64"),
+        (["--heads", "policy"], "name one with --start"),
+        (["--start", "shipped", "--width", "64"], "which --width must reach"),
+        (["--start", "missing.net"], "missing.net"),
+    ],
+)
+def test_a_refusal_is_one_line_and_writes_nothing(gyges, tmp_path, monkeypatch, options, cause):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert cause in gyges("train", tmp_path / "run", *options).refusal()
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([*OLD_OPTIONS, "--seed", "2"], "seed was 1, now 2"),
+        ([*OLD_OPTIONS[:-1], "3:2:0.004"], "generation 1 in"),
+    ],
+)
+def test_a_folder_of_version_1_keeps_its_settings(gyges, old_folder, options, cause):
+    assert cause in gyges("train", old_folder, *options).refusal()
+
+
+def test_the_tool_is_the_same_command(old_folder):
+    flags = [*OLD_OPTIONS, "--seed", "1", "--concurrency", "2"]
+    command = [sys.executable, ROOT / "tools" / "train.py", old_folder, *flags]
+    finished = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
+    assert (finished.returncode, finished.stdout) == (0, f"{old_folder / 'latest.net'}\n")
+
+
+def test_neither_the_command_nor_a_worker_imports_pytorch():
+    check = "import sys, gyges_engine.cli.train; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0
