@@ -11,7 +11,7 @@ from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SQUARES
 from gyges_engine.records.record import RESULTS
 from gyges_engine.validation import Finite, between, expecting, one_of
-from gyges_engine.web.limits import MAX_SEARCH_SECONDS
+from gyges_engine.web.limits import MAX_SEARCH_SECONDS, MAX_STORED_GAMES
 
 Json = dict[str, Any]
 
@@ -205,7 +205,7 @@ class StudyToStore(StudyFields, Revision):
 
 class Listing(Fields):
     kind: Kind | None = None
-    pages: Annotated[StrictInt, Field(ge=1)] = 1
+    pages: Annotated[StrictInt, Field(ge=1, le=MAX_STORED_GAMES)] = 1
 
 
 class Solved(Fields):

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 
 from gyges_engine.analysis import MoveReview
 from gyges_engine.errors import GygesError, LimitError
+from gyges_engine.game import Termination
 from gyges_engine.game.move import read_move
 from gyges_engine.records import Node, Record, Verdict
-from gyges_engine.records.record import UNFINISHED
+from gyges_engine.records.record import UNFINISHED, WIN_FOR
 from gyges_engine.records.tags import is_known
 from gyges_engine.web.games import write_game
 from gyges_engine.web.limits import MAX_NODES, MAX_PLIES
@@ -63,7 +64,9 @@ class Study:
         for number, node in enumerate(root.walk()):
             numbers[id(node)] = number
             parent = numbers.get(id(node.parent))
-            study._add(number, _Entry(node, parent, ending=ending if node is last else None))
+            study._add(
+                number, _Entry(node, parent, ending=(node is last and ending) or _goal(node))
+            )
         return study
 
     def record(self) -> Record:
@@ -112,6 +115,11 @@ class Study:
         seconds = fields.verdict.seconds if fields.verdict else None
         spelt = spelt_out(written) if written.via else ""
         return _Entry(node, fields.parent, spelt, fields.ending, seconds)
+
+
+def _goal(node: Node) -> Ending | None:
+    winner = node.position.winner
+    return Ending(result=WIN_FOR[winner], termination=str(Termination.GOAL)) if winner else None
 
 
 def _fields(number: int, entry: _Entry, explained: bool) -> Json:

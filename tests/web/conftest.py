@@ -17,6 +17,8 @@ from gyges_engine.records import parse_records
 
 STORED = Path(__file__).parent / "data" / "0123456789abcdef.json"
 
+# The shell has no windows to draw, and is much the quickest.
+_CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 _QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -287,7 +289,7 @@ class Person:
 # Playwright keeps an event loop running in this thread, so it must not outlive the module.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
     if chromium is None:
         pytest.skip("the browser tests need Chromium on PATH")
     playwright = pytest.importorskip("playwright.sync_api")

@@ -4,12 +4,13 @@ import itertools
 import re
 
 import pytest
-from playwright.sync_api import expect
 from recorded import landings, random_game
 from sample_game import CARELESS, OPENING, WIN
 
 from gyges_engine import Rules
 from gyges_engine.game import square_name
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 ANY = re.compile(".")
 

@@ -5,12 +5,13 @@ import threading
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 from processes import PATIENCE
 from sample_game import CARELESS, OPENING, WIN, after_opening, link_to
 
 from gyges_engine.records import parse_records
 from gyges_engine.web import searches
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 DATA = Path(__file__).parent / "data"
 SAMPLE = "#/analyse?study=fedcba9876543210"

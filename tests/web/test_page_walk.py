@@ -3,12 +3,13 @@
 import random
 
 import pytest
-from playwright.sync_api import expect
 
 from gyges_engine import Position
 from gyges_engine.records import Node
 from gyges_engine.web.schema import StudyFields
 from gyges_engine.web.studies import Study
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def listed(node):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import recorded
-from sample_game import CARELESS, OPENING, after_opening
+from sample_game import CARELESS, OPENING, WIN, after_opening
 
 from gyges_engine import Rules
 from gyges_engine.analysis import book_moves
@@ -55,6 +55,13 @@ def test_random_trees_come_back_from_the_store_and_from_pgn(client):
         study = client.ask("load", kind="study", key=f"{seed:016x}")
         assert Study.read(StudyFields.model_validate(study)).record().tree() == record.tree()
         assert list(parse_records(client.ask("export", **study))) == [record]
+
+
+def test_a_variation_that_scores_has_its_result_for_when_it_is_promoted(client):
+    moves = " ".join(OPENING)
+    (study,) = imported(client, f"{moves} {after_opening().safe_moves()[0]} ({CARELESS} {WIN}) *")
+    endings = [(node["move"], node["ending"]) for node in study["nodes"] if "ending" in node]
+    assert endings == [(WIN, {"result": "0-1", "termination": "goal"})]
 
 
 def test_a_line_as_long_as_a_game_is_stored(client):

@@ -63,7 +63,7 @@ class Folder:
                 path.unlink(missing_ok=True)
 
     def states(self) -> dict[str, tuple[int, int, int]]:
-        """For each key, numbers that change whenever its file does."""
+        """For each key, the time of its file, and more numbers that change when that does."""
         states = {}
         for path in self._files():
             with contextlib.suppress(OSError):  # Another tab has just deleted it.
@@ -92,17 +92,19 @@ class Index(Generic[T]):
 
     def __init__(self, folder: Folder, read: Callable[[Json], T | None]) -> None:
         self._folder, self._read = folder, read
-        self._known: dict[tuple[str, object], T | None] = {}
+        self._known: dict[str, tuple[object, T | None]] = {}
 
-    def current(self) -> dict[str, T]:
-        """By key. A damaged file is passed over, and left alone."""
-        known = self._known
-        fresh: dict[tuple[str, object], T | None] = {
-            state: known[state] if state in known else self._load(state[0])
-            for state in self._folder.states().items()
+    def newest(self) -> Iterator[tuple[str, T]]:
+        """With their keys, the latest first. A damaged file is passed over, and left alone."""
+        states = self._folder.states()
+        self._known = known = {
+            key: kept for key, kept in self._known.copy().items() if key in states
         }
-        self._known = fresh
-        return {key: value for (key, _), value in fresh.items() if value is not None}
+        for key in sorted(states, key=states.__getitem__, reverse=True):
+            if key not in known or known[key][0] != states[key]:
+                known[key] = states[key], self._load(key)
+            if (value := known[key][1]) is not None:
+                yield key, value
 
     def _load(self, key: str) -> T | None:
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import islice
 from pathlib import Path
 
 from gyges_engine.errors import FileError
@@ -45,18 +46,22 @@ class Library:
     def latest(self, question: Listing) -> Json:
         """Games and studies, newest first."""
         kinds = [question.kind] if question.kind else self._summaries
-        entries = [entry for kind in kinds for entry in self._summaries[kind].current().values()]
-        entries.sort(key=lambda entry: entry["updated"], reverse=True)
         count = question.pages * LISTED_GAMES
+        entries = [
+            entry
+            for kind in kinds
+            for _, entry in islice(self._summaries[kind].newest(), count + 1)
+        ]
+        entries.sort(key=lambda entry: entry["updated"], reverse=True)
         return {"entries": entries[:count], "more": len(entries) > count}
 
     def games(self) -> dict[Hashable, Record]:
         """Every game once, though it has a study too, or was imported twice."""
-        own = self._played.current()
+        own = dict(self._played.newest())
         games: dict[Hashable, Record] = {
             (key, game.moves, game.result): game for key, game in own.items()
         }
-        for key, game in self._studied.current().items():
+        for key, game in self._studied.newest():
             if key not in own:
                 names = tuple(game.tags.get(name) for name in ("White", "Black", "Date", "Round"))
                 games[game.start, game.moves, game.result, names] = game

@@ -10,7 +10,11 @@ import { percent } from "./wording.js";
 /** @typedef {{move: string, games: number, south: number, draws: number, north: number}} Tally */
 
 export class Explorer {
-  element = html("div.explorer", { role: "group", "aria-label": "Explorer" });
+  element = html(
+    "div.explorer",
+    { role: "group", "aria-label": "Explorer" },
+    html("p.quiet", {}, "Reading your games…"),
+  );
   #asked = 0;
   #onPick;
 

@@ -73,7 +73,7 @@ export function showSaved(onDelete) {
       {},
       html(
         "a.entry",
-        { href: `#/${view}?${kind}=${key}` },
+        { href: `#/${view}?${kind}=${key}`, onclick: () => box.close() },
         html("b", {}, kind === "game" ? gameTitle(entry) : studyTitle(entry)),
         html("small", {}, details.filter(Boolean).join(" · ")),
       ),
@@ -102,6 +102,6 @@ export function showSaved(onDelete) {
     fill(list, whenReady(ask("saved", { kind: kind || null, pages }), draw));
   }
 
-  dialog("Your games", choice("Show", "kind", KINDS, "", show), list);
+  const box = dialog("Your games", choice("Show", "kind", KINDS, "", show), list);
   show("");
 }
