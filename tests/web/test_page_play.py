@@ -4,6 +4,7 @@ import itertools
 import re
 
 import pytest
+from processes import wait_until
 from recorded import landings, random_game
 from sample_game import CARELESS, OPENING, WIN
 
@@ -37,6 +38,16 @@ def test_a_stale_tab_neither_overwrites_a_game_nor_brings_one_back(person, site)
     person.type_move(CARELESS)
     person.was_told("That game has been deleted")
     assert site.stored() == {}
+
+
+def test_a_move_made_while_the_server_is_down_is_stored_though_the_view_is_left(person, site):
+    person.opens(site.keep(OPENING, engineSide=None))
+    person.sees("South's move")
+    site.stop()
+    person.type_move(CARELESS)
+    person.visits("Rules")
+    site.start(port=site.port)
+    wait_until(lambda: [game["moves"] for game in site.stored().values()] == [[*OPENING, CARELESS]])
 
 
 def test_undo_erases_nothing(person, site):

@@ -174,6 +174,22 @@ export class Table {
   }
 
   /**
+   * The server's account of a game that a move has changed. It comes even if the view is left
+   * meanwhile, so that the move is still stored.
+   * @param {Line} line
+   * @returns {Promise<Game>}
+   */
+  async check(line) {
+    this.board.use(null);
+    try {
+      return await ask("game", { ...line, ...this.manner });
+    } catch (refusal) {
+      if (this.isOpen) this.show();
+      throw refusal;
+    }
+  }
+
+  /**
    * @param {Game} game
    * @param {number} ply
    * @param {number} [seen]

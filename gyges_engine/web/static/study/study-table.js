@@ -173,21 +173,15 @@ export class StudyTable extends Table {
    * @param {number} [seen]
    */
   play(text, seen) {
-    return this.inTurn(async () => this.#graft(await this.check(text), seen));
+    return this.inTurn(async () => this.#graft(await this.checkMove(text), seen));
   }
 
   /**
-   * The game on the board, and then these moves. Throws the server's refusal of them.
+   * The game on the board, and then this move.
    * @param {string} text
-   * @returns {Promise<Game>}
    */
-  async check(text) {
-    try {
-      return await ask("game", { ...this.line(this.ply, text), ...this.manner });
-    } catch (refusal) {
-      if (this.isOpen) this.show();
-      throw refusal;
-    }
+  checkMove(text) {
+    return this.check(this.line(this.ply, text));
   }
 
   /**

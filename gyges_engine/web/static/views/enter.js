@@ -42,7 +42,7 @@ export class Enter {
   onMove(text, seen) {
     const { table } = this;
     return table.inTurn(async () => {
-      const game = await table.check(text);
+      const game = await table.checkMove(text);
       const known = table.node.children.find(({ move }) => move === game.frames.at(-1)?.move);
       await table.select(known ?? (await this.#enter(game)), seen);
     });

@@ -319,8 +319,8 @@ export class Play {
     const [{ table }, played] = [this, this.#game];
     const change = ++this.#changes;
     stopSearch();
-    const game = await table.fetch(line);
-    if (!game) return;
+    const game = await table.check(line);
+    if (change !== this.#changes) return;
     const isCurrent = await played.change(game, resigned);
     if (!table.isOpen || played !== this.#game || change !== this.#changes) return;
     if (!isCurrent) return this.#catchUp();

@@ -259,7 +259,7 @@ export class Review {
     const { table } = this;
     const { board, frame } = table;
     const marked = this.#verdictOn(error);
-    const { frames, start, rules, moves } = await table.check(text);
+    const { frames, start, rules, moves } = await table.checkMove(text);
     const [played, after] = [table.game.frames[error.ply], frames[error.ply]];
     if (table.frame !== frame) return;
     board.use(null);
