@@ -134,7 +134,11 @@ def launch(
 ) -> Search:
     """Call `run` on a thread of its own. It does its work within `stoppable`."""
     search = Search(run, on_done, on_error, ponder)
-    search._thread.start()
+    try:
+        search._thread.start()
+    except KeyboardInterrupt:  # The thread may have begun, and nobody else could stop it.
+        search.stop()
+        raise
     return search
 
 

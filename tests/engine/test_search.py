@@ -135,6 +135,18 @@ def test_on_depth_cannot_take_the_table_from_under_its_own_search(engine, start)
     assert sizes == [1, 1]
 
 
+def test_ctrl_c_while_the_thread_starts_leaves_no_search_behind(engine, start, monkeypatch):
+    def interrupted(thread, really_start=threading.Thread.start):
+        monkeypatch.undo()
+        really_start(thread)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        engine.analyse(STANDARD, Limit())
+    assert start(Limit(depth=2)).wait(PATIENCE).depth == 2
+
+
 def test_ctrl_c_stops_the_search_and_the_engine_lives(engine, start):
     def interrupt(analysis):
         if analysis.depth == 4:
