@@ -9,9 +9,10 @@ import time
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from gyges_engine import kernel
-from gyges_engine.kernel.jit import cache
+from gyges_engine.kernel.jit import cache, compiling
 
 CALLEE = """
 from gyges_engine.kernel.jit.decorators import recursive
@@ -125,6 +126,14 @@ def test_the_life_of_a_cache(copy):
     assert copy.run() == [2003, 1]
 
 
+def test_a_lock_that_is_never_given_up_is_not_waited_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiling, "LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(compiling, "_compile", lambda part: b"code")
+    (tmp_path / "build").mkdir()
+    with FileLock(tmp_path / "build" / "part.lock"):
+        assert compiling.compile_once("part", tmp_path / "build" / "part.o") == b"code"
+
+
 def test_any_damage_is_noticed(tmp_path):
     path, code = tmp_path / "kernel-0123456789abcdef" / "part.o", bytes(range(256))
     path.parent.mkdir()
@@ -176,7 +185,7 @@ def test_old_builds_are_pruned_and_nothing_else(tmp_path):
 
 NAME = """
 import json
-from gyges_engine.kernel.jit import cache
+from gyges_engine.kernel.jit import cache, compiling
 print(json.dumps(str(cache.find("tiny")[0].parent)))
 """
 

@@ -53,7 +53,7 @@ def build_name() -> str:
 def _roots() -> Iterator[Path]:
     """A cache holds code that will be run, so it is never shared through the temporary folder."""
     if chosen := os.environ.get("GYGES_CACHE_DIR"):
-        yield Path(chosen).absolute()
+        yield Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111  # This never raises.
     from platformdirs import user_cache_path
 
     yield user_cache_path("gyges_engine", appauthor=False)

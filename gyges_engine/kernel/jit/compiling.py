@@ -18,6 +18,9 @@ from gyges_engine.kernel.jit import cache, target
 CODE_FOLLOWS = b"\0machine code\0"
 """In the compiler's output, this parts any messages from the object file."""
 
+LOCK_SECONDS = 90
+"""A process that holds the lock for longer may be suspended, and is not waited for."""
+
 _MOST_AT_ONCE = 4
 """Each compiler takes some 200 MB."""
 _POLL_SECONDS = 0.05
@@ -52,7 +55,7 @@ def compile_once(part: str, path: Path | None) -> bytes:
         return _compile(part)
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError, NotImplementedError):  # Not every file system locks.
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
+            stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=LOCK_SECONDS))
         if not (code := cache.read(path)):
             code = _compile(part)
             if not cache.is_outdated():
@@ -67,7 +70,7 @@ def _environment() -> dict[str, str]:
         "NUMBA_CPU_FEATURES": target.FEATURES,
         "GYGES_CHECKED": str(int(target.CHECKED)),
         "OPENBLAS_NUM_THREADS": "1",
-        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
+        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path if entry),
     }
 
 
@@ -81,7 +84,7 @@ def _compile(part: str) -> bytes:
         stdout=pipe,
         stderr=subprocess.STDOUT,
         env=_environment(),
-        cwd=Path(__file__).parents[3],  # Elsewhere, a user's own `numba.py` might be imported.
+        cwd=Path(__file__).parents[3],
         # Ctrl-C is for this process to handle, and a GUI's engine must open no console.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
