@@ -31,9 +31,10 @@ perft(Position.parse("standard", "helios"), 4)
 print(perf_counter() - began)
 """
 SEARCH = """
+import sys
 from gyges_engine import Engine, Limit
 from gyges_engine.benchmark.positions import built_in
-engine = Engine(hash_mb=16)
+engine = Engine(hash_mb=16, eval_file=sys.argv[1])
 print(sum(engine.analyse(each, Limit(nodes=200_000)).time for each in built_in("classic", 50)))
 """
 LEGAL_MOVES = """
@@ -99,7 +100,7 @@ def test_readyok_cold(compare, target, tmp_path_factory):
     def measure(start):
         return seconds_to_readyok(start, GYGES_CACHE_DIR=str(tmp_path_factory.mktemp("cache")))
 
-    target(1, "x", compare(measure, 2))
+    target(1, "x", compare(measure, 1))
 
 
 def test_gyges_moves(compare, target):
@@ -122,11 +123,18 @@ def test_memory_besides_the_hash(compare, target):
 
 @pytest.mark.parametrize(
     ("script", "most", "rounds"),
-    [(LEGAL_MOVES, 1, 5), (SEARCH, 1, 9), (PERFT, 1 / 1.7, 3)],
-    ids=["legal_moves", "search", "perft_4"],
+    [(LEGAL_MOVES, 1, 5), (PERFT, 1 / 1.7, 2)],
+    ids=["legal_moves", "perft_4"],
 )
 def test_seconds(compare, target, script, most, rounds):
     target(most, "x", compare(lambda start: float(output(start, "-c", script)), rounds))
+
+
+def test_search(compare, target):
+    """With the release's network, so that both search the same nodes."""
+    script = "from gyges_engine.engine.network import DEFAULT_FILE; print(DEFAULT_FILE)"
+    network = subprocess.check_output([RELEASE, "-I", "-c", script], encoding="utf-8").strip()
+    target(1, "x", compare(lambda start: float(output(start, "-c", SEARCH, network)), 9))
 
 
 @pytest.fixture(scope="module", params=SETS)

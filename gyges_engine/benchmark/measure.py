@@ -85,9 +85,12 @@ def _time_perft(rules: Rules) -> dict[str, Figure]:
     }
 
 
-def signature() -> tuple[int, float]:
+def signature(eval_file: str | None = None) -> tuple[int, float]:
     """The nodes of a fixed search, and its seconds. It depends on none of the command's options."""
-    engine, limit = Engine(hash_mb=SEARCH_HASH_MB, threads=1), Limit(depth=SEARCH_DEPTH)
+    engine, limit = (
+        Engine(hash_mb=SEARCH_HASH_MB, threads=1, eval_file=eval_file),
+        Limit(depth=SEARCH_DEPTH),
+    )
     found = [engine.analyse(position, limit) for position in built_in(Rules.CLASSIC, SEARCH_EVERY)]
     return sum(analysis.nodes for analysis in found), sum(analysis.time for analysis in found)
 

@@ -324,6 +324,7 @@ class Engine:
             if skill < self._table_skill:
                 self._clear()  # Or it would play from a stronger player's memory.
             self._table_is_used, self._table_skill = True, skill
+            self._loaded().use_policy(skill == FULL_SKILL)  # The levels are rated without it.
             if skill == FULL_SKILL:
                 return self._deepen(search, clock, self._searchers, task)
             on_one_thread = partial(self._deepen, search, clock, self._searchers[:1])

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from gyges_engine.kernel.eval.policy import Policy, score_children
 from gyges_engine.kernel.jit.decorators import entry, helper
 from gyges_engine.kernel.jit.intrinsics import bits, tail
-from gyges_engine.kernel.jit.structs import Int64s
+from gyges_engine.kernel.jit.structs import Int32s, Int64s
 from gyges_engine.kernel.movegen.board import GOAL, SQUARES, Board, occupied
 from gyges_engine.kernel.movegen.bounds import may_win, surely_wins, winning_trail
 from gyges_engine.kernel.movegen.flood import (
@@ -137,3 +138,13 @@ def stored_score(within: table.Table, board: int) -> int:
     """0 if there is no entry."""
     found = table.probe(within, key_of(Board(board, 0), 0))
     return table.score_of(found, 0) if found else 0
+
+
+@entry
+def policy_scores(policy: Policy, lo: int, hi: int, rules: int, sieve: Sieve, out: Int32s) -> None:
+    """For the safe children, by stem and then by target."""
+    sets, stems = MoveSets(), Stems()
+    generate(Board(lo, hi), rules, sets)
+    grow_stems(Board(lo, hi), sets, stems)
+    remove_careless(stems, rules, sieve)
+    score_children(policy, stems, rules, out)

@@ -64,7 +64,10 @@ class Memory:
     def use_network(self, network: Network, policy: Policy) -> None:
         """Not during a search."""
         self.shared.network = self.network = network
-        self.shared.policy = policy
+        self.shared.policy = self._policy = policy
+
+    def use_policy(self, is_used: bool) -> None:
+        self.shared.policy = self._policy if is_used else Policy()
 
     def use_parameters(self, parameters: Parameters) -> None:
         self.shared.parameters = parameters

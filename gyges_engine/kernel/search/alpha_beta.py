@@ -112,7 +112,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     if not node.sets.starts:
         return DRAW
     low, high = max(alpha, floor - 1), min(beta, ceiling)
-    node.quota, node.margin = shortlist_for(shared, depth, on_pv)
+    node.quota, node.margin = shortlist_for(shared, depth, low, on_pv)
     node.cut_off_floor = INFINITY if on_pv or ply == 0 else beta - shared.parameters.killer_margin
     pick_early(worker, shared, node, tt_move)
     # A root that is given its moves takes no move from the table. So that it forgets no proof,

@@ -47,17 +47,17 @@ class Parameters(Struct):
     """Of a reduction, when the mover is threatened."""
     killer_margin: int = _is(48, -100, 600, step=50)
     """A killer is tried early unless its evaluation trails beta by more points than this."""
-    shortlist: int = _is(12, 1, 200, step=3)
+    shortlist: int = _is(8, 1, 200, step=3)
     """The children that get evaluated, in the policy's order, with next to no depth left."""
-    shortlist_growth: int = _is(400, 50, 2000, step=100)
-    """More of them, in hundredths, for each ply of depth. So every move is searched in the end."""
+    shortlist_growth: int = _is(450, 50, 2000, step=100)
+    """More of them, in hundredths, for each ply of depth."""
     pv_shortlist: int = _is(300, 100, 2000, step=80)
     """Of that number, on the principal variation."""
-    policy_margin: int = _is(150, 20, 1000, step=30)
+    policy_margin: int = _is(160, 20, 1000, step=30)
     """The shortlist ends early where the policy's score is this many points below its best."""
-    policy_margin_growth: int = _is(50, 10, 400, step=15)
+    policy_margin_growth: int = _is(55, 10, 400, step=15)
     """More points for each ply of depth."""
-    favourites: int = _is(4, 0, 32, step=2)
+    favourites: int = _is(2, 0, 32, step=2)
     """The first few of the shortlist, whose best is tried early if it looks as good as a killer."""
 
     aspiration_depth: int = _is(4, 2, 64)

@@ -17,6 +17,8 @@ from gyges_engine.kernel.search.workspace import Node, Shared
 
 _LONGEST_EXTENSION = PLY * 7 // 8
 """Under a ply, so that even a run of threats comes to an end."""
+_WHOLE_LIST_DEPTH = 20 * PLY
+"""From here on there is no shortlist, so that every move is searched in the end."""
 
 
 class Depths(NamedTuple):
@@ -29,10 +31,11 @@ class Depths(NamedTuple):
 
 
 @inline
-def shortlist_for(shared: Shared, depth: int, on_pv: bool) -> tuple[int, int]:
+def shortlist_for(shared: Shared, depth: int, alpha: int, on_pv: bool) -> tuple[int, int]:
     """How many children get evaluated at most, and how far below the policy's best they may be."""
     parameters = shared.parameters
-    if shared.exhaustive:
+    # Once there is a win, the question is whether there is a shorter one, which may look poor.
+    if shared.exhaustive or alpha > MAX_EVALUATION or depth >= _WHOLE_LIST_DEPTH:
         return MAX_MOVES, 0
     share = parameters.pv_shortlist if on_pv else 100
     count = parameters.shortlist * 100 + parameters.shortlist_growth * depth // PLY

@@ -1,0 +1,63 @@
+"""However bad the policy and however short the shortlist, results stay true and are found."""
+
+import numpy as np
+import pytest
+from engine.oracle import STANDARD, Checker, check_lines, label, wins_in
+
+from gyges_engine import Engine, Game, Limit, Score
+from gyges_engine.engine.network import Weights, shipped_weights
+
+
+def engine_with(weights, folder):
+    (folder / "some.net").write_bytes(weights.to_bytes())
+    return Engine(hash_mb=1, eval_file=folder / "some.net")
+
+
+@pytest.fixture
+def misled(tmp_path):
+    """Its policy is the shipped one upside down, and its shortlist begins with one child."""
+    value, policy = shipped_weights().value, shipped_weights().policy
+    output, bias = ((-np.frombuffer(raw, np.int16)).tobytes() for raw in policy[1:])
+    weights = Weights(value, policy._replace(output=output, bias=bias))
+    engine = engine_with(weights, tmp_path)
+    engine.tune(shortlist=1, favourites=1, policy_margin=20)
+    return engine
+
+
+def test_a_misled_search_claims_nothing_false(misled):
+    checker, claims = Checker(), []
+    for position in wins_in(3, 5, 7)[::3]:
+        best = Engine(hash_mb=1).analyse(position, Limit(nodes=20_000)).best_move
+        for game in Game(position), Game(position.play(best)):
+            misled.new_game()
+            analysis = misled.analyse(game, Limit(nodes=30_000))
+            check_lines(game.position, analysis)
+            if 0 < abs(analysis.score.win or 0) <= checker.LONGEST:
+                assert checker.confirms(game, analysis), (label(game.position), analysis)
+                claims.append(analysis.score.win)
+    assert min(claims) < 0 < max(claims)
+
+
+def test_the_shortlist_grows_until_a_misled_search_finds_the_win(misled):
+    misled.tune(shortlist=1, shortlist_growth=2000, policy_margin_growth=400)
+    for position in wins_in(5)[::6]:
+        misled.new_game()
+        assert misled.analyse(position, Limit(nodes=3_000_000)).score == Score(win=5), label(
+            position
+        )
+
+
+def test_the_policy_spares_most_evaluations(tmp_path):
+    without = engine_with(Weights(shipped_weights().value), tmp_path)
+    nodes = [each.analyse(STANDARD, Limit(depth=8)).nodes for each in (Engine(hash_mb=1), without)]
+    assert 2 * nodes[0] < nodes[1]
+
+
+@pytest.mark.parametrize("skill", [10, 17])
+def test_a_lower_level_plays_as_if_there_were_no_policy(tmp_path, skill):
+    found = []
+    for engine in Engine(hash_mb=1), engine_with(Weights(shipped_weights().value), tmp_path):
+        engine.skill = skill
+        analysis = engine.analyse(STANDARD, Limit(depth=20))
+        found.append((analysis.nodes, analysis.lines))
+    assert found[0] == found[1]
