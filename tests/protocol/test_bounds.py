@@ -9,7 +9,7 @@ from gyges_engine import Engine, Limit, Position, Score
 from gyges_engine.protocol import EngineProcess
 
 CUT_SHORT = Position.parse().play("a1xb1-d2")
-"""A thousand nodes end within depth 2, before its best move is reached."""
+"""500 nodes end within depth 2, before its best move is reached."""
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_a_match_records_no_bound(gyges, tmp_path):
 def test_our_engine_s_bound_reaches_our_client():
     infos = []
     with EngineProcess("self") as engine:
-        result = engine.play(CUT_SHORT, Limit(nodes=1000), on_info=infos.append)
+        result = engine.play(CUT_SHORT, Limit(nodes=500), on_info=infos.append)
     finished, cut_short = infos
     assert (finished.bound, cut_short.bound) == (None, "lower")
     assert result.score == finished.score != cut_short.score
