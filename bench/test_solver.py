@@ -47,7 +47,7 @@ def alpha_beta(position):
 @pytest.mark.parametrize("method", ["proof_numbers", "threats_only", "every_move", "alpha_beta"])
 def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, method):
     if method == "threats_only":
-        monkeypatch.setattr("gyges_engine.solver.priors._TO_PROVE_A_QUIET_MOVE", 10**11)
+        monkeypatch.setattr("gyges_engine.engine.prover.priors._TO_PROVE_A_QUIET_MOVE", 10**11)
     proves = {"every_move": every_move, "alpha_beta": alpha_beta}.get(method, proof_numbers)
     proven = benchmark.pedantic(lambda: sum(bool(proves(position)) for position in promising))
     benchmark.extra_info["proven"] = proven

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
+from gyges_engine.engine.prover.progress import Progress
+from gyges_engine.engine.prover.thread_pool import handicap
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position
 from gyges_engine.game.board import canonical
@@ -17,9 +19,8 @@ from gyges_engine.solver import verifier
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of, safe_children
 from gyges_engine.solver.proof_file import Proof, Step
 from gyges_engine.solver.proof_tree import ProofTree
-from gyges_engine.solver.solution import Progress, Solution
+from gyges_engine.solver.solution import Solution
 from gyges_engine.solver.tasks import Task, TaskWorker
-from gyges_engine.solver.thread_pool import handicap
 
 LOG = LogFormat("solving.jsonl", "gyges-solving", 1)
 TASK_NODES = 10_000_000

@@ -36,10 +36,3 @@ class Solution:
         if self.plies is None:
             return self.result
         return f"{self.result} {'in' if self.shortest else 'within'} {self.plies}"
-
-
-@dataclass(frozen=True)
-class Progress:
-    nodes: int
-    time: float
-    doing: str

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.engine.prover.thread_pool import OutOfTime, ThreadPool
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position
 from gyges_engine.game.position import advance
@@ -14,7 +15,6 @@ from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of
 from gyges_engine.solver.proof_file import Proof, Step, write_proof
 from gyges_engine.solver.solution import Solution
-from gyges_engine.solver.thread_pool import OutOfTime, ThreadPool
 from gyges_engine.textfile import StrPath
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gyges_engine.engine.limit import Limit
+from gyges_engine.engine.prover.thread_pool import OutOfTime
 from gyges_engine.game import Move, Position
 from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solver import Solver
-from gyges_engine.solver.thread_pool import OutOfTime
 
 _SETTLED = 1 << 61
 

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from gyges_engine.solver.thread_pool import ThreadPool
+from gyges_engine.engine.prover.thread_pool import ThreadPool
 
 WIN_IN_3 = "000000/000000/310200/221110/003200/030300 s"
 HELIOS_TEST = ["002130/300300/021100/002000/000200/030100", "--rules", "helios"]
@@ -71,7 +71,7 @@ def test_a_proof_is_written_through_a_link(gyges, tmp_path):
 
 def test_a_long_run_shows_progress(gyges, monkeypatch):
     monkeypatch.setattr("gyges_engine.cli.solve._FIRST_REPORT_SECONDS", 0)
-    monkeypatch.setattr("gyges_engine.solver.thread_pool._POLL_SECONDS", 0.001)
+    monkeypatch.setattr("gyges_engine.engine.prover.thread_pool._POLL_SECONDS", 0.001)
     assert "nodes: looking for a proof" in gyges("solve", "--nodes", 1_000_000).err
 
 

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import Limit
 from gyges_engine.engine.network import shipped_weights
+from gyges_engine.engine.prover.priors import priors
+from gyges_engine.engine.prover.progress import Progress
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Position, Rules, Side
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
-from gyges_engine.solver.priors import priors
-from gyges_engine.solver.solution import Progress
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.proof import Answer, Child

@@ -1,0 +1,1 @@
+"""The prover as Python drives it, for analysis and for the solver."""
