@@ -42,20 +42,15 @@ _OFF_BOOK = 20
 
 
 _engines: WeakSet[Engine] = WeakSet()
-_loading = threading.RLock()
-"""A fork waits for it, or the child would have modules that stay half imported."""
 
 
 def _after_fork() -> None:
-    _loading.release()
     for engine in _engines:
         engine._make_locks()  # The threads that held the old ones are gone.
 
 
 if sys.platform != "win32":
-    os.register_at_fork(
-        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_after_fork
-    )
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def _read_weights(path: str | os.PathLike[str] | None) -> Weights:
@@ -229,14 +224,13 @@ class Engine:
 
     def _loaded(self) -> Memory:
         if self._memory is None:
-            with _loading:
-                api.load("rules", "search")
-                try:
-                    self._memory = api.search.Memory(
-                        self._hash_mb, self._parameters, *self.weights.for_kernel
-                    )
-                except MemoryError:
-                    raise no_room(self._hash_mb) from None
+            api.load("rules", "search")
+            try:
+                self._memory = api.search.Memory(
+                    self._hash_mb, self._parameters, *self.weights.for_kernel
+                )
+            except MemoryError:
+                raise no_room(self._hash_mb) from None
         return self._memory
 
     def evaluate(self, position: Position) -> Score:

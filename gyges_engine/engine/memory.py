@@ -14,7 +14,8 @@ def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
     """Return the size, or raise LimitError. `freed` megabytes are given up to make room."""
     megabytes = check_range("the hash size in MB", megabytes, least, MAX_HASH_MB)
     if megabytes > _SURELY_FITS_MB:
-        import psutil
+        with api.loading():
+            import psutil
 
         free = (psutil.virtual_memory().available >> 20) + freed
         if megabytes > free:

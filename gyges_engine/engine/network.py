@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gyges_engine.engine.binary_format import BinaryFormat
 from gyges_engine.errors import FileError, quoted
+from gyges_engine.kernel import api
 from gyges_engine.kernel.api.network_shape import (
     ACTIVE_ROWS,
     BLOCK,
@@ -82,8 +83,13 @@ class Weights:
     def __reduce__(self) -> tuple[Any, ...]:
         return Weights, (self.value, self.policy)
 
-    @functools.cached_property
+    @property
     def for_kernel(self) -> tuple[Network, Policy]:
+        with api.loading():  # Before Python 3.12, a cached property holds a lock.
+            return self._for_kernel
+
+    @functools.cached_property
+    def _for_kernel(self) -> tuple[Network, Policy]:
         from gyges_engine.kernel.api.network import new_network, new_policy
 
         bias = int.from_bytes(self.value.bias, "little", signed=True)

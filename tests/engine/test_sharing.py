@@ -119,28 +119,48 @@ def test_a_process_that_is_forked_during_a_search_can_use_the_engine():
 
 
 FORK_WHILE_LOADING = """
-import os, signal, sys, time
-from gyges_engine import Engine, Limit, Position
+import os, signal, sys, threading, time
+from gyges_engine import Engine, Limit, Position, solve
+from gyges_engine.engine.perft import perft
 
-engine = Engine(hash_mb=1)
-search = engine.start(Position.parse(), Limit())
-while "gyges_engine.kernel.jit.target" not in sys.modules:
-    time.sleep(0.001)
+won = Position.parse("000000/000000/310200/221110/003200/030300 s")
+use, slow_module = sys.argv[1:]
+if "batch" in use:
+    from gyges_engine import batch
+
+def linger(event, arguments):
+    if event == "exec" and getattr(arguments[0], "co_filename", "").endswith(slow_module):
+        importing.set()
+        time.sleep(0.2)
+
+importing = threading.Event()
+sys.addaudithook(linger)
+thread = threading.Thread(target=lambda: eval(use))
+thread.start()
+assert importing.wait(200)
 if child := os.fork():
-    search.stop()
-    search.wait()
+    thread.join()
     os.waitpid(child, 0)
 else:
-    signal.alarm(60)
-    engine.new_game()
-    print(engine.analyse(Position.parse(), Limit(depth=2)).depth)
+    signal.alarm(100)
+    print(eval(use))
 """
 
 
 @linux_only
-def test_a_process_may_be_forked_while_the_first_search_loads_the_kernel():
-    command = [sys.executable, "-c", FORK_WHILE_LOADING]
-    assert subprocess.check_output(command, encoding="utf-8", timeout=300) == "2\n"
+@pytest.mark.parametrize(
+    ("use", "slow_module"),
+    [
+        ("Engine(hash_mb=1).analyse(won, Limit(depth=3)).score.win == 3", "jit/target.py"),
+        ("solve(won, Limit(mate=3), hash_mb=1).plies == 3", "api/proof.py"),
+        ("perft(Position.parse(), 2) > 224", "api/perft.py"),
+        ("batch.count_moves(batch.to_boards([Position.parse()]))[0] == 224", "api/batch.py"),
+    ],
+    ids=["engine", "solver", "perft", "batch"],
+)
+def test_a_process_may_be_forked_while_another_thread_loads_the_kernel(use, slow_module):
+    command = [sys.executable, "-c", FORK_WHILE_LOADING, use, slow_module]
+    assert subprocess.check_output(command, encoding="utf-8", timeout=300) == "True\n"
 
 
 def run_with_little_address_space(*arguments, stdin=""):

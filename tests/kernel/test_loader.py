@@ -12,6 +12,7 @@ import pytest
 from filelock import FileLock
 
 from gyges_engine import kernel
+from gyges_engine.kernel import api
 from gyges_engine.kernel.jit import cache, compiling
 
 CALLEE = """
@@ -124,6 +125,55 @@ def test_the_life_of_a_cache(copy):
 
     copy.write("tiny_callee.py", CALLEE.replace("100", "2000"))
     assert copy.run() == [2003, 1]
+
+
+FORK = """
+import os, signal, sys, threading, time
+from gyges_engine.kernel.api.tiny import count
+
+def linger(event, arguments):
+    if event == "exec" and getattr(arguments[0], "co_filename", "").endswith("jit/compiling.py"):
+        importing.set()
+        time.sleep(0.2)
+
+def fork():
+    if not (child := os.fork()):
+        signal.alarm(60)
+        os._exit(count(3))
+    return child
+
+importing = threading.Event()
+sys.addaudithook(linger)
+thread = threading.Thread(target=count, args=[3])
+thread.start()
+importing.wait()
+children = [fork()]
+time.sleep(0.3)
+children.append(fork())
+print([os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) for child in children])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs fork")
+def test_a_process_may_be_forked_before_and_while_a_part_compiles(copy):
+    assert copy.run(FORK) == [103, 103]
+
+
+DIGESTS = """
+from gyges_engine.kernel import api
+from gyges_engine.kernel.jit import cache
+
+digest, calls = cache._source_digest, []
+cache._source_digest = lambda: calls.append(1) or digest()
+api.load("rules", "search")
+api.load("rules")
+print(len(calls))
+"""
+
+
+def test_a_warm_load_hashes_the_sources_once():
+    api.load("rules", "search")
+    assert subprocess.check_output([sys.executable, "-c", DIGESTS], timeout=300).strip() == b"1"
 
 
 def test_a_lock_that_is_never_given_up_is_not_waited_for(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
 from gyges_engine.kernel.jit import loader
+from gyges_engine.kernel.jit.loader import loading
 from gyges_engine.kernel.jit.structs import zeros
 from gyges_engine.kernel.movegen import codes
 
@@ -29,6 +30,7 @@ __all__ = [
     "is_cached",
     "is_loaded",
     "load",
+    "loading",
     "on_compile",
     "perft",
     "proof",
@@ -56,7 +58,8 @@ else:
     def __getattr__(name: str) -> ModuleType:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return import_module(_module(name))
+        with loading():
+            return import_module(_module(name))
 
 
 Part = Literal[

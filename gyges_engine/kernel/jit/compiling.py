@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from gyges_engine.kernel.jit import cache, target
+from gyges_engine.kernel.jit import cache, loader, target
 
 CODE_FOLLOWS = b"\0machine code\0"
 """In the compiler's output, this parts any messages from the object file."""
@@ -78,17 +78,19 @@ def _compile(part: str) -> bytes:
     """The compiler ends with its standard input, so it never outlives this process."""
     command = [sys.executable, "-m", f"{__package__}.compiler", part]
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        command,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.STDOUT,
-        env=_environment(),
-        cwd=Path(__file__).parents[3],
-        # Ctrl-C is for this process to handle, and a GUI's engine must open no console.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as compiler:
+    with loader.loading():  # A fork would keep the compiler's ends of the pipes open.
+        compiler = subprocess.Popen(
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.STDOUT,
+            env=_environment(),
+            cwd=Path(__file__).parents[3],
+            # Ctrl-C is for this process to handle, and a GUI's engine must open no console.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    with compiler:
         assert compiler.stdout is not None
         said, _, code = compiler.stdout.read().partition(CODE_FOLLOWS)
         status = compiler.wait()

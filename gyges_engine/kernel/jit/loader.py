@@ -4,7 +4,8 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import source_hash
 from pathlib import Path
@@ -16,14 +17,65 @@ from gyges_engine.kernel.jit.structs import Struct, ctype_of
 BAD_INDEX = "gyges_bad_index"
 """The function that the checked build calls before it gives up."""
 
+_FORK_SECONDS = 10
+"""A fork waits no longer, since it may hold a lock that an import needs, such as `logging`'s."""
+
 _linked: dict[str, Any] = {}
 """For each part, LLVM's engine, which owns its code."""
-_locks: dict[str, threading.Lock] = {}
+_compiling: dict[str, threading.Lock] = {}
 _announce: Callable[[Sequence[str]], object] | None = None
 _fault = threading.local()
 
+_fork_lock = threading.Condition()
+_loaders: set[int] = set()
+"""The threads that are inside `loading`."""
+_forkers: set[int] = set()
+"""The threads that wait for them."""
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """A fork waits for this block, or the child would have modules that stay half imported.
+
+    Threads do not wait for each other. Compiling is outside the block, as it takes long.
+    """
+    thread = threading.get_ident()
+    if thread in _loaders:
+        yield
+        return
+    try:
+        with _fork_lock:
+            _loaders.add(thread)
+        yield
+    finally:
+        with _fork_lock:
+            _loaders.discard(thread)
+            _fork_lock.notify_all()
+            # The fork goes first: it has not run the fork hooks of what was just imported.
+            _fork_lock.wait_for(lambda: not _forkers)
+
+
+def _before_fork() -> None:
+    thread = threading.get_ident()
+    _fork_lock.acquire()
+    try:
+        _forkers.add(thread)
+        _fork_lock.wait_for(lambda: _loaders <= {thread}, _FORK_SECONDS)
+    finally:
+        _forkers.discard(thread)
+        _fork_lock.notify_all()
+
+
+def _in_child() -> None:
+    for of_other_threads in _loaders, _forkers, _compiling:
+        of_other_threads.clear()
+    _fork_lock.release()
+
+
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_locks.clear)  # Their holders are gone.
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_fork_lock.release, after_in_child=_in_child
+    )
 
 
 def on_compile(callback: Callable[[Sequence[str]], object] | None) -> None:
@@ -38,20 +90,38 @@ def is_loaded(part: str) -> bool:
 
 def cached_in(part: str) -> Path | None:
     """The folder that holds a part's machine code, if any does."""
-    path, code = cache.find(_file_name(part))
+    with loading():
+        path, code = cache.find(_file_name(part))
     return path.parent if path and code else None
 
 
 def load(*parts: str) -> None:
     """Make these parts ready to call. Those that the cache lacks are compiled side by side."""
-    missing = [part for part in parts if not is_loaded(part) and not _link(part, may_compile=False)]
-    if not missing:
+    if all(map(is_loaded, parts)):
         return
-    from gyges_engine.kernel.jit.compiling import side_by_side
+    with loading():
+        found = {part: cache.find(_file_name(part)) for part in parts if not is_loaded(part)}
+        if cached := {part: code for part, (_, code) in found.items() if code}:
+            _link(cached)
+        if not (missing := [part for part in found if not is_loaded(part)]):
+            return
+        from gyges_engine.kernel.jit.compiling import compile_once, side_by_side
+
+    def compile_and_link(part: str) -> None:
+        with _compiling.setdefault(part, threading.Lock()):
+            if is_loaded(part):
+                return
+            try:
+                code = compile_once(part, found[part][0])
+            except OSError:
+                _refuse_upgrade()
+                raise
+            with loading():
+                _link({part: code})
 
     if _announce is not None:
         _announce(missing)
-    side_by_side(lambda part: _link(part, may_compile=True), missing)
+    side_by_side(compile_and_link, missing)
 
 
 def _file_name(part: str) -> str:
@@ -62,25 +132,20 @@ def _file_name(part: str) -> str:
     return f"{name}-{source_hash(Path(str(import_module(part).__file__)).read_bytes()).hex()}"
 
 
-def _link(part: str, *, may_compile: bool) -> bool:
-    path, code = cache.find(_file_name(part))
-    if not (code or may_compile):
-        return False
-    with _locks.setdefault(part, threading.Lock()):
-        if is_loaded(part):
-            return True
-        try:
-            if not code:
-                from gyges_engine.kernel.jit.compiling import compile_once
-
-                code = compile_once(part, path)
+def _link(codes: Mapping[str, bytes]) -> None:
+    try:
+        for part in codes:
             import_module(part)
-        finally:
-            # After an upgrade, new machine code would meet the structures imported before.
-            if cache.is_outdated():
-                raise OSError("gyges_engine has changed since this program began: start it again")
-        _linked[part] = _new_engine(code)
-    return True
+    finally:
+        _refuse_upgrade()
+    for part, code in codes.items():
+        _linked.setdefault(part, _new_engine(code))  # Another thread may have been quicker.
+
+
+def _refuse_upgrade() -> None:
+    """New machine code would meet the structures that were imported before."""
+    if cache.is_outdated():
+        raise OSError("gyges_engine has changed since this program began: start it again")
 
 
 def _new_engine(code: bytes) -> Any:
@@ -102,12 +167,13 @@ def symbol(entry: Callable[..., Any]) -> str:
 
 def bind(entry: Callable[..., Any]) -> Callable[..., Any]:
     """The machine code of an entry, as a function that converts its arguments."""
-    from gyges_engine.kernel.jit.target import CHECKED
-
     load(entry.__module__)
+    from gyges_engine.kernel.jit.target import CHECKED  # Loading has imported it.
+
     *arguments, result = map(ctype_of, entry.__annotations__.values())
     passed = [ctypes.POINTER(each) if issubclass(each, Struct) else each for each in arguments]
-    address = _linked[entry.__module__].get_function_address(symbol(entry))
+    with loading():  # A call to llvmlite holds its lock.
+        address = _linked[entry.__module__].get_function_address(symbol(entry))
     native: Any = ctypes.CFUNCTYPE(result, *passed)(address)
     if CHECKED:
         native.errcheck = _raise_bad_index
