@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from gyges_engine.engine import Engine, Limit, Line
 from gyges_engine.game import Game, Rules
-from gyges_engine.protocol import EngineError, EngineProcess, Info
+from gyges_engine.protocol import EngineError, EngineOption, EngineProcess, Info
 
 GRACE_SECONDS = 30.0
 """How long after a time limit an engine is given up for hung."""
+ANALYSE_MODE = "UCI_AnalyseMode"
 
 
 def begin_game(engine: Engine | EngineProcess, rules: Rules) -> None:
@@ -20,18 +21,25 @@ def begin_game(engine: Engine | EngineProcess, rules: Rules) -> None:
 def best_lines(engine: Engine | EngineProcess, game: Game, limit: Limit, count: int) -> list[Line]:
     """Up to `count` lines, best first, in a game that is not over. Without MultiPV there is one."""
     if isinstance(engine, Engine):
-        return list(engine.analyse(game, limit, multipv=count).lines)
-    option = next(
-        (each for each in engine.options.values() if each.name.lower() == "multipv"), None
-    )
-    if option is None or count == 1:
-        return _ask(engine, game, limit)[:count]
-    engine.set_option(option.name, min(count, int(option.max or count)))
+        return list(engine.analyse(game, limit, multipv=count, prove=True).lines)
+    # Each as the search needs it, and as it is afterwards.
+    settings: dict[str, tuple[object, object]] = {}
+    if count > 1 and (multipv := find_option(engine, "MultiPV")):
+        settings[multipv.name] = min(count, int(multipv.max or count)), 1
+    if mode := find_option(engine, ANALYSE_MODE):
+        settings[mode.name] = True, False
     try:
-        return _ask(engine, game, limit)
+        for name, (during, _) in settings.items():
+            engine.set_option(name, during)
+        return _ask(engine, game, limit)[:count]
     finally:
-        if engine.alive:
-            engine.set_option(option.name, 1)
+        for name, (_, after) in settings.items() if engine.alive else ():
+            engine.set_option(name, after)
+
+
+def find_option(engine: EngineProcess, name: str) -> EngineOption | None:
+    matches = (each for each in engine.options.values() if each.name.lower() == name.lower())
+    return next(matches, None)
 
 
 def _ask(engine: EngineProcess, game: Game, limit: Limit) -> list[Line]:

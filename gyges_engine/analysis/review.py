@@ -30,6 +30,9 @@ RIVALS = 4
 
 PLAIN_WIN = 5
 """Plies. Passing up a longer win is no error while the game still looks won."""
+PLAIN_LOSS = 12
+"""Plies. Allowing a longer win is no error if the game looked lost anyway: the other moves may
+only be harder to prove."""
 
 _ROUNDING = 1e-9
 _EVEN = Score(cp=0)
@@ -231,7 +234,7 @@ def _by_score(played: Line, best: Line) -> Judgement:
             return Judgement.MISSED_WIN
     if played.score == _CARELESS:
         return Judgement.BLUNDER
-    if _is_loss(played.score):
+    if _is_loss(played.score) and -(played.score.win or 0) <= PLAIN_LOSS:
         cost = max(cost, _COSTS[Judgement.MISTAKE])
     return _by_cost(cost)
 

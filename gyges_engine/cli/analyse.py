@@ -26,7 +26,7 @@ from gyges_engine.limits import MAX_DEPTH, MAX_MULTIPV
 DEFAULT_SECONDS = 3.0
 
 _BOUND_SIGNS = {"lower": ">=", "upper": "<=", None: ""}
-_ROW = "{:>5}  {:>10}  {:>6}  {:>13}  {:>7}  {}"
+_ROW = "{:>5}  {:>14}  {:>6}  {:>13}  {:>7}  {}"
 
 
 def command(
@@ -99,7 +99,7 @@ def _root_moves(position: Position, searchmoves: list[str] | None) -> list[Move]
 
 
 def _ready(engine: Engine) -> Engine:
-    api.load("rules", "search")
+    api.load("rules", "search", "proof")
     engine.prepare()
     return engine
 
@@ -114,7 +114,12 @@ def _analyse_game(
 ) -> None:
     table = None if as_json else _Table(game)
     search = engine.start(
-        game, limit, multipv=multipv, root_moves=root_moves, on_depth=table.add if table else None
+        game,
+        limit,
+        multipv=multipv,
+        root_moves=root_moves,
+        prove=True,
+        on_depth=table.add if table else None,
     )
     try:
         search.wait()
@@ -134,7 +139,7 @@ def _analyse_each(
 ) -> None:
     for position in positions:
         engine.new_game()  # So that no result depends on the lines above it.
-        analysis = engine.analyse(position, limit, multipv=multipv)
+        analysis = engine.analyse(position, limit, multipv=multipv, prove=True)
         if as_json:
             result = json.dumps({"position": str(position), **_as_object(analysis, multipv)})
         else:
@@ -143,7 +148,7 @@ def _analyse_each(
 
 
 class _Table:
-    """The board, rows that appear as each depth is finished, and the best move."""
+    """The board, rows that appear with each depth and each proof, and the best move."""
 
     def __init__(self, game: Game) -> None:
         self._shown: Sequence[Line] = ()
@@ -159,7 +164,7 @@ class _Table:
         time = f"{analysis.time:.2f}"
         for line in analysis.lines:
             chance = _percent(line.score)
-            print(_ROW.format(depth, _score(line), chance, nodes, time, _pv(line)), flush=True)
+            print(_ROW.format(depth, _in_words(line), chance, nodes, time, _pv(line)), flush=True)
             depth = nodes = time = ""
 
     def finish(self, analysis: Analysis) -> None:
@@ -169,11 +174,16 @@ class _Table:
         # The depth that was cut short may already have changed the choice.
         if analysis.lines != self._shown:
             self.add(analysis, mark="+")
-        print(f"\nBest move: {analysis.best_move} ({_score(analysis.lines[0])})")
+        print(f"\nBest move: {analysis.best_move} ({_in_words(analysis.lines[0])})")
 
 
 def _score(line: Line) -> str:
     return f"{_BOUND_SIGNS[line.bound]}{line.score}"
+
+
+def _in_words(line: Line) -> str:
+    """As `gyges solve` words it: "in" only if there is no shorter win."""
+    return _score(line) if line.shortest else _score(line).replace(" in ", " within ")
 
 
 def _percent(score: Score) -> str:
@@ -210,6 +220,8 @@ def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
     }
     if analysis.bound:
         result["bound"] = analysis.bound
+    if "shortest" in best:
+        result["shortest"] = best["shortest"]
     if multipv > 1:
         result["lines"] = lines
     return result
@@ -218,4 +230,5 @@ def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
 def _line_object(line: Line) -> dict[str, object]:
     score = {"cp": line.score.cp} if line.score.win is None else {"win": line.score.win}
     chance = round(line.score.win_chance, 4)
-    return {"score": score, "win_chance": chance, "pv": [str(move) for move in line.pv]}
+    result: dict[str, object] = {"score": score, "win_chance": chance, "pv": [*map(str, line.pv)]}
+    return result if line.score.win is None else result | {"shortest": line.shortest}

@@ -143,7 +143,7 @@ def _started(command: str | None, settings: list[str]) -> Iterator[Engine | Engi
             raise GygesError(f"--option takes NAME=VALUE, not {quoted(setting)}")
         options[name.strip()] = value.strip()
     if command is None:
-        api.load("search")
+        api.load("search", "proof")
     if command is None and not options:
         yield Engine()
     else:

@@ -21,6 +21,9 @@ from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size, no_room
 from gyges_engine.engine.network import Weights, shipped_weights
+from gyges_engine.engine.proofs import Proofs
+from gyges_engine.engine.prover.standby import Standby
+from gyges_engine.engine.proving import Proving
 from gyges_engine.engine.search import Search, launch, stoppable
 from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
 from gyges_engine.engine.time_manager import TimeManager
@@ -60,7 +63,7 @@ def _read_weights(path: str | os.PathLike[str] | None) -> Weights:
 
 
 class Engine:
-    """Chooses moves, and keeps its hash table from one search to the next.
+    """Chooses moves, and keeps its hash table and its proofs from one search to the next.
 
     It does one thing at a time: a search, or a change to the table, waits for the search before.
     Making an engine is free. The kernel is loaded by `prepare`, or else by the first search.
@@ -99,15 +102,19 @@ class Engine:
         self._searchers: list[Searcher] = []
         self._table_is_used = False
         self._table_skill = FULL_SKILL
+        self._forget_proofs()
         self._make_locks()
         _engines.add(self)
+
+    def _forget_proofs(self) -> None:
+        self._proofs, self._prover = Proofs(), Standby()
 
     def _make_locks(self) -> None:
         self._working = threading.Lock()
         self._working_thread: int | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        own = "_memory", "_searchers", "_working"
+        own = "_memory", "_searchers", "_proofs", "_prover", "_working"
         state = {name: value for name, value in vars(self).items() if name not in own}
         chance = deepcopy({name: state[name] for name in ("_untimed_random", "_timed_random")})
         return state | chance
@@ -170,6 +177,7 @@ class Engine:
                     self._memory.resize(megabytes)
                 except MemoryError:
                     raise no_room(megabytes) from None
+                self._forget_proofs()
             self._hash_mb = megabytes
 
     def set_eval_file(self, path: str | os.PathLike[str] | None) -> None:
@@ -214,6 +222,7 @@ class Engine:
     def _clear(self) -> None:
         if self._memory is not None and self._table_is_used:
             self._memory.clear()
+            self._forget_proofs()
             self._table_is_used = False
 
     def _prepare(self) -> None:
@@ -251,15 +260,17 @@ class Engine:
         *,
         multipv: int = 1,
         root_moves: Iterable[Move | str] | None = None,
+        prove: bool = False,
         on_depth: Callable[[Analysis], object] | None = None,
     ) -> Analysis:
         """Search, and wait for the result. Given a game, the engine minds its repetitions.
 
         `multipv` asks for that many best moves, each leading to another board. `root_moves`
-        restricts the choice. `on_depth` is called on the search's thread after each depth.
+        restricts the choice. With `prove`, the prover shares the effort once a score is lopsided.
+        `on_depth` is called on the search's thread after each depth, and after each proof.
         """
         search = self.start(
-            position, limit, multipv=multipv, root_moves=root_moves, on_depth=on_depth
+            position, limit, multipv=multipv, root_moves=root_moves, prove=prove, on_depth=on_depth
         )
         try:
             analysis = search.wait()
@@ -275,6 +286,7 @@ class Engine:
         *,
         multipv: int = 1,
         root_moves: Iterable[Move | str] | None = None,
+        prove: bool = False,
         ponder: bool = False,
         on_depth: Callable[[Analysis], object] | None = None,
         on_done: Callable[[Analysis], object] | None = None,
@@ -296,8 +308,10 @@ class Engine:
             multipv=check_range("multipv", multipv, 1, MAX_MULTIPV),
             root_moves=allowed,
             on_depth=on_depth,
+            prove=(prove or limit.mate is not None) and not game.position.in_setup,
         )
-        run = partial(self._run, task, self._skill, self.own_book)
+        skill = self._skill if limit.mate is None else FULL_SKILL
+        run = partial(self._run, task, skill, self.own_book)
         return launch(run, on_done, on_error, ponder=ponder)
 
     def _run(self, task: Task, skill: int, own_book: bool, search: Search) -> Analysis:
@@ -321,15 +335,18 @@ class Engine:
             self._loaded().use_policy(skill == FULL_SKILL)  # The levels are rated without it.
             if skill == FULL_SKILL:
                 return self._deepen(search, clock, self._searchers, task)
+            task = replace(task, prove=False)
             on_one_thread = partial(self._deepen, search, clock, self._searchers[:1])
             return play(LEVELS[skill], task, on_one_thread, self.weights.network, random)
 
     def _deepen(
         self, search: Search, clock: TimeManager, searchers: list[Searcher], task: Task
     ) -> Analysis:
-        memory = self._loaded()
-        deepening = Deepening(task, memory, searchers, clock)
-        with stoppable(search, clock, memory.stop):
+        parts = task, self._loaded(), searchers, clock, self._proofs
+        if task.prove:
+            self._prover.begin(task.game.rules, self._hash_mb, len(searchers))
+        deepening = Proving(*parts, self._prover) if task.prove else Deepening(*parts)
+        with stoppable(search, clock, deepening.halt):
             return deepening.run()
 
 

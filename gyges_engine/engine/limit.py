@@ -23,7 +23,7 @@ class Limit:
     depth: int | None = None
     nodes: int | None = None
     mate: int | None = None
-    """End on finding a win within this many plies, or on showing that there is none."""
+    """End on proving that a side wins within this many plies, or that neither does."""
     south_clock: float | None = None
     north_clock: float | None = None
     south_inc: float | None = None

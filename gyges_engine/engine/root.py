@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from gyges_engine.game import Game, Move, Side
+from gyges_engine.engine.proofs import Proofs, key
+from gyges_engine.game import Game, Move
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import Position, advance
 from gyges_engine.kernel import api
@@ -17,12 +18,19 @@ if TYPE_CHECKING:
 
 SHORT_WIN, SHORT_WIN_DEPTH = 7, 11
 """Wins of up to so many plies take a few million nodes to find, and hardly need more depth."""
+ALWAYS_SHORTEST = 4
+"""A shorter result than one of so many plies would take a goal move or a careless one."""
 
 
 class Variation(NamedTuple):
     value: int
     """On the kernel's scale."""
     moves: tuple[Move, ...]
+
+    @property
+    def plies(self) -> int:
+        """To the goal, if the value is proven; otherwise 0."""
+        return WIN - abs(self.value) if abs(self.value) >= PROVEN else 0
 
 
 class Root(Protocol):
@@ -37,7 +45,7 @@ class Root(Protocol):
 
 def seen_twice(game: Game) -> Drawn:
     counts = Counter(game.positions)
-    return frozenset((p.cells, p.turn is Side.NORTH) for p, count in counts.items() if count > 1)
+    return frozenset(key(position) for position, count in counts.items() if count > 1)
 
 
 def _with_new_wins(previous: Sequence[Variation], found: Sequence[Variation]) -> list[Variation]:
@@ -50,23 +58,32 @@ def _with_new_wins(previous: Sequence[Variation], found: Sequence[Variation]) ->
 
 
 class PlayRoot:
-    """A root after the set-up. The kernel searches safe moves; the others need no search."""
+    """A root after the set-up. The kernel searches the safe moves that have no proof yet."""
 
     def __init__(
-        self, position: Position, drawn: Drawn, multipv: int, allowed: Sequence[Move] | None
+        self,
+        position: Position,
+        drawn: Drawn,
+        multipv: int,
+        allowed: Sequence[Move] | None,
+        proofs: Proofs,
     ) -> None:
-        self._position, self._multipv = position, multipv
+        self._position, self._multipv, self._proofs = position, multipv, proofs
         self._cells, self._north, _ = asked = query(position)
         rules = api.rules
         safe = rules.safe_moves(*asked)
         self._settled: list[Variation] = []
         self._searched: list[int] | None = None
         """None stands for all the safe moves, which the kernel lists faster itself."""
-        if allowed is not None or multipv > 1 or drawn or not safe or rules.can_win(*asked):
+        is_plain = allowed is None and multipv == 1 and not (drawn or proofs)
+        if not (is_plain and safe) or rules.can_win(*asked):
             moves = position.legal_moves() if allowed is None else allowed
             safe = self._searched = self._sort_out(moves, set(safe), drawn)
         settled = self._settled[0].value if self._settled else -INFINITY
         self.forced = settled > DRAW or len(safe) + (settled == DRAW) <= 1
+        self._wins = sum(variation.value >= PROVEN for variation in self._settled)
+        self.is_settled = self._searched == [] or self._wins == multipv
+        """Nothing is left for the kernel to search."""
 
     def _sort_out(self, moves: Sequence[Move], safe: set[int], drawn: Drawn) -> list[int]:
         """Settle what can be settled, and return the rest, one move for each resulting board."""
@@ -78,24 +95,40 @@ class PlayRoot:
             boards.add(after)
             if move.is_goal:
                 self._settled.append(Variation(WIN - 1, (move,)))
-            elif (after.cells, not self._north) in drawn:
+            elif key(after) in drawn:
                 self._settled.append(Variation(DRAW, (move,)))
+            elif plies := self._proofs.plies(after):
+                value = plies + 1 - WIN if plies % 2 else WIN - plies - 1
+                self._settled.append(Variation(value, (move,)))
             elif move.code in safe:
                 searched.append(move.code)
             else:
                 self._settled.append(Variation(2 - WIN, (move,)))
         self._settled.sort(key=lambda variation: -variation.value)
-        del self._settled[self._multipv :]
+        self._settled = list(map(self._along_its_proof, self._settled[: self._multipv]))
         return searched
+
+    def _along_its_proof(self, variation: Variation) -> Variation:
+        value, (move,) = variation
+        rest = self._proofs.line(advance(self._position, move)) if variation.plies > 2 else ()
+        return Variation(value, (move, *rest))
+
+    def revised(self, earlier: Sequence[Variation]) -> list[Variation] | None:
+        """An earlier root's best variations, with this one's proofs. None if one has fallen, so
+        that a move which was not among them may now be."""
+        searched = {advance(self._position, Move.from_code(code)) for code in self._searched or ()}
+        kept = [each for each in earlier if advance(self._position, each.moves[0]) in searched]
+        best = sorted(self._settled + kept, key=lambda variation: -variation.value)[: self._multipv]
+        has_fallen = len(best) < len(earlier) or best[-1].value < earlier[-1].value
+        return None if has_fallen and len(kept) < len(searched) else [*map(self._to_the_goal, best)]
 
     def iterate(
         self, searcher: Searcher, depth: int, previous: Sequence[Variation]
     ) -> tuple[list[Variation], bool]:
         found: list[Variation] = []
         finished = True
-        goals = sum(variation.value == WIN - 1 for variation in self._settled)
         left = None if self._searched is None else list(self._searched)
-        while finished and len(found) + goals < self._multipv and left != []:
+        while finished and len(found) + self._wins < self._multipv and left != []:
             expected = next((v for v in previous if left is None or v.moves[0].code in left), None)
             if left is not None and expected is not None:
                 left.insert(0, left.pop(left.index(expected.moves[0].code)))
@@ -110,14 +143,6 @@ class PlayRoot:
             return list(previous), False
         best = sorted(found + self._settled, key=lambda variation: -variation.value)
         return [self._to_the_goal(variation) for variation in best[: self._multipv]], finished
-
-    def win_within(self, searcher: Searcher, plies: int) -> Variation | None:
-        """Ask only whether there is so short a win, which bounds the tree however wide it is."""
-        if self._searched == [] or plies < 3:
-            return None
-        window, moves = (WIN - plies - 1, INFINITY), self._searched or ()
-        value, pv, _ = searcher.search(self._cells, self._north, plies - 1, *window, moves=moves)
-        return self._to_the_goal(Variation(value, tuple(map(Move.from_code, pv)))) if pv else None
 
     def _aspire(
         self, searcher: Searcher, depth: int, moves: Sequence[int], expected: Variation | None
@@ -168,13 +193,14 @@ class PlayRoot:
     def _to_the_goal(self, variation: Variation) -> Variation:
         """The kernel's line stops where no move is safe. Add a last move, and the goal move."""
         value, moves = variation
-        missing = WIN - abs(value) - len(moves)
-        if not 0 < missing <= 2:
+        missing = variation.plies - len(moves)
+        if missing <= 0:
             return variation
         position = self._position
         for move in moves:
             position = advance(position, move)
-        if missing == 2 and (last := position.legal_moves()[:1]):
+        # A line may end sooner than its score, which is a bound.
+        if missing % 2 == 0 and not position.safe_moves() and (last := position.legal_moves()[:1]):
             moves, position = (*moves, last[0]), advance(position, last[0])
         goal = [move for move in position.legal_moves() if move.is_goal][:1]
         return Variation(value, (*moves, *goal)) if goal else variation

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from gyges_engine.game.move import Move
@@ -21,7 +21,7 @@ class Score:
 
     cp: int | None = None
     win: int | None = None
-    """Plies up to and including the goal move; negative when losing, and 0 when already lost."""
+    """At most so many plies, with the goal move; negative when losing, and 0 when already lost."""
 
     def __post_init__(self) -> None:
         if (self.cp is None) == (self.win is None):
@@ -53,3 +53,5 @@ class Line:
     bound: Bound | None = None
     """None if the score is exact. "lower" if it comes from a depth that was cut short: the moves
     that were not reached might have scored more."""
+    shortest: bool = field(default=False, compare=False, kw_only=True)
+    """The score is proven, and so is that its winner cannot score sooner."""

@@ -211,7 +211,7 @@ class Dialogue:
         if game.outcome():
             self._require_play()
         self._engine.skill = FULL_SKILL
-        analysis = self._engine.analyse(game, self._limit, multipv=int(count or _LINES))
+        analysis = self._engine.analyse(game, self._limit, multipv=int(count or _LINES), prove=True)
         self._screen.say(f"Depth {analysis.depth}, with scores for {game.position.turn}:")
         for line in analysis.lines:
             self._screen.say(f"{line.score!s:>10}  {spelt(line.pv)}")

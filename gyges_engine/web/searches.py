@@ -5,13 +5,13 @@ from __future__ import annotations
 import random
 
 from gyges_engine.analysis import review_game
-from gyges_engine.analysis.adviser import GRACE_SECONDS
+from gyges_engine.analysis.adviser import ANALYSE_MODE, GRACE_SECONDS, find_option
 from gyges_engine.analysis.annotation import attach
 from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Rules
 from gyges_engine.game.setups import random_setup
-from gyges_engine.protocol.client import EngineError, EngineOption, EngineProcess, Info, PlayResult
+from gyges_engine.protocol.client import EngineError, EngineProcess, Info, PlayResult
 from gyges_engine.records import Node, Record
 from gyges_engine.web.engines import Request
 from gyges_engine.web.games import read_game
@@ -36,7 +36,7 @@ def describe_engine(engine: EngineProcess, _question: Fields, _request: Request)
     return {
         "name": engine.name,
         "rules": [rules.name for rules in engine.supported_rules or Rules.COMBINATIONS],
-        "levels": _option(engine, "Skill Level") is not None,
+        "levels": find_option(engine, "Skill Level") is not None,
     }
 
 
@@ -69,7 +69,7 @@ def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Js
             state.update(lines=list(by_move.values()), depth=info.depth, nodes=info.nodes)
             request.report(state)
 
-    _configure(engine, lines=_LINES)
+    _configure(engine, lines=_LINES, analysing=True)
     limit = Limit(time=MAX_SEARCH_SECONDS)
     result = engine.play(game, limit, timeout=MAX_SEARCH_SECONDS + GRACE_SECONDS, on_info=on_info)
     return state if lines else {"lines": [write_line(position, [_legal(result)], result.score)]}
@@ -103,15 +103,14 @@ def _legal(result: PlayResult) -> Move:
     return result.move
 
 
-def _configure(engine: EngineProcess, *, level: int = FULL_STRENGTH, lines: int = 1) -> None:
+def _configure(
+    engine: EngineProcess, *, level: int = FULL_STRENGTH, lines: int = 1, analysing: bool = False
+) -> None:
     """Set all that an earlier search may have changed, as far as the engine offers it."""
-    if skill := _option(engine, "Skill Level"):
+    if skill := find_option(engine, "Skill Level"):
         least, most = skill.min or 0, FULL_STRENGTH if skill.max is None else skill.max
         engine.set_option(skill.name, round(least + (most - least) * level / FULL_STRENGTH))
-    if multipv := _option(engine, "MultiPV"):
+    if multipv := find_option(engine, "MultiPV"):
         engine.set_option(multipv.name, min(lines, multipv.max or lines))
-
-
-def _option(engine: EngineProcess, name: str) -> EngineOption | None:
-    matches = (each for each in engine.options.values() if each.name.lower() == name.lower())
-    return next(matches, None)
+    if mode := find_option(engine, ANALYSE_MODE):
+        engine.set_option(mode.name, analysing)

@@ -33,7 +33,7 @@ class Opinionated(Engine):
         super().__init__(hash_mb=1)
         self.scores = {Position.parse().play(move): score for move, score in scores.items()}
 
-    def analyse(self, game, limit, *, multipv=1):
+    def analyse(self, game, limit, *, multipv=1, prove=False):
         position = game.position
         moves = ["c1-c2", "d1-d2"] if position.turn is Side.SOUTH else ["c6-c5"]
         score = self.scores.get(position, Score(cp=0))
@@ -66,6 +66,24 @@ def test_a_move_holds_only_if_it_stands_a_search_of_its_own():
 def test_no_move_is_blamed_when_all_lose_beyond_the_horizon():
     doomed = Opinionated(dict.fromkeys(["a1-a4", "c1-c2", "d1-d2"], Score(win=5)))
     assert review("standard\na1-a4", doomed)[0].judgement is Judgement.LOST
+
+
+@pytest.mark.parametrize(("plies", "judgement"), [(11, "mistake"), (21, "good")])
+def test_a_long_proof_is_no_error_in_a_game_that_looked_lost(plies, judgement):
+    scores = {"a1-a4": Score(win=plies), "c1-c2": Score(cp=600), "d1-d2": Score(cp=600)}
+    assert str(review("standard\na1-a4", Opinionated(scores))[0].judgement) == judgement
+
+
+def test_a_review_proves_a_long_win_in_this_process_and_in_another(engine):
+    game = Game("002130/300300/021100/002000/000200/030100", "helios")
+    game.push("d1xa2-d4")
+    limit, sent = Limit(nodes=30_000_000), []
+    with EngineProcess("self", options={"Hash": 4}, log=sent.append) as process:
+        for adviser in engine, process:
+            (verdict,) = review_game(game, adviser, limit)
+            assert (verdict.judgement, verdict.score) == (Judgement.BEST, Score(win=11))
+    modes = [line.split()[-1] for line in sent if "setoption name UCI_AnalyseMode" in line]
+    assert modes == ["true", "false"] * 2
 
 
 def test_the_engines_own_choice_is_an_error_if_a_rival_proves_better():

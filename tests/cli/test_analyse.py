@@ -58,6 +58,15 @@ def test_a_win_counts_plies_and_is_negative_for_the_loser(result):
     assert result(WIN_IN_THREE, "--moves", found["bestmove"], "--depth", 4)["score"] == {"win": -2}
 
 
+def test_a_long_win_is_within_its_plies_until_a_shorter_is_ruled_out(gyges, result):
+    arguments = "002130/300300/021100/002000/000200/030100", "--rules", "helios", "--time", 600
+    *_, bound, exact, _, verdict = gyges("analyse", *arguments).out.splitlines()
+    assert " win within 11    100% " in bound
+    assert " win in 11    100% " in exact
+    assert verdict.endswith("(win in 11)")
+    assert result(WIN_IN_THREE, "--depth", 4)["shortest"] is True
+
+
 def test_several_threads_find_the_same_win(result):
     assert result(WIN_IN_THREE, "--depth", 4, "--threads", 2, "--hash", 1)["score"] == {"win": 3}
 

@@ -7,6 +7,9 @@ import pytest
 from processes import is_gone, wait_until
 
 from gyges_engine import Position
+from gyges_engine.protocol import EngineProcess
+from gyges_engine.web import schema, searches
+from gyges_engine.web.engines import Request
 
 EXAMPLE = [sys.executable, str(Path(__file__).parents[2] / "tools" / "example_engine.py")]
 MOVE = {"start": "standard", "seconds": 0.01}
@@ -82,3 +85,21 @@ def test_our_engine_reports_three_lines_and_scores_for_south(site):
         pass
     north_wins = client.ask("analyse", start="000000/000000/300000/000000/000000/000000 n")
     assert north_wins["lines"][0]["score"] == {"chance": 0, "winner": "north", "plies": 1}
+
+
+def test_analysis_proves_and_the_next_move_is_play_again():
+    game = {"start": "002130/300300/021100/002000/000200/030100 s", "rules": "helios"}
+    sent = []
+    with EngineProcess("self", options={"Hash": 4}, log=sent.append) as engine:
+
+        def report(state):
+            if "winner" in state["lines"][0]["score"]:
+                engine.stop()
+
+        request = Request(report, notify=print)
+        best = searches.analyse(engine, schema.GameFields(**game), request)["lines"][0]
+        played = searches.best_move(engine, schema.EngineTurn(**game, seconds=0.01), request)
+    assert (best["score"]["winner"], best["moves"][-1][2:]) == ("south", "-goal")
+    assert played["move"] == best["moves"][0]
+    modes = [line.split()[-1] for line in sent if "setoption name UCI_AnalyseMode" in line]
+    assert modes == ["true", "false"]

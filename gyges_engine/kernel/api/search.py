@@ -25,7 +25,7 @@ from gyges_engine.kernel.search.alpha_beta import search
 from gyges_engine.kernel.search.move_picker import is_playable
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.repetition import DRAWN_WORDS, context_at
-from gyges_engine.kernel.search.table import AGES, CONTEXTS, key_of, move_of, probe
+from gyges_engine.kernel.search.table import AGES, CONTEXTS, LOWER, UPPER, key_of, move_of, probe
 from gyges_engine.kernel.search.workspace import (
     KILLERS,
     MAX_PLY,
@@ -91,6 +91,11 @@ class Memory:
         for number, (cells, theirs) in enumerate(drawn):
             _set_drawn(shared, number, cells, theirs, north)
 
+    def store_proof(self, cells: bytes, north: bool, as_root: bool, plies: int, move: int) -> None:
+        """The mover wins within `plies` if that is odd, and else loses, whatever this search's
+        repetitions. With `as_root`, he is the mover at the root too."""
+        _store_proof(self.shared, cells, north, as_root, plies, move)
+
     def stop(self) -> None:
         self.shared.stop[0] = True
 
@@ -138,9 +143,18 @@ class Searcher:
 
     def begin(self, node_limit: int | None = None) -> None:
         worker = self._worker
-        worker.nodes = worker.deepest_ply = worker.stopped = 0
+        worker.nodes = worker.deepest_ply = 0
         _forget_killers(worker)
-        worker.node_limit = NO_LIMIT if node_limit is None else min(node_limit, NO_LIMIT)
+        self.allow(NO_LIMIT if node_limit is None else node_limit)
+
+    def allow(self, nodes: int) -> None:
+        """Go on for so many more."""
+        worker = self._worker
+        worker.stopped, worker.node_limit = 0, min(worker.nodes + nodes, NO_LIMIT)
+
+    def interrupt(self) -> None:
+        """From any thread: stop this searcher alone, until `allow`."""
+        self._worker.node_limit = 0
 
     def search(
         self,
@@ -169,6 +183,15 @@ def _set_drawn(shared: Shared, number: int, cells: Bytes, north: bool, root_nort
     words = tail(shared.drawn, number * DRAWN_WORDS)
     words[0], words[1] = read_board(cells, north)
     words[2] = north != root_north
+
+
+@entry
+def _store_proof(
+    shared: Shared, cells: Bytes, north: bool, as_root: bool, plies: int, move: int
+) -> None:
+    key = key_of(read_board(cells, north), context_at(shared, 0 if as_root else 1))
+    score, bound = (WIN - plies, LOWER) if plies & 1 else (plies - WIN, UPPER)
+    table.store(shared.table, key, table.make_entry(read_move(move, north), score, 0, 0, bound))
 
 
 @entry

@@ -153,6 +153,7 @@ class Helios(Dialect):
             open_ended=not (has_time or self._depth or self._nodes),
             threads=self._threads,
             multipv=_RANDOM_LINES if self._randomize else 1,
+            analyse_mode=session.analyse_mode,
         )
         reporter = _Reporter(
             self._send,

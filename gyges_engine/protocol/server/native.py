@@ -126,6 +126,7 @@ class Native(Dialect):
             root_moves=root_moves,
             infinite="infinite" in go.flags,
             ponder="ponder" in go.flags,
+            analyse_mode=session.analyse_mode,
         )
         reporter = _Reporter(
             self._send,

@@ -50,6 +50,7 @@ def option_table(session: Session) -> list[Option]:
         spin("Skill Level", engine.skill, 0, FULL_SKILL, partial(setattr, engine, "skill")),
         check("OwnBook", engine.own_book, partial(setattr, engine, "own_book")),
         check("UCI_ShowWDL", session.show_wdl, partial(setattr, session, "show_wdl")),
+        check("UCI_AnalyseMode", session.analyse_mode, partial(setattr, session, "analyse_mode")),
         file("EvalFile", engine.set_eval_file, between_searches=True),
         button("Clear Hash", engine.clear_hash, between_searches=True),
     ]

@@ -30,6 +30,7 @@ class Session:
         self.multipv = 1
         self.ponder = False
         self.show_wdl = False
+        self.analyse_mode = False
         self.default_rules = Rules.CLASSIC
         """The selected dialect's, which hold until `set_rules`."""
         self._chosen_rules = rules

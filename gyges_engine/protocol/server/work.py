@@ -6,14 +6,12 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Protocol
 
-from gyges_engine.engine import Analysis, Engine, Limit, Search
+from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.protocol.server import runtime
-from gyges_engine.protocol.server.mate import start_solver, suits_the_solver
 
 FALLBACK_SECONDS = 0.02
 """For a search whose limit cannot be read. Without any, the game would be lost on time."""
@@ -47,6 +45,12 @@ class SearchRequest:
     root_moves: Sequence[Move] | None = None
     infinite: bool = False
     ponder: bool = False
+    analyse_mode: bool = False
+
+    @property
+    def proves(self) -> bool:
+        """Whether this is analysis. The prover has not been shown to gain in play."""
+        return self.analyse_mode or self.infinite or (self.open_ended and not self.ponder)
 
 
 class Reporter(Protocol):
@@ -81,18 +85,13 @@ class SearchWork(Work):
         self._result: Analysis | None = None
         self._lock = threading.Lock()
         engine.threads = request.threads
-        start: Callable[..., Search] = partial(
-            engine.start,
-            multipv=request.multipv,
-            root_moves=request.root_moves,
-            ponder=request.ponder,
-        )
-        is_plain = request.multipv == 1 and request.root_moves is None and not request.ponder
-        if is_plain and suits_the_solver(engine, game, request.limit):
-            start = partial(start_solver, engine)
-        self._search = start(
+        self._search = engine.start(
             game,
             request.limit,
+            multipv=request.multipv,
+            root_moves=request.root_moves,
+            prove=request.proves,
+            ponder=request.ponder,
             on_depth=self._on_depth,
             on_done=self._on_done,
             on_error=self._on_error,

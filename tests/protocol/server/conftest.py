@@ -16,6 +16,7 @@ _RESETS = {
         "setoption name Skill Level value 20",
         "setoption name OwnBook value true",
         "setoption name UCI_ShowWDL value false",
+        "setoption name UCI_AnalyseMode value false",
         "setoption name EvalFile value <empty>",
         "ucinewgame",
     ],

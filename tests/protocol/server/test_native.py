@@ -53,6 +53,7 @@ def test_handshake(protocol):
         "option name Skill Level type spin default 20 min 0 max 20",
         "option name OwnBook type check default true",
         "option name UCI_ShowWDL type check default false",
+        "option name UCI_AnalyseMode type check default false",
         "option name EvalFile type string default <empty>",
         "option name Clear Hash type button",
         f"{protocol}ok",
@@ -211,7 +212,6 @@ def test_go_mate_finds_a_long_win_and_stops_when_asked(uci):
     position = "position fen 002130/300300/021100/002000/000200/030100"
     report = reports(uci.search("setoption name Rules value helios", position, "go mate 10"))[-1]
     assert (report["mate"], len(report["pv"])) == ("6", 11)
-    assert int(report["nodes"]) < 3_000_000, "only the solver is so quick"
     assert best_move(uci.search("position standard", "go mate 30", "stop")) != "0000"
     assert best_move(uci.search("go mate 30 movetime 20")) != "0000"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from processes import descendants, is_gone, wait_until
-from protocol.server.wire import COMMAND, PATIENCE, WIN_IN_3, best_move, transcript
+from protocol.server.wire import COMMAND, PATIENCE, WIN_IN_3, WIN_IN_11, best_move, transcript
 
 from gyges_engine import Position, __version__
 from gyges_engine.kernel import api
@@ -42,6 +42,7 @@ def test_a_warm_start_needs_no_numba_and_loads_nothing_after_readyok(new_wire):
         ("position standard moves c1-c2", "query gameover", "go depth 3"),
         ("setoption name Rules value modern", "setoption name MultiPV value 3", "go nodes 999"),
         (f"position fen {WIN_IN_3}", "go mate 2 movetime 500"),
+        ("setoption name Rules value helios", f"position fen {WIN_IN_11}", "go nodes 200000"),
     ]:
         lines += wire.search(*commands)
     assert probed(lines) == []
@@ -70,7 +71,8 @@ def test_quit_does_not_wait_for_the_compiler(new_wire, tmp_path):
     assert not any(tmp_path.glob("*/*.o"))
 
 
-def test_stop_does_not_wait_for_the_solver_to_compile(new_wire, tmp_path):
+@pytest.mark.parametrize("go", ["go mate 10", "go infinite"])
+def test_stop_does_not_wait_for_the_prover_to_compile(new_wire, tmp_path, go):
     api.load("rules", "search")
     cache = tmp_path / "cache"
     shutil.copytree(
@@ -80,10 +82,10 @@ def test_stop_does_not_wait_for_the_solver_to_compile(new_wire, tmp_path):
     )
     wire = new_wire(PROBE, GYGES_CACHE_DIR=str(cache))
     wire.tell("uci")
-    wire.send("go mate 10")
+    wire.send("setoption name Rules value helios", f"position fen {WIN_IN_11}", go)
     wire.until("probe compiler")
     for command in "stop", "go depth 2":
-        Position.parse().play(best_move(wire.search(command)))
+        Position.parse(WIN_IN_11, "helios").play(best_move(wire.search(command)))
     assert not any(cache.glob("*/proof.o"))
 
 
