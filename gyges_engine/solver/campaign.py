@@ -100,11 +100,13 @@ class Campaign:
     def __next__(self) -> Task:
         """There may be no task now, and more once those that are running have ended."""
 
-        def turn(result: str) -> float:
-            root = self._trees[result].root
-            return self._spent[result] * handicap(root.proof_number, root.disproof_number)
+        roots = {result: tree.root for result, tree in self._trees.items() if tree.root.has_work}
+        odds = {result: root.proof_number / root.disproof_number for result, root in roots.items()}
 
-        for result in sorted((r for r, t in self._trees.items() if t.root.has_work), key=turn):
+        def turn(result: str) -> float:
+            return self._spent[result] * handicap(odds[result], min(odds.values()))
+
+        for result in sorted(odds, key=turn):
             if not self._is_over() and (leaf := self._trees[result].take_leaf()):
                 path = tuple(str(node.move) for node in leaf.lineage() if node.move)[::-1]
                 left = self._seconds and self._seconds - (perf_counter() - self._began)

@@ -1,27 +1,77 @@
-"""The priors of the proof-number search: from an evaluation to an amount of work.
+"""The priors of the proof-number search, from an evaluation to an amount of work, and its settings.
 
-Only ratios count. The figures were tuned on the nodes needed to prove positions from engine games,
-and half or twice any of them changes little.
+Only the priors' ratios count. All was tuned on the time needed to prove positions from engine
+games, and most figures can be halved or doubled at little cost. The exception is how fast a proof
+number grows along a line: if that is too slow, the search is lost in long series of threats.
 """
 
+from __future__ import annotations
+
+import functools
 import math
+from typing import TYPE_CHECKING, NamedTuple
 
-_POINTS_PER_E = 350
-"""By this many points more for the attacker, a proof is e times easier and a refutation harder."""
-_WIDEST = 2000
+from gyges_engine.kernel import api
 
-_TO_PROVE_AN_ATTACK = 80
-_TO_PROVE_A_THREAT = 100
-_TO_PROVE_A_QUIET_MOVE = 700
+if TYPE_CHECKING:
+    from gyges_engine.kernel.api.proof import Role
+
+
+class Curve(NamedTuple):
+    """Work as a function of the attacker's lead."""
+
+    work: float
+    """At _USUAL_LEAD."""
+    points_per_e: float
+    """By this many points more, it is e times less."""
+
+    def at(self, lead: int) -> int:
+        beyond = max(_LEAST_LEAD, min(lead, _MOST_LEAD)) - _USUAL_LEAD
+        return math.ceil(_UNIT * self.work * math.exp(-beyond / self.points_per_e))
+
+
+_LEAST_LEAD, _USUAL_LEAD, _MOST_LEAD = -1000, 500, 2000
+_UNIT = 1 << 18
+
+TO_PROVE_AN_ATTACK = Curve(0.8, 370)
+TO_PROVE_A_THREAT = Curve(1, 260)
+TO_PROVE_A_QUIET_MOVE = Curve(4, 330)
 """It leaves far more defences than a threat does."""
-_TO_REFUTE = 10
+TO_REFUTE_AN_ATTACK = Curve(2, -200)
+TO_REFUTE_A_MOVE = Curve(1, -200)
+
+# The kernel's `Role` explains these.
+ATTACKER = {"few": 0, "first_batch": 6, "threat_bonus": 400, "rest_bonus": 60}
+DEFENDER = {"few": 20, "first_batch": 3, "threat_bonus": 0, "rest_bonus": 150}
+ATTACKER_RATIOS = {
+    "surcharge": 1,
+    "patience": 1.2,
+    "least_growth": 1.2,
+    "crowding": 1,
+    "crowding_new": 1,
+}
+DEFENDER_RATIOS = {
+    "surcharge": 1.4,
+    "patience": 2.5,
+    "least_growth": 1.25,
+    "crowding": 256,
+    "crowding_new": 256,
+}
 
 
-def priors(score: int, attacks: bool, threatened: bool) -> tuple[int, int]:
-    """The proof and disproof number of a mover who has this evaluation."""
-    lead = max(-_WIDEST, min(score if attacks else -score, _WIDEST))
-    against_defences = _TO_PROVE_A_THREAT if threatened else _TO_PROVE_A_QUIET_MOVE
-    scale = _TO_PROVE_AN_ATTACK if attacks else against_defences
-    win = math.ceil(scale * math.exp((_WIDEST - lead) / _POINTS_PER_E))
-    no_win = math.ceil(_TO_REFUTE * math.exp((_WIDEST + lead) / _POINTS_PER_E))
-    return (win, no_win) if attacks else (no_win, win)
+def _for_the_attacker(score: int, _threatened: bool) -> tuple[int, int]:
+    return TO_PROVE_AN_ATTACK.at(score), TO_REFUTE_AN_ATTACK.at(score)
+
+
+def _for_the_defender(score: int, threatened: bool) -> tuple[int, int]:
+    to_prove = TO_PROVE_A_THREAT if threatened else TO_PROVE_A_QUIET_MOVE
+    return TO_REFUTE_A_MOVE.at(-score), to_prove.at(-score)
+
+
+@functools.cache
+def roles() -> tuple[Role, Role]:
+    """The defender's and the attacker's."""
+    return (
+        api.proof.new_role(_for_the_defender, DEFENDER, DEFENDER_RATIOS),
+        api.proof.new_role(_for_the_attacker, ATTACKER, ATTACKER_RATIOS),
+    )

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import Limit
 from gyges_engine.engine.network import shipped_weights
-from gyges_engine.engine.prover.priors import priors
+from gyges_engine.engine.prover.priors import roles
 from gyges_engine.engine.prover.progress import Progress
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Position, Rules, Side
@@ -29,8 +29,9 @@ GLANCE = 20_000
 """So few nodes take less time than anyone would notice, and need no thread of their own."""
 
 _POLL_SECONDS = 0.05
-_UNEVEN = 4.0
-"""The likelier of two results gets up to the square of this times the other's nodes."""
+_FIRST_TURN = 4000
+_UNEVEN = 32.0
+"""The likelier of two results gets up to this many times the other's nodes."""
 _PROOF_NUMBERS_BESIDE_EXHAUSTION = 2.0
 """Within a few plies, the answer is usually no, which proof numbers are slow to show."""
 
@@ -43,13 +44,29 @@ class OutOfTime(Exception):
 class _Attempt:
     plies: int
     exhaustive: bool
-    handicap: float = 1.0
+    odds: float = math.inf
+    """The proof number over the disproof number, once they are known."""
     spent: int = 0
 
 
-def handicap(proof_number: float, disproof_number: float) -> float:
-    """What each node that is spent on a question counts for, when questions take turns."""
-    return min(max(proof_number / disproof_number, 1 / _UNEVEN), _UNEVEN)
+def handicap(odds: float, best_odds: float) -> float:
+    """What each node that is spent on a question counts for, when questions take turns.
+
+    The odds against a question are its proof number over its disproof number.
+    """
+    return min(math.sqrt(odds / best_odds), _UNEVEN) if odds > best_odds else 1.0
+
+
+def _whose_turn(attempts: Sequence[_Attempt]) -> _Attempt:
+    best_odds = min(attempt.odds for attempt in attempts)
+    beside = _PROOF_NUMBERS_BESIDE_EXHAUSTION if attempts[0].exhaustive else 1
+
+    def weighed(attempt: _Attempt) -> float:
+        return attempt.spent * (
+            1 if attempt.exhaustive else beside * handicap(attempt.odds, best_odds)
+        )
+
+    return min(attempts, key=weighed)
 
 
 class ThreadPool:
@@ -58,8 +75,10 @@ class ThreadPool:
     def __init__(self, rules: Rules, hash_mb: int, threads: int) -> None:
         api.load("rules", "proof")
         self.rules = rules
-        self._memory = api.proof.Memory(hash_mb, rules.flags, shipped_weights().network)
-        self._threads = [api.proof.Thread(self._memory, n, priors) for n in range(threads)]
+        self._memory = api.proof.Memory(
+            hash_mb, rules.flags, *shipped_weights().for_kernel, threads
+        )
+        self._threads = [api.proof.Thread(self._memory, n, *roles()) for n in range(threads)]
         self._stopped = threading.Event()
         self.on_progress: Callable[[Progress], object] | None = None
         self.doing = ""
@@ -112,8 +131,8 @@ class ThreadPool:
         if is_near:
             attempts = [_Attempt(a.plies, exhaustive=True) for a in attempts] + attempts
         while True:
-            attempt = min(attempts, key=lambda attempt: attempt.spent * attempt.handicap)
-            nodes = max(GLANCE, attempt.spent // 2)
+            attempt = _whose_turn(attempts)
+            nodes = max(_FIRST_TURN, attempt.spent // 2 if is_near else 2 * attempt.spent)
             answer = self.ask(position, attempt.plies, nodes, exhaustive=attempt.exhaustive)
             attempt.spent += nodes
             if answer.refuted:
@@ -121,9 +140,7 @@ class ThreadPool:
             if answer.proven or not attempts:
                 return answer
             if not (answer.refuted or attempt.exhaustive):
-                attempt.handicap = handicap(answer.proof_number, answer.disproof_number)
-                if is_near:
-                    attempt.handicap = max(attempt.handicap, _PROOF_NUMBERS_BESIDE_EXHAUSTION)
+                attempt.odds = answer.proof_number / answer.disproof_number
 
     def ask(
         self, position: Position, plies: int, nodes: int, *, exhaustive: bool = False

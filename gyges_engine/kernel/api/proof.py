@@ -1,20 +1,19 @@
 """The solver's two searches, as its driver uses them. Moves come out as `codes`."""
 
 from collections.abc import Callable
-from ctypes import c_int64
+from ctypes import c_int64, c_uint8, sizeof
 from typing import NamedTuple
 
 from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.policy import Policy
 from gyges_engine.kernel.jit.decorators import entry
 from gyges_engine.kernel.jit.intrinsics import tail
-from gyges_engine.kernel.jit.structs import (
-    Bytes,
-    Int64s,
-)
+from gyges_engine.kernel.jit.structs import Bytes, Int64s, span, zeros
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.movegen.notation import read_board, write_move
 from gyges_engine.kernel.proof.exhaustive import exhaust
-from gyges_engine.kernel.proof.proof_numbers import UNLIMITED, prove
+from gyges_engine.kernel.proof.expansion_cache import LONGEST_RECORD
+from gyges_engine.kernel.proof.proof_numbers import prove_root
 from gyges_engine.kernel.proof.table import (
     double,
     is_proven,
@@ -22,27 +21,63 @@ from gyges_engine.kernel.proof.table import (
     proven_within,
     refuted_within,
 )
-from gyges_engine.kernel.proof.workspace import SCORE_STEP, SCORE_STEPS, Prover
+from gyges_engine.kernel.proof.workspace import (
+    ONE,
+    SCORE_STEP,
+    SCORE_STEPS,
+    ExpansionCache,
+    Prover,
+    Role,
+)
 from gyges_engine.kernel.search.table import allocate
 from gyges_engine.kernel.search.workspace import NO_LIMIT, Shared
 
+__all__ = ["Answer", "Child", "Memory", "Role", "Thread", "new_role"]
+
 _FIRST_BUCKETS = 1024
 _NODES_PER_BUCKET = 32
+_CACHE_SHARE = 8
+"""One part in so many of the memory is for the expansion cache."""
+_WORDS_PER_RECORD = 16
+_BUSY_WORDS = 1 << 12
+_EXCHANGE_NODES_ALONE, _EXCHANGE_NODES = 20_000, 2000
+"""A thread that is alone has only its own transpositions to hear of."""
 
-Priors = Callable[[int, bool, bool], tuple[int, int]]
-"""`priors(score, attacks, threatened)`: the proof and disproof number of a board's mover."""
+
+def new_role(
+    priors: Callable[[int, bool], tuple[int, int]], counts: dict[str, int], ratios: dict[str, float]
+) -> Role:
+    """`priors(score, threatened)` is the proof and disproof number of a board's mover."""
+    role = Role(**counts, **{name: round(ratio * ONE) for name, ratio in ratios.items()})
+    for threatened in False, True:
+        phis, deltas = role.priors[threatened].phi, role.priors[threatened].delta
+        for step in range(SCORE_STEPS):
+            phis[step], deltas[step] = priors((step - SCORE_STEPS // 2) * SCORE_STEP, threatened)
+    return role
 
 
 class Memory:
     """What a solver's threads share. Its entries hold for one rule set."""
 
-    def __init__(self, hash_mb: int, rules: int, network: Network) -> None:
-        self.shared = Shared(rules=rules, network=network)
-        allocate(self.shared.table, hash_mb)
+    def __init__(
+        self, hash_mb: int, rules: int, network: Network, policy: Policy, threads: int
+    ) -> None:
+        self.shared = Shared(rules=rules, network=network, policy=policy)
+        self.threads = threads
         table = self.shared.table
-        self._most_buckets = table.buckets
+        cache_words = len(allocate(table, hash_mb)) // _CACHE_SHARE
+        self._most_buckets = table.buckets = table.buckets - table.buckets // _CACHE_SHARE
         while table.buckets % 2 == 0 and table.buckets > _FIRST_BUCKETS:
             table.buckets //= 2
+        self._ring_words = cache_words // threads + LONGEST_RECORD
+        self._records = span(c_int64, zeros(c_int64, self._ring_words * threads))
+        self._index = span(c_int64, zeros(c_int64, cache_words // _WORDS_PER_RECORD))
+        self.busy = span(c_int64, (c_int64 * _BUSY_WORDS)())
+
+    def cache_for(self, thread_id: int) -> ExpansionCache:
+        first = thread_id * self._ring_words
+        end = first + self._ring_words - LONGEST_RECORD
+        return ExpansionCache(self._index, self._records, first, end, first)
 
     def make_room(self, nodes: int) -> None:
         """Use only as much memory as the nodes need: touching it all would outlast most proofs."""
@@ -75,15 +110,14 @@ class Child(NamedTuple):
 class Thread:
     """One thread's side of the solver. It is asked only of boards whose mover has no goal move."""
 
-    def __init__(self, memory: Memory, thread_id: int, priors: Priors) -> None:
-        self._shared, self._prover = memory.shared, Prover(thread_id=thread_id)
-        self._prover.worker.may_stop = True
+    def __init__(self, memory: Memory, thread_id: int, defender: Role, attacker: Role) -> None:
+        self._shared = memory.shared
+        self._prover = prover = Prover.from_buffer(zeros(c_uint8, sizeof(Prover)))
+        prover.thread_id, prover.worker.may_stop = thread_id, True
+        prover.roles[0], prover.roles[1] = defender, attacker
+        prover.cache, prover.busy = memory.cache_for(thread_id), memory.busy
+        prover.exchange_nodes = _EXCHANGE_NODES if memory.threads > 1 else _EXCHANGE_NODES_ALONE
         self._fields = (c_int64 * (MAX_MOVES * len(Child._fields)))()
-        for kind in range(4):
-            phis, deltas = self._prover.priors[kind].phi, self._prover.priors[kind].delta
-            for step in range(SCORE_STEPS):
-                score = (step - SCORE_STEPS // 2) * SCORE_STEP
-                phis[step], deltas[step] = priors(score, bool(kind & 2), bool(kind & 1))
 
     @property
     def nodes(self) -> int:
@@ -134,7 +168,7 @@ def _ask(
     if exhaustive:
         found = exhaust(prover, shared, 0, plies_left)
     else:
-        found = prove(prover, shared, 0, plies_left, UNLIMITED, UNLIMITED)
+        found = prove_root(prover, shared, plies_left)
     phi, delta = numbers_of(found)
     answer[0] = proven_within(found) if is_proven(found, plies_left) else 0
     answer[1] = refuted_within(found) >= plies_left

@@ -1,1 +1,1 @@
-"""The solver's two searches, and their table."""
+"""The solver's two searches, and what they remember."""

@@ -4,6 +4,7 @@ To show that, each of the attacker's moves must be met, so nothing is gained by 
 another. What counts is to find a defence at once, and one that leaves him few safe moves.
 """
 
+from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.jit.decorators import helper, inline, recursive
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits
 from gyges_engine.kernel.movegen.board import Board, base_line, empty, occupied
@@ -125,6 +126,7 @@ def exhaust(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
     if entry == UNKNOWN:
         entry = open_frame(prover, shared, frame, plies_left)
     if entry == UNKNOWN:
+        evaluate(shared.network, worker.siblings, shared.rules)
         _rank_children(prover, frame, plies_left)
         child = _take_next(frame)
         while child >= 0:

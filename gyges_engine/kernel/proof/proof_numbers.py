@@ -6,134 +6,174 @@ He needs one child whose mover fails, so φ is the least of the children's δ, a
 their φ. The network gives the priors. The search stays with the child of least δ until another
 looks cheaper, here or higher up.
 
+Threads divide the work by virtual proof numbers: a child that another thread is in looks dearer.
+So they follow the same attack, and part where it has several defences, all of which the proof
+needs. Every so often each writes its path's numbers to the table, and reads the others' news.
+
 The numbers only choose what to look at. Results come from `conclusion`, which ignores them.
 """
 
-from gyges_engine.kernel.jit.decorators import inline, recursive
-from gyges_engine.kernel.jit.intrinsics import shift_right, wrapping_multiply
-from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.jit.decorators import helper, inline, recursive
+from gyges_engine.kernel.jit.intrinsics import atomic_load, atomic_store, prefetch
 from gyges_engine.kernel.movegen.move_sets import generate
-from gyges_engine.kernel.movegen.moves import play
+from gyges_engine.kernel.movegen.moves import MAX_MOVES, play
+from gyges_engine.kernel.proof.expansion import expand, update, widen
 from gyges_engine.kernel.proof.table import (
     INFINITE,
     UNKNOWN,
-    is_settled,
+    UNLIMITED,
     key_for,
-    mover_fails,
-    numbers_of,
     store,
     unsettled,
 )
 from gyges_engine.kernel.proof.workspace import (
+    MAX_PLIES,
+    ONE,
     Frame,
     Prover,
+    Role,
     board_in,
     child_key,
     conclusion,
     open_frame,
-    priors_for,
 )
-from gyges_engine.kernel.search.table import probe
+from gyges_engine.kernel.search.table import bucket_of, probe
 from gyges_engine.kernel.search.workspace import Shared, must_stop
 
-UNLIMITED = 1 << 61
-
-_NEWS_NODES = 20_000
-"""After so long below one child, others may have been settled by transposition or other threads."""
-_SCRAMBLER = 0x5851F42D4C957F2D
+_THE_REST = -1
+_OVERSHOOT = 2
+"""News may raise a node's numbers to this many times its thresholds before the search leaves it."""
 
 
 @inline
-def _set_priors(prover: Prover, ply: int, plies_left: int) -> None:
-    frame, siblings = prover.frames[ply], prover.worker.siblings
+def _numbers(frame: Frame, role: Role) -> tuple[int, int]:
+    least, total = frame.rest.delta or INFINITE, frame.rest.phi
     for child in range(frame.count):
-        frame.phis[child], frame.deltas[child] = priors_for(prover, child, plies_left)
-        _update(frame, child, frame.entries[child], plies_left)
-    # Going round in a circle is of no use to the attacker, and as good as a draw to the defender.
-    for earlier in range(ply - 1, -1, -2):
+        least, total = min(least, frame.deltas[child]), total + frame.phis[child]
+    return min(least, INFINITE), min(min(total, INFINITE) * role.surcharge // ONE + 1, INFINITE)
+
+
+@inline
+def _busy_slot(prover: Prover, frame: Frame, child: int) -> int:
+    return frame.key_words[child] & len(prover.busy) - 1
+
+
+@inline
+def _select(prover: Prover, frame: Frame, role: Role) -> tuple[int, int]:
+    """The child to search, or _THE_REST, and the δ of its rival."""
+    chosen, first, second = _THE_REST, frame.rest.delta or UNLIMITED, UNLIMITED
+    for child in range(frame.count):
+        delta = frame.deltas[child]
+        if delta < second:
+            if atomic_load(prover.busy, _busy_slot(prover, frame, child)) == frame.key_words[child]:
+                crowding = role.crowding if frame.entries[child] else role.crowding_new
+                delta = min(delta * crowding // ONE, UNLIMITED - 1)
+            second = min(second, max(first, delta))
+            if delta < first:
+                chosen, first = child, delta
+    return chosen, second
+
+
+@inline
+def _set_thresholds(
+    frame: Frame, role: Role, child: int, rival: int, delta: int, below: Frame
+) -> None:
+    """Each change of mind has its cost, so a child may grow somewhat past its rival."""
+    child_phi, child_delta = frame.phis[child], frame.deltas[child]
+    below.delta_threshold = max(
+        min(frame.phi_threshold, rival * role.patience // ONE),
+        child_delta * role.least_growth // ONE + 1,
+    )
+    room = max((frame.delta_threshold - delta) * ONE // role.surcharge, child_phi // 8 + 1)
+    below.phi_threshold = child_phi + room if frame.delta_threshold <= INFINITE else UNLIMITED
+
+
+@inline
+def _is_on_the_path(prover: Prover, ply: int) -> bool:
+    board, found = board_in(prover.frames[ply]), False
+    for earlier in range(ply - 2, -1, -2):
+        found |= board == board_in(prover.frames[earlier])
+    return found
+
+
+@helper
+def _exchange(prover: Prover, shared: Shared, deepest: int, plies_there: int) -> None:
+    """Bring the whole path up to date with the table, and the table with the path."""
+    worker, table = prover.worker, shared.table
+    prover.next_exchange = worker.nodes + prover.exchange_nodes
+    for ply in range(deepest, -1, -1):
+        frame, plies_left = prover.frames[ply], plies_there + deepest - ply
         for child in range(frame.count):
-            if Board(siblings.lo[child], siblings.hi[child]) == board_in(prover.frames[earlier]):
-                circling = unsettled(1, INFINITE) if plies_left & 1 else unsettled(INFINITE, 1)
-                if not is_settled(frame.entries[child], plies_left - 1):
-                    _update(frame, child, circling, plies_left)
-
-
-@inline
-def _update(frame: Frame, child: int, entry: int, plies_left: int) -> None:
-    frame.entries[child] = entry
-    child_phi, child_delta = numbers_of(entry)
-    if is_settled(entry, plies_left - 1):
-        frame.phis[child], frame.deltas[child] = 0, UNLIMITED
-    elif child_delta:
-        frame.phis[child], frame.deltas[child] = child_phi, child_delta
-
-
-@inline
-def _probe_again(shared: Shared, frame: Frame, plies_left: int) -> int:
-    """A child's δ never falls here, which makes sure that the node's loop ends."""
-    for child in range(frame.count):
-        if frame.phis[child]:
-            entry = probe(shared.table, child_key(frame, child))
-            if is_settled(entry, plies_left - 1) or numbers_of(entry)[1] > frame.deltas[child]:
-                _update(frame, child, entry, plies_left)
-    return conclusion(frame, plies_left)
-
-
-@inline
-def _select(frame: Frame, thread_id: int) -> tuple[int, int, int, int]:
-    """The child to search, the δ of its rival, and the node's φ and δ."""
-    chosen, total = 0, 0
-    least = first = second = UNLIMITED
-    for child in range(frame.count):
-        child_delta = frame.deltas[child]
-        least, total = min(least, child_delta), min(total + frame.phis[child], INFINITE)
-        noise = shift_right(wrapping_multiply(frame.key_words[child], thread_id * _SCRAMBLER), 61)
-        child_delta += (child_delta >> 2) * noise
-        second = min(second, max(first, child_delta))
-        if child_delta < first:
-            chosen, first = child, child_delta
-    return chosen, second, least, total
+            prefetch(table.words, bucket_of(table, child_key(frame, child)))
+        for child in range(frame.count):
+            entry = probe(table, child_key(frame, child)) if frame.phis[child] else UNKNOWN
+            if entry != UNKNOWN and entry != frame.entries[child]:
+                update(frame, child, entry, plies_left)
+        entry = conclusion(frame, plies_left)
+        phi, delta = _numbers(frame, prover.roles[plies_left & 1])
+        if (
+            entry != UNKNOWN
+            or phi >= _OVERSHOOT * frame.phi_threshold
+            or delta >= _OVERSHOOT * frame.delta_threshold
+        ):
+            prover.unwind_to = ply
+        key = key_for(board_in(frame), plies_left)
+        store(table, key, entry or unsettled(phi, delta), worker.nodes - frame.first_node)
 
 
 @recursive
-def prove(
-    prover: Prover,
-    shared: Shared,
-    ply: int,
-    plies_left: int,
-    phi_threshold: int,
-    delta_threshold: int,
-) -> int:
+def _prove(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
     """Search `frames[ply]` until it is settled, a number reaches its threshold, or it must stop."""
-    worker, frame = prover.worker, prover.frames[ply]
-    board, began = board_in(frame), worker.nodes
-    generate(board, shared.rules, frame.sets)
-    entry = open_frame(prover, shared, frame, plies_left)
-    if entry == UNKNOWN:
-        _set_priors(prover, ply, plies_left)
+    worker, frame, below = prover.worker, prover.frames[ply], prover.frames[ply + 1]
+    role, key = prover.roles[plies_left & 1], key_for(board_in(frame), plies_left)
+    frame.first_node = worker.nodes
+    entry = expand(prover, shared, frame, key, plies_left)
+    if ply == 0 and entry == UNKNOWN and frame.rest.delta:  # The driver may ask for them all.
+        entry = widen(prover, shared, frame, key, plies_left, MAX_MOVES)
     while entry == UNKNOWN:
-        child, rival, phi, delta = _select(frame, prover.thread_id)
-        if phi >= phi_threshold or delta >= delta_threshold or must_stop(worker, shared):
+        phi, delta = _numbers(frame, role)
+        is_beyond = phi >= frame.phi_threshold or delta >= frame.delta_threshold
+        if is_beyond or ply > prover.unwind_to or must_stop(worker, shared):
             entry = unsettled(phi, delta)
             break
-        child_delta, child_phi = frame.deltas[child], frame.phis[child]
-        # Each change of mind costs an expansion, so a child may grow well past its rival.
-        child_delta_threshold = max(
-            min(phi_threshold, rival + (rival >> 1)), child_delta + (child_delta >> 2) + 1
-        )
-        child_phi_threshold = (
-            delta_threshold - delta + child_phi if delta_threshold <= INFINITE else UNLIMITED
-        )
-
-        below, before = prover.frames[ply + 1], worker.nodes
-        below.lo, below.hi = play(board, frame.moves[child])
-        found = prove(
-            prover, shared, ply + 1, plies_left - 1, child_phi_threshold, child_delta_threshold
-        )
-        _update(frame, child, found, plies_left)
-        if worker.nodes - before > _NEWS_NODES and not mover_fails(found, plies_left - 1):
-            entry = _probe_again(shared, frame, plies_left)
-        elif is_settled(found, plies_left - 1):
+        prover.unwind_to = MAX_PLIES
+        if worker.nodes >= prover.next_exchange:
+            _exchange(prover, shared, ply, plies_left)
             entry = conclusion(frame, plies_left)
-    store(shared.table, key_for(board, plies_left), entry, worker.nodes - began)
+            continue
+        child, rival = _select(prover, frame, role)
+        if child == _THE_REST:
+            entry = widen(prover, shared, frame, key, plies_left, 2 * frame.count)
+            continue
+
+        below.lo, below.hi = play(board_in(frame), frame.moves[child])
+        # Going round in a circle is of no use to the attacker, and as good as a draw to the other.
+        circling = (1, INFINITE) if plies_left & 1 else (INFINITE, 1)
+        if frame.deltas[child] != circling[1] and _is_on_the_path(prover, ply + 1):
+            frame.phis[child], frame.deltas[child] = circling
+            continue
+        _set_thresholds(frame, role, child, rival, delta, below)
+        atomic_store(prover.busy, _busy_slot(prover, frame, child), frame.key_words[child])
+        found = _prove(prover, shared, ply + 1, plies_left - 1)
+        atomic_store(prover.busy, _busy_slot(prover, frame, child), 0)
+        if frame.phis[child]:  # If not, an exchange has settled it meanwhile.
+            update(frame, child, found, plies_left)
+        if not frame.phis[child] or ply >= prover.unwind_to:
+            entry = conclusion(frame, plies_left)
+    store(shared.table, key, entry, worker.nodes - frame.first_node)
     return entry
+
+
+@inline
+def prove_root(prover: Prover, shared: Shared, plies_left: int) -> int:
+    """Search `frames[0]` until it is settled, or the search must stop."""
+    root = prover.frames[0]
+    # A proof's move may be far down the policy's order. This finds it with no evaluation.
+    generate(board_in(root), shared.rules, root.sets)
+    entry = open_frame(prover, shared, root, plies_left)
+    if entry != UNKNOWN:
+        store(shared.table, key_for(board_in(root), plies_left), entry, root.count)
+        return entry
+    root.phi_threshold = root.delta_threshold = UNLIMITED
+    prover.unwind_to, prover.next_exchange = MAX_PLIES, prover.worker.nodes + prover.exchange_nodes
+    return _prove(prover, shared, 0, plies_left)

@@ -30,7 +30,10 @@ from gyges_engine.kernel.search.table import (
 UNKNOWN = 0
 NEVER = 127
 """As many plies as a bound can hold. It stands for any number."""
-INFINITE = 1 << 56
+INFINITE = 1 << 46
+"""The greatest proof or disproof number."""
+UNLIMITED = 1 << 50
+"""A threshold that no number reaches."""
 
 _REFUTED, _PHI, _DELTA, _WORK = 7, 14, 29, 44
 _BOUNDS = (1 << _PHI) - 1

@@ -3,13 +3,13 @@
 from ctypes import c_int32, c_int64
 from typing import Annotated
 
-from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import prefetch
-from gyges_engine.kernel.jit.structs import Array, Ints, Struct, struct
+from gyges_engine.kernel.jit.structs import Array, Int64s, Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveSets
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
+from gyges_engine.kernel.movegen.stems import Stems
 from gyges_engine.kernel.proof.table import (
     NEVER,
     UNKNOWN,
@@ -27,23 +27,50 @@ from gyges_engine.kernel.search.table import Key, bucket_of, probe
 from gyges_engine.kernel.search.workspace import Shared, Worker
 
 MAX_PLIES = 64
-SCORE_STEP = 32
-SCORE_STEPS = 256
+SCORE_STEP = 16
+SCORE_STEPS = 512
+ONE = 16
+"""The unit of a role's ratios."""
 
 Words = Annotated[Ints, c_int64 * MAX_MOVES]
+Moves = Annotated[Ints, c_int32 * MAX_MOVES]
+
+
+@struct
+class Rest(Struct):
+    """The safe children that a node has not opened yet. They count as one more child."""
+
+    phi: int
+    delta: int
+    """0 if there are none."""
+    last: int
+    """The last candidate that was opened."""
+    offset: int
+    """What turns the policy's score into a guess at the evaluation."""
 
 
 @struct
 class Frame(Struct):
-    """A node on the current path, with its safe children. No mover there has a win in one."""
+    """A node on the current path, with its open children. No mover there has a win in one."""
 
     lo: int
     hi: int
     sets: MoveSets
     killer: int
     """The last move that succeeded at this ply."""
+    first_node: int
+    """The thread's count of nodes when it entered."""
+    phi_threshold: int
+    delta_threshold: int
+    rest: Rest
+    candidate_count: int
     count: int
-    moves: Annotated[Ints, c_int32 * MAX_MOVES]
+    stems: Stems
+    candidates: Moves
+    """Every safe child, by the policy's score. They are listed only if some are to be opened."""
+    children: Moves
+    """Those that are open, with their evaluation, as in the search's move picker."""
+    moves: Moves
     key_words: Words
     key_tags: Words
     entries: Words
@@ -62,12 +89,55 @@ class Priors(Struct):
 
 
 @struct
+class Role(Struct):
+    """How the proof-number search treats the attacker's nodes, or the defender's."""
+
+    priors: Annotated[Array[Priors], Priors * 2]
+    """By whether the mover is threatened."""
+    few: int
+    """With no more safe children than this, all are opened at once, and the policy is not asked."""
+    first_batch: int
+    """With more, so many are opened at first."""
+    threat_bonus: int
+    """In points, for a threat's place in the policy's order."""
+    rest_bonus: int
+    """In points, for the children that are not open: one of so many may well be underrated."""
+    surcharge: int
+    """δ is this many times the sum of the children's φ."""
+    patience: int
+    """The search stays with a child until its δ is this many times its rival's."""
+    least_growth: int
+    """And until that δ has grown by this factor."""
+    crowding: int
+    """The factor on the δ of a child in which another thread is at work."""
+    crowding_new: int
+
+
+@struct
+class ExpansionCache(Struct):
+    """One thread's view of the cache that all share."""
+
+    index: Int64s
+    words: Int64s
+    first: int
+    end: int
+    """This thread writes only the records that begin between these two."""
+    head: int
+
+
+@struct
 class Prover(Struct):
     worker: Worker
     thread_id: int
-    """0 for the first thread. Others break near ties by it, and so work on other children."""
-    priors: Annotated[Array[Priors], Priors * 4]
-    """By whether the mover attacks (2), and whether he is threatened (1)."""
+    roles: Annotated[Array[Role], Role * 2]
+    """The defender's and the attacker's, and so by the parity of the plies that are left."""
+    cache: ExpansionCache
+    busy: Int64s
+    """Shared: a hash set of the keys of the nodes that any thread is in."""
+    exchange_nodes: int
+    next_exchange: int
+    unwind_to: int
+    """The search returns to this ply, because of what it has read in the table."""
     frames: Annotated[Array[Frame], Frame * (MAX_PLIES + 1)]
 
 
@@ -83,12 +153,15 @@ def child_key(frame: Frame, child: int) -> Key:
 
 @helper
 def open_frame(prover: Prover, shared: Shared, frame: Frame, plies_left: int) -> int:
-    """List the children of a frame that has its move sets, with what the table knows of them.
+    """List all children of a frame that has its move sets, with what the table knows of them.
 
-    Returns the node's entry if that settles it. If not, the worker's siblings are evaluated.
+    Returns the node's entry if that settles it. Their boards are left in the worker's siblings.
     """
     worker, table = prover.worker, shared.table
     siblings = worker.siblings
+    frame.count = frame.rest.delta = 0
+    if not frame.sets.starts:
+        return refuted(NEVER)
     count = list_safe_children(worker, shared.rules, board_in(frame), frame.sets, frame.moves)
     frame.count = siblings.count = count
     for child in range(count):
@@ -101,19 +174,14 @@ def open_frame(prover: Prover, shared: Shared, frame: Frame, plies_left: int) ->
             refuted(1) if plies_left == 2 else probe(table, child_key(frame, child))
         )
     worker.nodes += count
-    entry = conclusion(frame, plies_left)
-    if entry == UNKNOWN:
-        evaluate(shared.network, siblings, shared.rules)
-    return entry
+    return conclusion(frame, plies_left)
 
 
 @helper
 def conclusion(frame: Frame, plies_left: int) -> int:
     """What the children's entries settle: the mover needs one, and the other player all of them."""
-    if not frame.sets.starts:
-        return refuted(NEVER)
     chosen, best_merit = -1, -NEVER
-    all_settled, longest_proof, shortest_refutation = True, 1, NEVER
+    all_settled, longest_proof, shortest_refutation = frame.rest.delta == 0, 1, NEVER
     for child in range(frame.count):
         entry = frame.entries[child]
         merit = -proven_within(entry) if plies_left & 1 else refuted_within(entry)
@@ -136,12 +204,3 @@ def one_ply_up(entry: int, plies_left: int) -> int:
     if is_proven(entry, plies_left - 1):
         return proven(proven_within(entry) + 1)
     return refuted(refuted_within(entry) + 1)
-
-
-@inline
-def priors_for(prover: Prover, child: int, plies_left: int) -> tuple[int, int]:
-    """φ and δ for a child that has just been evaluated."""
-    siblings = prover.worker.siblings
-    priors = prover.priors[2 * (plies_left - 1 & 1) + siblings.threatened[child]]
-    step = siblings.scores[child] // SCORE_STEP + SCORE_STEPS // 2
-    return priors.phi[step], priors.delta[step]

@@ -39,7 +39,7 @@ _EARLY, _FAVOURITE, _SHORTLIST, _REST = range(4)
 
 
 @inline
-def _child(evaluation: int, threat: int, move: int) -> int:
+def pack_child(evaluation: int, threat: int, move: int) -> int:
     return evaluation << _EVALUATION_SHIFT | threat << MOVE_BITS | move
 
 
@@ -85,7 +85,7 @@ def pick_early(worker: Worker, shared: Shared, node: Node, tt_move: int) -> None
     node.stage, node.rank = _EARLY, -1
     for number in range(count):
         move, evaluation = early[number], -siblings.scores[number]
-        early[node.early_count] = _child(evaluation, siblings.threatened[number], move)
+        early[node.early_count] = pack_child(evaluation, siblings.threatened[number], move)
         node.early_count += move == tt_move or evaluation >= node.cut_off_floor
 
 
@@ -165,11 +165,11 @@ def _list_candidates(worker: Worker, shared: Shared, node: Node, ply: int) -> No
     score_children(shared.policy, stems, shared.rules, siblings.scores)
     for first in range(0, count, _STRIDE):
         scores, moves = load(siblings.scores, first, _STRIDE), load(node.children, first, _STRIDE)
-        store(node.candidates, first, _child(scores, 0, moves))
-    _end_list(node.candidates, count)
+        store(node.candidates, first, pack_child(scores, 0, moves))
+    end_list(node.candidates, count)
     node.candidate_count, node.last_candidate = count, ABOVE_ALL
     best = evaluation_in(next_below(node.candidates, count, ABOVE_ALL))
-    node.policy_floor = _child(best - node.margin, 0, 0)
+    node.policy_floor = pack_child(best - node.margin, 0, 0)
 
 
 @helper
@@ -197,13 +197,13 @@ def _evaluate_moves(worker: Worker, shared: Shared, node: Node, count: int) -> N
     for first in range(0, siblings.count, _STRIDE):
         evaluations = -load(siblings.scores, first, _STRIDE)
         threats, moves = load(siblings.threatened, first, _STRIDE), load(new, first, _STRIDE)
-        store(new, first, _child(evaluations, threats, moves))
+        store(new, first, pack_child(evaluations, threats, moves))
     node.child_count = count
-    _end_list(node.children, count)
+    end_list(node.children, count)
 
 
 @inline
-def _end_list(children: Ints, count: int) -> None:
+def end_list(children: Ints, count: int) -> None:
     store(children, count, load(children, 0, _STRIDE) & 0 | NO_CHILD)
 
 
