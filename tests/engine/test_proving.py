@@ -26,6 +26,7 @@ from gyges_engine.engine.proofs import Proofs, key
 from gyges_engine.engine.prover.inquiry import Inquiry
 from gyges_engine.engine.prover.thread_pool import ThreadPool
 from gyges_engine.engine.root import PlayRoot, Variation
+from gyges_engine.kernel import api
 
 WIN_IN_11 = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 AMPLE = Limit(nodes=ENOUGH_NODES)
@@ -172,6 +173,17 @@ def test_stop_ends_the_provers_turn(engine, monkeypatch):
     search.stop()
     assert search.wait(PATIENCE).best_move in STANDARD.safe_moves()
     assert engine.analyse(STANDARD, Limit(mate=3)).score.win is None
+
+
+def test_a_table_whose_growth_was_stopped_still_gives_true_answers():
+    position = wins_in(7)[0]
+    pool = ThreadPool(position.rules, 64, 1)
+    assert pool.settle(position, [7]).proven == 7
+    pool.stop()
+    api.proof._double_table(pool._memory.shared)
+    pool.resume()
+    assert pool.settle(position, [5]).refuted
+    assert pool.settle(position, [7]).proven == 7
 
 
 def test_each_of_several_lines_is_proven_by_itself(engine):

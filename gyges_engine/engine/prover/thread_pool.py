@@ -160,7 +160,8 @@ class ThreadPool:
     def _race(self, searches: Sequence[Callable[[], Answer]]) -> list[Answer]:
         """This thread only waits, and so can keep the time and hear Ctrl-C."""
         # Imported here, since it would delay the protocol's handshake.
-        from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+        with api.loading():
+            from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
         with ThreadPoolExecutor(len(searches)) as pool:
             try:

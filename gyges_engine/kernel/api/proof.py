@@ -81,7 +81,8 @@ class Memory:
 
     def make_room(self, nodes: int) -> None:
         """Use only as much memory as the nodes need: touching it all would outlast most proofs."""
-        while self.shared.table.buckets < min(nodes // _NODES_PER_BUCKET, self._most_buckets):
+        wanted = min(nodes // _NODES_PER_BUCKET, self._most_buckets)
+        while self.shared.table.buckets < wanted and not self.shared.stop[0]:
             _double_table(self.shared)
 
     def halt(self, halted: bool) -> None:
@@ -150,7 +151,7 @@ class Thread:
 
 @entry
 def _double_table(shared: Shared) -> None:
-    double(shared.table)
+    double(shared.table, shared.stop)
 
 
 @entry

@@ -16,6 +16,7 @@ Each bound is true by itself, so losing an entry, to another board or thread, co
 
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import atomic_load, bit_index, highest_bit
+from gyges_engine.kernel.jit.structs import Ints
 from gyges_engine.kernel.movegen.board import Board, mirrored
 from gyges_engine.kernel.search.table import (
     BUCKET_WORDS,
@@ -137,11 +138,16 @@ def _merged(old: int, new: int) -> int:
 
 
 @inline
-def double(table: Table) -> None:
-    """Spread into as many buckets again, which must be empty. Bucket n goes to 2n and 2n + 1."""
+def double(table: Table, stop: Ints) -> None:
+    """Spread into as many buckets again, which must be empty. Bucket n goes to 2n and 2n + 1.
+
+    A large table takes longer than `stop` may. The entries that are not reached are then lost.
+    """
     words, last = table.words, table.buckets * BUCKET_WORDS - 2
     table.buckets *= 2
     for slot in range(last, -1, -2):
+        if atomic_load(stop, 0):
+            break
         entry, check = words[slot], words[slot + 1]
         if entry != UNKNOWN:
             words[slot] = words[slot + 1] = UNKNOWN
