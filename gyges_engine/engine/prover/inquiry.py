@@ -93,7 +93,7 @@ class Inquiry:
             key(advance(position, move)) in self._careless_draws for move in position.legal_moves()
         ):
             return None
-        defences = _safe_children(position)
+        defences = _safe_children(position) if plies > 2 else {}
         if any(key(after) in self._drawn for after in defences):
             return None
         if not all(self._gather(after, plies - 1) for after in defences):
