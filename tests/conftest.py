@@ -49,6 +49,22 @@ def game_positions():
 
 
 @pytest.fixture
+def proven(monkeypatch, tmp_path):
+    """Puts these rows in place of the shipped index of proven openings. At first there are none."""
+    from gyges_engine.engine import proven_openings
+
+    def use(*rows):
+        path = tmp_path / "proven-openings.txt"
+        path.write_text("\n".join([proven_openings.HEADER, *rows]), encoding="utf-8")
+        monkeypatch.setattr(proven_openings, "INDEX_FILE", path)
+        proven_openings.proven_pairs.cache_clear()
+
+    use()
+    yield use
+    proven_openings.proven_pairs.cache_clear()
+
+
+@pytest.fixture
 def dask(tmp_path):
     """A scheduler with no workers yet."""
     pytest.importorskip("distributed")

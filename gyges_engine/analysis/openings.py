@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from gyges_engine.engine import Score
 from gyges_engine.engine.book import Book, shipped_book
+from gyges_engine.engine.proven_openings import ProvenOpening
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Move, Position, Side
-from gyges_engine.game.board import WIDTH
 from gyges_engine.records import Record
 from gyges_engine.records.record import DRAWN, WIN_FOR
 
@@ -23,24 +23,31 @@ class BookMove(NamedTuple):
     """From 1 for the mover's best. Set-ups that are worth the same share a rank."""
     of: int
     cp: int
-    """For South."""
+    """The estimate for South, even where there is a proof."""
+    proven: ProvenOpening | None = None
 
     @property
     def south_chance(self) -> float:
+        if self.proven:
+            return float(self.proven.winner is Side.SOUTH)
         return Score(cp=self.cp).win_chance
 
 
 def book_moves(position: Position, book: Book | None = None) -> list[BookMove]:
     """Each set-up of the side to move, its best first. There is none off the book."""
-    table = (book or shipped_book()).tables.get(position.rules) if position.in_setup else None
-    if table is None:
-        return []
-    if position.turn is Side.SOUTH:
-        valued = [(pair.south, pair.cp) for pair in table.setups()]
-    else:
-        valued = [(pair.north, pair.cp) for pair in table.replies(tuple(position.cells[:WIDTH]))]
-    scores = [cp for _, cp in valued]
-    return [BookMove(Move(setup=s), scores.index(cp) + 1, len(valued), cp) for s, cp in valued]
+    ranking = (book or shipped_book()).ranking(position.rules) if position.in_setup else None
+    pairs = ranking.choices(position) if ranking else []
+    worths = [pair.worth for pair in pairs]
+    return [
+        BookMove(
+            Move(setup=pair.south if position.turn is Side.SOUTH else pair.north),
+            worths.index(pair.worth) + 1,
+            len(pairs),
+            pair.cp,
+            pair.proven,
+        )
+        for pair in pairs
+    ]
 
 
 class MoveTally(NamedTuple):

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from gyges_engine.analysis.adviser import begin_game, best_lines
 from gyges_engine.analysis.openings import BookMove, book_moves
 from gyges_engine.engine import Engine, Limit, Line, Score
+from gyges_engine.engine.proven_openings import ProvenOpening, proof_after
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.position import advance
 from gyges_engine.records import Node, Record, Verdict
@@ -84,6 +85,11 @@ class MoveReview(Verdict):
     def book_best(self) -> BookMove | None:
         """The book's first choice in place of this set-up."""
         return next(iter(book_moves(self.position)), None)
+
+    @property
+    def proven(self) -> ProvenOpening | None:
+        """The proven pair that this set-up completes, or one that refutes it."""
+        return proof_after(self.position, self.move.setup) if self.move.setup else None
 
 
 def _said(verdict: Verdict) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from gyges_engine.analysis import BookMove, Judgement, MoveReview
 from gyges_engine.analysis.player import PlayerSummary, Results
+from gyges_engine.cli.proven_json import proven_object
 from gyges_engine.engine import Line, Score
 from gyges_engine.records import Record, fitting_rules
 
@@ -38,6 +39,7 @@ def _move_object(review: MoveReview) -> dict[str, object]:
         "held": [_line_object(line) for line in review.held],
         "book": _book_object(review.book),
         "book_best": _book_object(review.book_best),
+        "proven": proven_object(review.proven),
     }
 
 
@@ -45,7 +47,8 @@ def _book_object(entry: BookMove | None) -> dict[str, object] | None:
     if entry is None:
         return None
     worth = {"cp": entry.cp, "south_chance": round(entry.south_chance, 4)}
-    return {"setup": str(entry.move), "rank": entry.rank, "of": entry.of, **worth}
+    place = {"setup": str(entry.move), "rank": entry.rank, "of": entry.of}
+    return {**place, **worth, "proven": proven_object(entry.proven)}
 
 
 def player_object(summary: PlayerSummary, engine: str) -> dict[str, object]:

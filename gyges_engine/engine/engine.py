@@ -22,6 +22,7 @@ from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size, no_room
 from gyges_engine.engine.network import Weights, shipped_weights
 from gyges_engine.engine.proofs import Proofs
+from gyges_engine.engine.proven_openings import is_lost
 from gyges_engine.engine.prover.standby import Standby
 from gyges_engine.engine.proving import Proving
 from gyges_engine.engine.search import Search, launch, stoppable
@@ -328,7 +329,7 @@ class Engine:
             if position.in_setup and position.rules.two_rows:
                 task = replace(task, seed=random.getrandbits(32))
             elif from_book and position.rules.options:
-                task = replace(task, root_moves=random.sample(position.legal_moves(), _OFF_BOOK))
+                task = replace(task, root_moves=_some_setups(position, random))
             if skill < self._table_skill:
                 self._clear()  # Or it would play from a stronger player's memory.
             self._table_is_used, self._table_skill = True, skill
@@ -348,6 +349,12 @@ class Engine:
         deepening = Proving(*parts, self._prover) if task.prove else Deepening(*parts)
         with stoppable(search, clock, deepening.halt):
             return deepening.run()
+
+
+def _some_setups(position: Position, random: Random) -> list[Move]:
+    moves = position.legal_moves()
+    playable = [move for move in moves if not is_lost(position, move.setup or ())] or moves
+    return random.sample(playable, min(len(playable), _OFF_BOOK))
 
 
 def _asks_for_a_move(task: Task, clock: TimeManager) -> bool:

@@ -12,6 +12,7 @@ from math import ceil
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
+from gyges_engine.engine.proven_openings import is_lost
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SETUPS, SIZES, SQUARES, WIDTH
 from gyges_engine.game.setups import HOME_ROW, placed
@@ -142,6 +143,9 @@ class Screening:
                 rows = (looks[at : at + _ORDERS] for at in range(0, len(looks), _ORDERS))
                 looks = [*map(min, *rows)]
             best_first = sorted(range(_ORDERS), key=looks.__getitem__, reverse=True)
+            if side is self._position.turn and layout == HOME_ROW[side]:
+                playable = (at for at in best_first if not is_lost(self._position, SETUPS[at]))
+                best_first = [*playable] or best_first
             ranked = (
                 (looks[order], boards[order * SQUARES : (order + 1) * SQUARES])
                 for order in best_first[: each * TRIES]

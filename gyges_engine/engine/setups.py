@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from gyges_engine.engine.proven_openings import ProvenOpening, proven_pairs, refutation
 from gyges_engine.engine.root import Variation
 from gyges_engine.engine.screening import STAGES, Screening, is_risky
 from gyges_engine.game import Move, Position, Side
@@ -42,7 +43,8 @@ def setup_root(
 class SetupRoot:
     """Alpha-beta over pairs of set-ups. Depth 1 evaluates them; depth N searches N - 1 plies.
 
-    It begins with the allowed set-ups, and with South's if that is on the board.
+    It begins with the allowed set-ups, and with South's if that is on the board. A pair that is
+    proven is never searched, so even depth 1 avoids a set-up that is known to lose.
     """
 
     def __init__(
@@ -50,6 +52,7 @@ class SetupRoot:
     ) -> None:
         self._network, self._rules, self._multipv = memory.network, position.rules.flags, multipv
         self._as_south = position.turn is Side.SOUTH
+        self._game_rules, self._proven = position.rules, proven_pairs(position.rules)
         self._souths: list[bytes] = []
         self._norths: list[bytes] = []
         self._values: list[list[int]] = []
@@ -64,6 +67,9 @@ class SetupRoot:
     def add(self, souths: Iterable[bytes] = (), norths: Iterable[bytes] = ()) -> None:
         """Evaluate the new pairs that these set-ups make."""
         self._souths = [*dict.fromkeys([*self._souths, *souths])]
+        if self._as_south:
+            proofs = (refutation(tuple(south), self._game_rules) for south in self._souths)
+            norths = [*norths, *(bytes(proof.north) for proof in proofs if proof)]
         self._norths = [*dict.fromkeys([*self._norths, *norths])]
         self._values += [[] for _ in self._souths[len(self._values) :]]
         ends = [north.rjust(_HALF, b"\0") for north in self._norths]
@@ -107,6 +113,10 @@ class SetupRoot:
     def _pair(
         self, searcher: Searcher, depth: int, south: int, north: int, alpha: int, beta: int
     ) -> Variation:
+        if proof := self._proven.get((tuple(self._souths[south]), tuple(self._norths[north]))):
+            variation = _variation(proof)
+            self._values[south][north] = variation.value
+            return variation
         if depth == 1:
             return Variation(self._values[south][north], ())
         cells = self._cells(south, north)
@@ -205,6 +215,11 @@ def _board(south: bytes, north: bytes) -> bytes:
 
 def _move(setup: bytes) -> Move:
     return Move(setup=tuple(setup))
+
+
+def _variation(proof: ProvenOpening) -> Variation:
+    value = WIN - proof.plies if proof.winner is Side.SOUTH else proof.plies - WIN
+    return Variation(value, (proof.move,) if proof.move else ())
 
 
 def _further(value: int, plies: int) -> int:

@@ -86,7 +86,12 @@ def base_line(cells: bytes, side: Side) -> int:
     return occupied[0 if side is Side.SOUTH else -1]
 
 
-_MIRROR = itemgetter(*(square + WIDTH - 1 - 2 * (square % WIDTH) for square in range(SQUARES)))
+def mirror_square(square: int) -> int:
+    """The square in its place on the board's mirror image."""
+    return square if square == GOAL else square + WIDTH - 1 - 2 * (square % WIDTH)
+
+
+_MIRROR = itemgetter(*map(mirror_square, range(SQUARES)))
 
 
 def canonical(cells: bytes) -> bytes:

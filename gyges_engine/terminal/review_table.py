@@ -36,6 +36,8 @@ def show_review(screen: Screen, record: Record, reviews: Iterable[MoveReview]) -
     for review in reviews:
         row = _ROW.format(*_cells(record, review), width=width).rstrip()
         screen.say(row, _STYLES.get(review.judgement, ""))
+        if review.proven:
+            screen.say(f"{'':9}Proven: {review.proven}.", "bold")
         for sentence in explain(review):
             screen.say(f"{'':9}{sentence}")
         errors[review.position.turn, review.judgement] += 1

@@ -26,6 +26,7 @@ def explain(review: MoveReview) -> Json:
         "held": [write_line(position, line.pv, line.score) for line in better],
         "book": review.book and write_book_move(review.book),
         "bookBest": review.book_best and write_book_move(review.book_best),
+        "proven": review.proven and str(review.proven),
     }
 
 
@@ -54,4 +55,5 @@ def write_book_move(entry: BookMove) -> Json:
         "rank": entry.rank,
         "of": entry.of,
         "chance": entry.south_chance,
+        "proven": entry.proven and str(entry.proven),
     }

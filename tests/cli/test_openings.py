@@ -14,7 +14,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 @pytest.fixture
-def openings(gyges, monkeypatch):
+def openings(gyges, monkeypatch, proven):
     for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(name, raising=False)
     return lambda *arguments: gyges("openings", "--book", SAMPLE, *arguments)
@@ -74,7 +74,7 @@ def test_the_svg_has_each_pair_in_the_colour_of_whom_it_favours(openings, tmp_pa
     assert red < blue
 
 
-def test_a_book_of_equal_scores_is_drawn(gyges, tmp_path):
+def test_a_book_of_equal_scores_is_drawn(gyges, tmp_path, proven):
     (tmp_path / "flat").write_bytes(Book(1, {Rules.CLASSIC: Table([0] * 8100)}).to_bytes())
     assert f"123321 {'.' * 90}\n" in gyges("openings", "--book", tmp_path / "flat").out
 
@@ -96,8 +96,7 @@ def test_refusals(openings, arguments, cause):
 
 
 def test_the_replies_to_one_set_up(openings):
-    table = Book.load(SAMPLE).tables[Rules.CLASSIC]
-    pairs = table.replies((3, 2, 1, 1, 2, 3))
+    pairs = Book.load(SAMPLE).ranking(Rules.CLASSIC).replies((3, 2, 1, 1, 2, 3))
     answer = json.loads(openings("321123", "--json").out)
     assert (answer["setup"], answer["cp"]) == ("321123", pairs[0].cp)
     assert [reply["cp"] for reply in answer["replies"]] == [pair.cp for pair in pairs]
@@ -112,7 +111,62 @@ def test_the_replies_to_one_set_up(openings):
         (["a1-a4"], "must first set up"),
         (["321123", "--svg", "a.svg"], "leave out SETUP"),
         (["321123", "--rules", "modern+two-rows"], "has no table"),
+        (["321123", "--proven"], "leave out SETUP"),
     ],
 )
 def test_a_set_up_that_cannot_be_answered(openings, arguments, message):
     assert message in openings(*arguments).refusal()
+
+
+WON, LOST = "classic 321123 213321 win 9 a1xb1-e3", "classic 113322 112233 loss 8"
+"""The sample book has 213321 among North's best replies, and 113322 among South's best set-ups."""
+WIN = {"south": "321123", "north": "213321", "winner": "south", "plies": 9, "move": "a1xb1-e3"}
+
+
+def test_proofs_outrank_any_book(openings, proven):
+    proven(WON, LOST)
+    found = json.loads(openings("--json").out)
+    assert len(found["proven"]) == 4
+    assert {**WIN, "north": "123312", "move": "f1xe1-b3"} in found["proven"]
+    *others, _, last = found["setups"]
+    assert (last["setup"], last["win_chance"], last["proven"]["winner"]) == ("223311", 0, "north")
+    assert not any(entry["proven"] for entry in others)
+
+    *_, reply = json.loads(openings("321123", "--json").out)["replies"]
+    assert (reply["rank"], reply["win_chance"], reply["proven"]) == (89, 1, WIN)
+    assert "after 321123 213321, South wins within 9 plies, by a1xb1-e3." in openings("321123").out
+    assert "0.0% (lost) when North sets up best" in openings("113322").out
+    assert "113322  223311    lost      0%  112233 lost," in openings("--top", 48).out
+
+
+@pytest.mark.parametrize("columns", [None, 120, 80])
+def test_the_map_marks_proven_pairs(openings, proven, monkeypatch, columns):
+    proven(WON, LOST)
+    if columns:
+        for name, value in {"FORCE_COLOR": 1, "TERM": "xterm-256color", "COLUMNS": columns}.items():
+            monkeypatch.setenv(name, str(value))
+    *_, picture, key = re.sub("\x1b.*?m", "", openings().out).split("\n\n")
+    marked = {row[:6]: set(row) & set("SN") for row in picture.splitlines() if set(row) & set("SN")}
+    assert marked == {"321123": {"S"}, "113322": {"N"}}
+    assert len(set(map(len, picture.splitlines()))) == 1
+    assert "S: a proven win for South" in key and "N: a proven win for North" in key
+
+
+def test_the_svg_marks_proven_pairs(openings, proven, tmp_path):
+    proven(WON)
+    openings("--svg", tmp_path / "map.svg")
+    picture = ElementTree.parse(tmp_path / "map.svg")
+    titles = [title.text for title in picture.iter(f"{SVG}title") if "Proven" in title.text]
+    assert "Proven: after 321123 213321, South wins within 9 plies, by a1xb1-e3" in titles
+    assert len(titles) + 1 == len([*picture.iter(f"{SVG}circle")]) == 3
+
+
+def test_the_list_of_proven_pairs_needs_no_table(openings, proven):
+    proven(WON, LOST)
+    rows = openings("--proven", "--rules", "classic+two-rows").out.splitlines()[3:]
+    assert [row.split() for row in rows] == [
+        ["113322", "112233", "North", "8"],
+        ["321123", "123312", "South", "9", "f1xe1-b3"],
+    ]
+    assert WIN in json.loads(openings("--proven", "--json").out)["proven"]
+    assert openings("--proven", "--rules", "modern").out.startswith("No pair is proven")

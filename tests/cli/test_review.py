@@ -86,6 +86,19 @@ def test_the_first_releases_reviews_are_replaced_too(review):
     assert new.marks == {4: [14]}
 
 
+@pytest.mark.parametrize("rules", ["classic", "classic+two-rows"])
+def test_a_proven_pair_is_marked(review, proven, rules):
+    proven("classic 113322 223311 win 43 a1xc1-e3", "classic 113322 112233 loss 8")
+    game = b"223311 113322"
+    south, north = json.loads(review("--json", "--rules", rules, stdin=game).out)["moves"]
+    assert (south["proven"]["north"], south["proven"]["winner"]) == ("332211", "north")
+    assert (north["proven"]["plies"], north["proven"]["move"]) == (43, "f1xd1-b3")
+    table = review("--rules", rules, stdin=game).out
+    assert "Proven: after 223311 113322, South wins within 43 plies, by f1xd1-b3." in table
+    assert ("book: 90 of 90 (100%)" in table) == (rules == "classic")
+    assert "Proven" not in review("--rules", "modern", stdin=game).out
+
+
 def test_the_book_on_each_set_up(review, gyges):
     south, north, move = json.loads(review("--json", stdin=b"321123 123321 a1-a4").out)["moves"]
     answer = json.loads(gyges("openings", "321123", "--json").out)

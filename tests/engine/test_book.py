@@ -33,7 +33,7 @@ def sealed(count=1, body=GOOD[24:], version=1):
 
 
 @pytest.fixture(autouse=True)
-def sample_book(monkeypatch):
+def sample_book(monkeypatch, proven):
     book = Book.load(SAMPLE)
     monkeypatch.setattr("gyges_engine.engine.engine.shipped_book", lambda: book)
     return book

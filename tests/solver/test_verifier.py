@@ -45,11 +45,10 @@ def test_version_1_still_verifies():
     [OPENINGS[0], *(pytest.param(path, marks=pytest.mark.slow) for path in OPENINGS[1:])],
     ids=lambda path: path.stem,
 )
-def test_a_published_opening_is_won_for_south(path):
-    rules, south, north = path.stem.split("-")
-    position, plies = verify(path)
+def test_a_published_opening_is_proven(path):
+    rules, south, north = path.stem.rsplit("-", 2)
+    position, _ = verify(path)
     assert position == Position.parse("startpos", rules).play(south).play(north)
-    assert plies % 2 == 1
 
 
 @pytest.mark.parametrize(

@@ -144,3 +144,11 @@ def test_the_explorer_has_the_book(client, plies, count):
         str(it.move) for it in book_moves(after_opening(plies))
     ]
     assert len(book) == count
+
+
+def test_the_explorer_marks_what_is_proven(client, proven):
+    proven("classic 321123 112233 win 9 a1-a4")
+    *others, _, last = client.ask("explore", start="startpos", moves=["321123"])["book"]
+    assert (last["chance"], last["rank"]) == (1, 89)
+    assert last["proven"] == "after 321123 332211, South wins within 9 plies, by f1-f4"
+    assert not any(row["proven"] for row in others)

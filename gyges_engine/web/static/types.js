@@ -51,7 +51,10 @@
 
 /** @typedef {{moves: string[], route: Route | null, score: Score | null}} EngineLine */
 
-/** @typedef {{move: string, rank: number, of: number, chance: number}} BookMove */
+/**
+ * `proven` is a proven result in words.
+ * @typedef {{move: string, rank: number, of: number, chance: number, proven: string | null}} BookMove
+ */
 
 /**
  * The engine's opinion of a move. Only `text` and `seconds` are stored; the rest follows from them.
@@ -66,6 +69,7 @@
  * @property {EngineLine[]} held
  * @property {BookMove | null} book
  * @property {BookMove | null} bookBest
+ * @property {string | null} proven What is proven of a set-up, in words.
  */
 
 /** @typedef {{result: string, termination: string}} Ending */

@@ -38,9 +38,11 @@ export class Explorer {
       played.map((tally) => this.#row(tally.move, counted(tally.games, "game"), results(tally))),
       !played.length && html("p.quiet", {}, "None of them goes on from here."),
       book.length > 0 && html("h2", {}, "The book", html("small", {}, "South's chance")),
-      book.map(({ move, rank, of, chance }) =>
-        this.#row(move, `${rank} of ${of}`, html("span.chance", {}, percent(chance))),
-      ),
+      book.map(({ move, rank, of, chance, proven }) => {
+        const title = proven ? `Proven: ${proven}.` : "";
+        const figure = `${proven ? "proven, " : ""}${percent(chance)}`;
+        return this.#row(move, `${rank} of ${of}`, html("span.chance", { title }, figure));
+      }),
     );
   }
 

@@ -29,12 +29,16 @@ export const title = (move, { judgement }) => `${move}: ${TITLES[judgement] ?? j
  * What a move has led to.
  * @param {Verdict} verdict
  */
-export function consequence({ score, isError, allowsWin, book, bookBest }) {
+export function consequence({ score, isError, allowsWin, book, bookBest, proven }) {
+  const proof = proven && `Proven: ${proven}.`;
   if (book && bookBest) {
     const best =
       book.rank > 1 ? ` Its best is ${bookBest.move}, with ${percent(bookBest.chance)}.` : "";
-    return `The book ranks it ${book.rank} of ${book.of}, and gives South ${percent(book.chance)}.${best}`;
+    const rank = `The book ranks it ${book.rank} of ${book.of}`;
+    if (proof) return `${proof} ${rank}.${best}`;
+    return `${rank}, and gives South ${percent(book.chance)}.${best}`;
   }
+  if (proof) return proof;
   if (!score.winner) return `South's winning chance is ${percent(score.chance)}.`;
   if (isError && allowsWin) return `It lets ${capital(score.winner)} win.`;
   return `${capital(score.winner)} ${score.plies === 1 ? "has won" : "has a forced win"}.`;
