@@ -65,7 +65,15 @@ class Questions:
         return {each: handicap for each, handicap in handicaps.items() if self._is_open(each)}
 
     def is_shortest(self, line: Variation, rank: int) -> bool:
+        if line.plies > ALWAYS_SHORTEST and self._is_outdone(line, rank):
+            return False
         return 0 < line.plies <= MAX_DEPTH and self._about(line, rank) is None
+
+    def _is_outdone(self, line: Variation, rank: int) -> bool:
+        """A line stays on show until the search replaces it, though a shorter proof is known."""
+        after = self._proofs.plies(advance(self._root, line.moves[0])) or MAX_DEPTH
+        at_root = self._proofs.plies(self._root) if rank == 0 and self._allowed is None else 0
+        return min(after + 1, at_root or MAX_DEPTH) < line.plies
 
     def _about(self, line: Variation, rank: int) -> Question | None:
         """A result that only the search has proven is proven again, so that it is kept whole."""
