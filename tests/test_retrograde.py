@@ -1,4 +1,4 @@
-"""The search and the solver claim nothing that a full table of the game denies."""
+"""The search and the solver, apart or together, claim nothing that a full table denies."""
 
 from itertools import combinations_with_replacement, cycle
 
@@ -8,6 +8,8 @@ import referee
 from retrograde import DRAWN, Tablebase
 
 from gyges_engine import Engine, Game, Limit, Position, Rules, Side, batch
+from gyges_engine.engine import proving
+from gyges_engine.engine.prover import thread_pool
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solver import Solver
 
@@ -50,6 +52,14 @@ def sample(request):
     return table, [batch.to_position(board, rules, turn=turn) for board, turn in boards]
 
 
+@pytest.fixture(params=[1, 2])
+def threads(request, monkeypatch):
+    """These proofs are small, so the prover and its second thread must join in early."""
+    monkeypatch.setattr(thread_pool, "GLANCE", 1000)
+    monkeypatch.setattr(proving, "FIRST_TURN", 2000)
+    return request.param
+
+
 def plies_by(table, position, move):
     """The length of best play that begins with this move."""
     if move.is_goal:
@@ -80,20 +90,22 @@ def test_the_table_agrees_with_the_referee(sample):
             assert table[position] == (max(after) + 1 if after and all(after) else DRAWN)
 
 
-def check_analysis(table, position, analysis):
-    """Returns the number of claims."""
+def check_analysis(table, game, analysis):
+    """Returns the number of claims. A repetition can make a win longer than the table has it."""
+    position, repeats = game.position, len(set(game.positions)) < len(game.positions)
     claims = [line for line in analysis.lines if line.score.win is not None]
     for line in claims:
         plies = abs(line.score.win)
         assert (line.score.win > 0) == (plies % 2 == 1)
-        check_claim(plies, plies_by(table, position, line.pv[0]), (position, line))
+        check_claim(plies, true := plies_by(table, position, line.pv[0]), (position, line))
+        assert plies == true or repeats or not line.shortest, (position, line)
         if line is analysis.lines[0]:
             check_claim(plies, table[position], (position, line))
     return len(claims)
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_the_search(sample, threads):
+@pytest.mark.parametrize("prove", [False, True], ids=["alone", "with the prover"])
+def test_the_search(sample, threads, prove):
     """One engine plays on from each position, so its table holds old proofs and repetitions."""
     table, positions = sample
     engine, claims = Engine(hash_mb=1, threads=threads), 0
@@ -102,14 +114,20 @@ def test_the_search(sample, threads):
         while len(game.moves) < (6 if table[position] == DRAWN else 2) and not game.outcome():
             reports = []
             last = engine.analyse(
-                game, Limit(nodes=20_000), multipv=multipv, on_depth=reports.append
+                game, Limit(nodes=20_000), multipv=multipv, prove=prove, on_depth=reports.append
             )
-            claims += sum(check_analysis(table, game.position, each) for each in (*reports, last))
+            claims += sum(check_analysis(table, game, each) for each in (*reports, last))
             game.push(last.best_move)
     assert claims
 
 
-@pytest.mark.parametrize("threads", [1, 2])
+def test_go_mate(sample, threads):
+    table, positions = sample
+    engine = Engine(hash_mb=1, threads=threads)
+    found = (engine.analyse(each, Limit(mate=11, nodes=50_000)) for each in positions)
+    assert sum(map(check_analysis, cycle([table]), map(Game, positions), found))
+
+
 def test_the_solver(sample, threads):
     table, positions = sample
     solver, proven = Solver(positions[0], hash_mb=1, threads=threads), 0
