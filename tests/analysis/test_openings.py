@@ -9,7 +9,7 @@ def tallies(explorer, position):
     return [(str(move), *counts) for move, *counts in explorer.moves(position)]
 
 
-def test_the_book_ranks_for_the_mover():
+def test_the_book_ranks_for_the_mover(proven):
     souths = book_moves(START)
     norths = book_moves(START.play(souths[0].move))
     assert souths[0].cp == max(each.cp for each in souths) == norths[0].cp
