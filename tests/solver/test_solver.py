@@ -7,11 +7,14 @@ import boards
 import pytest
 from engine.oracle import WIN_IN_1, WINS, can_win, label, replay, undecided, wins_in
 
-from gyges_engine import GygesError, Limit, LimitError, Position, solve, verify
+from gyges_engine import GygesError, Limit, LimitError, Move, Position, solve, verify
+from gyges_engine.engine.prover import priors, thread_pool
+from gyges_engine.kernel.proof import expansion_cache
 from gyges_engine.solver import verifier
 from gyges_engine.solver.solver import Solver
 
 HELIOS_TEST = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
+DEEP = Position.parse("133020/100000/002000/003300/001000/021200 n")
 BLOCKED = Position.parse("303030/222211/000001/130000/000000/000000", "helios")
 
 
@@ -32,10 +35,16 @@ def mirrored(position):
     return Position.parse("/".join(row[::-1] for row in rows) + str(position)[-2:], position.rules)
 
 
+@pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("plies", [3, 5, 7, 9, 11])
-def test_every_known_win_is_solved_at_its_distance_and_its_proof_verifies(plies, tmp_path):
+def test_every_known_win_is_solved_at_its_distance_and_its_proof_verifies(
+    plies, threads, tmp_path, monkeypatch
+):
+    if threads > 1:  # Or the first thread would settle most of them alone.
+        monkeypatch.setattr(thread_pool, "GLANCE", 500)
     for position in wins_in(plies):
-        solution = solve(position, Limit(), shortest=True, proof=tmp_path / "proof")
+        proof = tmp_path / "proof"
+        solution = solve(position, Limit(), shortest=True, threads=threads, proof=proof)
         assert (solution.result, solution.plies) == ("win", plies), label(position)
         assert solution.shortest
         assert len(solution.pv) == plies
@@ -96,6 +105,49 @@ def test_a_full_table_only_slows_it(buckets, threads):
         solution = solver.solve(position, Limit(mate=9), shortest=True)
         assert (position, solution.plies) in WINS
         verifier.check(solver.proof(position, solution.plies), label(position))
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_every_defence_is_covered_though_few_are_opened_and_memory_is_short(threads, monkeypatch):
+    """The cache's rings go round many times, and the policy ranks even two defences."""
+    monkeypatch.setitem(priors.DEFENDER, "few", 0)
+    monkeypatch.setitem(priors.DEFENDER, "first_batch", 1)
+    monkeypatch.setattr(thread_pool, "roles", priors.roles.__wrapped__)
+    solver = Solver(DEEP, hash_mb=1, threads=threads)
+    solution = solver.solve(DEEP, Limit())
+    assert solution.result == "win"
+    verifier.check(solver.proof(DEEP, solution.plies), label(DEEP))
+
+
+def test_a_torn_record_in_the_expansion_cache_is_not_believed():
+    """Each record is made to say that its first child is its only one."""
+    solver = Solver(DEEP, hash_mb=1)
+    assert not solver.pool.ask(DEEP, 63, 10_000).proven
+    cache = solver.pool._threads[0]._prover.cache
+    index, words = (each.owner.cast("B").cast("q") for each in (cache.index, cache.words))
+    assert len(set(index)) > 20
+    for first in set(index):
+        words[first + expansion_cache._DELTA], words[first + expansion_cache._COUNT] = 0, 1
+    solution = solver.solve(DEEP, Limit())
+    assert solution.result == "win"
+    verifier.check(solver.proof(DEEP, solution.plies), label(DEEP))
+
+
+@pytest.mark.parametrize("plies", [62, 63])
+def test_the_root_has_every_safe_child_with_its_numbers(plies):
+    position = Position.parse("standard")
+    pool = Solver(position, hash_mb=1).pool
+    pool.ask(position, plies, 30_000)
+    children = pool.children(position, plies)
+    reached = {position.play(Move.from_code(child.move)) for child in children}
+    assert reached == set(map(position.play, position.safe_moves()))
+    assert all(child.proof_number and child.disproof_number for child in children)
+
+
+def test_the_sample_game_of_the_rules_was_resigned_in_a_won_position():
+    position = Position.parse("200100/200200/003113/003000/002300/001000 s", "modern")
+    solution = solve(position, Limit(), shortest=True)
+    assert (str(solution), str(solution.move)) == ("win in 3", "d1xc4-b1")
 
 
 def test_threads_prove_the_same_distance(tmp_path):

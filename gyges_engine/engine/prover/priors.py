@@ -33,30 +33,18 @@ class Curve(NamedTuple):
 _LEAST_LEAD, _USUAL_LEAD, _MOST_LEAD = -1000, 500, 2000
 _UNIT = 1 << 18
 
-TO_PROVE_AN_ATTACK = Curve(0.8, 370)
-TO_PROVE_A_THREAT = Curve(1, 260)
-TO_PROVE_A_QUIET_MOVE = Curve(4, 330)
+TO_PROVE_AN_ATTACK = Curve(0.7, 390)
+TO_PROVE_A_THREAT = Curve(1, 245)
+TO_PROVE_A_QUIET_MOVE = Curve(4.3, 280)
 """It leaves far more defences than a threat does."""
-TO_REFUTE_AN_ATTACK = Curve(2, -200)
-TO_REFUTE_A_MOVE = Curve(1, -200)
+TO_REFUTE_AN_ATTACK = Curve(2.8, -190)
+TO_REFUTE_A_MOVE = Curve(1, -250)
 
 # The kernel's `Role` explains these.
-ATTACKER = {"few": 0, "first_batch": 6, "threat_bonus": 400, "rest_bonus": 60}
-DEFENDER = {"few": 20, "first_batch": 3, "threat_bonus": 0, "rest_bonus": 150}
-ATTACKER_RATIOS = {
-    "surcharge": 1,
-    "patience": 1.2,
-    "least_growth": 1.2,
-    "crowding": 1,
-    "crowding_new": 1,
-}
-DEFENDER_RATIOS = {
-    "surcharge": 1.4,
-    "patience": 2.5,
-    "least_growth": 1.25,
-    "crowding": 256,
-    "crowding_new": 256,
-}
+ATTACKER = {"few": 0, "first_batch": 7, "threat_bonus": 350, "rest_bonus": 100}
+DEFENDER = {"few": 22, "first_batch": 3, "threat_bonus": 0, "rest_bonus": 150}
+ATTACKER_RATIOS = {"surcharge": 1, "patience": 1.2, "least_growth": 1.2, "crowding": 1}
+DEFENDER_RATIOS = {"surcharge": 1.3, "patience": 3, "least_growth": 1.25, "crowding": 16}
 
 
 def _for_the_attacker(score: int, _threatened: bool) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """The open children of the nodes that were expanded last.
 
-Df-pn comes back to a node again and again. Reading its children from here costs a tenth as much as
+Df-pn comes back to a node again and again. Reading its children from here costs far less than
 listing and evaluating them, whichever thread did that.
 
 Each thread writes records round and round its own ring, and an index says where a board's record

@@ -66,8 +66,7 @@ def _select(prover: Prover, frame: Frame, role: Role) -> tuple[int, int]:
         delta = frame.deltas[child]
         if delta < second:
             if atomic_load(prover.busy, _busy_slot(prover, frame, child)) == frame.key_words[child]:
-                crowding = role.crowding if frame.entries[child] else role.crowding_new
-                delta = min(delta * crowding // ONE, UNLIMITED - 1)
+                delta = min(delta * role.crowding // ONE, UNLIMITED - 1)
             second = min(second, max(first, delta))
             if delta < first:
                 chosen, first = child, delta

@@ -110,7 +110,6 @@ class Role(Struct):
     """And until that δ has grown by this factor."""
     crowding: int
     """The factor on the δ of a child in which another thread is at work."""
-    crowding_new: int
 
 
 @struct
