@@ -187,7 +187,7 @@ def main(
     folder: Annotated[Path, typer.Argument(help="Holds the work to resume from.")],
     time: Annotated[float, typer.Option(min=0, help="Seconds for this run.")],
     threads: Annotated[int, typer.Option(min=1, max=MAX_THREADS, help="Tasks at once.")] = 1,
-    hash_mb: Annotated[int, typer.Option("--hash", help="MB for each thread's table.")] = 1024,
+    hash_mb: Annotated[int, typer.Option("--hash", help="MB for the table.")] = 1024,
     pair: Annotated[
         list[str] | None, typer.Option(help='Begin with this, as in "classic 213312 113322".')
     ] = None,

@@ -58,7 +58,7 @@ def command(
     ] = False,
     threads: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, max=MAX_THREADS, help="Threads, or tasks at once."),
+        typer.Option(metavar="N", min=1, max=MAX_THREADS, help="Threads, or a cluster's tasks."),
     ] = None,
     hash_mb: HashOption = 256,
     as_json: JsonOption = False,
@@ -74,7 +74,7 @@ def command(
     ] = None,
     task_nodes: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="The size of a task, with --out or --scheduler."),
+        typer.Option(metavar="N", min=1, help="The first tasks' size: --out, --scheduler."),
     ] = None,
 ) -> None:
     """Prove a win or a loss for the side to move. A draw is unknown.

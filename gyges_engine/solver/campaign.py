@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -18,12 +19,18 @@ from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, open_poo
 from gyges_engine.solver import verifier
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of, safe_children
 from gyges_engine.solver.proof_file import Proof, Step
-from gyges_engine.solver.proof_tree import ProofTree
+from gyges_engine.solver.proof_tree import Node, ProofTree
 from gyges_engine.solver.solution import Solution
 from gyges_engine.solver.tasks import Task, TaskWorker
 
 LOG = LogFormat("solving.jsonl", "gyges-solving", 1)
 TASK_NODES = 10_000_000
+_SHARE_UNDER_WAY = 8
+"""Tasks grow with the proof, since every split costs work. Together, those that are under way may
+take one part in so many of the nodes so far."""
+_LOCAL_SLICES, _CLUSTER_SLICES = 128, 32
+"""A task takes at least this part of its size, whatever its thresholds."""
+_LEAST_SECONDS = 0.001
 
 
 class Campaign:
@@ -33,7 +40,9 @@ class Campaign:
         self._position, self._hash_mb, self._task_nodes = position, hash_mb, task_nodes
         self._trees = {"win": ProofTree(position, True), "loss": ProofTree(position, False)}
         self._spent = dict.fromkeys(self._trees, 0)
-        self._tasks = self._proven = 0
+        self._tasks = self._proven = self._under_way = 0
+        self._is_local, self._threads = True, 1
+        self._pauses: dict[tuple[str, tuple[str, ...]], JsonObject] = {}
         self._began = perf_counter()
         self._seconds: float | None = None
 
@@ -47,8 +56,14 @@ class Campaign:
         notify: Callable[[str], None],
         on_progress: Callable[[Progress], object],
     ) -> None:
-        """Until there is a result, or the time is up."""
-        self._seconds = seconds
+        """Until there is a result, or the time is up.
+
+        On this machine, `concurrency` threads share one table and one task at a time. As many
+        processes, each with a table of its own, would repeat most of each other's work.
+        """
+        self._seconds, self._is_local = seconds, scheduler is None
+        if self._is_local:
+            self._threads, concurrency = concurrency or 1, 1
         with ExitStack() as stack:
             journal = None
             if folder is not None:
@@ -62,18 +77,31 @@ class Campaign:
             pool = stack.enter_context(
                 open_pool(TaskWorker, concurrency=concurrency, scheduler=scheduler, notify=notify)
             )
-            for record in pool.map(TaskWorker.run, self):
-                if journal is not None:
+            for answer in pool.map(TaskWorker.run, self):
+                if (record := self._receive(answer)) is not None and journal is not None:
                     journal.append(record)
-                self._apply(record)
                 on_progress(progress := self._progress())
-                if self._is_over() or (seconds is not None and progress.time >= seconds):
+                is_late = seconds is not None and progress.time >= seconds
+                if self._is_over() or (is_late and record is not None):
                     return
+
+    def _receive(self, answer: JsonObject) -> JsonObject | None:
+        """Apply a task's answer, and give the line for the log. Pauses wait for the next line."""
+        self._under_way -= 1
+        self._apply(answer)
+        result, path = answer["result"], answer["path"]
+        if "paused" in answer:
+            nodes = answer["nodes"] + self._pauses.get((result, path), {}).get("nodes", 0)
+            self._pauses[result, path] = answer | {"nodes": nodes}
+            return None
+        pauses, self._pauses = list(self._pauses.values()), {}
+        return answer | {"before": pauses} if pauses else answer
 
     def _resume(self, journal: Journal, path: Path) -> None:
         for number, record in enumerate(journal.records(), 1):
             try:
-                self._apply(record)
+                for each in *record.get("before", ()), record:
+                    self._apply(each)
             except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
                 raise JobError(f"{path}, record {number}: {_damage(error)}") from None
 
@@ -84,8 +112,10 @@ class Campaign:
             moves = " ".join(record["path"])
             raise GygesError(f"no earlier record leads to {moves}, so a line is missing or damaged")
         self._spent[record["result"]] += record["nodes"]
-        self._tasks += 1
-        if "steps" in record:
+        self._tasks += "paused" not in record
+        if "paused" in record:
+            tree.pause(node, *map(float, record["paused"]))
+        elif "steps" in record:
             self._proven += 1
             tree.prove(node, int(record["plies"]), map(Step.parse, record["steps"]))
         elif "refuted" in record:
@@ -108,11 +138,29 @@ class Campaign:
 
         for result in sorted(odds, key=turn):
             if not self._is_over() and (leaf := self._trees[result].take_leaf()):
-                path = tuple(str(node.move) for node in leaf.lineage() if node.move)[::-1]
-                left = self._seconds and self._seconds - (perf_counter() - self._began)
-                limits = self._task_nodes, left, self._hash_mb
-                return Task(result, path, leaf.position, leaf.attacks, *limits)
+                self._under_way += 1
+                return self._task_for(result, leaf)
         raise StopIteration
+
+    def _task_for(self, result: str, leaf: Node) -> Task:
+        """A pause pays only if the next task for that leaf has the same table."""
+        nodes = max(self._task_nodes, self._spent[result] // (_SHARE_UNDER_WAY * self._under_way))
+        left = math.inf if self._seconds is None else self._seconds - (perf_counter() - self._began)
+        unlogged = sum(pause["nodes"] for pause in self._pauses.values())
+        least = self._task_nodes // _LOCAL_SLICES if self._is_local else nodes // _CLUSTER_SLICES
+        return Task(
+            result=result,
+            path=tuple(str(node.move) for node in leaf.lineage() if node.move)[::-1],
+            position=leaf.position,
+            attacks=leaf.attacks,
+            thresholds=leaf.thresholds(),
+            may_pause=self._is_local and unlogged < nodes and left > 0,
+            least_nodes=max(least, 1),
+            nodes=nodes,
+            seconds=None if self._seconds is None else max(left, _LEAST_SECONDS),
+            hash_mb=self._hash_mb,
+            threads=self._threads,
+        )
 
     def _is_over(self) -> bool:
         roots = [tree.root for tree in self._trees.values()]

@@ -1,4 +1,7 @@
-"""The top of a long proof: a best-first proof-number search, whose leaves are whole tasks."""
+"""The top of a long proof: a best-first proof-number search, whose leaves are whole tasks.
+
+Its numbers and thresholds follow the rules of the kernel's search, which goes on below the leaves.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +9,14 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from gyges_engine.engine.prover.priors import ATTACKER_RATIOS, DEFENDER_RATIOS
 from gyges_engine.game import Move, Position
 from gyges_engine.game.board import canonical
 from gyges_engine.game.position import advance
 from gyges_engine.solver.proof_file import Step
+
+_SURCHARGE = DEFENDER_RATIOS["surcharge"]
+_LEAST_GROWTH = 1.25
 
 
 @dataclass(eq=False, slots=True)
@@ -30,6 +37,25 @@ class Node:
     @property
     def is_settled(self) -> bool:
         return self.proof_number == 0 or self.disproof_number == 0
+
+    def thresholds(self) -> tuple[float, float]:
+        """The proof and disproof number at which another leaf would become the most promising."""
+        if (parent := self.parent) is None:
+            return math.inf, math.inf
+        for_proof, for_disproof = parent.thresholds()
+        rivals = [each for each in parent.children.values() if each.has_work and each is not self]
+        if parent.attacks:
+            rival = min((each.proof_number for each in rivals), default=math.inf)
+            for_proof = min(for_proof, rival * ATTACKER_RATIOS["patience"])
+            for_disproof += self.disproof_number - parent.disproof_number
+        else:
+            rival = min((each.disproof_number for each in rivals), default=math.inf)
+            for_disproof = min(for_disproof, rival * DEFENDER_RATIOS["patience"])
+            for_proof = self.proof_number + (for_proof - parent.proof_number) / _SURCHARGE
+        return (
+            max(for_proof, self.proof_number * _LEAST_GROWTH),
+            max(for_disproof, self.disproof_number * _LEAST_GROWTH),
+        )
 
     def lineage(self) -> Iterator[Node]:
         node: Node | None = self
@@ -86,6 +112,13 @@ class ProofTree:
         node.proof_number, node.disproof_number, node.has_work = math.inf, 0, False
         self._back_up(node)
 
+    def pause(self, leaf: Node, proof_number: float, disproof_number: float) -> None:
+        """Give a leaf new numbers, and leave it open for another task."""
+        if leaf.children or leaf.is_settled or not min(proof_number, disproof_number) > 0:
+            raise ValueError("only an open leaf can pause")
+        leaf.proof_number, leaf.disproof_number, leaf.has_work = proof_number, disproof_number, True
+        self._back_up(leaf)
+
     def split(self, node: Node, children: Iterable[tuple[Move, float, float]]) -> None:
         """Give a leaf its children, each with its proof and disproof numbers."""
         earlier = {each.position for each in node.lineage()}
@@ -110,6 +143,7 @@ class ProofTree:
                 continue
             for_proof, for_disproof = (min, sum) if node.attacks else (sum, min)
             node.proof_number = for_proof([child.proof_number for child in children])
+            node.proof_number *= 1 if node.attacks else _SURCHARGE
             node.disproof_number = for_disproof([c.disproof_number for c in children])
             node.has_work = not node.is_settled and any(child.has_work for child in children)
             if node.proof_number == 0 and node.attacks:

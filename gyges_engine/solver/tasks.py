@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import Limit
-from gyges_engine.engine.prover.thread_pool import OutOfTime
+from gyges_engine.engine.prover.thread_pool import OutOfTime, ThreadPool
 from gyges_engine.game import Move, Position
 from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.solver.solver import Solver
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.api.proof import Answer
 
 _SETTLED = 1 << 61
 
@@ -21,9 +25,19 @@ class Task:
     path: tuple[str, ...]
     position: Position
     attacks: bool
+    thresholds: tuple[float, float]
+    """It ends early once its proof or its disproof number has reached these."""
+    may_pause: bool
+    """If it ends so, the leaf is not split, and a later task goes on with it."""
+    least_nodes: int
     nodes: int
     seconds: float | None
     hash_mb: int
+    threads: int
+
+    def has_a_rival(self, answer: Answer) -> bool:
+        for_proof, for_disproof = self.thresholds
+        return answer.proof_number >= for_proof or answer.disproof_number >= for_disproof
 
 
 class TaskWorker:
@@ -33,21 +47,20 @@ class TaskWorker:
         self._solver: Solver | None = None
 
     def run(self, task: Task) -> JsonObject:
-        """The line for the log: a sub-proof, a refutation, or the leaf's children."""
+        """A sub-proof, a refutation or the leaf's children, for the log; or else its numbers."""
         position, plies = task.position, MAX_DEPTH - task.attacks
-        solver = self._solver = self._solver or Solver(position, hash_mb=task.hash_mb)
-        pool = solver.pool
+        solver = self._solver or Solver(position, hash_mb=task.hash_mb, threads=task.threads)
+        self._solver, pool = solver, solver.pool
         pool.begin(Limit(time=task.seconds), position.turn)
-        try:
-            answer = pool.ask(position, plies, task.nodes)
-        except OutOfTime:
-            answer = pool.glance(position, plies)
+        answer = _search(pool, task, plies)
         record: JsonObject = {"result": task.result, "path": task.path, "nodes": pool.nodes}
         if answer.proven:
             steps = solver.proof(position, answer.proven).steps
             return record | {"plies": answer.proven, "steps": list(map(str, steps))}
         if answer.refuted:
             return record | {"refuted": True}
+        if task.may_pause and task.has_a_rival(answer):
+            return record | {"paused": [answer.proof_number, answer.disproof_number]}
         children = []
         for child in pool.children(position, plies):
             numbers = child.proof_number, child.disproof_number
@@ -60,3 +73,16 @@ class TaskWorker:
 
     def close(self) -> None:
         """It holds nothing but memory."""
+
+
+def _search(pool: ThreadPool, task: Task, plies: int) -> Answer:
+    try:
+        while True:
+            nodes = max(task.least_nodes, min(pool.nodes // 3, task.nodes - pool.nodes))
+            answer = pool.ask(task.position, plies, nodes)
+            if answer.proven or answer.refuted or pool.nodes >= task.nodes:
+                return answer
+            if task.has_a_rival(answer):
+                return answer
+    except OutOfTime:
+        return pool.glance(task.position, plies)

@@ -1,6 +1,7 @@
 """Long proofs: tasks on real processes, a kill, and a cluster."""
 
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from engine.oracle import PATIENCE, replay
 
 from gyges_engine import Position, verify
 from gyges_engine.solver.campaign import LOG
+from gyges_engine.solver.proof_tree import ProofTree
+from gyges_engine.solver.tasks import Task, TaskWorker
 
 POSITION = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 SOLVE = ["solve", *str(POSITION).split(), "--rules", "helios", "--json"]
@@ -77,6 +80,7 @@ def test_a_folder_of_another_position_is_refused(gyges, tmp_path):
         ({"result": "win", "path": 3, "nodes": 1}, "a field has the wrong kind of value"),
         ({"result": "draw", "path": [], "nodes": 1}, "neither win nor loss"),
         ({"result": "win", "path": [], "nodes": 1, "children": [["a6-a5", 1, 1]]}, "illegal"),
+        ({"before": [{"result": "win", "path": [], "nodes": 1, "paused": [0, 1]}]}, "record 1"),
     ],
 )
 def test_a_damaged_log_proves_nothing(gyges, tmp_path, record, cause):
@@ -97,6 +101,53 @@ def test_time_ends_a_run_that_can_go_on_later(gyges, tmp_path):
     run = gyges("solve", "--out", tmp_path, "--time", 0.2, "--task-nodes", 10**12, "--json")
     assert json.loads(run.out)["result"] == "unknown"
     assert len(list(LOG.records(tmp_path))) == 1
+
+
+def test_a_leaf_may_grow_until_a_rival_is_more_promising():
+    tree = ProofTree(Position.parse("standard"), attacks=True)
+    assert tree.root.thresholds() == (math.inf, math.inf)
+    attacks = tree.root.position.safe_moves()
+    tree.split(tree.root, [(attacks[0], 100, 1), (attacks[1], 1000, 1)])
+    leaf = tree.take_leaf()
+    assert leaf.move == attacks[0]
+    assert 1000 <= (room := leaf.thresholds()[0]) < 2000
+
+    defences = leaf.position.safe_moves()
+    tree.split(leaf, [(defences[0], 10, 5), (defences[1], 500, 50)])
+    leaf = tree.take_leaf()
+    for_proof, for_disproof = leaf.thresholds()
+    assert leaf.move == defences[0]
+    assert 100 < for_proof <= room - 500
+    assert 50 <= for_disproof < math.inf
+
+
+@pytest.mark.parametrize(
+    ("thresholds", "may_pause", "field", "nodes"),
+    [
+        ((1, math.inf), True, "paused", 5000),
+        ((math.inf, 1), False, "children", 5000),
+        ((math.inf, math.inf), True, "children", 100_000),
+    ],
+)
+def test_a_task_ends_at_a_threshold_or_with_its_nodes(thresholds, may_pause, field, nodes):
+    leaf = "win", (), Position.parse("standard"), True
+    record = TaskWorker().run(Task(*leaf, thresholds, may_pause, 5000, 100_000, None, 1, 1))
+    assert record[field]
+    assert nodes <= record["nodes"] < nodes + 7000
+
+
+def test_pauses_are_logged_with_the_next_task_and_count_after_resuming(gyges, tmp_path):
+    arguments = "solve", "--out", tmp_path, "--task-nodes", 50_000, "--json", "--time"
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        first = json.loads(gyges(*arguments, 1).out)
+        records = list(LOG.records(tmp_path))
+        if pauses := [pause for record in records for pause in record.get("before", ())]:
+            break
+        assert time.monotonic() < deadline
+    assert first["nodes"] == sum(each["nodes"] for each in records + pauses)
+    second = json.loads(gyges(*arguments, 0.001).out)
+    assert second["nodes"] == first["nodes"] + list(LOG.records(tmp_path))[-1]["nodes"]
 
 
 def test_on_a_cluster(gyges, tmp_path, dask):
