@@ -1,7 +1,14 @@
-"""The solver against other ways to find a win, on two threads, and against another engine."""
+"""The solver against the release, other ways to find a win and another engine; and on threads."""
 
+import functools
+import math
 import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
 from time import perf_counter
+from typing import NamedTuple
 
 import pytest
 from engine.oracle import wins_in
@@ -9,12 +16,45 @@ from racing import ratios
 
 from gyges_engine import Engine, Limit, Position, Score, solve
 from gyges_engine.benchmark.positions import built_in
+from gyges_engine.engine.prover import priors, thread_pool
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.solver.solver import Solver
 
 PEER_ENGINE = os.environ.get("GYGES_PEER_ENGINE")
 HELIOS_TEST = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 NODES = 1_000_000
+
+RELEASE = os.environ.get("GYGES_RELEASE", "")
+RELEASE_SECONDS = 1.5
+DEEP = Path(__file__).with_name("deep.txt").read_text("ascii").splitlines()
+"""Positions from engine games, a few plies before a long search saw the win. Not all are won."""
+SOLVE_EACH = """
+import math, signal, sys
+from time import process_time
+from gyges_engine import Limit, Position, solve
+seconds, threads, *positions = sys.argv[1:]
+signal.signal(signal.SIGPROF, signal.default_int_handler)
+solve(Position.parse(), Limit(nodes=100_000))
+for position in map(Position.parse, positions):
+    began = process_time()
+    try:
+        signal.setitimer(signal.ITIMER_PROF, float(seconds))
+        solution = solve(position, Limit(), threads=int(threads))
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        print(*((process_time() - began, solution.time) if solution.plies else [math.inf] * 2))
+    except KeyboardInterrupt:
+        print(math.inf, math.inf)
+"""
+"""The limit is on processor time, which other programs disturb least."""
+
+needs_a_timer = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no processor timer")
+needs_a_release = pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+needs_two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
+
+
+class Times(NamedTuple):
+    processor: float
+    elapsed: float
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +87,8 @@ def alpha_beta(position):
 @pytest.mark.parametrize("method", ["proof_numbers", "threats_only", "every_move", "alpha_beta"])
 def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, method):
     if method == "threats_only":
-        monkeypatch.setattr("gyges_engine.engine.prover.priors._TO_PROVE_A_QUIET_MOVE", 10**11)
+        monkeypatch.setattr(priors, "TO_PROVE_A_QUIET_MOVE", priors.Curve(10**8, math.inf))
+        monkeypatch.setattr(thread_pool, "roles", functools.cache(priors.roles.__wrapped__))
     proves = {"every_move": every_move, "alpha_beta": alpha_beta}.get(method, proof_numbers)
     proven = benchmark.pedantic(lambda: sum(bool(proves(position)) for position in promising))
     benchmark.extra_info["proven"] = proven
@@ -55,18 +96,63 @@ def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, metho
     assert proven
 
 
-@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
-@pytest.mark.parametrize("shortest", [False, True])
-def test_solver_on_two_threads(benchmark, promising, shortest):
-    """The time to settle what takes one thread a while."""
-    limit = Limit(mate=11 if shortest else None, nodes=5 * NODES)
-    tried = ((p, solve(p, limit, shortest=shortest)) for p in promising[:25])
+def solve_each(python, positions, seconds, threads=1):
+    """For each position, its processor and elapsed seconds; infinite if it is not proven."""
+    # Isolated, the release's Python imports the package that it installed.
+    command = [python, *(["-I"] if python == RELEASE else []), "-c", SOLVE_EACH]
+    command += [str(seconds), str(threads), *positions]
+    lines = subprocess.check_output(command, encoding="utf-8").splitlines()
+    return [Times(*map(float, line.split())) for line in lines]
+
+
+@functools.cache
+def on_one_thread(python):
+    return solve_each(python, DEEP, RELEASE_SECONDS if python == RELEASE else RELEASE_SECONDS / 3)
+
+
+@needs_a_timer
+@needs_a_release
+def test_deep_against_the_release(benchmark, target):
+    """The time for each position in which we prove as many as the release does in its 1.5 s."""
+    ours, theirs = benchmark.pedantic(lambda: list(map(on_one_thread, (sys.executable, RELEASE))))
+    count = sum(times.processor <= RELEASE_SECONDS for times in theirs)
+    ranked = sorted(times.processor for times in ours)
+    benchmark.extra_info.update(proven=count, seconds=ranked[count - 1])
+    print(f" {count} of {len(DEEP)} in {ranked[count - 1]:.3f} s each;", end="")
+    print(f" {sum(map(math.isfinite, ranked))} in {RELEASE_SECONDS / 3} s")
+    target(1 / 3, "x", [ranked[count - 1] / RELEASE_SECONDS])
+
+
+@needs_a_timer
+@needs_two_cores
+@pytest.mark.parametrize(
+    "python",
+    [sys.executable, pytest.param(RELEASE, marks=needs_a_release)],
+    ids=["ours", "release"],
+)
+def test_deep_on_two_threads(benchmark, target, python):
+    """The total time of the proofs that take one thread from 0.1 to 0.5 s."""
+    timed = zip(DEEP, on_one_thread(python), strict=True)
+    hard = [position for position, times in timed if 0.1 < times.processor <= RELEASE_SECONDS / 3]
+
+    def seconds(threads):
+        return sum(times.elapsed for times in solve_each(python, hard, 60, threads))
+
+    gains = ratios(benchmark, 3, one_s=lambda: seconds(1), two_s=lambda: seconds(2))
+    print(f" {len(hard)} proofs:", *(f"{gain:.2f}" for gain in gains))
+    if python != RELEASE:
+        target(1.7, "x", gains, at_least=True)
+
+
+@needs_two_cores
+def test_shortest_on_two_threads(benchmark, promising):
+    """The time to rule out faster wins, where that takes one thread a while."""
+    limit = Limit(mate=11, nodes=5 * NODES)
+    tried = ((p, solve(p, limit, shortest=True)) for p in promising[:25])
     hard = [p for p, s in tried if s.plies and 0.3 * NODES < s.nodes < limit.nodes]
 
     def seconds(threads):
-        solutions = [
-            solve(p, Limit(mate=limit.mate), shortest=shortest, threads=threads) for p in hard
-        ]
+        solutions = [solve(p, Limit(mate=11), shortest=True, threads=threads) for p in hard]
         assert all(solution.result == "win" for solution in solutions)
         return sum(solution.time for solution in solutions)
 
