@@ -91,7 +91,7 @@ class Solver:
     ) -> list[Move]:
         """It ends early if the table has lost part of it, and there is no time to find that."""
         line: list[Move] = []
-        while position.safe_moves() and plies > 2:
+        while plies > 2:  # With two left, and only then, there is no safe move.
             step = (first, plies) if first and not line else self._next(position, plies, exact)
             if step is None:
                 return line

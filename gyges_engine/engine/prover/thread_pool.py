@@ -150,7 +150,8 @@ class ThreadPool:
         nodes = int(min(nodes, self._node_limit - self.nodes))
         if nodes <= 0 or self._is_over():
             raise OutOfTime
-        self._memory.make_room(self._nodes_before + self.nodes + nodes)
+        # Only one thread can grow the table, and a proof seldom takes its whole last turn.
+        self._memory.make_room(self._nodes_before + self.nodes + nodes // 2)
         threads = self._threads if nodes > GLANCE else self._threads[:1]
         question = *_view(position), plies, -(-nodes // len(threads))
         searches = [functools.partial(t.ask, *question, exhaustive=exhaustive) for t in threads]
