@@ -129,7 +129,6 @@ class Campaign:
 
     def __next__(self) -> Task:
         """There may be no task now, and more once those that are running have ended."""
-
         roots = {result: tree.root for result, tree in self._trees.items() if tree.root.has_work}
         odds = {result: root.proof_number / root.disproof_number for result, root in roots.items()}
 
