@@ -6,9 +6,13 @@ int32, and the CRC-32 of everything else in the file as uint32. A zlib stream fo
 In version 2 the count is that of the heads, and the int32 is 0. Each head is its name, padded with
 zeros to 8 bytes, its width as uint32, and then:
 
-    value    int16: the hidden weights by row and unit, and the output weights; int32: the bias
-    policy   int16: the hidden weights by row and unit, the output weights by output and unit, and
-             the outputs' biases
+    value      int16: the hidden weights by row and unit, and the output weights; int32: the bias
+    mirrored   as `value`, with each array twice: for a mover who is not threatened, and one who is.
+               A hidden weight is one uint8, which stands for 4 × (byte - 128).
+    policy     int16: the hidden weights by row and unit, the output weights by output and unit, and
+               the outputs' biases
+
+A file has one value head, of either kind.
 
 Version 1 is a value head alone, whose width and bias are the header's two numbers.
 """
@@ -32,6 +36,7 @@ from gyges_engine.kernel.api.network_shape import (
     POLICY_OUTPUTS,
     POLICY_ROWS,
     ROWS,
+    TABLES,
 )
 
 if TYPE_CHECKING:
@@ -56,17 +61,35 @@ class Head(NamedTuple):
     output: bytes = b""
     bias: bytes = b""
 
+    @property
+    def kind(self) -> str:
+        """Its name in the file."""
+        return next(name for name, shape in _SHAPES.items() if shape.bias_bytes == len(self.bias))
+
+    @property
+    def is_mirrored(self) -> bool:
+        return bool(self.hidden) and self.kind == "mirrored"
+
+    @property
+    def width(self) -> int:
+        return len(self.output) // 2 // _SHAPES[self.kind].outputs if self.hidden else 0
+
 
 class _Shape(NamedTuple):
-    rows: int
+    role: str
+    bytes_per_unit: int
+    """Of the hidden weights."""
     outputs: int
     bias_bytes: int
     most_units: int
 
 
 _SHAPES = {
-    "value": _Shape(ROWS, 1, _VALUE_BIAS.size, MAX_WIDTH),
-    "policy": _Shape(POLICY_ROWS, POLICY_OUTPUTS, 2 * POLICY_OUTPUTS, MAX_POLICY_WIDTH),
+    "value": _Shape("value", 2 * ROWS, 1, _VALUE_BIAS.size, MAX_WIDTH),
+    "mirrored": _Shape("value", TABLES * ROWS, TABLES, TABLES * _VALUE_BIAS.size, MAX_WIDTH),
+    "policy": _Shape(
+        "policy", 2 * POLICY_ROWS, POLICY_OUTPUTS, 2 * POLICY_OUTPUTS, MAX_POLICY_WIDTH
+    ),
 }
 
 
@@ -90,10 +113,14 @@ class Weights:
 
     @functools.cached_property
     def _for_kernel(self) -> tuple[Network, Policy]:
-        from gyges_engine.kernel.api.network import new_network, new_policy
+        from gyges_engine.kernel.api.network import new_mirrored_network, new_network, new_policy
 
-        bias = int.from_bytes(self.value.bias, "little", signed=True)
-        network = new_network(_int16s(self.value.hidden), _int16s(self.value.output), bias)
+        hidden, output = self.value.hidden, _int16s(self.value.output)
+        bias = memoryview(self.value.bias).cast("i")
+        if self.value.is_mirrored:
+            network = new_mirrored_network(hidden, output, bias)
+        else:
+            network = new_network(_int16s(hidden), output, bias)
         return network, new_policy(*map(_int16s, self.policy))
 
     @property
@@ -107,18 +134,19 @@ class Weights:
     @classmethod
     def from_bytes(cls, content: bytes) -> Weights:
         weights = _unpack(content)
+        wide = b"" if weights.value.is_mirrored else weights.value.hidden
         for raw, most in (
-            (weights.value.hidden + weights.policy.hidden, MAX_HIDDEN_WEIGHT),
+            (wide + weights.policy.hidden, MAX_HIDDEN_WEIGHT),
             (weights.value.output, MAX_OUTPUT_WEIGHT),
         ):
-            if max(map(abs, set(_int16s(raw)))) > most:
+            if max(map(abs, set(_int16s(raw))), default=0) > most:
                 raise FileError("its weights are so large that their sums would overflow")
         return weights
 
     def to_bytes(self) -> bytes:
         heads = [
-            _HEAD.pack(name.encode(), len(head.output) // 2 // shape.outputs) + b"".join(head)
-            for (name, shape), head in zip(_SHAPES.items(), (self.value, self.policy), strict=True)
+            _HEAD.pack(head.kind.encode(), head.width) + b"".join(head)
+            for head in (self.value, self.policy)
             if head.hidden
         ]
         return _FORMAT.pack(len(heads), 0, data=b"".join(heads))
@@ -137,15 +165,15 @@ def _unpack(content: bytes) -> Weights:
     while len(heads) < count and at + _HEAD.size <= len(raw):
         padded, width = _HEAD.unpack_from(raw, at)
         name, arrays, at = padded.rstrip(b"\0").decode("latin-1"), [], at + _HEAD.size
-        if name in heads or name not in _SHAPES:
+        if name not in _SHAPES or _SHAPES[name].role in heads:
             raise FileError(f"its head {quoted(name)} is unknown, or comes twice")
-        rows, outputs, bias_bytes, most = _SHAPES[name]
+        role, bytes_per_unit, outputs, bias_bytes, most = _SHAPES[name]
         if not 0 < width <= most or width % BLOCK:
             raise FileError(f"its width, {width}, is not a multiple of {BLOCK} up to {most}")
-        for size in 2 * rows * width, 2 * outputs * width, bias_bytes:
+        for size in bytes_per_unit * width, 2 * outputs * width, bias_bytes:
             arrays.append(raw[at : at + size])
             at += size
-        heads[name] = Head(*arrays)
+        heads[role] = Head(*arrays)
     if len(heads) != count or at != len(raw):
         raise FileError("its weights do not fit its width")
     if "value" not in heads:

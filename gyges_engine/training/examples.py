@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 
 from gyges_engine.engine.network import Weights
 from gyges_engine.kernel.api.inputs import MAX_STEMS, Worker, active_rows, stem_examples
-from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, POLICY_OUTPUTS
+from gyges_engine.kernel.api.network_shape import (
+    ACTIVE_ROWS,
+    PAIRS,
+    PATTERNS,
+    POLICY_OUTPUTS,
+    ROWS,
+    TABLES,
+)
 from gyges_engine.training.samples import Samples
 
 SIZES = 3
@@ -30,16 +37,29 @@ def mirrored(samples: Samples, which: NDArray[np.bool_] | bool = True) -> Sample
 
 
 def value_rows(samples: Samples) -> NDArray[np.int32]:
-    """The rows of weights that each sample picks."""
+    """The rows that each sample picks, of all the tables' rows."""
     rows = np.empty((len(samples), ACTIVE_ROWS), np.int32)
     for rules in np.unique(samples["rules"]):
         chosen = np.flatnonzero(samples["rules"] == rules)
         padding = (0, -len(chosen) % _WHOLE_VECTORS)
         lo, hi = (np.pad(samples[plane][chosen], padding) for plane in ("lo", "hi"))
         found = np.empty((len(lo), ACTIVE_ROWS), np.int32)
-        active_rows(lo, hi, int(rules), False, found.ravel())
+        active_rows(lo, hi, int(rules), found.ravel())
         rows[chosen] = found[: len(chosen)]
     return rows
+
+
+def _image_rows() -> NDArray[np.int32]:
+    number, pattern = np.divmod(np.arange(ROWS, dtype=np.int32), PATTERNS)
+    pair, row = np.divmod(number, 6)
+    swapped = (pattern & 0x55) << 1 | pattern >> 1 & 0x55
+    images = (6 * (PAIRS - 1 - pair) + row) * PATTERNS + swapped
+    images = np.where(pair < PAIRS, images, np.arange(ROWS))
+    return (np.arange(TABLES)[:, None] * ROWS + images).astype(np.int32).ravel()
+
+
+IMAGE_ROWS = _image_rows()
+"""For each row that a board picks, the row that its mirror image picks."""
 
 
 class Stems(NamedTuple):

@@ -13,7 +13,7 @@ from gyges_engine.engine.network import Weights
 from gyges_engine.errors import GygesError
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, check_same_settings
 from gyges_engine.training.progress import FIGURES
-from gyges_engine.training.settings import Settings, Step, units_of
+from gyges_engine.training.settings import Settings, Step
 
 LOG = LogFormat("training.jsonl", "gyges-training", 2)
 NETWORK = "latest.net"
@@ -51,7 +51,7 @@ def find_origin(
             raise GygesError("--heads policy learns from a value head: name one with --start")
         return Origin(folder, Weights(), done)
     weights = Weights.load(start)
-    if settings.heads.has_value and (units := units_of(weights).value) > settings.width:
+    if settings.heads.has_value and (units := weights.value.width) > settings.width:
         raise GygesError(f"{start} has {units} units, which --width must reach")
     return Origin(folder, weights, done)
 

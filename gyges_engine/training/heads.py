@@ -12,32 +12,31 @@ from torch.nn.functional import (
     linear,
 )
 
-from gyges_engine.engine.network import Head
+from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Head
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.api.network_shape import (
+    BYTE_STEP,
+    BYTE_ZERO,
     HIDDEN_ONE,
     MAX_OUTPUT_WEIGHT,
     OUTPUT_ONE,
-    POINTS_PER_LOGIT,
     POLICY_OUTPUT_ONE,
     POLICY_OUTPUTS,
     POLICY_ROWS,
     ROWS,
+    SITUATIONS,
+    TABLES,
 )
-from gyges_engine.kernel.api.selfplay import LOWER, UPPER
-from gyges_engine.training.examples import CELLS, Stems, mirrored, value_rows
+from gyges_engine.training.examples import CELLS, IMAGE_ROWS, Stems, value_rows
 from gyges_engine.training.hidden_layer import HiddenLayer, dequantised, parameter, quantised
 from gyges_engine.training.samples import Samples
 
-Figures = dict[str, float]
-
-MIRROR_PULL = 0.05
-"""The weight in the loss of the squared gap between the logits of mirror images."""
 TEMPERATURE = 60
 """The points by which a child is better than one that the policy finds e times less likely."""
 TOP = 8
 
 _VALUE_BIAS_ONE = OUTPUT_ONE * HIDDEN_ONE**2
+_BYTE_ONE = HIDDEN_ONE / BYTE_STEP
 _DECISIVE = 1200
 """Children whose evaluations lie beyond this are as good as each other."""
 _GAIN = 4
@@ -50,47 +49,60 @@ _FAR = 60.0
 
 class ValueHead:
     def __init__(self, width: int, start: Head, random: np.random.Generator, device: str) -> None:
-        """Units beyond those of `start` count for nothing at first."""
-        self.hidden = HiddenLayer(ROWS, width, start.hidden, random, device)
-        output = random.normal(0, 0.1, width)
+        """Units beyond those of `start` count for nothing at first. A lone table starts both."""
+        if start.is_mirrored:
+            table = (np.frombuffer(start.hidden, np.uint8).astype(float) - BYTE_ZERO) / _BYTE_ONE
+        else:
+            shape, start = (TABLES, ROWS, start.width), Head(*(TABLES * array for array in start))
+            table = dequantised(start.hidden, HIDDEN_ONE).reshape(shape)
+            for threatened, own in enumerate(table[:, -SITUATIONS:]):
+                own[:] = own[threatened::2].repeat(2, axis=0)
+        self.hidden = HiddenLayer((TABLES, ROWS, width), table, random, device)
+        output, bias = random.normal(0, 0.2, (TABLES, width)), np.zeros(TABLES)
         if start.hidden:
-            given = dequantised(start.output, OUTPUT_ONE)
-            output = np.pad(given, (0, width - len(given)))
-        bias = int.from_bytes(start.bias, "little", signed=True) / _VALUE_BIAS_ONE
-        self.output, self.bias = parameter(output, device), parameter(np.array([bias]), device)
+            given = dequantised(start.output, OUTPUT_ONE).reshape(TABLES, -1)
+            output = np.pad(given, ((0, 0), (0, width - given.shape[1])))
+            bias = np.frombuffer(start.bias, "<i4") / _VALUE_BIAS_ONE
+        self.output, self.bias = parameter(output, device), parameter(bias, device)
 
     def logits(self, samples: Samples) -> Tensor:
-        return self.hidden(value_rows(samples)) @ self.output + self.bias
+        rows = value_rows(samples)
+        tables = rows[:, 0] // ROWS
+        order = np.argsort(tables.astype(bool), kind="stable")
+        rows, tables = rows[order], tables[order]
+        both = np.stack([rows, IMAGE_ROWS.take(rows)], axis=1)
+        units = self.hidden(both.reshape(2 * len(rows), -1))
+        by_table = units.split((2 * np.bincount(tables, minlength=TABLES)).tolist())
+        logits = torch.cat(list(map(torch.addmv, self.bias, by_table, self.output)))
+        return logits.view(-1, 2).mean(1)[torch.from_numpy(np.argsort(order))]
 
-    def loss(self, samples: Samples) -> tuple[Tensor, Figures]:
-        """The cross-entropy of each board and its mirror image, above that of the label itself."""
-        logits = self.logits(np.concatenate([samples, mirrored(samples)])).view(2, -1)
-        labels, bounds = (
-            torch.from_numpy(samples[name].copy()).to(logits.device).expand(2, -1)
-            for name in ("label", "bound")
-        )
-        above = logits.detach().sigmoid() > labels
-        within_bound = torch.where(above, bounds == LOWER, bounds == UPPER)
-        excess = binary_cross_entropy_with_logits(logits, labels, reduction="none")
-        excess = excess - binary_cross_entropy(labels, labels, reduction="none")
-        loss, gap = excess.masked_fill(within_bound, 0).mean(), logits[0] - logits[1]
-        figures = {"value": loss.item(), "mirror": gap.abs().mean().item() * POINTS_PER_LOGIT}
-        return loss + MIRROR_PULL * gap.square().mean(), figures
+    def loss(self, samples: Samples) -> Tensor:
+        """The cross-entropy, above that of the labels themselves."""
+        logits = self.logits(samples)
+        labels = torch.from_numpy(samples["label"].copy()).to(logits.device)
+        loss = binary_cross_entropy_with_logits(logits, labels)
+        return loss - binary_cross_entropy(labels, labels)
 
     def keep_in_range(self) -> None:
         limit = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
         self.output.detach().clamp_(-limit, limit)
 
     def to_head(self) -> Head:
-        bias = round(self.bias.item() * _VALUE_BIAS_ONE).to_bytes(4, "little", signed=True)
+        bias = (self.bias.detach() * _VALUE_BIAS_ONE).round().cpu().numpy().astype("<i4").tobytes()
         output = quantised(self.output, OUTPUT_ONE, MAX_OUTPUT_WEIGHT)
-        return Head(self.hidden.to_bytes(), output, bias)
+        steps = (self.hidden.table().detach() * _BYTE_ONE).round() + BYTE_ZERO
+        return Head(steps.clamp(0, 255).byte().cpu().numpy().tobytes(), output, bias)
+
+    def fit_in_bytes(self) -> None:
+        """Too slow for every step, and the weights move little between two calls."""
+        self.hidden.clip(-BYTE_ZERO / _BYTE_ONE, (255 - BYTE_ZERO) / _BYTE_ONE)
 
 
 class PolicyHead:
     def __init__(self, width: int, start: Head, random: np.random.Generator, device: str) -> None:
         """Units beyond those of `start` count for nothing at first."""
-        self.hidden = HiddenLayer(POLICY_ROWS, width, start.hidden, random, device)
+        table = dequantised(start.hidden, HIDDEN_ONE)
+        self.hidden = HiddenLayer((1, POLICY_ROWS, width), table, random, device)
         output, bias = random.normal(0, 0.1, (POLICY_OUTPUTS, width)), np.zeros(POLICY_OUTPUTS)
         if start.hidden:
             given = dequantised(start.output, _POLICY_WEIGHT_ONE).reshape(POLICY_OUTPUTS, -1)
@@ -104,7 +116,7 @@ class PolicyHead:
         weights, biases = (self.output * _GAIN).split(CELLS), self.bias.split(CELLS)
         return torch.cat(list(map(linear, units, weights, biases)))
 
-    def loss(self, stems: Stems, boards: int) -> tuple[Tensor, Figures]:
+    def loss(self, stems: Stems, boards: int) -> Tensor:
         """The divergence from the softmax of the evaluations, over all of a board's children."""
         logits = self.logits(stems)
         parents = torch.from_numpy(stems.parents).to(logits.device).long()
@@ -121,8 +133,7 @@ class PolicyHead:
         odds = hardtanh(logits, -_FAR, _FAR).exp() * is_child
         # A board without a safe child has no stems.
         normalisers = by_board(odds)[totals > 0].log() - totals[totals > 0].log()
-        loss = (normalisers.sum() + shares.ravel() @ (wanted - logits).ravel()) / boards
-        return loss, {"policy": loss.item()}
+        return (normalisers.sum() + shares.ravel() @ (wanted - logits).ravel()) / boards
 
     def keep_in_range(self) -> None:
         limit = ((1 << 15) - 1) / _POLICY_WEIGHT_ONE
@@ -140,4 +151,4 @@ class PolicyHead:
 
     def to_head(self) -> Head:
         output, bias = quantised(self.output, _POLICY_WEIGHT_ONE), quantised(self.bias, TEMPERATURE)
-        return Head(self.hidden.to_bytes(), output, bias)
+        return Head(quantised(self.hidden.table(), HIDDEN_ONE, MAX_HIDDEN_WEIGHT), output, bias)

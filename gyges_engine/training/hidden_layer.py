@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import embedding_bag, hardtanh
 
-from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT
-from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, HIDDEN_ONE, PATTERNS
+from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, PATTERNS
 
 _STATES = 16
 """Of one square."""
 _POLISHES = 3
+
+Table = NDArray[np.float64]
 
 
 def parameter(values: NDArray[Any], device: str) -> Tensor:
@@ -57,34 +58,41 @@ class RowSums(torch.autograd.Function):  # type: ignore[misc]
 
 class HiddenLayer:
     def __init__(
-        self, rows: int, width: int, start: bytes, random: np.random.Generator, device: str
+        self, shape: tuple[int, int, int], start: Table, random: np.random.Generator, device: str
     ) -> None:
-        """The first units are those of `start`, if it has any. The others are random."""
-        pair, pattern = np.divmod(np.arange(rows), PATTERNS)
+        """`shape` is the tables, and each one's rows and units.
+
+        The first units are those of `start`, if it has any. The others are random.
+        """
+        tables, each, width = shape
+        rows = tables * each
+        table, row = np.divmod(np.arange(rows), each)
+        pair, pattern = np.divmod(row, PATTERNS)
+        pair += table * ACTIVE_ROWS
         shared = [
             (2 * pair + side) * _STATES
             + sum((pattern >> 2 * bit + side & 1) << bit for bit in range(4))
             for side in (0, 1)
         ]
         pairs = np.zeros((rows, width))
-        squares = random.normal(0.008, 0.05, (2 * ACTIVE_ROWS * _STATES, width))
-        if start:
-            given = dequantised(start, HIDDEN_ONE).reshape(rows, -1)
+        squares = random.normal(0.008, 0.05, (tables * 2 * ACTIVE_ROWS * _STATES, width))
+        if start.size:
+            given = start.reshape(rows, -1)
             units = slice(given.shape[1])
             pairs[:, units], squares[:, units] = given, 0
             _polish(pairs[:, units], squares[:, units], shared)
         self.pairs, self.squares = parameter(pairs, device), parameter(squares, device)
         self._shared = np.stack(shared, axis=1).astype(np.int32)
 
-    def _table(self) -> Tensor:
+    def table(self) -> Tensor:
         return self.pairs + RowSums.apply(self.squares, self._shared)
 
     def __call__(self, rows: NDArray[np.int32]) -> Tensor:
-        clamped = hardtanh(RowSums.apply(self._table(), rows), 0, 1)
-        return clamped * clamped
+        return hardtanh(RowSums.apply(self.table(), rows), 0, 1).square()
 
-    def to_bytes(self) -> bytes:
-        return quantised(self._table(), HIDDEN_ONE, MAX_HIDDEN_WEIGHT)
+    def clip(self, low: float, high: float) -> None:
+        table = self.table().detach()
+        self.pairs.detach().add_(table.clamp(low, high) - table)
 
 
 def _polish(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -12,14 +13,16 @@ from torch import Tensor
 from gyges_engine.engine.network import Head, Weights
 from gyges_engine.training.examples import Teacher, mirrored
 from gyges_engine.training.files import loading, saving
-from gyges_engine.training.heads import Figures, PolicyHead, ValueHead
+from gyges_engine.training.heads import PolicyHead, ValueHead
 from gyges_engine.training.replay import Replay
-from gyges_engine.training.samples import Samples
-from gyges_engine.training.settings import Settings, units_of
+from gyges_engine.training.samples import Harvest, Samples
+from gyges_engine.training.settings import Settings
 
-VALUE_BATCH, POLICY_BATCH = 2048, 768
-VALUE_PASSES, POLICY_PASSES = 4, 3
-"""How often a sample is learned from, on average. Beside the value, the policy makes one pass."""
+Figures = dict[str, float]
+
+VALUE_BATCH, POLICY_BATCH = 4096, 768
+VALUE_PASSES = 3
+"""How often a root is learned from, on average. More passes only learn it by heart."""
 POLICY_RATE = 4
 """The policy's learning rate, as a multiple of the stage's."""
 
@@ -47,7 +50,7 @@ class _Optimiser:
                 "exp_avg_sq": torch.zeros_like(weights),
             }
 
-    def step(self, loss: Tensor, rate: float) -> None:
+    def step(self, loss: Tensor, rate: float) -> float:
         warmth = min(1, (self._adam.state[self._head.bias]["step"].item() + 1) / _WARM_UP_STEPS)
         for group in self._adam.param_groups:
             group["lr"] = rate * warmth * group["share"]
@@ -55,6 +58,7 @@ class _Optimiser:
         loss.backward()
         self._adam.step()
         self._head.keep_in_range()
+        return float(loss.item())
 
     def tensors(self) -> Iterator[tuple[str, Tensor]]:
         for name, weights in self._parameters.items():
@@ -80,7 +84,7 @@ class Learner:
             self._value = ValueHead(settings.width, start.value, random, self.device)
             self._optimisers["value"] = _Optimiser(self._value, pair_rate=1, beta=0.995)
         if settings.heads.has_policy:
-            fits = units_of(start).policy <= settings.policy_width
+            fits = start.policy.width <= settings.policy_width
             given = start.policy if fits else Head()
             self._policy = PolicyHead(settings.policy_width, given, random, self.device)
             self._optimisers["policy"] = _Optimiser(self._policy, pair_rate=0.5, beta=0.99)
@@ -92,39 +96,32 @@ class Learner:
         )
 
     def learn(
-        self, fresh: Samples, replay: Replay, rate: float, random: np.random.Generator
+        self, fresh: Harvest, replay: Replay, rate: float, random: np.random.Generator
     ) -> Figures:
-        """One generation. The figures are from the pass over `fresh`, each before its step."""
-
-        def passes(count: int, batch: int, step: Callable[[Samples], Figures]) -> Figures:
-            figures = [step(each) for each in _batches(fresh, batch, random)]
-            for _ in range(count - 1):
-                for each in _batches(replay.draw(len(fresh), random), batch, random):
-                    step(each)
-            return {name: float(np.mean([each[name] for each in figures])) for name in figures[0]}
-
+        """One generation. Each figure is from fresh samples, before the step that learns them."""
         figures: Figures = {}
         if value := self._value:
-
-            def value_step(samples: Samples) -> Figures:
-                loss, figures = value.loss(samples)
-                self._optimisers["value"].step(loss, rate)
-                return figures
-
-            figures |= passes(VALUE_PASSES, VALUE_BATCH, value_step)
+            figures["value"] = self._value_pass(value, fresh.roots, rate, random)
+            for _ in range(VALUE_PASSES - 1):
+                self._value_pass(value, replay.draw(len(fresh.roots), random), rate, random)
         if policy := self._policy:
             teacher = Teacher(self.weights(), POLICY_BATCH)
-
-            def policy_step(samples: Samples) -> Figures:
-                stems = teacher.stems(mirrored(samples, random.random(len(samples)) < 0.5))
-                loss, figures = policy.loss(stems, len(samples))
-                self._optimisers["policy"].step(loss, POLICY_RATE * rate)
-                return figures
-
-            hits = policy.hit_rate(teacher.stems(next(_batches(fresh, _PROBED_BOARDS, random))))
-            figures |= passes(1 if value else POLICY_PASSES, POLICY_BATCH, policy_step)
-            figures["hits"] = hits
+            probed = teacher.stems(next(_batches(fresh.inner, _PROBED_BOARDS, random)))
+            hits, losses = policy.hit_rate(probed), []
+            for boards in _batches(fresh.inner, POLICY_BATCH, random):
+                stems = teacher.stems(mirrored(boards, random.random(len(boards)) < 0.5))
+                loss = policy.loss(stems, len(boards))
+                losses.append(self._optimisers["policy"].step(loss, POLICY_RATE * rate))
+            figures |= {"policy": fmean(losses), "hits": hits}
         return figures
+
+    def _value_pass(
+        self, value: ValueHead, samples: Samples, rate: float, random: np.random.Generator
+    ) -> float:
+        batches = _batches(samples, VALUE_BATCH, random)
+        loss = fmean(self._optimisers["value"].step(value.loss(each), rate) for each in batches)
+        value.fit_in_bytes()
+        return loss
 
     def _tensors(self) -> dict[str, Tensor]:
         return {

@@ -17,7 +17,6 @@ class Figure(NamedTuple):
 
 FIGURES = {
     "value": Figure("value loss", "Value: cross-entropy above that of the labels", "{:.4f}"),
-    "mirror": Figure("mirror gap", "Value: mean gap between mirror images", "{:.0f} cp"),
     "policy": Figure("policy loss", "Policy: divergence from the evaluations", "{:.3f}"),
     "hits": Figure("top 8", "Policy: the best-looking child is in its first 8", "{:.0%}"),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,28 +12,29 @@ from gyges_engine.errors import FileError
 from gyges_engine.training.files import loading, saving
 
 VERSION = 2
-SAMPLE = np.dtype(
-    [
-        ("lo", "<i8"),
-        ("hi", "<i8"),
-        ("label", "<f4"),
-        ("depth", "<i2"),
-        ("rules", "u1"),
-        ("bound", "u1"),
-    ]
-)
-"""A board as the kernel holds it, and its mover's winning chance or a bound on that."""
+SAMPLE = np.dtype([("lo", "<i8"), ("hi", "<i8"), ("label", "<f4"), ("rules", "u1")])
+"""A board as the kernel holds it, and its mover's winning chance."""
 
 Samples = NDArray[np.void]
 
 
+class Harvest(NamedTuple):
+    """What some games give."""
+
+    roots: Samples
+    inner: Samples
+    """Inner nodes of the roots' searches, for the policy. They have no labels."""
+
+
 def distinct(samples: Samples) -> Samples:
-    """Each board once under each rule set: from its deepest search, and the last of those."""
-    ranked = samples[np.lexsort([samples[name] for name in ("depth", "lo", "hi", "rules")])]
+    """Each board once under each rule set, with the mean of its labels."""
+    ranked = samples[np.lexsort([samples[name] for name in ("lo", "hi", "rules")])]
     boards = ranked[["lo", "hi", "rules"]]
-    is_last = np.ones(len(ranked), bool)
-    is_last[:-1] = boards[:-1] != boards[1:]
-    return ranked[is_last]
+    is_first = np.ones(len(ranked), bool)
+    is_first[1:] = boards[:-1] != boards[1:]
+    number, merged = is_first.cumsum() - 1, ranked[is_first]
+    merged["label"] = np.bincount(number, ranked["label"]) / np.bincount(number)
+    return merged
 
 
 def save_samples(path: Path, samples: Samples) -> None:

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
 
 import numpy as np
 
-from gyges_engine.engine.network import Weights
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.kernel.api.network_shape import BLOCK, POLICY_OUTPUTS
+from gyges_engine.kernel.api.network_shape import BLOCK
 
 STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
 
@@ -49,15 +47,6 @@ class Settings:
         for option, width in ("--width", self.width), ("--policy-width", self.policy_width):
             if width % BLOCK:
                 raise GygesError(f"{option} must be a multiple of {BLOCK}, not {width}")
-
-
-class Units(NamedTuple):
-    value: int
-    policy: int
-
-
-def units_of(weights: Weights) -> Units:
-    return Units(len(weights.value.output) // 2, len(weights.policy.output) // 2 // POLICY_OUTPUTS)
 
 
 @dataclass(frozen=True)

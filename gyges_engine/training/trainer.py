@@ -21,9 +21,9 @@ from gyges_engine.textfile import write_bytes, write_text
 from gyges_engine.training import progress
 from gyges_engine.training.folder import NETWORK, find_origin, open_journal, read_log
 from gyges_engine.training.replay import Replay
-from gyges_engine.training.samples import Samples, distinct
+from gyges_engine.training.samples import Harvest, distinct
 from gyges_engine.training.selfplay import Order, SelfPlayer
-from gyges_engine.training.settings import Settings, Step
+from gyges_engine.training.settings import Heads, Settings, Step
 
 ORDERS = (
     *[Rules.CLASSIC] * 7,
@@ -56,7 +56,7 @@ def train(
     ):
         log = read_log(journal, origin, steps)
         done = range(origin.generations + 1, origin.generations + len(log) + 1)
-        replay = Replay(folder, done, settings.window)
+        replay = Replay(folder, done if settings.heads.has_value else range(0), settings.window)
 
         from gyges_engine.training.learner import Learner  # PyTorch is slow to import.
 
@@ -74,14 +74,15 @@ def train(
             began = perf_counter()
             fresh = _play(pool, settings, generation, weights, step.depth)
             playing = perf_counter() - began
-            replay.add(generation, fresh)
+            if settings.heads.has_value:
+                replay.add(generation, fresh.roots)
             random = np.random.default_rng((settings.seed, generation))
             figures = learner.learn(fresh, replay, step.rate, random)
             weights = learner.weights()
 
             learner.save(_checkpoint(folder, generation))
             write_bytes(folder / NETWORK, weights.to_bytes())
-            record = {"step": asdict(step), "samples": len(fresh), "figures": figures}
+            record = {"step": asdict(step), "samples": max(map(len, fresh)), "figures": figures}
             log.append({**record, "playing": playing, "seconds": perf_counter() - began})
             journal.append(log[-1])
             _checkpoint(folder, generation - 1).unlink(missing_ok=True)
@@ -96,17 +97,19 @@ def _checkpoint(folder: Path, generation: int) -> Path:
 
 def _play(
     pool: Pool[SelfPlayer], settings: Settings, generation: int, weights: Weights, depth: float
-) -> Samples:
+) -> Harvest:
+    share = -(-settings.samples // len(ORDERS))
     orders = (
         Order(
             seed=(settings.seed, generation, number),
             weights=weights,
             rules=rules.flags,
-            samples=-(-settings.samples // len(ORDERS)),
             depth=depth,
-            thin=settings.heads.has_value,
+            roots=share if settings.heads.has_value else 0,
+            inner={Heads.VALUE: 0, Heads.BOTH: share // 2, Heads.POLICY: share}[settings.heads],
         )
         for number, rules in enumerate(ORDERS, 1)
     )
     played = dict(pool.map(SelfPlayer.play, orders))
-    return distinct(np.concatenate([played[task] for task in sorted(played)]))
+    parts = zip(*(played[task] for task in sorted(played)), strict=True)
+    return Harvest(*(distinct(np.concatenate(part)) for part in parts))

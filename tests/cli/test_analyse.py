@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -171,7 +172,7 @@ def test_refusals(gyges, arguments, cause):
 def test_a_score_from_an_unfinished_depth_is_marked_as_a_bound(gyges, result):
     arguments = "standard", "--moves", "a1xb1-d2", "--nodes", 500
     assert result(*arguments)["bound"] == "lower"
-    assert "(>=-0.81)" in gyges("analyse", *arguments).out
+    assert re.search(r"\(>=[-+]?\d\.\d\d\)", gyges("analyse", *arguments).out)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,10 @@ import pytest
 import referee
 from engine.oracle import STANDARD, undecided
 
-from gyges_engine import Engine, FileError, Limit, Rules, Side
+from gyges_engine import Engine, FileError, Limit, Position, Side
 from gyges_engine.engine.network import DEFAULT_FILE, MAX_HIDDEN_WEIGHT, Head, Weights
+from gyges_engine.game.legality import query
+from gyges_engine.kernel import api
 from gyges_engine.kernel.api.network_shape import (
     MAX_OUTPUT_WEIGHT,
     POLICY_OUTPUTS,
@@ -35,8 +37,19 @@ def random_weights(width, most, policy_width=0):
     return Weights(value, Head(*policy, noise(99, POLICY_OUTPUTS)) if policy_width else None)
 
 
-def value_arrays(weights):
+def random_mirrored(width, most):
+    rng = np.random.default_rng(width)
+    hidden = rng.integers(128 - most, 128 + most, (2, ROWS, width), np.uint8)
+    output = rng.integers(-MAX_OUTPUT_WEIGHT, MAX_OUTPUT_WEIGHT + 1, (2, width), np.int16)
+    return Weights(Head(hidden.tobytes(), output.tobytes(), struct.pack("<ii", -999, 4_000_000)))
+
+
+def value_arrays(weights, table=0):
     hidden, output, bias = weights.value
+    if weights.value.is_mirrored:
+        rows = 4 * (np.frombuffer(hidden, np.uint8).reshape(2, ROWS, -1).astype(int) - 128)
+        outputs = np.frombuffer(output, np.int16).reshape(2, -1)
+        return rows[table], outputs[table], int(np.frombuffer(bias, np.int32)[table])
     rows = np.frombuffer(hidden, np.int16).reshape(ROWS, -1)
     return rows, np.frombuffer(output, np.int16), int(np.frombuffer(bias, np.int32)[0])
 
@@ -46,6 +59,7 @@ def head(name, width, arrays):
 
 
 VALUE = head(b"value", 64, bytes(2 * (ROWS + 1) * 64 + 4))
+MIRRORED = head(b"mirrored", 64, bytes(2 * ((ROWS + 2) * 64 + 4)))
 POLICY = head(b"policy", 64, bytes(2 * (POLICY_ROWS + POLICY_OUTPUTS) * 64 + 2 * POLICY_OUTPUTS))
 
 
@@ -88,16 +102,23 @@ def flood(cells, edges):
 def plain_evaluation(weights, position):
     grid = np.frombuffer(position.cells, np.uint8).reshape(6, 6).astype(int)
     grid = grid[::-1] if position.turn is Side.NORTH else grid
-    edges = position.rules != Rules.CLASSIC
+    views = (grid, grid[:, ::-1]) if weights.value.is_mirrored else (grid,)
+    logit = np.mean([plain_logit(weights, view, str(position.rules)) for view in views])
+    return np.clip(logit * 400 / math.log(10), -4000, 4000)
+
+
+def plain_logit(weights, grid, rules):
+    edges = not rules.startswith("classic")
     mine, theirs = (flood(view.ravel().tolist(), edges) for view in (grid, grid[::-1]))
     marked = [np.isin(np.arange(36), list(reached)).reshape(6, 6) for reached in (mine, theirs)]
     planes = grid & 1, grid >> 1, marked[0], marked[1][::-1]
     patterns = sum((plane[:, ::2] + 2 * plane[:, 1::2]) << 2 * n for n, plane in enumerate(planes))
-    rows = 256 * np.arange(19) + [*patterns.T.ravel(), (36 in theirs) + 2 * edges]
-    hidden, output, bias = value_arrays(weights)
+    threatened = int(36 in theirs)
+    first_bit = "no-replacement" in rules if weights.value.is_mirrored else threatened
+    rows = 256 * np.arange(19) + [*patterns.T.ravel(), first_bit + 2 * edges]
+    hidden, output, bias = value_arrays(weights, threatened)
     activation = np.clip(hidden[rows].sum(axis=0) / 255, 0, 1) ** 2
-    logit = activation @ output / 64 + bias / 255**2 / 64
-    return np.clip(logit * 400 / math.log(10), -4000, 4000)
+    return activation @ output / 64 + bias / 255**2 / 64
 
 
 @pytest.mark.parametrize(
@@ -107,17 +128,41 @@ def plain_evaluation(weights, position):
         lambda: Weights.load(SAMPLE),
         lambda: random_weights(192, 40),
         lambda: random_weights(64, MAX_HIDDEN_WEIGHT),
+        lambda: random_mirrored(64, 128),
+        lambda: random_mirrored(320, 10),
     ],
-    ids=["shipped", "sample", "wide", "extreme"],
+    ids=["shipped", "sample", "wide", "extreme", "extreme bytes", "wide bytes"],
 )
 def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
     weights, path = make(), tmp_path / "some.net"
     path.write_bytes(weights.to_bytes())
     engine = Engine(hash_mb=1, eval_file=path)
     positions = undecided(90, boards.from_games, boards.scattered, boards.walled)
+    positions += [each.with_rules(f"{each.rules}+no-replacement") for each in positions[::4]]
+    positions = [
+        each for each in positions if each.safe_moves() and not api.rules.can_win(*query(each))
+    ]
     found = [engine.evaluate(position).cp for position in positions]
     assert found == pytest.approx([plain_evaluation(weights, p) for p in positions], abs=1.1)
     assert len(set(found)) > 20
+
+
+def test_the_shipped_network_gives_mirror_images_one_score():
+    engine = Engine(hash_mb=1)
+    for position in undecided(90, boards.from_games, boards.scattered):
+        rows, side = str(position).split()
+        image = "/".join(row[::-1] for row in rows.split("/"))
+        assert engine.evaluate(
+            Position.parse(f"{image} {side}", position.rules)
+        ) == engine.evaluate(position)
+
+
+def test_a_mirrored_head_still_reads_and_is_written_the_same():
+    weights = Weights.load(SAMPLE.with_name("network-v2-mirrored.net"))
+    assert weights.value.hidden == (np.arange(2 * ROWS * 64) * 7 % 256).astype(np.uint8).tobytes()
+    assert weights.value.output == (np.arange(128) * 5 % 61 - 30).astype("<i2").tobytes()
+    assert weights.value.bias == struct.pack("<ii", 12345, -6789)
+    assert Weights.from_bytes(weights.to_bytes()).value == weights.value
 
 
 @pytest.mark.parametrize("policy_width", [0, 64, 128])
@@ -160,6 +205,9 @@ DAMAGED = {
     "no heads": (with_heads(), "no value head"),
     "a policy alone": (with_heads(POLICY), "no value head"),
     "a head twice": (with_heads(VALUE, VALUE), "'value' is unknown, or comes twice"),
+    "two value heads": (with_heads(VALUE, MIRRORED), "'mirrored' is unknown, or comes twice"),
+    "one table": (with_heads(MIRRORED[: len(MIRRORED) // 2]), "do not fit"),
+    "large mirrored": (with_heads(MIRRORED[:-10] + b"\xff\x7f" + MIRRORED[-8:]), "overflow"),
     "an unknown head": (with_heads(VALUE, head(b"moves", 64, b"")), "'moves' is unknown"),
     "a short policy": (with_heads(VALUE, POLICY[:-2]), "do not fit"),
     "a wide policy": (with_heads(VALUE, head(b"policy", 320, b"")), "width, 320,"),

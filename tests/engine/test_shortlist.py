@@ -1,11 +1,17 @@
 """However bad the policy and however short the shortlist, results stay true and are found."""
 
+from pathlib import Path
+
+import boards
 import numpy as np
 import pytest
-from engine.oracle import STANDARD, Checker, check_lines, label, wins_in
+from engine.oracle import STANDARD, Checker, check_lines, label, undecided, wins_in
 
 from gyges_engine import Engine, Game, Limit, Score
 from gyges_engine.engine.network import Weights, shipped_weights
+from gyges_engine.kernel import api
+
+OTHER_NETWORK = Path(__file__).parents[1] / "data" / "network-v2.net"
 
 
 def engine_with(weights, folder):
@@ -61,3 +67,27 @@ def test_a_lower_level_plays_as_if_there_were_no_policy(tmp_path, skill):
         analysis = engine.analyse(STANDARD, Limit(depth=20))
         found.append((analysis.nodes, analysis.lines))
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("room", [1, 64, 4096])
+def test_what_a_thread_remembers_changes_no_result(monkeypatch, room):
+    """Nor after a change of the rules or the network."""
+
+    def results(listings):
+        monkeypatch.setattr(api.search, "LISTINGS", listings)
+        engine, found = Engine(hash_mb=1), []
+
+        def search(position):
+            analysis = engine.analyse(position, Limit(nodes=30_000))
+            found.append((analysis.nodes, analysis.lines))
+
+        for position in STANDARD, *undecided(6, boards.from_games), *wins_in(7)[:3]:
+            for rules in "classic", "modern", "classic+no-replacement":
+                search(position.with_rules(rules))
+        for network in OTHER_NETWORK, None:
+            engine.set_eval_file(network)
+            search(STANDARD)
+        return found
+
+    api.load("search")
+    assert results(room) == results(0)

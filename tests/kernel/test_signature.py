@@ -1,10 +1,11 @@
 """A short search and a short proof. Their node counts change only when the searches do."""
 
+from pathlib import Path
+
 from signature import PROOF_SIGNATURE, SIGNATURE, WITHOUT_POLICY
 
 from gyges_engine import Limit, Position, solve, verify
 from gyges_engine.benchmark.measure import signature
-from gyges_engine.engine.network import Weights, shipped_weights
 
 ANNOUNCE = "if that is meant, gate the change with a match and update tests/signature.py"
 
@@ -13,9 +14,9 @@ def test_the_search_is_the_one_that_was_announced():
     assert signature()[0] == SIGNATURE, ANNOUNCE
 
 
-def test_so_is_the_search_without_a_policy(tmp_path):
-    (tmp_path / "value.net").write_bytes(Weights(shipped_weights().value).to_bytes())
-    assert signature(str(tmp_path / "value.net"))[0] == WITHOUT_POLICY, ANNOUNCE
+def test_so_is_the_search_with_the_first_released_network():
+    network = Path(__file__).parents[1] / "data" / "network-df8f96c.net"
+    assert signature(str(network))[0] == WITHOUT_POLICY, ANNOUNCE
 
 
 def test_the_solver_is_the_one_that_was_announced(tmp_path):

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 from gyges_engine.engine.network import Head, Weights, shipped_weights
+from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
-from gyges_engine.kernel.api.selfplay import EXACT, LOWER, UPPER
+from gyges_engine.kernel.api.network_shape import POINTS_PER_LOGIT
 from gyges_engine.training.examples import Teacher, mirrored
 from gyges_engine.training.samples import load_samples
-from gyges_engine.training.settings import Heads, Settings, units_of
+from gyges_engine.training.settings import Heads, Settings
 
 pytestmark = pytest.mark.train
 
@@ -29,11 +30,6 @@ def samples():
     return load_samples(DATA / "samples-v2.npz")
 
 
-@pytest.fixture(scope="module")
-def value(heads):
-    return heads.ValueHead(64, Head(), np.random.default_rng(1), "cpu")
-
-
 def test_the_gradient_of_the_row_sums_is_that_of_indexing():
     import torch
 
@@ -46,25 +42,46 @@ def test_the_gradient_of_the_row_sums_is_that_of_indexing():
     assert torch.autograd.gradcheck(lambda table: RowSums.apply(table, rows), table)
 
 
-@pytest.mark.parametrize(
-    ("label", "bound", "counts"),
-    [(0.01, LOWER, False), (0.99, LOWER, True), (0.01, UPPER, True), (0.99, UPPER, False)],
-)
-def test_a_bound_counts_only_when_it_is_violated(value, samples, label, bound, counts):
-    exact, bounded = samples.copy(), samples.copy()
-    exact["label"] = bounded["label"] = label
-    exact["bound"], bounded["bound"] = EXACT, bound
-    whole = value.loss(exact)[1]["value"]
-    assert whole > 0.1 and value.loss(bounded)[1]["value"] == (whole if counts else 0)
+def kernel_scores(weights, samples):
+    squares = np.array([8 * row + file for row in range(1, 7) for file in range(6)])
+    cells = (samples["lo"][:, None] >> squares & 1) + 2 * (samples["hi"][:, None] >> squares & 1)
+    api.load("search")
+    return np.array(
+        [
+            api.search.evaluate(
+                weights.network, board.astype(np.uint8).tobytes(), False, int(rules)
+            )[0]
+            for board, rules in zip(cells, samples["rules"], strict=True)
+        ]
+    )
 
 
-def test_mirror_images_are_pulled_together_where_no_label_counts(heads, value, samples):
-    free = samples.copy()
-    free["label"], free["bound"] = 0, LOWER
-    gap = (value.logits(free) - value.logits(mirrored(free))).detach()
-    loss, figures = value.loss(free)
-    assert loss.item() == pytest.approx(heads.MIRROR_PULL * gap.square().mean().item(), 1e-3)
-    assert figures["mirror"] == pytest.approx(gap.abs().mean().item() * 173.72, 1e-3)
+def points(value, samples):
+    return value.logits(samples).detach().numpy() * POINTS_PER_LOGIT
+
+
+def test_the_value_in_floating_point_is_the_kernels(heads, samples):
+    value = heads.ValueHead(128, shipped_weights().value, np.random.default_rng(1), "cpu")
+    assert points(value, samples) == pytest.approx(
+        kernel_scores(shipped_weights(), samples), abs=1.1
+    )
+
+
+def test_a_plain_head_is_taken_up_as_the_mean_of_a_board_and_its_image(heads, samples):
+    plain = Weights.load(DATA / "training-v1" / "latest.net")
+    value = heads.ValueHead(64, plain.value, np.random.default_rng(1), "cpu")
+    mean = (kernel_scores(plain, samples) + kernel_scores(plain, mirrored(samples))) / 2
+    assert np.ptp(mean) > 50 and points(value, samples) == pytest.approx(mean, abs=1.1)
+
+
+def test_weights_beyond_a_byte_are_brought_back(heads):
+    value = heads.ValueHead(64, Head(), np.random.default_rng(1), "cpu")
+    value.hidden.squares.detach().mul_(30)
+    before = value.to_head()
+    value.fit_in_bytes()
+    table = value.hidden.table().detach().numpy() * 255 / 4
+    assert (table.min(), table.max()) == pytest.approx((-128, 127))
+    assert value.to_head() == before
 
 
 def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samples):
@@ -77,7 +94,7 @@ def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samp
         given = np.exp(logits[children])
         wanted, given = wanted / wanted.sum(), given / given.sum()
         total += wanted @ np.log(wanted / given)
-    assert policy.loss(stems, len(samples))[0].item() == pytest.approx(total / len(samples), 1e-3)
+    assert policy.loss(stems, len(samples)).item() == pytest.approx(total / len(samples), 1e-3)
 
 
 def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
@@ -90,6 +107,6 @@ def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
     narrow = learner(64, Weights()).weights()
     assert learner(64, narrow).weights().to_bytes() == narrow.to_bytes()
     wide = learner(128, narrow).weights()
-    assert units_of(wide) == (128, 128)
+    assert (wide.value.width, wide.policy.width) == (128, 128)
     before, after = (Teacher(each, len(samples)).stems(samples) for each in (narrow, wide))
     assert np.array_equal(before.scores, after.scores)

@@ -7,79 +7,62 @@ import pytest
 
 from gyges_engine import FileError, Rules
 from gyges_engine.engine.network import shipped_weights
-from gyges_engine.kernel.api.inputs import active_rows
-from gyges_engine.kernel.api.parameters import PLY
-from gyges_engine.kernel.api.scores import WIN
-from gyges_engine.kernel.api.selfplay import EXACT, LOWER, UPPER
-from gyges_engine.training.examples import mirrored, value_rows
+from gyges_engine.kernel.api.network_shape import ROWS
+from gyges_engine.training import selfplay
+from gyges_engine.training.examples import IMAGE_ROWS, mirrored, value_rows
 from gyges_engine.training.samples import SAMPLE, distinct, load_samples, save_samples
-from gyges_engine.training.selfplay import Order, SelfPlayer, inner_samples, thinned
+from gyges_engine.training.selfplay import Order, SelfPlayer
 
 FILE = Path(__file__).parents[1] / "data" / "samples-v2.npz"
 
 
-def play(player, thin):
+def play(player, roots, inner):
     weights, rules = shipped_weights(), Rules.MODERN.flags
-    order = Order(seed=(1,), weights=weights, rules=rules, samples=800, depth=2.5, thin=thin)
+    order = Order(seed=(1,), weights=weights, rules=rules, depth=2, roots=roots, inner=inner)
     return player.play(order)[1]
 
 
 def test_an_order_gives_the_same_samples_whatever_came_before():
     player = SelfPlayer()
-    first, whole, again = play(player, True), play(player, False), play(player, True)
-    assert len(first) == len(whole) == 800 and np.array_equal(first, again)
-    assert set(first["bound"]) == {LOWER, UPPER, EXACT}
-    assert set(first["rules"]) == {Rules.MODERN.flags}
-    thin_roots, roots = ((each["depth"] == 2.5 * PLY).mean() for each in (first, whole))
-    assert thin_roots > 0.2 and thin_roots > 1.5 * roots
+    first, other, again = play(player, 500, 100), play(player, 0, 3000), play(player, 500, 100)
+    assert all(map(np.array_equal, first, again))
+    assert len(first.roots) == 500 and 90 <= len(first.inner) <= 100
+    assert len(other.roots) == 0 and 2000 < len(other.inner) <= 3000
+    assert {*first.roots["rules"], *first.inner["rules"]} == {Rules.MODERN.flags}
 
 
-def test_a_proof_is_exact_and_a_bound_on_its_length_is_dropped():
-    nodes = [
-        (400, LOWER),
-        (-400, UPPER),
-        (WIN - 5, LOWER),
-        (6 - WIN, UPPER),
-        (WIN - 5, UPPER),
-        (6 - WIN, LOWER),
-    ]
-    samples = inner_samples(np.array([(at, 0, *node, PLY) for at, node in enumerate(nodes)]))
-    assert samples["label"] == pytest.approx([10 / 11, 1 / 11, 1, 0])
-    assert samples["bound"].tolist() == [LOWER, UPPER, EXACT, EXACT]
+def test_proven_results_are_exact_labels():
+    labels = play(SelfPlayer(), 500, 0).roots["label"]
+    assert min(np.mean(labels < 1e-6), np.mean(labels > 1 - 1e-6)) > 0.02
+    assert np.mean(abs(labels - 0.5) < 0.4) > 0.2
 
 
-def test_a_board_is_kept_once_from_its_deepest_and_last_search():
-    rows = [(1, 2, 0.25, 64, 0, 3), (1, 2, 0.5, 64, 0, 3), (1, 2, 1, 32, 0, 3), (1, 2, 0, 9, 1, 3)]
-    assert distinct(np.array(rows, SAMPLE)).tolist() == [rows[1], rows[3]]
+def test_games_branch_from_inner_nodes(monkeypatch):
+    def set_ups(share):
+        monkeypatch.setattr(selfplay, "BRANCHES", share)
+        roots = play(SelfPlayer(), 500, 0).roots
+        return np.sum((roots["lo"] | roots["hi"]) == 0x3F << 8 | 0x3F << 48)
+
+    assert set_ups(1.0) <= 3 and set_ups(0.0) > 12
+
+
+def test_a_board_is_kept_once_with_the_mean_of_its_labels():
+    rows = [(1, 2, 0.25, 0), (1, 2, 0, 1), (1, 2, 0.75, 0)]
+    assert distinct(np.array(rows, SAMPLE)).tolist() == [(1, 2, 0.5, 0), rows[1]]
     assert len(distinct(np.empty(0, SAMPLE))) == 0
 
 
-def test_thinning_caps_each_depth():
-    samples = np.zeros(133, SAMPLE)
-    samples["depth"] = [PLY // 2] * 50 + [PLY] * 50 + [2 * PLY] * 30 + [3 * PLY] * 3
-    depths = thinned(samples, 10, np.random.default_rng(1))["depth"]
-    assert np.histogram(depths, [0, PLY + 1, 2 * PLY + 1, 4 * PLY])[0].tolist() == [10, 10, 3]
-
-
-def test_mirror_images_are_the_kernels():
-    samples = load_samples(FILE)[:64]
-    samples["rules"] = Rules.CLASSIC.flags
-    rows = np.empty_like(value_rows(samples))
-    active_rows(samples["lo"].copy(), samples["hi"].copy(), Rules.CLASSIC.flags, True, rows.ravel())
-    assert np.array_equal(value_rows(mirrored(samples)), rows)
+def test_a_mirror_image_picks_the_mirrored_rows_of_the_same_table():
+    samples = load_samples(FILE)
+    rows, images = value_rows(samples), value_rows(mirrored(samples))
+    assert np.array_equal(np.sort(IMAGE_ROWS[rows]), images)
+    assert set((rows // ROWS).mean(axis=1)) == {0, 1}
 
 
 def test_a_file_of_version_2_is_read_and_written(tmp_path):
     samples = load_samples(FILE)
     assert len(samples) == 100
-    assert samples[0].tolist() == (
-        14082544929609216,
-        10423370232376320,
-        0.5402082204818726,
-        2,
-        4,
-        2,
-    )
+    assert samples[0].tolist() == (14082544929609216, 10423370232376320, 0.5402082204818726, 4)
     save_samples(tmp_path / "copy.npz", samples)
     assert np.array_equal(load_samples(tmp_path / "copy.npz"), samples)
 

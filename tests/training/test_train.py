@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from engine.oracle import STANDARD
 from full_disk import needs_a_size_limit
 
 from gyges_engine import Engine, Game, Limit, Side
@@ -17,7 +18,6 @@ from gyges_engine.cli.app import run
 from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.game.board import SETUPS
 from gyges_engine.kernel.api.network_shape import ROWS
-from gyges_engine.training.settings import units_of
 
 pytestmark = pytest.mark.train
 
@@ -82,7 +82,7 @@ def test_the_log_and_the_curves_have_every_generation(small):
     header, *records = log_of(small)
     assert (header["format"], header["version"], len(records)) == ("gyges-training", 2, 6)
     lines = ElementTree.parse(small / "curve.svg").findall(".//{*}polyline")
-    assert [len(line.get("points").split()) for line in lines] == [6] * 4
+    assert [len(line.get("points").split()) for line in lines] == [6] * 3
     kept = sorted(path.stem for path in small.glob("*.npz"))
     assert kept == ["learner-6", "samples-3", "samples-4", "samples-5", "samples-6"]
 
@@ -90,7 +90,7 @@ def test_the_log_and_the_curves_have_every_generation(small):
 def test_resuming_and_more_processes_give_the_same_network(tiny, tmp_path, gyges):
     trained(tmp_path, *TINY, *ONE, "--concurrency", 2)
     *_, line, path = gyges("train", tmp_path, *TINY, *TWO).out.splitlines()
-    assert line.startswith("generation 2/2") and "mirror gap" in line and "policy loss" in line
+    assert line.startswith("generation 2/2") and "value loss" in line and "policy loss" in line
     assert Path(path).read_bytes() == (tiny / "latest.net").read_bytes()
 
 
@@ -104,7 +104,7 @@ def test_the_policy_learns_alone(tmp_path):
     options = "--heads", "policy", "--start", "shipped", "--policy-width", 128
     weights = Weights.load(trained(tmp_path, *TINY, *options, *ONE) / "latest.net")
     assert weights.value == shipped_weights().value
-    assert weights.policy != shipped_weights().policy and units_of(weights).policy == 128
+    assert weights.policy != shipped_weights().policy and weights.policy.width == 128
 
 
 def test_the_value_learns_alone(tiny, tmp_path):
@@ -117,7 +117,12 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     shutil.copytree(OLD_FOLDER, tmp_path, dirs_exist_ok=True)
     line, path = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12").out.splitlines()
     assert line.startswith("generation 3/3") and Path(path) == tmp_path / "continued" / "latest.net"
-    assert Weights.load(path).value == Weights.load(OLD_FOLDER / "latest.net").value
+    old = Weights.load(OLD_FOLDER / "latest.net").value
+    assert Weights.load(path).value.output == 2 * old.output
+    after, before = (
+        Engine(eval_file=each).evaluate(STANDARD).cp for each in (path, OLD_FOLDER / "latest.net")
+    )
+    assert after == pytest.approx(before, abs=15), "its weights are rounded to bytes"
     resumed = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12", *ONE)
     assert resumed.out.startswith("generation 4/4")
     assert files_of(tmp_path) == files_of(OLD_FOLDER)

@@ -4,20 +4,18 @@ Boards are given as their planes `lo` and `hi`, in their movers' view.
 """
 
 from gyges_engine.kernel.eval.evaluation import evaluate
-from gyges_engine.kernel.eval.network import Inputs, Network, active_row, encode
-from gyges_engine.kernel.eval.network_shape import ACTIVE_ROWS
-from gyges_engine.kernel.eval.policy import output_of, policy_row
+from gyges_engine.kernel.eval.network import Inputs, Network, encode, rules_row, write_rows
+from gyges_engine.kernel.eval.network_shape import ACTIVE_ROWS, ROWS
+from gyges_engine.kernel.eval.policy import output_of, stem_situation
 from gyges_engine.kernel.jit.decorators import entry, inline
 from gyges_engine.kernel.jit.intrinsics import bits, tail
 from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints, UInt8s
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.jit.vectors import load
-from gyges_engine.kernel.movegen.board import Board, mirrored
+from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, generate
 from gyges_engine.kernel.movegen.notation import CELLS
-from gyges_engine.kernel.movegen.stems import MAX_STEMS
-from gyges_engine.kernel.movegen.win_test import boards_at
-from gyges_engine.kernel.search.move_picker import list_safe_children
+from gyges_engine.kernel.movegen.stems import MAX_STEMS, boards_at
+from gyges_engine.kernel.search.children import list_safe_children
 from gyges_engine.kernel.search.workspace import Worker
 
 __all__ = ["MAX_STEMS", "NO_CHILD", "Worker", "active_rows", "stem_examples"]
@@ -26,15 +24,16 @@ NO_CHILD = -(1 << 15)
 
 
 @entry
-def active_rows(lo: Int64s, hi: Int64s, rules: int, mirror: bool, rows: Int32s) -> None:
-    """ACTIVE_ROWS numbers for each board. The boards must be a whole number of vectors."""
+def active_rows(lo: Int64s, hi: Int64s, rules: int, rows: Int32s) -> None:
+    """Each board's rows in a mirrored network. The boards must be a whole number of vectors."""
     inputs = Inputs()
     for first in range(0, len(lo), LANES):
-        boards = Board(load(lo, first, LANES), load(hi, first, LANES))
-        encode(mirrored(boards) if mirror else boards, rules, inputs)
+        encode(boards_at(lo, hi, first), rules, inputs)
         for lane in range(LANES):
+            own = tail(rows, (first + lane) * ACTIVE_ROWS)
+            write_rows(inputs, lane, rules_row(rules), own)
             for number in range(ACTIVE_ROWS):
-                rows[(first + lane) * ACTIVE_ROWS + number] = active_row(inputs, lane, number)
+                own[number] += (inputs.situation[lane] & 1) * ROWS
 
 
 @entry
@@ -68,9 +67,8 @@ def stem_examples(
             if stem % LANES == 0:
                 encode(boards_at(stems.lo, stems.hi, stem), rules, inputs)
             parents[count], sizes[count] = at, stems.size[stem]
-            for number in range(ACTIVE_ROWS):
-                row = policy_row(inputs, stem % LANES, number, stems.size[stem])
-                rows[count * ACTIVE_ROWS + number] = row
+            situation = stem_situation(inputs, stem % LANES, stems.size[stem])
+            write_rows(inputs, stem % LANES, situation, tail(rows, count * ACTIVE_ROWS))
             child = _write_scores(worker, stems.targets[stem], child, tail(scores, count * CELLS))
             count += stems.targets[stem] != 0
     return count

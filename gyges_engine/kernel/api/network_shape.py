@@ -3,6 +3,8 @@
 from gyges_engine.kernel.eval.network_shape import (
     ACTIVE_ROWS,
     BLOCK,
+    BYTE_STEP,
+    BYTE_ZERO,
     HIDDEN_ONE,
     MAX_OUTPUT_WEIGHT,
     MAX_POLICY_WIDTH,
@@ -15,11 +17,14 @@ from gyges_engine.kernel.eval.network_shape import (
     POLICY_ROWS,
     ROWS,
     SITUATIONS,
+    TABLES,
 )
 
 __all__ = [
     "ACTIVE_ROWS",
     "BLOCK",
+    "BYTE_STEP",
+    "BYTE_ZERO",
     "HIDDEN_ONE",
     "MAX_OUTPUT_WEIGHT",
     "MAX_POLICY_WIDTH",
@@ -32,4 +37,5 @@ __all__ = [
     "POLICY_ROWS",
     "ROWS",
     "SITUATIONS",
+    "TABLES",
 ]

@@ -16,13 +16,14 @@ from gyges_engine.kernel.jit.structs import (
     Bytes,
     Int32s,
     span,
+    zeros,
 )
 from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, NO_MOVE, play
 from gyges_engine.kernel.movegen.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.search import table
 from gyges_engine.kernel.search.alpha_beta import search
-from gyges_engine.kernel.search.move_picker import is_playable
+from gyges_engine.kernel.search.children import is_playable
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.repetition import DRAWN_WORDS, context_at
 from gyges_engine.kernel.search.table import AGES, CONTEXTS, LOWER, UPPER, key_of, move_of, probe
@@ -30,12 +31,15 @@ from gyges_engine.kernel.search.workspace import (
     KILLERS,
     MAX_PLY,
     NO_LIMIT,
+    Listing,
     Shared,
     Worker,
     board_of,
 )
 
 _BOARDS_AT_ONCE = MAX_MOVES // 2
+LISTINGS = 1 << 15
+"""8 MB for each thread."""
 
 Drawn = frozenset[tuple[bytes, bool]]
 """Positions that have occurred twice, as `cells, north`."""
@@ -59,12 +63,14 @@ class Memory:
     def clear(self) -> None:
         memset(self._words, table.NO_ENTRY, sizeof(self._words))
         self.shared.table.age = 0
+        self.shared.epoch += 1
         self._contexts: dict[object, int] = {}
 
     def use_network(self, network: Network, policy: Policy) -> None:
         """Not during a search."""
         self.shared.network = self.network = network
         self.shared.policy = self._policy = policy
+        self.shared.epoch += 1
 
     def use_policy(self, is_used: bool) -> None:
         self.shared.policy = self._policy if is_used else Policy()
@@ -126,7 +132,7 @@ class Searcher:
 
     def __init__(self, memory: Memory) -> None:
         self._shared = memory.shared
-        self._worker = Worker()
+        self._worker = Worker(listings=span(Listing, zeros(Listing, LISTINGS)))
         self._moves = (c_int32 * MAX_MOVES)()
 
     @property

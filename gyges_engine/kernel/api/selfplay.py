@@ -17,6 +17,7 @@ from gyges_engine.kernel.jit.structs import (
     Struct,
     span,
     struct,
+    zeros,
 )
 from gyges_engine.kernel.movegen.board import (
     FIRST_ROW,
@@ -31,13 +32,14 @@ from gyges_engine.kernel.movegen.board import (
 from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.search.alpha_beta import search
-from gyges_engine.kernel.search.move_picker import ABOVE_ALL, NO_CHILD, move_in, next_below
-from gyges_engine.kernel.search.table import EXACT, LOWER, UPPER
-from gyges_engine.kernel.search.workspace import RECORD_WORDS, Node, Recorder, Shared, Worker
+from gyges_engine.kernel.search.children import ABOVE_ALL, NO_CHILD, move_in, next_below
+from gyges_engine.kernel.search.workspace import Listing, Node, Recorder, Shared, Worker
 
-__all__ = ["EXACT", "LOWER", "RECORD_WORDS", "UPPER", "Plan", "play_games"]
+__all__ = ["Plan", "play_games"]
 
 LONGEST_GAME = 60
+_LISTINGS = 1 << 10
+"""The searches are small, and each shares most of its nodes with the last one."""
 
 
 @struct
@@ -51,6 +53,8 @@ class Plan(Struct):
     """The λ of TD(λ)."""
     odd_starts: float
     """The share of games that begin from scattered pieces, some of them missing."""
+    branches: float
+    """The share of games that begin from an inner node of an earlier game's search."""
 
 
 @struct
@@ -87,7 +91,10 @@ def _scatter(plan: Plan, board: Board, squares: int) -> Board:
 
 
 @helper
-def _opening(plan: Plan, rules: int) -> Board:
+def _opening(plan: Plan, rules: int, inner: Recorder) -> Board:
+    if inner.count and _random(plan) < plan.branches:
+        at = int(_random(plan) * inner.count)
+        return Board(inner.lo[at], inner.hi[at])
     while True:
         odd = _random(plan) < plan.odd_starts
         board = Board(0, 0)
@@ -109,15 +116,15 @@ def _explore(plan: Plan, root: Node) -> int:
 
 
 def play_games(
-    memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats, inner: Ints, least_depth: int
+    memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats, inner_lo: Ints, inner_hi: Ints
 ) -> tuple[int, int]:
-    """Fill the arrays with the boards of games, and their movers' winning chances.
+    """Fill the first arrays with the boards of games, and their movers' winning chances.
 
-    `inner` gets the nodes below the roots that were searched to `least_depth` or more, while it has
-    room. Each is RECORD_WORDS words: `lo`, `hi`, the score, its bound and the depth. Returns the
-    number of games, and of those nodes.
+    The last two get the searches' inner nodes, while they have room. Returns the number of games,
+    and of those nodes.
     """
-    worker = Worker(recorder=Recorder(words=span(c_int64, inner), least_depth=least_depth))
+    recorder = Recorder(lo=span(c_int64, inner_lo), hi=span(c_int64, inner_hi))
+    worker = Worker(recorder=recorder, listings=span(Listing, zeros(Listing, _LISTINGS)))
     return _play_games(worker, memory.shared, plan, lo, hi, labels), worker.recorder.count
 
 
@@ -129,7 +136,7 @@ def _play_games(
     root, followed = worker.path[0], _Game().followed
     count = games = 0
     while count < len(labels):
-        board, first = _opening(plan, shared.rules), count
+        board, first = _opening(plan, shared.rules, worker.recorder), count
         while count < min(len(labels), first + LONGEST_GAME):
             root.lo, root.hi = lo[count], hi[count] = board
             score = search(worker, shared, 0, plan.depth, -INFINITY, INFINITY)

@@ -15,7 +15,7 @@ from gyges_engine.kernel.movegen.board import (
     occupied,
     turned,
 )
-from gyges_engine.kernel.movegen.win_test import boards_at
+from gyges_engine.kernel.movegen.stems import boards_at
 
 SQUARE = 4
 FAR_SQUARE = 4

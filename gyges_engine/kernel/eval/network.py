@@ -4,6 +4,11 @@ Each square has four bits: two for its size, and whether each player's flood lan
 what a network over pieces alone would have to learn the hard way. Two neighbouring squares make a
 byte, and that byte picks a row of weights. So every board costs the same 19 rows and no branch,
 and a vector of boards gets its bytes from a few shifts.
+
+A *mirrored* network reads the board's mirror image too, and answers the mean. That makes it
+symmetric, and gives it twice the units for no more weights. It also has a second table for a mover
+who is threatened, whose fate turns on parries and little else. That costs a board nothing.
+Its weights are bytes, so the two tables take no more of the cache than one of int16.
 """
 
 from ctypes import c_int64, c_uint8
@@ -12,6 +17,8 @@ from typing import Annotated
 from gyges_engine.kernel.eval.network_shape import (
     ACTIVE_ROWS,
     BLOCK,
+    BYTE_STEP,
+    BYTE_ZERO,
     HIDDEN_ONE,
     OUTPUT_ONE,
     PAIRS,
@@ -22,28 +29,32 @@ from gyges_engine.kernel.eval.network_shape import (
 from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.eval.siblings import Siblings, both_reaches, touches_goal
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import byte_swap
-from gyges_engine.kernel.jit.structs import Int16s, Ints, Struct, struct
+from gyges_engine.kernel.jit.intrinsics import byte_swap, tail
+from gyges_engine.kernel.jit.structs import Int16s, Int32s, Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import clamp, dot, load, store
 from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board, base_line, occupied, turned
-from gyges_engine.kernel.movegen.codes import EDGES
-from gyges_engine.kernel.movegen.win_test import boards_at
+from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
+from gyges_engine.kernel.movegen.stems import boards_at
 
 
 @struct
 class Network(Struct):
     blocks: int
     """The hidden layer is summed one BLOCK at a time, in registers. 0 means no network."""
+    mirrored: int
+    """1 or 0."""
     hidden: Int16s
-    """By block, row and unit."""
+    """By table, block, row and unit. If mirrored, each item is the bytes of two units."""
     output: Int16s
-    bias: int
+    """By table and block. If mirrored, a block's low bytes' units come before its high bytes'."""
+    bias: Int32s
+    """By table."""
 
 
 @struct
 class Inputs(Struct):
-    """For LANES boards, one word for each pair of files. Its bytes 1 to 6 are the patterns."""
+    """For each pair of files, a word for each of LANES boards. Bytes 1 to 6 are the patterns."""
 
     words: Annotated[Ints, c_int64 * (PAIRS * LANES)]
     situation: Annotated[Ints, c_uint8 * LANES]
@@ -71,30 +82,88 @@ def encode(boards: Board, rules: int, inputs: Inputs) -> int:
 
 
 @inline
-def active_row(inputs: Inputs, lane: int, number: int) -> int:
-    """Which row of weights a board picks for the nth of its ACTIVE_ROWS."""
-    if number == ACTIVE_ROWS - 1:
-        return number * PATTERNS + inputs.situation[lane]
-    word = inputs.words[number // 6 * LANES + lane]
-    return number * PATTERNS + (word >> ROW * (number % 6 + 1) & 0xFF)
+def _reflect(inputs: Inputs, images: Inputs) -> None:
+    """The floods of a mirror image need not be run: they are the board's, mirrored."""
+    left = 0x55 * EACH_ROW
+    for pair in range(PAIRS):
+        word = load(inputs.words, (PAIRS - 1 - pair) * LANES, LANES)
+        store(images.words, pair * LANES, (word & left) << 1 | word >> 1 & left)
+
+
+@inline
+def _pair_row(inputs: Inputs, lane: int, pair: int, row: int) -> int:
+    pattern = inputs.words[pair * LANES + lane] >> ROW * (row + 1) & 0xFF
+    return (6 * pair + row) * PATTERNS + pattern
+
+
+@inline
+def situation_row(inputs: Inputs, lane: int) -> int:
+    return (ACTIVE_ROWS - 1) * PATTERNS + inputs.situation[lane]
+
+
+@inline
+def rules_row(rules: int) -> int:
+    """A mirrored network's situation. Its table tells of a threat, which frees that bit."""
+    return (ACTIVE_ROWS - 1) * PATTERNS + (rules & NO_REPLACEMENT != 0) + 2 * (rules & EDGES != 0)
+
+
+@inline
+def write_rows(inputs: Inputs, lane: int, situation: int, rows: Ints) -> None:
+    """The numbers of the ACTIVE_ROWS rows that `pair_sums` adds."""
+    for pair in range(PAIRS):
+        for row in range(6):
+            rows[6 * pair + row] = _pair_row(inputs, lane, pair, row)
+    rows[ACTIVE_ROWS - 1] = situation
 
 
 @inline
 def pair_sums(hidden: Ints, first: int, situation: int, inputs: Inputs, lane: int) -> int:
     """One block of a hidden layer whose rows begin at `first`, before its activation."""
-    sums = load(hidden, (first + situation) * BLOCK, BLOCK)
-    for number in range(ACTIVE_ROWS - 1):
-        sums += load(hidden, (first + active_row(inputs, lane, number)) * BLOCK, BLOCK)
+    rows = tail(hidden, first * BLOCK)
+    sums = load(rows, situation * BLOCK, BLOCK)
+    # LLVM unrolls these two loops, and would not unroll one of 18 rounds.
+    for pair in range(PAIRS):
+        for row in range(6):
+            sums += load(rows, _pair_row(inputs, lane, pair, row) * BLOCK, BLOCK)
     return sums
 
 
 @inline
-def _weigh(network: Network, inputs: Inputs, lane: int, block: int) -> int:
-    situation = active_row(inputs, lane, ACTIVE_ROWS - 1)
-    sums = pair_sums(network.hidden, block * ROWS, situation, inputs, lane)
+def _weighed(network: Network, sums: int, block: int) -> int:
     # The activation is clamp(x)². Weighing one factor first keeps the product within 16 bits.
     clamped = clamp(sums, 0, HIDDEN_ONE)
     return dot(clamped * load(network.output, block * BLOCK, BLOCK), clamped)
+
+
+@inline
+def _plain_total(network: Network, situation: int, inputs: Inputs, lane: int) -> int:
+    total = network.bias[0]
+    for block in range(network.blocks):
+        sums = pair_sums(network.hidden, block * ROWS, situation, inputs, lane)
+        total += _weighed(network, sums, block)
+    return total
+
+
+@inline
+def _bytes_total(network: Network, table: int, situation: int, inputs: Inputs, lane: int) -> int:
+    """Two bytes are added as one int16. The low bytes' sum is that, less the high bytes' sum."""
+    total = network.bias[table]
+    for block in range(table * network.blocks, (table + 1) * network.blocks):
+        rows = tail(network.hidden, block * ROWS * BLOCK)
+        both = load(rows, situation * BLOCK, BLOCK)
+        high = both >> 8
+        for pair in range(PAIRS):
+            patterns = inputs.words[pair * LANES + lane] >> ROW | 1 << 6 * ROW
+            first = 6 * pair * PATTERNS
+            # A marker ends the loop. LLVM would unroll a counted one, and run out of registers.
+            while patterns != 1:
+                weights = load(rows, (first + (patterns & 0xFF)) * BLOCK, BLOCK)
+                both, high = both + weights, high + (weights >> 8)
+                patterns, first = patterns >> ROW, first + PATTERNS
+        low, zero = both - (high << 8), ACTIVE_ROWS * BYTE_ZERO
+        total += _weighed(network, (low - zero) * BYTE_STEP, 2 * block)
+        total += _weighed(network, (high - zero) * BYTE_STEP, 2 * block + 1)
+    return total
 
 
 _SCALE_BITS = 32
@@ -103,16 +172,17 @@ _TO_POINTS = round(POINTS_PER_LOGIT / (HIDDEN_ONE**2 * OUTPUT_ONE) * 2**_SCALE_B
 
 @helper
 def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
-    inputs = Inputs()
+    inputs, images = Inputs(), Inputs()
     for first in range(0, siblings.count, LANES):
-        store(
-            siblings.threatened,
-            first,
-            encode(boards_at(siblings.lo, siblings.hi, first), rules, inputs),
-        )
+        boards = boards_at(siblings.lo, siblings.hi, first)
+        store(siblings.threatened, first, encode(boards, rules, inputs))
+        _reflect(inputs, images)
         for lane in range(min(LANES, siblings.count - first)):
-            total = network.bias
-            for block in range(network.blocks):
-                total += _weigh(network, inputs, lane, block)
-            points = total * _TO_POINTS >> _SCALE_BITS
+            if network.mirrored:
+                table, situation = siblings.threatened[first + lane], rules_row(rules)
+                total = _bytes_total(network, table, situation, inputs, lane)
+                total += _bytes_total(network, table, situation, images, lane)
+            else:
+                total = _plain_total(network, situation_row(inputs, lane), inputs, lane)
+            points = total * _TO_POINTS >> _SCALE_BITS + network.mirrored
             siblings.scores[first + lane] = max(-MAX_EVALUATION, min(points, MAX_EVALUATION))

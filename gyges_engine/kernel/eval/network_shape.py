@@ -11,12 +11,17 @@ SITUATIONS: Final = 4
 """Whether the mover is threatened, and whether the rules are about edges."""
 ACTIVE_ROWS: Final = 6 * PAIRS + 1
 ROWS: Final = 6 * PAIRS * PATTERNS + SITUATIONS
+TABLES: Final = 2
+"""Of a mirrored value head: for a mover who is not threatened, and for one who is."""
 
 BLOCK: Final = 64
 """The hidden layer's width is a multiple of this."""
 HIDDEN_ONE: Final = 255
 OUTPUT_ONE: Final = 64
 MAX_OUTPUT_WEIGHT: Final = 127
+BYTE_ZERO: Final = 128
+BYTE_STEP: Final = 4
+"""A mirrored head's hidden weight is a byte, which stands for (byte - BYTE_ZERO) × BYTE_STEP."""
 
 POLICY_ROWS: Final = ROWS + 2 * SITUATIONS
 """It has the situations once for each size of the piece in hand."""

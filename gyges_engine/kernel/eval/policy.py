@@ -8,9 +8,8 @@ Only differences between one node's children mean anything.
 from ctypes import c_int16
 from typing import Annotated
 
-from gyges_engine.kernel.eval.network import Inputs, active_row, encode, pair_sums
+from gyges_engine.kernel.eval.network import Inputs, encode, pair_sums, situation_row
 from gyges_engine.kernel.eval.network_shape import (
-    ACTIVE_ROWS,
     BLOCK,
     HIDDEN_ONE,
     MAX_POLICY_WIDTH,
@@ -26,8 +25,7 @@ from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import clamp, dot, load, store
 from gyges_engine.kernel.movegen.board import ROW
 from gyges_engine.kernel.movegen.notation import CELLS, WIDTH
-from gyges_engine.kernel.movegen.stems import Stems
-from gyges_engine.kernel.movegen.win_test import boards_at
+from gyges_engine.kernel.movegen.stems import Stems, boards_at
 
 _ACTIVATION_BITS = 8
 
@@ -50,9 +48,9 @@ class _Layer(Struct):
 
 
 @inline
-def policy_row(inputs: Inputs, lane: int, number: int, size: int) -> int:
-    """As `active_row`, with situations of its own for each size in hand."""
-    return active_row(inputs, lane, number) + (number == ACTIVE_ROWS - 1) * (size - 1) * SITUATIONS
+def stem_situation(inputs: Inputs, lane: int, size: int) -> int:
+    """Each size in hand has situations of its own."""
+    return situation_row(inputs, lane) + (size - 1) * SITUATIONS
 
 
 @inline
@@ -70,7 +68,7 @@ def score_children(policy: Policy, stems: Stems, rules: int, scores: Ints) -> No
         for lane in range(min(LANES, stems.count - first)):
             size, targets = stems.size[first + lane], stems.targets[first + lane]
             for block in range(policy.blocks if targets else 0):
-                situation = policy_row(inputs, lane, ACTIVE_ROWS - 1, size)
+                situation = stem_situation(inputs, lane, size)
                 sums = pair_sums(policy.hidden, block * POLICY_ROWS, situation, inputs, lane)
                 clamped = clamp(sums, 0, HIDDEN_ONE)
                 store(units, block * BLOCK, clamped * clamped >> _ACTIVATION_BITS)

@@ -15,6 +15,7 @@ turns a mix of signed and unsigned integers into floats. Only the checked build 
 
 import contextlib
 import ctypes
+import functools
 import mmap
 import sys
 from collections.abc import Iterable
@@ -81,23 +82,23 @@ class Span(ctypes.Structure):
         return ctypes.byref(cls.over(buffer))
 
 
-_SPANS: dict[Any, type[Span]] = {
-    item: type(f"Span[{item.__name__}]", (Span,), {"item": item})
-    for item in (c_uint8, c_int16, c_int32, c_int64, c_float)
-}
+@functools.cache
+def span_type(item: Any) -> type[Span]:
+    return type(f"Span[{item.__name__}]", (Span,), {"item": item})
+
 
 # As an entry's argument, each takes any buffer of such items. As a field, it takes a `span`.
-Bytes = Annotated[bytes, _SPANS[c_uint8]]
-UInt8s = Annotated[Ints, _SPANS[c_uint8]]
-Int16s = Annotated[Ints, _SPANS[c_int16]]
-Int32s = Annotated[Ints, _SPANS[c_int32]]
-Int64s = Annotated[Ints, _SPANS[c_int64]]
-Float32s = Annotated[Floats, _SPANS[c_float]]
+Bytes = Annotated[bytes, span_type(c_uint8)]
+UInt8s = Annotated[Ints, span_type(c_uint8)]
+Int16s = Annotated[Ints, span_type(c_int16)]
+Int32s = Annotated[Ints, span_type(c_int32)]
+Int64s = Annotated[Ints, span_type(c_int64)]
+Float32s = Annotated[Floats, span_type(c_float)]
 
 
 def span(item: Any, buffer: Any) -> Ints:
     """The value for a field that points to a buffer."""
-    return cast(Ints, _SPANS[item].over(buffer))
+    return cast(Ints, span_type(item).over(buffer))
 
 
 def constants(item: Any, values: Iterable[int]) -> Ints:

@@ -21,7 +21,14 @@ from gyges_engine.kernel.movegen.move_sets import (
     list_moves,
 )
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, is_goal, play
-from gyges_engine.kernel.movegen.stems import Column, Stems, child_board, grow_stems, moves_to
+from gyges_engine.kernel.movegen.stems import (
+    Column,
+    Stems,
+    boards_at,
+    child_board,
+    grow_stems,
+    moves_to,
+)
 from gyges_engine.kernel.movegen.walk import MAX_BOARDS
 
 
@@ -71,7 +78,7 @@ def count_two_plies(board: Board, sets: MoveSets, rules: int) -> int:
     stems, children, many = Stems(), _Children(), ManySets().sets
     grow_stems(board, sets, stems)
     for first in range(0, stems.count, LANES):
-        boards = Board(load(stems.lo, first, LANES), load(stems.hi, first, LANES))
+        boards = boards_at(stems.lo, stems.hi, first)
         felt = footprint(boards, rules) | up_to_base_line(occupied(boards))
         # Where the base line is blocked, or may be, the flood has begun on the wrong row.
         felt |= ones_if_zero(first_legs(boards)) | -(rules & NO_REPLACEMENT != 0)

@@ -36,9 +36,9 @@ from gyges_engine.kernel.movegen.flood import (
     stepping_stones,
 )
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
-from gyges_engine.kernel.movegen.stems import Column, Stems, child_board, pad, stem_board
+from gyges_engine.kernel.movegen.stems import Column, Stems, boards_at, child_board, pad, stem_board
 from gyges_engine.kernel.movegen.walk import MAX_BOARDS
-from gyges_engine.kernel.movegen.win_test import boards_at, can_win, walk_to_goal, walk_winners
+from gyges_engine.kernel.movegen.win_test import can_win, walk_to_goal, walk_winners
 
 _KEPT_WINS = 8
 _STEM = 0xFF

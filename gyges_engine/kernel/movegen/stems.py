@@ -85,6 +85,11 @@ def count_moves_left(stems: Stems) -> int:
 
 
 @inline
+def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
+    return Board(load(lo, first, LANES), load(hi, first, LANES))
+
+
+@inline
 def pad(lo: Ints, hi: Ints, count: int) -> None:
     """Follow `count` boards with empty ones, which cost a vector's flood nothing."""
     nothing = load(lo, 0, LANES) & 0

@@ -25,6 +25,7 @@ from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import first_legs, passable_later, sources, stepping_stones
 from gyges_engine.kernel.movegen.goal_walk import trail_to_goal
 from gyges_engine.kernel.movegen.move_sets import moving_row
+from gyges_engine.kernel.movegen.stems import boards_at
 from gyges_engine.kernel.movegen.walk import FILE_MASKS, Walk, add_board, walk_until_goal
 
 
@@ -94,11 +95,6 @@ def can_win(board: Board, rules: int) -> bool:
     if rules & NO_REPLACEMENT and not surely_ends_a_move(board):
         return walk_to_goal(board, rules) != 0  # The floods may have begun on a blocked row.
     return _has_leads(board, rules) != 0 and _leads_win(board, rules)
-
-
-@inline
-def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
-    return Board(load(lo, first, LANES), load(hi, first, LANES))
 
 
 @helper

@@ -29,7 +29,7 @@ from gyges_engine.kernel.proof.workspace import (
     one_ply_up,
     open_frame,
 )
-from gyges_engine.kernel.search.move_picker import is_playable, list_safe_children
+from gyges_engine.kernel.search.children import is_playable, list_safe_children
 from gyges_engine.kernel.search.table import probe
 from gyges_engine.kernel.search.workspace import Shared, must_stop
 

@@ -40,7 +40,7 @@ from gyges_engine.kernel.proof.workspace import (
     child_key,
     conclusion,
 )
-from gyges_engine.kernel.search.move_picker import (
+from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
     end_list,
     evaluation_in,

@@ -22,7 +22,7 @@ from gyges_engine.kernel.proof.table import (
     refuted,
     refuted_within,
 )
-from gyges_engine.kernel.search.move_picker import list_safe_children
+from gyges_engine.kernel.search.children import list_safe_children
 from gyges_engine.kernel.search.table import Key, bucket_of, probe
 from gyges_engine.kernel.search.workspace import Shared, Worker
 

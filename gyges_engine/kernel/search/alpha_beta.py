@@ -4,15 +4,8 @@ from gyges_engine.kernel.eval.scores import DRAW, INFINITY, PROVEN, WIN
 from gyges_engine.kernel.jit.decorators import inline, recursive
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import play
-from gyges_engine.kernel.search.move_picker import (
-    NO_CHILD,
-    evaluation_in,
-    move_in,
-    next_child,
-    pick_early,
-    store_killer,
-    threatens,
-)
+from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
+from gyges_engine.kernel.search.move_picker import begin_picking, next_child, store_killer
 from gyges_engine.kernel.search.parameters import PLY
 from gyges_engine.kernel.search.reductions import depths_for, shortlist_for
 from gyges_engine.kernel.search.repetition import can_repeat, context_at, is_repetition
@@ -114,7 +107,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     low, high = max(alpha, floor - 1), min(beta, ceiling)
     node.quota, node.margin = shortlist_for(shared, depth, low, on_pv)
     node.cut_off_floor = INFINITY if on_pv or ply == 0 else beta - shared.parameters.killer_margin
-    pick_early(worker, shared, node, tt_move)
+    begin_picking(node, tt_move)
     # A root that is given its moves takes no move from the table. So that it forgets no proof,
     # its first pass looks every child up.
     prunes = not (shared.exhaustive or (ply == 0 and worker.root_count and depth <= PLY))
@@ -163,7 +156,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     if ply > 0 or not worker.root_count:
         bound = LOWER if best >= beta else UPPER if best <= alpha else EXACT
         if ply > 0:
-            record(worker.recorder, node, best, bound, depth)
+            record(worker.recorder, node)
         # Among moves that all fail low none is known to be best, but a lost line needs its defence.
         kept = top_move if best <= -PROVEN else best_move
         store(

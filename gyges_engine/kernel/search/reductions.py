@@ -11,7 +11,7 @@ from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, highest_bit
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
-from gyges_engine.kernel.search.move_picker import evaluation_in, threatens
+from gyges_engine.kernel.search.children import evaluation_in, threatens
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.workspace import Node, Shared
 

@@ -23,6 +23,7 @@ from gyges_engine.kernel.jit.intrinsics import (
     atomic_load,
     atomic_store,
     multiply_high,
+    prefetch,
     shift_right,
     wrapping_multiply,
 )
@@ -133,6 +134,12 @@ def _proof_strength(entry: int) -> int:
 @inline
 def matches(table: Table, slot: int, entry: int, key: Key) -> bool:
     return atomic_load(table.words, slot + 1) ^ entry == key.word and entry >> _TAG == key.tag
+
+
+@inline
+def expect(table: Table, key: Key) -> None:
+    """Begin to fetch the bucket of a board that may soon be probed."""
+    prefetch(table.words, bucket_of(table, key))
 
 
 @inline

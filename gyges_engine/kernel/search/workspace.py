@@ -1,14 +1,14 @@
 """A search's memory: one `Worker` for each thread, and one `Shared` for them all."""
 
-from ctypes import c_int32, c_int64
+from ctypes import c_int16, c_int32, c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.eval.network import Network
 from gyges_engine.kernel.eval.policy import Policy
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import inline
-from gyges_engine.kernel.jit.intrinsics import atomic_load, tail
-from gyges_engine.kernel.jit.structs import Array, Int64s, Ints, Struct, struct
+from gyges_engine.kernel.jit.intrinsics import atomic_load
+from gyges_engine.kernel.jit.structs import Array, Int64s, Ints, Struct, span_type, struct
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveSets
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
@@ -19,8 +19,8 @@ from gyges_engine.kernel.search.table import Table
 
 MAX_PLY = 96
 KILLERS = 2
-RECORD_WORDS = 5
-"""`lo`, `hi`, the score, its bound and the depth."""
+LISTED = 28
+"""So many children fill a `Listing` of four cache lines."""
 NO_LIMIT = (1 << 63) - 1
 
 
@@ -34,9 +34,31 @@ class Shared(Struct):
     """If set, nothing is extended, reduced or taken from the table: the result is minimax."""
     network: Network
     policy: Policy
+    epoch: int
+    """Changes whenever the threads must forget their listings."""
     drawn: Int64s
     """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
     drawn_count: int
+
+
+@struct
+class Listing(Struct):
+    """What is known of a board's children, whatever the depth and the window."""
+
+    lo: int
+    hi: int
+    stamp: int
+    """The epoch and the rules."""
+    nodes: Annotated[int, c_int16]
+    """What it took to list them."""
+    count: Annotated[int, c_int16]
+    """Of all the safe ones."""
+    ranked_count: Annotated[int, c_int16]
+    evaluated_count: Annotated[int, c_int16]
+    ranked: Annotated[Ints, c_int32 * LISTED]
+    """The first in the policy's order, with its scores."""
+    evaluated: Annotated[Ints, c_int32 * LISTED]
+    """The first of those, with their evaluations. Or all the children, if they are not ranked."""
 
 
 @struct
@@ -53,6 +75,7 @@ class Node(Struct):
     """The table's move, the killers and the favourite, which are tried before their turn."""
     early_count: int
     early_tried: int
+    tt_move: int
     stage: int
     cut_off_floor: int
     """A killer or the favourite is tried early only if it evaluates to this or more."""
@@ -60,7 +83,11 @@ class Node(Struct):
     """The length of the shortlist."""
     margin: int
     """How far below the policy's best score it ends."""
-    candidate_count: int
+    listing: Listing
+    is_ranked: int
+    """Whether the policy chooses the shortlist. If not, it has every safe move."""
+    has_candidates: int
+    """While a remembered listing suffices, the moves are not listed."""
     last_candidate: int
     policy_floor: int
     child_count: int
@@ -78,11 +105,11 @@ class Node(Struct):
 
 @struct
 class Recorder(Struct):
-    """For training: the results of the nodes below the root, as rows of RECORD_WORDS words."""
+    """For training: the boards of the nodes below the root that try moves."""
 
-    words: Int64s
+    lo: Int64s
+    hi: Int64s
     count: int
-    least_depth: int
 
 
 @struct
@@ -102,6 +129,8 @@ class Worker(Struct):
     """If not 0, only this many `root_moves` are searched. They must be legal and safe."""
     root_moves: Annotated[Ints, c_int32 * MAX_MOVES]
     recorder: Recorder
+    listings: Annotated[Array[Listing], span_type(Listing)]
+    """Those that are remembered, by key. There may be no room for any."""
     path: Annotated[Array[Node], Node * MAX_PLY]
 
 
@@ -118,8 +147,7 @@ def must_stop(worker: Worker, shared: Shared) -> bool:
 
 
 @inline
-def record(recorder: Recorder, node: Node, score: int, bound: int, depth: int) -> None:
-    if (recorder.count + 1) * RECORD_WORDS <= len(recorder.words) and depth >= recorder.least_depth:
-        row = tail(recorder.words, recorder.count * RECORD_WORDS)
-        row[0], row[1], row[2], row[3], row[4] = node.lo, node.hi, score, bound, depth
+def record(recorder: Recorder, node: Node) -> None:
+    if recorder.count < len(recorder.lo):
+        recorder.lo[recorder.count], recorder.hi[recorder.count] = board_of(node)
         recorder.count += 1

@@ -1,6 +1,7 @@
 """The Helios dialect sends only boards, and the engine works the game out from them."""
 
 import random
+from pathlib import Path
 
 import pytest
 from protocol.server.wire import best_move, reports
@@ -11,7 +12,8 @@ from gyges_engine.protocol.server.inferred_game import InferredGame
 START = Position.parse("321123/000000/000000/000000/000000/132231", "helios")
 AHEAD = "000000/000000/000211/221333/000231/000000 s"
 CYCLE = "d3xc4-c3", "d5xc4-c5", "c3xc4-d3", "c5-d5"
-"""At depth 2, South's moves look best, and well above a draw."""
+NETWORK = Path(__file__).parents[2] / "data" / "network-df8f96c.net"
+"""To it at depth 2, South's moves look best, and well above a draw."""
 
 
 def as_sent(position):
@@ -74,7 +76,7 @@ def laps(wire, *before_each_board):
 
 
 def test_it_does_not_shuffle_for_ever_when_ahead(helios):
-    helios.tell("setoption maxPly 2")
+    helios.tell("setoption maxPly 2", f"setoption name EvalFile value {NETWORK}")
     assert laps(helios, "uginewgame") == 5, "with no memory, it would"
     helios.tell("uginewgame")
     first = laps(helios)

@@ -1,0 +1,116 @@
+"""A node's safe moves. Each *child* is one int32 that sorts by merit:
+
+    bits 19-31   the evaluation of the board that it leads to, for the mover, or the policy's score
+    bit  18      whether it threatens to win
+    bits  0-17   the move
+
+Careless moves are never tried, so no node below the root has a win in one. Few children are ever
+reached, so each is found by a vector scan and none are sorted.
+"""
+
+from gyges_engine.kernel.eval.evaluation import evaluate
+from gyges_engine.kernel.jit.decorators import helper, inline
+from gyges_engine.kernel.jit.intrinsics import bits
+from gyges_engine.kernel.jit.structs import Ints
+from gyges_engine.kernel.jit.vectors import highest_below, load, store
+from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.move_sets import MoveSets, contains
+from gyges_engine.kernel.movegen.moves import MOVE_BITS, MOVE_MASK, is_goal, play
+from gyges_engine.kernel.movegen.safe_children import remove_careless
+from gyges_engine.kernel.movegen.stems import child_board, grow_stems, plain_move, replacement
+from gyges_engine.kernel.movegen.win_test import can_win
+from gyges_engine.kernel.search.table import expect, key_of
+from gyges_engine.kernel.search.workspace import Shared, Worker
+
+NO_CHILD = -(1 << 31)
+ABOVE_ALL = (1 << 31) - 1
+STRIDE = 16
+
+_EVALUATION_SHIFT = MOVE_BITS + 1
+_PREFETCHED = 6
+
+
+@inline
+def pack_child(evaluation: int, threat: int, move: int) -> int:
+    return evaluation << _EVALUATION_SHIFT | threat << MOVE_BITS | move
+
+
+@inline
+def move_in(child: int) -> int:
+    return child & MOVE_MASK
+
+
+@inline
+def threatens(child: int) -> bool:
+    return child >> MOVE_BITS & 1 != 0
+
+
+@inline
+def evaluation_in(child: int) -> int:
+    return child >> _EVALUATION_SHIFT
+
+
+@helper
+def is_playable(board: Board, rules: int, sets: MoveSets, move: int) -> bool:
+    """Whether a move of unknown origin is one that the search could have chosen."""
+    return contains(sets, move) and not is_goal(move) and not can_win(play(board, move), rules)
+
+
+@helper
+def next_below(children: Ints, count: int, limit: int) -> int:
+    best = NO_CHILD
+    for first in range(0, count, STRIDE):
+        best = max(best, highest_below(load(children, first, STRIDE), limit))
+    return best
+
+
+@inline
+def end_list(children: Ints, count: int) -> None:
+    store(children, count, load(children, 0, STRIDE) & 0 | NO_CHILD)
+
+
+@helper
+def list_safe_moves(worker: Worker, rules: int, board: Board, sets: MoveSets, moves: Ints) -> int:
+    """One move for each target that the sieve leaves in the worker's stems, in their order."""
+    stems, count = worker.stems, 0
+    grow_stems(board, sets, stems)
+    worker.nodes += remove_careless(stems, rules, worker.sieve)
+    for stem in range(stems.count):
+        plain, replaced = stems.plain[stem], stems.replaced[stem]
+        for target in bits(stems.targets[stem]):
+            if target & plain:
+                moves[count] = plain_move(stems, stem, target)
+            else:
+                moves[count] = replacement(stems, stem, replaced, target)
+            count += 1
+    return count
+
+
+@inline
+def list_safe_children(
+    worker: Worker, rules: int, board: Board, sets: MoveSets, moves: Ints
+) -> int:
+    """As `list_safe_moves`, and put their boards in the worker's siblings."""
+    stems, siblings, child = worker.stems, worker.siblings, 0
+    count = list_safe_moves(worker, rules, board, sets, moves)
+    for stem in range(stems.count):
+        for target in bits(stems.targets[stem]):
+            siblings.lo[child], siblings.hi[child] = child_board(stems, stem, target)
+            child += 1
+    return count
+
+
+@helper
+def evaluate_moves(worker: Worker, shared: Shared, board: Board, moves: Ints, count: int) -> None:
+    """Turn bare moves into children, and write junk after them."""
+    siblings = worker.siblings
+    siblings.count = count
+    for number in range(count):
+        siblings.lo[number], siblings.hi[number] = child = play(board, moves[number])
+        if number < _PREFETCHED:  # These are the likeliest to be entered.
+            expect(shared.table, key_of(child, shared.table.context))
+    evaluate(shared.network, siblings, shared.rules)
+    for first in range(0, count, STRIDE):
+        evaluations = -load(siblings.scores, first, STRIDE)
+        threats, bare = load(siblings.threatened, first, STRIDE), load(moves, first, STRIDE)
+        store(moves, first, pack_child(evaluations, threats, bare))
