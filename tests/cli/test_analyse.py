@@ -170,7 +170,7 @@ def test_refusals(gyges, arguments, cause):
 
 
 def test_a_score_from_an_unfinished_depth_is_marked_as_a_bound(gyges, result):
-    arguments = "standard", "--moves", "a1xb1-d2", "--nodes", 500
+    arguments = "standard", "--moves", "a1xb1-a1", "--nodes", 500
     assert result(*arguments)["bound"] == "lower"
     assert re.search(r"\(>=[-+]?\d\.\d\d\)", gyges("analyse", *arguments).out)
 

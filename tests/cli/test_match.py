@@ -151,6 +151,7 @@ def test_a_bound_is_neither_recorded_nor_adjudicated_on(match, out, quirk):
 
 def test_a_proven_result_is_adjudicated_as_it_would_have_ended(gyges, match, out, tmp_path):
     arguments = ["self", "self", "--nodes", 3000, "--games", 2, "--seed", 1, "--option", "Hash=1"]
+    arguments += ["--openings", "varied"]
     assert match(*arguments, "--adjudicate")["terminations"] == {"adjudication": 2}
     assert gyges("match", *arguments, "--out", tmp_path / "whole").status == 0
     for cut, whole in zip(logged(out), logged(tmp_path / "whole"), strict=True):

@@ -48,7 +48,7 @@ def test_every_level_sets_up_with_care(skill):
 def test_set_ups_vary_and_a_seed_repeats_them(position):
     def choices(seed):
         engine = Engine(hash_mb=1, seed=seed)
-        return [engine.analyse(position, Limit(depth=2)).best_move for _ in range(12)]
+        return [engine.analyse(position, Limit(depth=2)).best_move for _ in range(24)]
 
     first = choices(1)
     assert first == choices(1) != choices(2)

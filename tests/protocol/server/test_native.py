@@ -287,5 +287,5 @@ def test_wdl_is_shown_when_asked_for(uci):
 
 
 def test_a_score_from_an_unfinished_depth_is_a_lower_bound(uci):
-    finished, cut_short = reports(uci.search("position standard moves a1xb1-d2", "go nodes 500"))
+    finished, cut_short = reports(uci.search("position standard moves a1xb1-a1", "go nodes 500"))
     assert (finished.get("bound"), cut_short["bound"]) == (None, "lower")
