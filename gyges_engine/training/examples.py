@@ -72,34 +72,20 @@ class Stems(NamedTuple):
     """By stem and cell: the child's evaluation for the board's mover, or NO_CHILD."""
     of_size: list[int]
     """How many there are of each size."""
+    boards: int
 
 
-class Teacher:
-    """Evaluates every child of a board with a value head."""
-
-    def __init__(self, weights: Weights, most_boards: int) -> None:
-        self._network, self._worker = weights.network, Worker()
-        room = (most_boards + 1) * MAX_STEMS
-        self._parents, self._sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
-        self._rows = np.empty((room, ACTIVE_ROWS), np.int32)
-        self._scores = np.empty((room, CELLS), np.int16)
-
-    def stems(self, samples: Samples) -> Stems:
-        count = 0
-        for rules in np.unique(samples["rules"]):
-            chosen = np.flatnonzero(samples["rules"] == rules)
-            lo, hi = samples["lo"][chosen], samples["hi"][chosen]
-            parents, sizes = self._parents[count:], self._sizes[count:]
-            rows, scores = self._rows[count:].ravel(), self._scores[count:].ravel()
-            found = stem_examples(
-                self._worker, self._network, lo, hi, int(rules), parents, sizes, rows, scores
-            )
-            parents[:found] = chosen[parents[:found]]
-            count += found
-        order = np.argsort(self._sizes[:count], kind="stable")
-        return Stems(
-            self._parents[order],
-            self._rows.take(order, axis=0),
-            self._scores.take(order, axis=0),
-            np.bincount(self._sizes[:count], minlength=SIZES + 1)[1:].tolist(),
-        )
+def stems_of(weights: Weights, samples: Samples) -> Stems:
+    """Evaluate every child of these boards with the value head."""
+    room, worker, count = (len(samples) + 1) * MAX_STEMS, Worker(), 0
+    parents, sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
+    rows, scores = np.empty((room, ACTIVE_ROWS), np.int32), np.empty((room, CELLS), np.int16)
+    for rules in np.unique(samples["rules"]):
+        chosen = np.flatnonzero(samples["rules"] == rules)
+        lo, hi = samples["lo"][chosen], samples["hi"][chosen]
+        free = (array[count:].ravel() for array in (parents, sizes, rows, scores))
+        end = count + stem_examples(worker, weights.network, lo, hi, int(rules), *free)
+        parents[count:end], count = chosen[parents[count:end]], end
+    order = np.argsort(sizes[:count], kind="stable")
+    of_size = np.bincount(sizes[:count], minlength=SIZES + 1)[1:].tolist()
+    return Stems(parents[order], rows.take(order, 0), scores.take(order, 0), of_size, len(samples))

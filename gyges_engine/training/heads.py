@@ -1,16 +1,11 @@
-"""The two heads in floating point: each one's loss, and its weights as the kernel takes them."""
+"""The two heads in floating point: their outputs, and their weights as the kernel takes them."""
 
 from __future__ import annotations
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import (
-    binary_cross_entropy,
-    binary_cross_entropy_with_logits,
-    hardtanh,
-    linear,
-)
+from torch.nn.functional import hardtanh, linear
 
 from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Head
 from gyges_engine.kernel.api.inputs import NO_CHILD
@@ -27,9 +22,8 @@ from gyges_engine.kernel.api.network_shape import (
     SITUATIONS,
     TABLES,
 )
-from gyges_engine.training.examples import CELLS, IMAGE_ROWS, Stems, value_rows
+from gyges_engine.training.examples import CELLS, IMAGE_ROWS, Stems
 from gyges_engine.training.hidden_layer import HiddenLayer, dequantised, parameter, quantised
-from gyges_engine.training.samples import Samples
 
 TEMPERATURE = 60
 """The points by which a child is better than one that the policy finds e times less likely."""
@@ -64,24 +58,12 @@ class ValueHead:
             output = np.pad(given, ((0, 0), (0, width - given.shape[1])))
             bias = np.frombuffer(start.bias, "<i4") / _VALUE_BIAS_ONE
         self.output, self.bias = parameter(output, device), parameter(bias, device)
+        self._image_rows = torch.from_numpy(IMAGE_ROWS).to(device)
 
-    def logits(self, samples: Samples) -> Tensor:
-        rows = value_rows(samples)
-        tables = rows[:, 0] // ROWS
-        order = np.argsort(tables.astype(bool), kind="stable")
-        rows, tables = rows[order], tables[order]
-        both = np.stack([rows, IMAGE_ROWS.take(rows)], axis=1)
-        units = self.hidden(both.reshape(2 * len(rows), -1))
-        by_table = units.split((2 * np.bincount(tables, minlength=TABLES)).tolist())
-        logits = torch.cat(list(map(torch.addmv, self.bias, by_table, self.output)))
-        return logits.view(-1, 2).mean(1)[torch.from_numpy(np.argsort(order))]
-
-    def loss(self, samples: Samples) -> Tensor:
-        """The cross-entropy, above that of the labels themselves."""
-        logits = self.logits(samples)
-        labels = torch.from_numpy(samples["label"].copy()).to(logits.device)
-        loss = binary_cross_entropy_with_logits(logits, labels)
-        return loss - binary_cross_entropy(labels, labels)
+    def logits(self, rows: Tensor) -> Tensor:
+        units = self.hidden(torch.cat([rows, self._image_rows[rows]]))
+        by_table = linear(units, self.output, self.bias).view(2, -1, TABLES).mean(0)
+        return torch.where(rows[:, 0] < ROWS, *by_table.T)
 
     def keep_in_range(self) -> None:
         limit = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
@@ -112,11 +94,11 @@ class PolicyHead:
 
     def logits(self, stems: Stems) -> Tensor:
         """By stem and cell. Each stem is given only the outputs for its size."""
-        units = self.hidden(stems.rows).split(stems.of_size)
+        units = self.hidden(torch.from_numpy(stems.rows).to(self.bias.device)).split(stems.of_size)
         weights, biases = (self.output * _GAIN).split(CELLS), self.bias.split(CELLS)
         return torch.cat(list(map(linear, units, weights, biases)))
 
-    def loss(self, stems: Stems, boards: int) -> Tensor:
+    def loss(self, stems: Stems) -> Tensor:
         """The divergence from the softmax of the evaluations, over all of a board's children."""
         logits = self.logits(stems)
         parents = torch.from_numpy(stems.parents).to(logits.device).long()
@@ -124,7 +106,7 @@ class PolicyHead:
         is_child = (scores - NO_CHILD).clamp_(max=1)
 
         def by_board(values: Tensor) -> Tensor:
-            return values.new_zeros(boards).index_add(0, parents, values.sum(1))
+            return values.new_zeros(stems.boards).index_add(0, parents, values.sum(1))
 
         wanted = scores.clamp_(-_DECISIVE, _DECISIVE).div_(TEMPERATURE)
         shares = wanted.exp().mul_(is_child)
@@ -133,7 +115,7 @@ class PolicyHead:
         odds = hardtanh(logits, -_FAR, _FAR).exp() * is_child
         # A board without a safe child has no stems.
         normalisers = by_board(odds)[totals > 0].log() - totals[totals > 0].log()
-        return (normalisers.sum() + shares.ravel() @ (wanted - logits).ravel()) / boards
+        return (normalisers.sum() + shares.ravel() @ (wanted - logits).ravel()) / stems.boards
 
     def keep_in_range(self) -> None:
         limit = ((1 << 15) - 1) / _POLICY_WEIGHT_ONE

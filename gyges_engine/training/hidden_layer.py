@@ -16,7 +16,7 @@ from torch.nn.functional import embedding_bag, hardtanh
 
 from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, PATTERNS
 
-_STATES = 16
+STATES = 16
 """Of one square."""
 _POLISHES = 3
 
@@ -40,20 +40,21 @@ class RowSums(torch.autograd.Function):  # type: ignore[misc]
     """`embedding_bag`, with a gradient that is one too: PyTorch's own is far slower on one core."""
 
     @staticmethod
-    def forward(context: Any, table: Tensor, rows: NDArray[np.int32]) -> Tensor:
-        context.rows, context.table_rows = rows, len(table)
-        return embedding_bag(torch.from_numpy(rows).to(table.device), table.detach(), mode="sum")
+    def forward(context: Any, table: Tensor, rows: Tensor) -> Tensor:
+        context.rows, context.table_rows = rows.numpy(), len(table)
+        return embedding_bag(rows, table.detach(), mode="sum")
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         picked = context.rows.astype(np.uint16).ravel()  # NumPy sorts 16 bits by radix.
         pickers = np.argsort(picked, kind="stable") // context.rows.shape[1]
         counts = np.bincount(picked, minlength=context.table_rows)
-        bags, offsets = (
-            torch.from_numpy(array).to(gradient.device)
-            for array in (pickers, counts.cumsum() - counts)
-        )
+        bags, offsets = map(torch.from_numpy, (pickers, counts.cumsum() - counts))
         return embedding_bag(bags, gradient.contiguous(), offsets, mode="sum"), None
+
+
+def _row_sums(table: Tensor, rows: Tensor) -> Tensor:
+    return embedding_bag(rows, table, mode="sum") if rows.is_cuda else RowSums.apply(table, rows)
 
 
 class HiddenLayer:
@@ -70,25 +71,25 @@ class HiddenLayer:
         pair, pattern = np.divmod(row, PATTERNS)
         pair += table * ACTIVE_ROWS
         shared = [
-            (2 * pair + side) * _STATES
+            (2 * pair + side) * STATES
             + sum((pattern >> 2 * bit + side & 1) << bit for bit in range(4))
             for side in (0, 1)
         ]
         pairs = np.zeros((rows, width))
-        squares = random.normal(0.008, 0.05, (tables * 2 * ACTIVE_ROWS * _STATES, width))
+        squares = random.normal(0.008, 0.05, (tables * 2 * ACTIVE_ROWS * STATES, width))
         if start.size:
             given = start.reshape(rows, -1)
             units = slice(given.shape[1])
             pairs[:, units], squares[:, units] = given, 0
             _polish(pairs[:, units], squares[:, units], shared)
         self.pairs, self.squares = parameter(pairs, device), parameter(squares, device)
-        self._shared = np.stack(shared, axis=1).astype(np.int32)
+        self._shared = torch.from_numpy(np.stack(shared, axis=1).astype(np.int32)).to(device)
 
     def table(self) -> Tensor:
-        return self.pairs + RowSums.apply(self.squares, self._shared)
+        return self.pairs + _row_sums(self.squares, self._shared)
 
-    def __call__(self, rows: NDArray[np.int32]) -> Tensor:
-        return hardtanh(RowSums.apply(self.table(), rows), 0, 1).square()
+    def __call__(self, rows: Tensor) -> Tensor:
+        return hardtanh(_row_sums(self.table(), rows), 0, 1).square()
 
     def clip(self, low: float, high: float) -> None:
         table = self.table().detach()

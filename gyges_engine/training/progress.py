@@ -17,6 +17,7 @@ class Figure(NamedTuple):
 
 FIGURES = {
     "value": Figure("value loss", "Value: cross-entropy above that of the labels", "{:.4f}"),
+    "teacher": Figure("teacher loss", "Teacher: the same", "{:.4f}"),
     "policy": Figure("policy loss", "Policy: divergence from the evaluations", "{:.3f}"),
     "hits": Figure("top 8", "Policy: the best-looking child is in its first 8", "{:.0%}"),
 }
@@ -34,7 +35,7 @@ def line(record: JsonObject, generation: int, generations: int) -> str:
             for name, figure in FIGURES.items()
             if name in record["figures"]
         ),
-        f"{record['seconds']:.1f} s ({record['playing']:.1f} playing)",
+        f"{record['seconds']:.1f} s ({record['waiting']:.1f} waiting for games)",
     ]
     return "  ".join(parts)
 

@@ -28,5 +28,8 @@ class Replay:
     def draw(self, count: int, random: np.random.Generator) -> Samples:
         each = -(-count // len(self._generations))
         return np.concatenate(
-            [samples[random.integers(len(samples), size=each)] for samples in self._generations]
+            [
+                samples.take(random.integers(len(samples), size=each))
+                for samples in self._generations
+            ]
         )

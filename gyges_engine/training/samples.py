@@ -23,12 +23,12 @@ class Harvest(NamedTuple):
 
     roots: Samples
     inner: Samples
-    """Inner nodes of the roots' searches, for the policy. They have no labels."""
+    """Inner nodes of the roots' searches, for the policy and the teacher. They have no labels."""
 
 
 def distinct(samples: Samples) -> Samples:
     """Each board once under each rule set, with the mean of its labels."""
-    ranked = samples[np.lexsort([samples[name] for name in ("lo", "hi", "rules")])]
+    ranked = samples.take(np.lexsort([samples[name] for name in ("lo", "hi", "rules")]))
     boards = ranked[["lo", "hi", "rules"]]
     is_first = np.ones(len(ranked), bool)
     is_first[1:] = boards[:-1] != boards[1:]

@@ -44,13 +44,14 @@ class SelfPlayer:
         memory = api.search.Memory(_HASH_MB, new_parameters(), *order.weights.for_kernel)
         memory.begin(order.rules, False, frozenset())
         random = np.random.default_rng(order.seed)
-        roots = inner = np.zeros(0, SAMPLE)
-        while len(roots) < order.roots or len(inner) < order.inner:
-            missing = max(order.roots - len(roots), order.inner - len(inner))
-            more = self._games(memory, order, min(missing, _ROOTS_AT_ONCE), random)
-            roots, inner = np.concatenate([roots, more.roots]), np.concatenate([inner, more.inner])
-        inner = distinct(random.choice(inner, order.inner, replace=False))
-        return order.seed, Harvest(roots[: order.roots], inner)
+        parts, roots, inner = [], order.roots, order.inner
+        while roots > 0 or inner > 0:
+            count = min(max(roots, inner), _ROOTS_AT_ONCE)
+            parts.append(more := self._games(memory, order, count, random))
+            roots, inner = roots - len(more.roots), inner - len(more.inner)
+        whole = Harvest(*map(np.concatenate, zip(*parts, strict=True)))
+        kept = whole.inner.take(random.choice(len(whole.inner), order.inner, replace=False))
+        return order.seed, Harvest(whole.roots[: order.roots], distinct(kept))
 
     def _games(
         self, memory: api.search.Memory, order: Order, count: int, random: np.random.Generator

@@ -10,7 +10,7 @@ from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.api.network_shape import POINTS_PER_LOGIT
-from gyges_engine.training.examples import Teacher, mirrored
+from gyges_engine.training.examples import mirrored, stems_of, value_rows
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.settings import Heads, Settings
 
@@ -37,8 +37,8 @@ def test_the_gradient_of_the_row_sums_is_that_of_indexing():
 
     random = np.random.default_rng(1)
     table = torch.tensor(random.normal(size=(40, 3)), requires_grad=True)
-    rows = random.integers(5, 35, (20, 4), np.int32)
-    assert torch.allclose(RowSums.apply(table, rows), table[torch.from_numpy(rows)].sum(1))
+    rows = torch.from_numpy(random.integers(5, 35, (20, 4), np.int32))
+    assert torch.allclose(RowSums.apply(table, rows), table[rows].sum(1))
     assert torch.autograd.gradcheck(lambda table: RowSums.apply(table, rows), table)
 
 
@@ -56,12 +56,17 @@ def kernel_scores(weights, samples):
     )
 
 
+def rows_of(samples):
+    return import_module("torch").from_numpy(value_rows(samples))
+
+
 def points(value, samples):
-    return value.logits(samples).detach().numpy() * POINTS_PER_LOGIT
+    return value.logits(rows_of(samples)).detach().numpy() * POINTS_PER_LOGIT
 
 
 def test_the_value_in_floating_point_is_the_kernels(heads, samples):
-    value = heads.ValueHead(128, shipped_weights().value, np.random.default_rng(1), "cpu")
+    shipped = shipped_weights().value
+    value = heads.ValueHead(shipped.width, shipped, np.random.default_rng(1), "cpu")
     assert points(value, samples) == pytest.approx(
         kernel_scores(shipped_weights(), samples), abs=1.1
     )
@@ -86,7 +91,7 @@ def test_weights_beyond_a_byte_are_brought_back(heads):
 
 def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samples):
     policy = heads.PolicyHead(64, Head(), np.random.default_rng(1), "cpu")
-    stems = Teacher(shipped_weights(), len(samples)).stems(samples)
+    stems = stems_of(shipped_weights(), samples)
     logits, total = policy.logits(stems).detach().numpy().astype(float), 0
     for board in np.unique(stems.parents):
         children = (stems.parents == board)[:, None] & (stems.scores != NO_CHILD)
@@ -94,7 +99,7 @@ def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samp
         given = np.exp(logits[children])
         wanted, given = wanted / wanted.sum(), given / given.sum()
         total += wanted @ np.log(wanted / given)
-    assert policy.loss(stems, len(samples)).item() == pytest.approx(total / len(samples), 1e-3)
+    assert policy.loss(stems).item() == pytest.approx(total / len(samples), 1e-3)
 
 
 def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
@@ -102,11 +107,25 @@ def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
 
     def learner(width, start):
         sizes = {"width": width, "policy_width": width, "samples": 1000, "window": 1}
-        return Learner(Settings(heads=Heads.BOTH, seed=1, **sizes), start)
+        return Learner(
+            Settings(heads=Heads.BOTH, teacher_width=0, batch=64, seed=1, **sizes), start
+        )
 
     narrow = learner(64, Weights()).weights()
     assert learner(64, narrow).weights().to_bytes() == narrow.to_bytes()
     wide = learner(128, narrow).weights()
     assert (wide.value.width, wide.policy.width) == (128, 128)
-    before, after = (Teacher(each, len(samples)).stems(samples) for each in (narrow, wide))
+    before, after = (stems_of(each, samples) for each in (narrow, wide))
     assert np.array_equal(before.scores, after.scores)
+
+
+def test_the_teacher_sees_each_squares_piece_and_every_second_board_mirrored(samples):
+    from gyges_engine.training.teacher import planes
+
+    shown = mirrored(samples, np.arange(len(samples)) % 2 == 1)
+    squares = 8 * np.arange(1, 7) + np.arange(6)[:, None]
+    lo, hi = (shown[plane][:, None, None] >> squares & 1 for plane in ("lo", "hi"))
+    seen = planes(rows_of(samples)).numpy()
+    assert np.array_equal(seen[..., :16].argmax(-1) % 4, lo + 2 * hi)
+    assert np.array_equal(seen[1::2], planes(rows_of(shown[1::2].repeat(2)))[::2])
+    assert (seen.sum(-1) == 3).all()

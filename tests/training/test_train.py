@@ -84,7 +84,7 @@ def test_the_log_and_the_curves_have_every_generation(small):
     lines = ElementTree.parse(small / "curve.svg").findall(".//{*}polyline")
     assert [len(line.get("points").split()) for line in lines] == [6] * 3
     kept = sorted(path.stem for path in small.glob("*.npz"))
-    assert kept == ["learner-6", "samples-3", "samples-4", "samples-5", "samples-6"]
+    assert kept == ["learner-5", "learner-6", "samples-3", "samples-4", "samples-5", "samples-6"]
 
 
 def test_resuming_and_more_processes_give_the_same_network(tiny, tmp_path, gyges):
@@ -94,6 +94,17 @@ def test_resuming_and_more_processes_give_the_same_network(tiny, tmp_path, gyges
     assert Path(path).read_bytes() == (tiny / "latest.net").read_bytes()
 
 
+def test_a_teacher_learns_and_teaches_and_is_resumed_exactly(tmp_path):
+    options = *TINY, "--teacher-width", 8, "--batch", 512, "--heads", "value"
+    whole = trained(tmp_path / "whole", *options, *THREE, *TWO)
+    first, *others, last = (record["figures"] for record in log_of(whole)[1:])
+    assert last["teacher"] < 0.8 * first["teacher"] and last["value"] < 0.8 * first["value"]
+    assert {each["teacher"] < each["value"] for each in (first, *others)} == {False, True}
+    trained(tmp_path / "resumed", *options, *THREE)
+    resumed = trained(tmp_path / "resumed", *options, *THREE, *TWO)
+    assert (resumed / "latest.net").read_bytes() == (whole / "latest.net").read_bytes()
+
+
 def test_a_cluster_gives_the_same_network(tiny, dask, tmp_path):
     dask.add_worker()
     there = trained(tmp_path / "there", *TINY, *TWO, "--scheduler", dask.address)
@@ -101,10 +112,10 @@ def test_a_cluster_gives_the_same_network(tiny, dask, tmp_path):
 
 
 def test_the_policy_learns_alone(tmp_path):
-    options = "--heads", "policy", "--start", "shipped", "--policy-width", 128
+    options = "--heads", "policy", "--start", "shipped", "--policy-width", 192
     weights = Weights.load(trained(tmp_path, *TINY, *options, *ONE) / "latest.net")
     assert weights.value == shipped_weights().value
-    assert weights.policy != shipped_weights().policy and weights.policy.width == 128
+    assert weights.policy != shipped_weights().policy and weights.policy.width == 192
 
 
 def test_the_value_learns_alone(tiny, tmp_path):
@@ -132,6 +143,7 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     ("options", "cause"),
     [
         (["--stage", "8:2:0.004"], "generation 1 in"),
+        ([*TWO, "--heads", "policy", "--teacher-width", "8"], "serves the value head"),
         ([*TWO, "--seed", "2"], "seed was 1, now 2"),
         ([*TWO, "--heads", "value"], "heads was 'both', now 'value'"),
     ],
