@@ -6,7 +6,6 @@ adding, replacing or removing a proof by hand. It does not verify them: `make te
 
 from __future__ import annotations
 
-import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from gyges_engine import GygesError, Rules, textfile
 from gyges_engine.engine.proven_openings import ProvenOpening, Setup, index_text, read_index
 from gyges_engine.game import Move, Side
 from gyges_engine.game.board import WIDTH, is_setup
-from gyges_engine.solver.proof_file import Proof, read_proof
+from gyges_engine.solver.proof_file import Proof, compact, read_claim, read_proof
 from gyges_engine.solver.verifier import check
 
 CLONE = Path(__file__).resolve().parents[1]
@@ -90,13 +89,13 @@ class Collection:
     def add(self, path: Path, name: str) -> ProvenOpening | None:
         """Verify and publish the proof of the pair so named. None means that there is no room."""
         target = self.folder / f"{name}.proof"  # A run that was killed may have copied it already.
-        if path.stat().st_size > self.room + (target.stat().st_size if target.exists() else 0):
-            return None
         check(proof := read_proof(path), str(path))
         if not (opening := opening_of(proof)) or self._path(opening) != target:
             raise GygesError(f"{path} is not a proof of {name}")
-        with path.open("rb") as source, textfile.replacing(target) as copy:
-            shutil.copyfileobj(source, copy)
+        content = compact(proof)
+        if len(content) > self.room + (target.stat().st_size if target.exists() else 0):
+            return None
+        textfile.write_bytes(target, content)
         self._write([*read_index(self.index), opening])
         return opening
 
@@ -114,7 +113,7 @@ class Collection:
         return _TABLE_HEAD + "".join(sorted(rows))
 
     def _read(self, path: Path) -> ProvenOpening:
-        if not (opening := opening_of(read_proof(path))):
+        if not (opening := opening_of(read_claim(path))):
             raise GygesError(f"{path} is not a proof of a pair of set-ups")
         if path != self._path(opening):
             raise GygesError(f"{path} must be named {self._path(opening).name}")

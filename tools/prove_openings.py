@@ -172,11 +172,11 @@ class Run:
     def _publish(self, pair: Candidate) -> None:
         path = self._result(pair)
         opening = self.collection.add(path, pair.name)
-        sizes = f"{path.stat().st_size / 1e6:.2f} MB; {self.collection.room / 1e6:.2f} MB are left"
+        left = f"{self.collection.room / 1e6:.2f} MB are left"
         if opening is None:
-            _say(f"There is no room to publish {path} ({sizes}).")
+            _say(f"There is no room to publish {path} ({left}).")
         else:
-            _say(f"Published for {pair.rules}: {opening} ({sizes}).")
+            _say(f"Published for {pair.rules}: {opening} ({left}).")
 
 
 def _say(line: str) -> None:

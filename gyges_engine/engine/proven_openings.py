@@ -15,7 +15,7 @@ from pathlib import Path
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Move, Position, Rules, Side
-from gyges_engine.game.board import mirror_square
+from gyges_engine.game.move import mirror_move
 from gyges_engine.game.setups import setup_on
 
 INDEX_FILE = Path(__file__).parent.parent / "data" / "proven-openings.txt"
@@ -50,9 +50,7 @@ class ProvenOpening:
         return Move(setup=self.south), Move(setup=self.north)
 
     def mirrored(self) -> ProvenOpening:
-        if move := self.move:
-            drop = None if move.drop is None else mirror_square(move.drop)
-            move = Move(mirror_square(move.start), mirror_square(move.landing), drop)
+        move = mirror_move(self.move) if self.move else None
         return replace(self, south=self.south[::-1], north=self.north[::-1], move=move)
 
     def __str__(self) -> str:

@@ -10,7 +10,16 @@ from operator import index
 from typing import NamedTuple
 
 from gyges_engine.errors import InvalidMoveError, quoted
-from gyges_engine.game.board import GOAL, SQUARES, WIDTH, Side, is_setup, parse_square, square_name
+from gyges_engine.game.board import (
+    GOAL,
+    SQUARES,
+    WIDTH,
+    Side,
+    is_setup,
+    mirror_square,
+    parse_square,
+    square_name,
+)
 from gyges_engine.kernel.api import codes
 
 NO_SQUARE = -1
@@ -93,6 +102,12 @@ class Move:
 
     def __repr__(self) -> str:
         return f"Move.parse({str(self)!r})"
+
+
+def mirror_move(move: Move) -> Move:
+    """The same move on the board's mirror image. It must not be a set-up."""
+    drop = None if move.drop is None else mirror_square(move.drop)
+    return Move(mirror_square(move.start), mirror_square(move.landing), drop)
 
 
 class WrittenMove(NamedTuple):

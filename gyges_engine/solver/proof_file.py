@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import gzip
+import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError, ProofError, quoted
 from gyges_engine.game import Move, Position, Rules, Side
 from gyges_engine.game.board import canonical
+from gyges_engine.game.move import mirror_move
+from gyges_engine.solver.proof_walk import Walk
 
-VERSION = 1
+VERSION, COMPACT_VERSION = 1, 2
+"""Both are current: the first is for reading and for other checkers, and the second is small."""
 MAX_STEPS = 100_000_000
 
 _GZIP = b"\x1f\x8b"
@@ -25,6 +30,7 @@ _LONGEST_LINE = 200
 _SPARE_LINES = 10_000
 _SPARE_LINES_A_STEP = 10
 _STEP = re.compile(r"([0-3]{36})\s+(\S+)\s+([0-9]{1,6})")
+_COMPACT_STEP = re.compile(r"(\S+)\s+([0-9]{1,6})")
 _TO_DIGITS = bytes.maketrans(bytes(range(4)), b"0123")
 _TO_CELLS = bytes.maketrans(b"0123", bytes(range(4)))
 
@@ -66,23 +72,55 @@ class Proof:
 
 def write_proof(proof: Proof, path: textfile.StrPath) -> None:
     """Sorted steps are alike, and so pack well."""
+    steps = sorted(proof.steps, key=lambda step: step.cells)
+    with textfile.replacing(path) as file:
+        _pack(file, VERSION, proof, len(steps), map(str, steps))
+
+
+def compact(proof: Proof) -> bytes:
+    """The file of a valid proof without its boards, and without the steps that nothing needs."""
+    steps = {canonical(step.cells): step for step in proof.steps}
+    lines, walk, file = [], Walk(proof.root, proof.winner), io.BytesIO()
+    while walk:
+        cells, move, plies = steps[canonical(walk.board)]
+        walk.play(move := move if cells == walk.board else mirror_move(move))
+        lines.append(f"{move} {plies}")
+    _pack(file, COMPACT_VERSION, proof, len(lines), lines)
+    return file.getvalue()
+
+
+def _pack(file: IO[bytes], version: int, proof: Proof, count: int, steps: Iterable[str]) -> None:
     header = [
-        f"gyges-proof {VERSION}",
+        f"gyges-proof {version}",
         f"rules {proof.root.rules}",
         f"position {proof.root}",
         f"{proof.result} {proof.plies}",
-        f"steps {len(proof.steps)}",
+        f"steps {count}",
     ]
-    steps = sorted(proof.steps, key=lambda step: step.cells)
-    with textfile.replacing(path) as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+    with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
         packed.writelines(f"{line}\n".encode() for line in chain(header, steps))
 
 
 def read_proof(path: textfile.StrPath) -> Proof:
     """Raises ProofError, with the line, for a file that is not a whole proof in form."""
+    with _reading(path) as reader:
+        return replace(reader.claim(), steps=list(reader.steps()), lines=reader.step_lines)
+
+
+def read_claim(path: textfile.StrPath) -> Proof:
+    """With no step but the root's, if it has one. The file is read no further than that."""
+    with _reading(path) as reader:
+        claim = reader.claim()
+        root, steps = canonical(claim.root.cells), reader.steps() if claim.plies % 2 else ()
+        first = next((step for step in steps if canonical(step.cells) == root), None)
+        return replace(claim, steps=[first] if first else [])
+
+
+@contextmanager
+def _reading(path: textfile.StrPath) -> Iterator[_Reader]:
     reader = _Reader(path)
     try:
-        return reader.read()
+        yield reader
     except FileError:
         raise
     except GygesError as error:
@@ -92,33 +130,49 @@ def read_proof(path: textfile.StrPath) -> Proof:
 class _Reader:
     def __init__(self, path: textfile.StrPath) -> None:
         self.number = 1
+        self.step_lines: list[int] = []
         self._lines = self._each_line(path)
+        self._walk: Walk | None = None
 
-    def read(self) -> Proof:
+    def claim(self) -> Proof:
         _, version = self._field("gyges-proof")
-        if version != str(VERSION):
-            raise GygesError(
-                f"its format is version {quoted(version)}; this release reads {VERSION}"
-            )
+        if version not in (str(VERSION), str(COMPACT_VERSION)):
+            known = f"{VERSION} and {COMPACT_VERSION}"
+            raise GygesError(f"its format is version {quoted(version)}; this release reads {known}")
         rules = Rules.parse(self._field("rules")[1])
         root = Position.parse(self._field("position")[1], rules)
         result, plies = self._count("win", "loss")
         if (result == "win") != (plies % 2 == 1):
             raise GygesError("a win takes an odd number of plies, and a loss an even one")
+        claim = Proof(root, plies, [])
+        if version == str(COMPACT_VERSION):
+            self._walk = Walk(root, claim.winner)
+        return claim
+
+    def steps(self) -> Iterator[Step]:
         _, count = self._count("steps")
         if count > MAX_STEPS:
             raise GygesError(f"a proof may have at most {MAX_STEPS:,} steps")
-        steps: list[Step] = []
         lines: dict[bytes, int] = {}
         for line in self._lines:
-            if len(steps) == count:
+            if len(lines) == count:
                 raise GygesError(f"there are more than the {count:,} steps that were announced")
-            steps.append(step := Step.parse(line))
+            step = self._step(line)
             if (first := lines.setdefault(canonical(step.cells), self.number)) != self.number:
                 raise GygesError(f"line {first} is about the same board, or its mirror image")
-        if len(steps) < count:
-            raise GygesError(f"it is cut short after {len(steps):,} of {count:,} steps")
-        return Proof(root, plies, steps, list(lines.values()))
+            self.step_lines.append(self.number)
+            yield step
+        if len(lines) < count:
+            raise GygesError(f"it is cut short after {len(lines):,} of {count:,} steps")
+
+    def _step(self, line: str) -> Step:
+        if self._walk is None:
+            return Step.parse(line)
+        if not (found := _COMPACT_STEP.fullmatch(line)):
+            raise GygesError(f"{quoted(line)} is not a step: a move and the plies")
+        step = Step(self._walk.board, Move.parse(found[1]), int(found[2]))
+        self._walk.play(step.move)
+        return step
 
     def _field(self, *names: str) -> tuple[str, str]:
         if (line := next(self._lines, None)) is None:

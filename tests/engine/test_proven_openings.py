@@ -30,16 +30,12 @@ def test_the_index_says_what_the_proofs_do():
     unmatched = {(str(each.rules), str(after(each))): each for each in read_index(INDEX_FILE)}
     assert len(unmatched) == len(read_index(INDEX_FILE)) == len(PROOFS) >= 4
     for path in PROOFS:
-        text = gzip.decompress(path.read_bytes()).decode()
-        rules, position, claim = text.split("\n", 4)[1:4]
+        lines = gzip.decompress(path.read_bytes()).decode().split("\n", 6)
+        version, rules, position, claim, _, first_step, _ = lines
         opening = unmatched.pop((rules.removeprefix("rules "), position.removeprefix("position ")))
-        assert claim == f"{opening.result} {opening.plies}"
+        assert (version, claim) == ("gyges-proof 2", f"{opening.result} {opening.plies}")
         if opening.winner is Side.SOUTH:
-            steps = (
-                f"\n{''.join(map(str, after(each).cells))} {each.move} "
-                for each in (opening, opening.mirrored())
-            )
-            assert any(step in text for step in steps)
+            assert first_step == f"{opening.move} {opening.plies}"
 
 
 def test_the_proofs_are_small_and_outside_the_package():

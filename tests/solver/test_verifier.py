@@ -3,6 +3,7 @@
 import gzip
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,11 +11,14 @@ import referee
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gyges_engine import FileError, Position, ProofError, verify
+from gyges_engine import FileError, Limit, Position, ProofError, solve, verify
+from gyges_engine.solver.proof_file import compact, read_claim, read_proof
 
 SAMPLE = Path(__file__).parents[1] / "data" / "proof-v1.proof"
 PACKED = SAMPLE.read_bytes()
 LINES = gzip.decompress(PACKED).decode().splitlines()
+COMPACT = SAMPLE.with_name("proof-v2.proof")
+COMPACT_LINES = gzip.decompress(COMPACT.read_bytes()).decode().splitlines()
 HEADER = 5
 OPENINGS = sorted((Path(__file__).parents[2] / "docs" / "proofs").glob("*.proof"))
 
@@ -35,9 +39,55 @@ def proof(position, claim, *steps, rules="classic"):
     return [*header, f"steps {len(steps)}", *steps]
 
 
-def test_version_1_still_verifies():
+@pytest.mark.parametrize("path", [SAMPLE, COMPACT])
+def test_each_version_still_verifies(path):
     position = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
-    assert verify(SAMPLE) == (position, 11)
+    assert verify(path) == (position, 11)
+    assert [str(step.move) for step in read_claim(path).steps] == ["d1xa2-d4"]
+
+
+def test_a_compact_proof_is_written_as_its_sample_is():
+    assert gzip.decompress(compact(read_proof(SAMPLE))).decode().splitlines() == COMPACT_LINES
+
+
+@pytest.mark.parametrize(
+    ("moves", "plies"),
+    [([], 3), (["d1xc4-b1"], 2), (["d1xc4-b1", "c6-b4"], 1), (["d1xc4-b1", "c6-b4", "b1-goal"], 0)],
+)
+def test_the_shortest_wins_and_losses_can_be_compact(check, tmp_path, moves, plies):
+    position = Position.parse("200100/200200/003113/003000/002300/001000", "modern")
+    for move in moves:
+        position = position.play(move)
+    solve(position, Limit(nodes=10**6), shortest=True, proof=tmp_path / "whole")
+    assert check(compact(read_proof(tmp_path / "whole"))) == (position, plies)
+
+
+def test_a_long_loss_can_be_compact(check):
+    won = read_proof(SAMPLE)
+    lost = replace(won, root=won.root.play("d1xa2-d4"), plies=10)
+    assert check(compact(lost)) == (lost.root, 10)
+
+
+@pytest.mark.parametrize(
+    ("number", "line", "cause"),
+    [
+        (2, "position startpos", "line 6: no board is left that needs a step"),
+        (3, "win 9", r"its claim: .* needs 11 plies where 9 are left"),
+        (5, "d1xa2-d4 9", r"line 6: after d1xa2-d4, North can reply .* too slow"),
+        (5, "a6-a5 11", "line 6: .*a6-a5"),
+        (5, LINES[HEADER], "line 6: .* is not a step: a move and the plies"),
+    ],
+)
+def test_an_altered_line_of_a_compact_proof(check, number, line, cause):
+    with pytest.raises(ProofError, match=cause):
+        check([*COMPACT_LINES[:number], line, *COMPACT_LINES[number + 1 :]])
+
+
+@pytest.mark.parametrize("number", [HEADER, 50, len(COMPACT_LINES) - 1])
+def test_a_compact_proof_with_a_step_missing(check, number):
+    steps = COMPACT_LINES[HEADER:number] + COMPACT_LINES[number + 1 :]
+    with pytest.raises(ProofError, match=r"line \d+: "):
+        check([*COMPACT_LINES[:4], f"steps {len(steps)}", *steps])
 
 
 @pytest.mark.parametrize(
@@ -61,16 +111,16 @@ def test_the_documented_rule_holds_under_the_slow_referee(path, stride):
     def canonical(cells):
         return min(cells, b"".join(cells[row : row + 6][::-1] for row in range(0, 36, 6)))
 
-    lines = gzip.decompress(path.read_bytes()).decode().splitlines()
-    rules, steps = lines[1].removeprefix("rules "), [line.split() for line in lines[HEADER:]]
-    plies_at = {canonical(bytes(map(int, cells))): int(plies) for cells, _, plies in steps}
-    for cells, move, plies in steps[::stride]:
-        after = Position.parse(cells, rules).play(move).cells
+    whole = read_proof(path)
+    rules = str(whole.root.rules)
+    plies_at = {canonical(cells): plies for cells, _, plies in whole.steps}
+    for cells, move, plies in whole.steps[::stride]:
+        after = replace(whole.root, cells=cells).play(move).cells
         replies = referee.legal_moves(after, True, rules)
         assert replies
         assert not referee.can_win(after, True, rules)
         for board in {referee.play(after, reply) for reply in replies}:
-            listed = plies_at.get(canonical(board), 99) <= int(plies) - 2
+            listed = plies_at.get(canonical(board), 99) <= plies - 2
             assert listed or referee.can_win(board, False, rules)
 
 
@@ -84,8 +134,9 @@ def test_the_checker_runs_on_the_plain_move_generator_alone():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_an_unpacked_proof_as_an_editor_saves_it(check, encoding):
-    text = "\r\n".join(["# Checked by me", *LINES[:9], "", *LINES[9:]])
+@pytest.mark.parametrize("lines", [LINES, COMPACT_LINES], ids=["1", "2"])
+def test_an_unpacked_proof_as_an_editor_saves_it(check, encoding, lines):
+    text = "\r\n".join(["# Checked by me", *lines[:9], "", *lines[9:]])
     assert check(text.encode(encoding))[1] == 11
 
 
@@ -119,7 +170,7 @@ def test_a_missing_step_names_the_defence_that_is_left_open(check, number):
 @pytest.mark.parametrize(
     ("number", "line", "cause"),
     [
-        (0, "gyges-proof 2", "line 1: its format is version '2'; this release reads 1"),
+        (0, "gyges-proof 3", "line 1: its format is version '3'; this release reads 1 and 2"),
         (0, "[Event]", "line 1: expected `gyges-proof`"),
         (1, "rules chess", "line 2: unknown rules"),
         (1, "rules classic", r"line \d+: "),

@@ -1,6 +1,5 @@
 """No opening is proven in a test's time, so most of these tests have a solver that pretends."""
 
-import gzip
 import json
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from gyges_engine.engine.proven_openings import HEADER, INDEX_FILE, read_index
 from gyges_engine.game.board import SETUPS
 from gyges_engine.solver import Solution
 from gyges_engine.solver.campaign import LOG
-from gyges_engine.solver.proof_file import Proof, Step
+from gyges_engine.solver.proof_file import Proof, Step, read_proof, write_proof
 
 CLONE = Path(__file__).parents[2]
 SCORES = {"113322 223311": 900, "112233 112233": 800, "112323 112233": -700, "121233 112233": 600}
@@ -74,6 +73,10 @@ def run(tools, collection, tmp_path, monkeypatch):
     monkeypatch.setattr(tools.prove, "perf_counter", had.total)
     monkeypatch.setattr(tools.prove.api, "load", lambda *parts: None)
 
+    def as_it_is(proof):
+        write_proof(proof, tmp_path / "as it is")
+        return (tmp_path / "as it is").read_bytes()
+
     def run(seconds, needs=(), *, trusting=True, **options):
         turns.clear()
         wanted.update(needs)
@@ -81,6 +84,7 @@ def run(tools, collection, tmp_path, monkeypatch):
         with monkeypatch.context() as patch:
             if trusting:
                 patch.setattr(tools.index, "check", lambda proof, name: None)
+                patch.setattr(tools.index, "compact", as_it_is)
             tools.prove.main(tmp_path / "work", seconds, clone=collection.clone, **options)
         return list(turns)
 
@@ -187,11 +191,11 @@ def test_with_the_real_solver(collection, tmp_path):
 
 @pytest.mark.slow
 def test_a_real_proof_goes_from_its_log_to_the_index(collection, tmp_path):
-    lines = gzip.decompress((CLONE / "docs" / "proofs" / f"{FIRST}.proof").read_bytes()).decode()
-    _, _, position, claim, _, *steps = lines.splitlines()
+    proof = read_proof(CLONE / "docs" / "proofs" / f"{FIRST}.proof")
     (folder := tmp_path / FIRST).mkdir()
-    LOG.create(folder, {"position": position.removeprefix("position "), "rules": "classic"})
-    task = {"result": "win", "path": [], "nodes": 1, "plies": int(claim[4:]), "steps": steps}
+    LOG.create(folder, {"position": str(proof.root), "rules": "classic"})
+    steps = list(map(str, proof.steps))
+    task = {"result": "win", "path": [], "nodes": 1, "plies": proof.plies, "steps": steps}
     with (folder / LOG.file_name).open("a", encoding="ascii") as file:
         file.write(json.dumps(task) + "\n")
     prove(tmp_path, collection, "--time", "1", "--pair", "classic 113322 223311")
