@@ -70,6 +70,14 @@ def replacement(stems: Stems, stem: int, replaced: int, target: int) -> int:
 
 
 @inline
+def move_to(stems: Stems, stem: int, target: int) -> int:
+    """One of the moves that lead to a target."""
+    if target & stems.plain[stem]:
+        return plain_move(stems, stem, target)
+    return replacement(stems, stem, stems.replaced[stem], target)
+
+
+@inline
 def moves_to(stems: Stems, stem: int, targets: int) -> int:
     """The number of moves that lead to these targets. Several may lead to one."""
     replacements = popcount(targets & stems.drops[stem]) * popcount(stems.replaced[stem])

@@ -12,15 +12,15 @@ from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.eval.policy import score_children
 from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import bit_index, bits, byte_swap, popcount, prefetch
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits, byte_swap, popcount
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import lane, load, ones_if_zero
-from gyges_engine.kernel.movegen.board import GOAL, Board, occupied, turned, up_to_base_line
+from gyges_engine.kernel.movegen.board import GOAL, occupied, turned, up_to_base_line
 from gyges_engine.kernel.movegen.flood import for_size, reach_and_sources
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import play
 from gyges_engine.kernel.movegen.safe_children import remove_careless
-from gyges_engine.kernel.movegen.stems import Stems, grow_stems, plain_move, replacement
+from gyges_engine.kernel.movegen.stems import Stems, boards_at, grow_stems, move_to
 from gyges_engine.kernel.proof.expansion_cache import recall, save
 from gyges_engine.kernel.proof.table import (
     NEVER,
@@ -49,7 +49,7 @@ from gyges_engine.kernel.search.children import (
     pack_child,
     threatens,
 )
-from gyges_engine.kernel.search.table import Key, bucket_of, probe
+from gyges_engine.kernel.search.table import Key, expect, probe
 from gyges_engine.kernel.search.workspace import Shared
 
 _NOT_LISTED = -1
@@ -125,7 +125,7 @@ def _policy_score(role: Role, candidate: int) -> int:
 @inline
 def _threatening_targets(stems: Stems, first: int, rules: int) -> int:
     """For a vector of stems: where the piece in hand would join its mover's flood to the goal."""
-    boards = turned(Board(load(stems.lo, first, LANES), load(stems.hi, first, LANES)))
+    boards = turned(boards_at(stems.lo, stems.hi, first))
     reached, found = reach_and_sources(boards, rules)
     links = for_size(found, load(stems.size, first, LANES))
     links &= reached | up_to_base_line(occupied(boards))
@@ -164,9 +164,7 @@ def _list_candidates(prover: Prover, shared: Shared, frame: Frame, role: Role) -
 @inline
 def _move_of(stems: Stems, candidate: int) -> int:
     stem, target = move_in(candidate) >> _STEM_SHIFT, 1 << candidate % (1 << _STEM_SHIFT)
-    if target & stems.plain[stem]:
-        return plain_move(stems, stem, target)
-    return replacement(stems, stem, stems.replaced[stem], target)
+    return move_to(stems, stem, target)
 
 
 @inline
@@ -211,7 +209,7 @@ def _look_up(prover: Prover, shared: Shared, frame: Frame, first: int, plies_lef
         frame.moves[child] = move = move_in(frame.children[child])
         key = key_for(play(board_in(frame), move), plies_left - 1)
         frame.key_words[child], frame.key_tags[child] = key
-        prefetch(table.words, bucket_of(table, key))
+        expect(table, key)
     for child in range(first, frame.count):
         packed = frame.children[child]
         priors = _priors(prover, plies_left, evaluation_in(packed), threatens(packed))

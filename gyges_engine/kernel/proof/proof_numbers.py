@@ -14,7 +14,7 @@ The numbers only choose what to look at. Results come from `conclusion`, which i
 """
 
 from gyges_engine.kernel.jit.decorators import helper, inline, recursive
-from gyges_engine.kernel.jit.intrinsics import atomic_load, atomic_store, prefetch
+from gyges_engine.kernel.jit.intrinsics import atomic_load, atomic_store
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, play
 from gyges_engine.kernel.proof.expansion import expand, update, widen
@@ -37,7 +37,7 @@ from gyges_engine.kernel.proof.workspace import (
     conclusion,
     open_frame,
 )
-from gyges_engine.kernel.search.table import bucket_of, probe
+from gyges_engine.kernel.search.table import expect, probe
 from gyges_engine.kernel.search.workspace import Shared, must_stop
 
 _THE_REST = -1
@@ -103,7 +103,7 @@ def _exchange(prover: Prover, shared: Shared, deepest: int, plies_there: int) ->
     for ply in range(deepest, -1, -1):
         frame, plies_left = prover.frames[ply], plies_there + deepest - ply
         for child in range(frame.count):
-            prefetch(table.words, bucket_of(table, child_key(frame, child)))
+            expect(table, child_key(frame, child))
         for child in range(frame.count):
             entry = probe(table, child_key(frame, child)) if frame.phis[child] else UNKNOWN
             if entry != UNKNOWN and entry != frame.entries[child]:

@@ -4,7 +4,6 @@ from ctypes import c_int32, c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import prefetch
 from gyges_engine.kernel.jit.structs import Array, Int64s, Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveSets
@@ -23,7 +22,7 @@ from gyges_engine.kernel.proof.table import (
     refuted_within,
 )
 from gyges_engine.kernel.search.children import list_safe_children
-from gyges_engine.kernel.search.table import Key, bucket_of, probe
+from gyges_engine.kernel.search.table import Key, expect, probe
 from gyges_engine.kernel.search.workspace import Shared, Worker
 
 MAX_PLIES = 64
@@ -166,7 +165,7 @@ def open_frame(prover: Prover, shared: Shared, frame: Frame, plies_left: int) ->
     for child in range(count):
         key = key_for(Board(siblings.lo[child], siblings.hi[child]), plies_left - 1)
         frame.key_words[child], frame.key_tags[child] = key
-        prefetch(table.words, bucket_of(table, key))
+        expect(table, key)
     for child in range(count):
         # With one ply left the attacker cannot score, since the move was safe.
         frame.entries[child] = (

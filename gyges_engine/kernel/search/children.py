@@ -17,7 +17,7 @@ from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveSets, contains
 from gyges_engine.kernel.movegen.moves import MOVE_BITS, MOVE_MASK, is_goal, play
 from gyges_engine.kernel.movegen.safe_children import remove_careless
-from gyges_engine.kernel.movegen.stems import child_board, grow_stems, plain_move, replacement
+from gyges_engine.kernel.movegen.stems import child_board, grow_stems, move_to
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.search.table import expect, key_of
 from gyges_engine.kernel.search.workspace import Shared, Worker
@@ -76,12 +76,8 @@ def list_safe_moves(worker: Worker, rules: int, board: Board, sets: MoveSets, mo
     grow_stems(board, sets, stems)
     worker.nodes += remove_careless(stems, rules, worker.sieve)
     for stem in range(stems.count):
-        plain, replaced = stems.plain[stem], stems.replaced[stem]
         for target in bits(stems.targets[stem]):
-            if target & plain:
-                moves[count] = plain_move(stems, stem, target)
-            else:
-                moves[count] = replacement(stems, stem, replaced, target)
+            moves[count] = move_to(stems, stem, target)
             count += 1
     return count
 

@@ -35,8 +35,8 @@ def open_shortlist(worker: Worker, shared: Shared, node: Node, ply: int) -> None
     listing, before = node.listing, worker.nodes
     node.child_count = node.is_ranked = node.has_candidates = 0
     if ply == 0 or not shared.policy.blocks or node.quota == MAX_MOVES:
-        listing.count, listing.evaluated_count = _list_all(worker, shared, node, ply), 0
-        _evaluate_up_to(worker, shared, node, listing.count)
+        listing.evaluated_count = 0
+        _evaluate_up_to(worker, shared, node, _list_all(worker, shared, node, ply))
         return
     if recall(worker, shared, board_of(node), listing):
         worker.nodes += listing.nodes
