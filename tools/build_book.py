@@ -6,13 +6,13 @@ The same options give the same book, however many processes search. Run the comm
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from script import errors_in_one_line
 
-from gyges_engine import GygesError, Rules
+from gyges_engine import Rules
 from gyges_engine.textfile import write_bytes
 from gyges_engine.training.book_builder import build_book
 
@@ -44,8 +44,5 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
+    with errors_in_one_line():
         typer.run(main)
-    except (GygesError, OSError) as error:
-        print(f"build_book: {error}", file=sys.stderr)
-        sys.exit(2)

@@ -16,6 +16,7 @@ from statistics import fmean
 from typing import Annotated, NamedTuple
 
 import typer
+from script import errors_in_one_line
 
 from gyges_engine import GygesError, Position, Score, Side
 from gyges_engine.engine.wdl import FITTED, DrawModel, wdl
@@ -114,8 +115,5 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
+    with errors_in_one_line():
         typer.run(main)
-    except (GygesError, OSError) as error:
-        print(f"calibration: {error}", file=sys.stderr)
-        sys.exit(2)

@@ -6,13 +6,13 @@ adding, replacing or removing a proof by hand. It does not verify them: `make te
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from script import errors_in_one_line
 
 from gyges_engine import GygesError, Rules, textfile
 from gyges_engine.engine.proven_openings import ProvenOpening, Setup, index_text, read_index
@@ -134,8 +134,5 @@ def main(clone: CloneOption = CLONE) -> None:
 
 
 if __name__ == "__main__":
-    try:
+    with errors_in_one_line():
         typer.run(main)
-    except (GygesError, OSError) as error:
-        print(f"index_proofs: {error}", file=sys.stderr)
-        sys.exit(2)

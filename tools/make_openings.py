@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import sys
 from collections.abc import Iterator
 from typing import Annotated
 
 import typer
+from script import errors_in_one_line
 
-from gyges_engine import GygesError, Position, Rules
+from gyges_engine import Position, Rules
 from gyges_engine.analysis.mining import canonical_key
 from gyges_engine.tournament.config.generated import RandomOpenings
 
@@ -34,8 +34,5 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
+    with errors_in_one_line():
         typer.run(main)
-    except (GygesError, OSError) as error:
-        print(f"make_openings: {error}", file=sys.stderr)
-        sys.exit(2)

@@ -7,7 +7,6 @@ turns, and each turn doubles the time that its pair has had. Run the command aga
 from __future__ import annotations
 
 import math
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -18,6 +17,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 from index_proofs import CLONE, CloneOption, Collection, board_of, name_of
+from script import errors_in_one_line
 
 from gyges_engine import GygesError, Position, Rules
 from gyges_engine.cli.options import check_seconds
@@ -225,8 +225,5 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
+    with errors_in_one_line():
         typer.run(main)
-    except (GygesError, OSError) as error:
-        print(f"prove_openings: {error}", file=sys.stderr)
-        sys.exit(2)

@@ -10,12 +10,12 @@ for a pair of games, and moves towards the winner.
 from __future__ import annotations
 
 import random
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from script import errors_in_one_line
 
 from gyges_engine import Engine, Game, GygesError, Limit, Rules
 from gyges_engine.game.board import SETUPS
@@ -100,8 +100,5 @@ def engine(changes: Annotated[list[str], typer.Argument(metavar="NAME=VALUE...")
 
 
 if __name__ == "__main__":
-    try:
+    with errors_in_one_line():
         app()
-    except GygesError as error:
-        print(f"tune: {error}", file=sys.stderr)
-        sys.exit(2)
