@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from inspect import signature
 from numbers import Real
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
 from gyges_engine.engine.analysis import Analysis, Score
@@ -43,6 +44,17 @@ HAND_WRITTEN = "hand-written"
 
 _OFF_BOOK = 20
 """The book has no tables for options. To vary its games, the engine searches so many of the 90."""
+
+T = TypeVar("T")
+
+
+def with_prover(method: Callable[..., T]) -> Callable[..., T]:
+    """`analyse` or `start` with `prove`, unless a subclass overrides it without that argument."""
+    try:
+        signature(method).bind_partial(prove=True)
+    except TypeError:
+        return method
+    return partial(method, prove=True)
 
 
 _engines: WeakSet[Engine] = WeakSet()
@@ -270,9 +282,8 @@ class Engine:
         restricts the choice. With `prove`, the prover shares the effort once a score is lopsided.
         `on_depth` is called on the search's thread after each depth, and after each proof.
         """
-        search = self.start(
-            position, limit, multipv=multipv, root_moves=root_moves, prove=prove, on_depth=on_depth
-        )
+        start = with_prover(self.start) if prove else self.start
+        search = start(position, limit, multipv=multipv, root_moves=root_moves, on_depth=on_depth)
         try:
             analysis = search.wait()
         finally:
