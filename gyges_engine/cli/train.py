@@ -31,18 +31,9 @@ def command(
     policy_width: Annotated[
         int, typer.Option(metavar="N", min=BLOCK, max=MAX_POLICY_WIDTH, help="The policy's units.")
     ] = 64,
-    teacher_width: Annotated[
-        int,
-        typer.Option(
-            metavar="N", min=0, max=512, help="A teacher's channels; for a GPU. 0 is none."
-        ),
-    ] = 0,
     samples: Annotated[
         int, typer.Option(metavar="N", min=1000, help="Boards in a generation.")
     ] = 200_000,
-    batch: Annotated[
-        int, typer.Option(metavar="N", min=16, help="Boards in a step of the value head.")
-    ] = 4096,
     window: Annotated[
         int, typer.Option(metavar="N", min=1, help="Generations to learn from.")
     ] = 40,
@@ -63,9 +54,7 @@ def command(
         heads=heads,
         width=width,
         policy_width=policy_width,
-        teacher_width=teacher_width,
         samples=samples,
-        batch=batch,
         window=window,
         seed=seed,
     )

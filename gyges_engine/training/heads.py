@@ -1,11 +1,16 @@
-"""The two heads in floating point: their outputs, and their weights as the kernel takes them."""
+"""The two heads in floating point: each one's loss, and its weights as the kernel takes them."""
 
 from __future__ import annotations
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import hardtanh, linear
+from torch.nn.functional import (
+    binary_cross_entropy,
+    binary_cross_entropy_with_logits,
+    hardtanh,
+    linear,
+)
 
 from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Head
 from gyges_engine.kernel.api.inputs import NO_CHILD
@@ -22,8 +27,9 @@ from gyges_engine.kernel.api.network_shape import (
     SITUATIONS,
     TABLES,
 )
-from gyges_engine.training.examples import CELLS, IMAGE_ROWS, Stems
+from gyges_engine.training.examples import CELLS, IMAGE_ROWS, Stems, value_rows
 from gyges_engine.training.hidden_layer import HiddenLayer, dequantised, parameter, quantised
+from gyges_engine.training.samples import Samples
 
 TEMPERATURE = 60
 """The points by which a child is better than one that the policy finds e times less likely."""
@@ -60,10 +66,18 @@ class ValueHead:
         self.output, self.bias = parameter(output, device), parameter(bias, device)
         self._image_rows = torch.from_numpy(IMAGE_ROWS).to(device)
 
-    def logits(self, rows: Tensor) -> Tensor:
+    def logits(self, samples: Samples) -> Tensor:
+        rows = torch.from_numpy(value_rows(samples)).to(self.bias.device)
         units = self.hidden(torch.cat([rows, self._image_rows[rows]]))
         by_table = linear(units, self.output, self.bias).view(2, -1, TABLES).mean(0)
         return torch.where(rows[:, 0] < ROWS, *by_table.T)
+
+    def loss(self, samples: Samples) -> Tensor:
+        """The cross-entropy, above that of the labels themselves."""
+        logits = self.logits(samples)
+        labels = torch.from_numpy(samples["label"].copy()).to(logits.device)
+        loss = binary_cross_entropy_with_logits(logits, labels)
+        return loss - binary_cross_entropy(labels, labels)
 
     def keep_in_range(self) -> None:
         limit = MAX_OUTPUT_WEIGHT / OUTPUT_ONE

@@ -16,7 +16,7 @@ from torch.nn.functional import embedding_bag, hardtanh
 
 from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, PATTERNS
 
-STATES = 16
+_STATES = 16
 """Of one square."""
 _POLISHES = 3
 
@@ -71,12 +71,12 @@ class HiddenLayer:
         pair, pattern = np.divmod(row, PATTERNS)
         pair += table * ACTIVE_ROWS
         shared = [
-            (2 * pair + side) * STATES
+            (2 * pair + side) * _STATES
             + sum((pattern >> 2 * bit + side & 1) << bit for bit in range(4))
             for side in (0, 1)
         ]
         pairs = np.zeros((rows, width))
-        squares = random.normal(0.008, 0.05, (tables * 2 * ACTIVE_ROWS * STATES, width))
+        squares = random.normal(0.008, 0.05, (tables * 2 * ACTIVE_ROWS * _STATES, width))
         if start.size:
             given = start.reshape(rows, -1)
             units = slice(given.shape[1])

@@ -14,7 +14,7 @@ from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.jobs import Pool
 from gyges_engine.training.samples import Harvest, distinct
 from gyges_engine.training.selfplay import Order, SelfPlayer
-from gyges_engine.training.settings import Settings
+from gyges_engine.training.settings import Heads, Settings
 
 ORDERS = (
     *[Rules.CLASSIC] * 7,
@@ -40,15 +40,17 @@ class Pipeline:
 
     def order(self, generation: int, weights: Weights, depth: float) -> None:
         settings = self._settings
-        roots = settings.samples if settings.heads.has_value else 0
+        share = -(-settings.samples // len(ORDERS))
+        roots = share if settings.heads.has_value else 0
+        inner = {Heads.VALUE: 0, Heads.BOTH: share // 2, Heads.POLICY: share}[settings.heads]
         for task, rules in enumerate(ORDERS, 1):
             order = Order(
                 seed=(settings.seed, generation, task),
                 weights=weights,
                 rules=rules.flags,
                 depth=depth,
-                roots=-(-roots // len(ORDERS)),
-                inner=-(-settings.inner_samples // len(ORDERS)),
+                roots=roots,
+                inner=inner,
             )
             self._orders.put(order)
         self._wanted.put(True)
@@ -65,8 +67,8 @@ class Pipeline:
             (_, its_generation, task), harvest = result
             self._played[its_generation][task] = harvest
         played = self._played.pop(generation)
-        roots, inner = zip(*(played[task] for task in sorted(played)), strict=True)
-        return Harvest(distinct(np.concatenate(roots)), np.concatenate(inner))
+        parts = zip(*(played[task] for task in sorted(played)), strict=True)
+        return Harvest(*(distinct(np.concatenate(part)) for part in parts))
 
     def close(self) -> None:
         """The thread ends once the pool has nothing more to give it."""

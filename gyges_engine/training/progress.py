@@ -17,7 +17,6 @@ class Figure(NamedTuple):
 
 FIGURES = {
     "value": Figure("value loss", "Value: cross-entropy above that of the labels", "{:.4f}"),
-    "teacher": Figure("teacher loss", "Teacher: the same", "{:.4f}"),
     "policy": Figure("policy loss", "Policy: divergence from the evaluations", "{:.3f}"),
     "hits": Figure("top 8", "Policy: the best-looking child is in its first 8", "{:.0%}"),
 }

@@ -23,7 +23,7 @@ class Harvest(NamedTuple):
 
     roots: Samples
     inner: Samples
-    """Inner nodes of the roots' searches, for the policy and the teacher. They have no labels."""
+    """Inner nodes of the roots' searches, for the policy. They have no labels."""
 
 
 def distinct(samples: Samples) -> Samples:

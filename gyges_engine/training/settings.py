@@ -14,8 +14,6 @@ from gyges_engine.kernel.api.network_shape import BLOCK
 STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
 
 _MOST_GENERATIONS = 1_000_000
-_INNER_FOR_A_ROOT = 14
-"""Half of those that a search of depth 3 has."""
 
 
 class Heads(str, Enum):
@@ -41,10 +39,7 @@ class Settings:
     heads: Heads
     width: int
     policy_width: int
-    teacher_width: int
-    """0 for no teacher."""
     samples: int
-    batch: int
     window: int
     seed: int
 
@@ -52,21 +47,6 @@ class Settings:
         for option, width in ("--width", self.width), ("--policy-width", self.policy_width):
             if width % BLOCK:
                 raise GygesError(f"{option} must be a multiple of {BLOCK}, not {width}")
-        if self.teacher_width and not self.heads.has_value:
-            raise GygesError(
-                "--teacher-width serves the value head, which --heads policy leaves out"
-            )
-
-    @property
-    def policy_samples(self) -> int:
-        if not self.heads.has_policy:
-            return 0
-        return self.samples // 2 if self.heads.has_value else self.samples
-
-    @property
-    def inner_samples(self) -> int:
-        """The inner nodes that a generation keeps, before duplicates are merged."""
-        return _INNER_FOR_A_ROOT * self.samples if self.teacher_width else self.policy_samples
 
 
 @dataclass(frozen=True)

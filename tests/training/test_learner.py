@@ -10,7 +10,7 @@ from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.api.network_shape import POINTS_PER_LOGIT
-from gyges_engine.training.examples import mirrored, stems_of, value_rows
+from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.settings import Heads, Settings
 
@@ -56,12 +56,8 @@ def kernel_scores(weights, samples):
     )
 
 
-def rows_of(samples):
-    return import_module("torch").from_numpy(value_rows(samples))
-
-
 def points(value, samples):
-    return value.logits(rows_of(samples)).detach().numpy() * POINTS_PER_LOGIT
+    return value.logits(samples).detach().numpy() * POINTS_PER_LOGIT
 
 
 def test_the_value_in_floating_point_is_the_kernels(heads, samples):
@@ -107,9 +103,7 @@ def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
 
     def learner(width, start):
         sizes = {"width": width, "policy_width": width, "samples": 1000, "window": 1}
-        return Learner(
-            Settings(heads=Heads.BOTH, teacher_width=0, batch=64, seed=1, **sizes), start
-        )
+        return Learner(Settings(heads=Heads.BOTH, seed=1, **sizes), start)
 
     narrow = learner(64, Weights()).weights()
     assert learner(64, narrow).weights().to_bytes() == narrow.to_bytes()
@@ -117,15 +111,3 @@ def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
     assert (wide.value.width, wide.policy.width) == (128, 128)
     before, after = (stems_of(each, samples) for each in (narrow, wide))
     assert np.array_equal(before.scores, after.scores)
-
-
-def test_the_teacher_sees_each_squares_piece_and_every_second_board_mirrored(samples):
-    from gyges_engine.training.teacher import planes
-
-    shown = mirrored(samples, np.arange(len(samples)) % 2 == 1)
-    squares = 8 * np.arange(1, 7) + np.arange(6)[:, None]
-    lo, hi = (shown[plane][:, None, None] >> squares & 1 for plane in ("lo", "hi"))
-    seen = planes(rows_of(samples)).numpy()
-    assert np.array_equal(seen[..., :16].argmax(-1) % 4, lo + 2 * hi)
-    assert np.array_equal(seen[1::2], planes(rows_of(shown[1::2].repeat(2)))[::2])
-    assert (seen.sum(-1) == 3).all()

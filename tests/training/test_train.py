@@ -94,14 +94,10 @@ def test_resuming_and_more_processes_give_the_same_network(tiny, tmp_path, gyges
     assert Path(path).read_bytes() == (tiny / "latest.net").read_bytes()
 
 
-def test_a_teacher_learns_and_teaches_and_is_resumed_exactly(tmp_path):
-    options = *TINY, "--teacher-width", 8, "--batch", 512, "--heads", "value"
-    whole = trained(tmp_path / "whole", *options, *THREE, *TWO)
-    first, *others, last = (record["figures"] for record in log_of(whole)[1:])
-    assert last["teacher"] < 0.8 * first["teacher"] and last["value"] < 0.8 * first["value"]
-    assert {each["teacher"] < each["value"] for each in (first, *others)} == {False, True}
-    trained(tmp_path / "resumed", *options, *THREE)
-    resumed = trained(tmp_path / "resumed", *options, *THREE, *TWO)
+def test_a_run_resumes_with_the_network_that_would_have_played_next(tiny, tmp_path):
+    """Generations 3 and 4 are played by the networks of 1 and 2."""
+    resumed = trained(shutil.copytree(tiny, tmp_path / "resumed"), *TINY, *TWO, *TWO)
+    whole = trained(tmp_path / "whole", *TINY, *TWO, *TWO)
     assert (resumed / "latest.net").read_bytes() == (whole / "latest.net").read_bytes()
 
 
@@ -143,7 +139,6 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     ("options", "cause"),
     [
         (["--stage", "8:2:0.004"], "generation 1 in"),
-        ([*TWO, "--heads", "policy", "--teacher-width", "8"], "serves the value head"),
         ([*TWO, "--seed", "2"], "seed was 1, now 2"),
         ([*TWO, "--heads", "value"], "heads was 'both', now 'value'"),
     ],
