@@ -20,7 +20,9 @@ LINES = gzip.decompress(PACKED).decode().splitlines()
 COMPACT = SAMPLE.with_name("proof-v2.proof")
 COMPACT_LINES = gzip.decompress(COMPACT.read_bytes()).decode().splitlines()
 HEADER = 5
-OPENINGS = sorted((Path(__file__).parents[2] / "docs" / "proofs").glob("*.proof"))
+PROOFS = Path(__file__).parents[2] / "docs" / "proofs"
+OPENINGS = sorted(PROOFS.glob("*.proof"), key=lambda path: path.stat().st_size)
+"""The first is checked in every run, and the others among the slow tests."""
 
 
 @pytest.fixture(scope="module")
