@@ -104,7 +104,8 @@ def _pack(file: IO[bytes], version: int, proof: Proof, count: int, steps: Iterab
 def read_proof(path: textfile.StrPath) -> Proof:
     """Raises ProofError, with the line, for a file that is not a whole proof in form."""
     with _reading(path) as reader:
-        return replace(reader.claim(), steps=list(reader.steps()), lines=reader.step_lines)
+        claim, steps = reader.claim(), list(reader.steps())
+        return replace(claim, steps=steps, lines=list(reader.line_of_board.values()))
 
 
 def read_claim(path: textfile.StrPath) -> Proof:
@@ -130,7 +131,7 @@ def _reading(path: textfile.StrPath) -> Iterator[_Reader]:
 class _Reader:
     def __init__(self, path: textfile.StrPath) -> None:
         self.number = 1
-        self.step_lines: list[int] = []
+        self.line_of_board: dict[bytes, int] = {}
         self._lines = self._each_line(path)
         self._walk: Walk | None = None
 
@@ -153,14 +154,13 @@ class _Reader:
         _, count = self._count("steps")
         if count > MAX_STEPS:
             raise GygesError(f"a proof may have at most {MAX_STEPS:,} steps")
-        lines: dict[bytes, int] = {}
+        lines = self.line_of_board
         for line in self._lines:
             if len(lines) == count:
                 raise GygesError(f"there are more than the {count:,} steps that were announced")
             step = self._step(line)
             if (first := lines.setdefault(canonical(step.cells), self.number)) != self.number:
                 raise GygesError(f"line {first} is about the same board, or its mirror image")
-            self.step_lines.append(self.number)
             yield step
         if len(lines) < count:
             raise GygesError(f"it is cut short after {len(lines):,} of {count:,} steps")
