@@ -25,7 +25,6 @@ FIRST, SECOND, THIRD, FOURTH = (f"classic-{pair.replace(' ', '-')}" for pair in 
 
 @pytest.fixture
 def tools(monkeypatch):
-    monkeypatch.syspath_prepend(CLONE / "tools")
     return SimpleNamespace(
         prove=import_module("prove_openings"), index=import_module("index_proofs")
     )
