@@ -31,6 +31,9 @@ def command(
     policy_width: Annotated[
         int, typer.Option(metavar="N", min=BLOCK, max=MAX_POLICY_WIDTH, help="The policy's units.")
     ] = 64,
+    fixed_player: Annotated[
+        bool, typer.Option("--fixed-player", help="Let the network of --start play every game.")
+    ] = False,
     samples: Annotated[
         int, typer.Option(metavar="N", min=1000, help="Boards in a generation.")
     ] = 200_000,
@@ -54,6 +57,7 @@ def command(
         heads=heads,
         width=width,
         policy_width=policy_width,
+        fixed_player=fixed_player,
         samples=samples,
         window=window,
         seed=seed,

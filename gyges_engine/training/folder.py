@@ -49,6 +49,8 @@ def find_origin(
     if start is None:
         if not settings.heads.has_value:
             raise GygesError("--heads policy learns from a value head: name one with --start")
+        if settings.fixed_player:
+            raise GygesError("--fixed-player needs a network to play: name one with --start")
         return Origin(folder, Weights(), done)
     weights = Weights.load(start)
     if settings.heads.has_value and (units := weights.value.width) > settings.width:

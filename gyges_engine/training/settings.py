@@ -39,6 +39,8 @@ class Settings:
     heads: Heads
     width: int
     policy_width: int
+    fixed_player: bool
+    """Whether the network that the run starts from plays every game."""
     samples: int
     window: int
     seed: int

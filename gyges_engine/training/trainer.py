@@ -62,7 +62,8 @@ def train(
 
         def play_after(generation: int, weights: Weights) -> None:
             if generation + 2 <= len(steps):
-                games.order(generation + 2, weights, steps[generation + 1].depth)
+                player = origin.weights if settings.fixed_player else weights
+                games.order(generation + 2, player, steps[generation + 1].depth)
 
         for generation in done.stop - 2, done.stop - 1:
             if generation in done:

@@ -24,7 +24,7 @@ FIRST, SECOND, THIRD, FOURTH = (f"classic-{pair.replace(' ', '-')}" for pair in 
 
 
 @pytest.fixture
-def tools(monkeypatch):
+def tools():
     return SimpleNamespace(
         prove=import_module("prove_openings"), index=import_module("index_proofs")
     )

@@ -103,7 +103,7 @@ def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
 
     def learner(width, start):
         sizes = {"width": width, "policy_width": width, "samples": 1000, "window": 1}
-        return Learner(Settings(heads=Heads.BOTH, seed=1, **sizes), start)
+        return Learner(Settings(heads=Heads.BOTH, fixed_player=False, seed=1, **sizes), start)
 
     narrow = learner(64, Weights()).weights()
     assert learner(64, narrow).weights().to_bytes() == narrow.to_bytes()

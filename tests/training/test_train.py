@@ -18,6 +18,7 @@ from gyges_engine.cli.app import run
 from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.game.board import SETUPS
 from gyges_engine.kernel.api.network_shape import ROWS
+from gyges_engine.training.samples import load_samples
 
 pytestmark = pytest.mark.train
 
@@ -101,6 +102,16 @@ def test_a_run_resumes_with_the_network_that_would_have_played_next(tiny, tmp_pa
     assert (resumed / "latest.net").read_bytes() == (whole / "latest.net").read_bytes()
 
 
+def test_a_fixed_player_s_games_do_not_depend_on_what_is_learned(tiny, tmp_path):
+    def third_generation(name, *options):
+        start = "--heads", "value", "--start", tiny / "latest.net"
+        return load_samples(trained(tmp_path / name, *TINY, *start, *options) / "samples-3.npz")
+
+    fixed = third_generation("fixed", "--fixed-player", *THREE)
+    assert np.array_equal(fixed, third_generation("slow", "--fixed-player", "--stage", "3:1:1e-9"))
+    assert not np.array_equal(fixed, third_generation("learning", *THREE))
+
+
 def test_a_cluster_gives_the_same_network(tiny, dask, tmp_path):
     dask.add_worker()
     there = trained(tmp_path / "there", *TINY, *TWO, "--scheduler", dask.address)
@@ -139,6 +150,7 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     ("options", "cause"),
     [
         (["--stage", "8:2:0.004"], "generation 1 in"),
+        ([*TWO, "--fixed-player"], "name one with --start"),
         ([*TWO, "--seed", "2"], "seed was 1, now 2"),
         ([*TWO, "--heads", "value"], "heads was 'both', now 'value'"),
     ],
