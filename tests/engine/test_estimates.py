@@ -1,0 +1,40 @@
+"""A leaf's score is its evaluation, drawn towards its parent's."""
+
+from pathlib import Path
+
+import boards
+import pytest
+from engine.oracle import undecided
+
+from gyges_engine import Engine, Limit
+
+NETWORK = Path(__file__).parents[1] / "data" / "network-df8f96c.net"
+
+
+def score_of(engine, position, move, depth, **parameters):
+    engine.new_game()
+    engine.tune(threat_extension=0, **parameters)
+    return engine.analyse(position, Limit(depth=depth), root_moves=[move]).score.cp
+
+
+@pytest.mark.parametrize(("share", "longest"), [(50, 500), (25, 500), (50, 10)])
+def test_a_reply_is_drawn_towards_the_move_before_it(share, longest):
+    engine, pulls = Engine(hash_mb=1, eval_file=NETWORK), []
+    for position in undecided(20, boards.from_games):
+        move = engine.analyse(position, Limit(depth=1)).best_move
+        parent = score_of(engine, position, move, 1)
+        leaf = score_of(engine, position, move, 2, parent_share=0)
+        # A proof is not drawn anywhere, and nor is a repetition's 0, which may be the best reply.
+        if leaf and parent * leaf > 0:
+            drawn = score_of(engine, position, move, 2, parent_share=share, longest_pull=longest)
+            pulls.append(max(-longest, min((parent - leaf) * share / 100, longest)))
+            assert drawn == pytest.approx(leaf + pulls[-1], abs=1)
+    assert min(pulls) < -5 < 5 < max(pulls)
+
+
+def test_the_children_of_the_root_keep_their_evaluations():
+    engine = Engine(hash_mb=1, eval_file=NETWORK)
+    for position in undecided(5, boards.from_games):
+        move = position.safe_moves()[0]
+        score = score_of(engine, position, move, 1, parent_share=90)
+        assert score == -engine.evaluate(position.play(move)).cp
