@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.engine.network import DEFAULT_FILE, MAX_WIDTH
+from gyges_engine.engine.network import DEFAULT_FILE, MAX_WIDTH, Weights
 from gyges_engine.kernel.api.network_shape import BLOCK, MAX_POLICY_WIDTH
 from gyges_engine.training.settings import STAGES, Heads, Settings, schedule
 from gyges_engine.training.trainer import train
 
 _SHIPPED = "shipped"
+_WIDTH = 128
 
 
 def command(
@@ -26,8 +27,14 @@ def command(
         typer.Option(metavar="FILE", help=f"Go on from this network, or from '{_SHIPPED}'."),
     ] = None,
     width: Annotated[
-        int, typer.Option(metavar="N", min=BLOCK, max=MAX_WIDTH, help="The value head's units.")
-    ] = 128,
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=BLOCK,
+            max=MAX_WIDTH,
+            help=f"The value head's units: {_WIDTH}, or those of --start if it has more.",
+        ),
+    ] = None,
     policy_width: Annotated[
         int, typer.Option(metavar="N", min=BLOCK, max=MAX_POLICY_WIDTH, help="The policy's units.")
     ] = 64,
@@ -53,6 +60,9 @@ def command(
     The same options give the same network, however many processes play. Run the command again to
     resume, or with more stages to go on. FOLDER/curve.svg shows the learning curves.
     """
+    first = None if start is None else DEFAULT_FILE if start == _SHIPPED else Path(start)
+    if width is None:
+        width = max(_WIDTH, Weights.load(first).value.width) if first else _WIDTH
     settings = Settings(
         heads=heads,
         width=width,
@@ -66,7 +76,7 @@ def command(
         folder,
         settings,
         list(schedule(stage)),
-        start=None if start is None else DEFAULT_FILE if start == _SHIPPED else Path(start),
+        start=first,
         concurrency=concurrency,
         scheduler=scheduler,
         notify=lambda line: print(line, flush=True),

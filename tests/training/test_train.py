@@ -125,6 +125,14 @@ def test_the_policy_learns_alone(tmp_path):
     assert weights.policy != shipped_weights().policy and weights.policy.width == 192
 
 
+def test_the_default_width_reaches_that_of_the_start(tiny, tmp_path):
+    options = "--heads", "value", "--samples", 1000, *ONE
+    wide = trained(tmp_path / "wide", *options, "--width", 192) / "latest.net"
+    for start, width in (tiny / "latest.net", 128), (wide, 192):
+        folder = trained(tmp_path / str(width), *options, "--start", start)
+        assert Weights.load(folder / "latest.net").value.width == width
+
+
 def test_the_value_learns_alone(tiny, tmp_path):
     trained(tmp_path, *TINY, "--heads", "value", "--start", tiny / "latest.net", *ONE)
     before, after = (Weights.load(folder / "latest.net") for folder in (tiny, tmp_path))
