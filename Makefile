@@ -11,7 +11,7 @@ CHECKED_JS = $(shell grep -rl '^// @ts-check' gyges_engine/web/static)
 # Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-checked test-slow test-train test-oldest test-windows test-arm bench network lint format wheel-check clean
+.PHONY: run setup test test-checked test-slow test-train test-oldest test-windows test-arm bench lint format wheel-check clean
 
 run: $(VENV)/.core
 	@$(PY) -m gyges_engine analyse $(ARGS)
@@ -45,16 +45,6 @@ bench: $(VENV)/.dev
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest bench --benchmark-autosave --benchmark-columns=min,median,max,rounds \
 		$(if $(wildcard .benchmarks/*/*.json),--benchmark-compare) $(ARGS)
-
-# Trains the shipped network, as build/network/deep/latest.net. Run it again to resume.
-network: TRAIN = $(PY) -m gyges_engine train --width 256 $(ARGS)
-network: $(VENV)/.train
-	mkdir -p build/network
-	git show e2eac3c:gyges_engine/data/default.net > build/network/start.net
-	$(TRAIN) build/network/wide --start build/network/start.net --fixed-player --heads value \
-		--samples 400000 --window 200 --stage 45:2:0.0005 --stage 15:2:0.00025085
-	$(TRAIN) build/network/deep --start build/network/wide/latest.net \
-		--stage 16:3:0.00015 --stage 12:3:0.00003915
 
 lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(PY) -m ruff check .
