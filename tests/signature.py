@@ -1,7 +1,7 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
-SIGNATURE = 30280
-WITHOUT_POLICY = 70858
+SIGNATURE = 38740
+WITHOUT_POLICY = 66869
 """With the network of df8f96c, which has a plain value head and no policy."""
 PROOF_SIGNATURE = 85159
 """The same for the solver: the nodes of one short proof."""

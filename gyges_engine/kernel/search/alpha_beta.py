@@ -5,7 +5,6 @@ from gyges_engine.kernel.jit.decorators import inline, recursive
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import play
 from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
-from gyges_engine.kernel.search.estimates import estimate, expectation
 from gyges_engine.kernel.search.move_picker import begin_picking, next_child, store_killer
 from gyges_engine.kernel.search.parameters import PLY
 from gyges_engine.kernel.search.reductions import depths_for, shortlist_for
@@ -100,7 +99,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     if not on_pv and _settles(tt_entry, ply, depth, beta):
         return score_of(tt_entry, ply)
     if depth <= 0 or ply == MAX_PLY - 1:
-        return max(floor, min(node.estimate, ceiling))
+        return max(floor, min(node.evaluation, ceiling))
 
     generate(board, shared.rules, node.sets)
     if not node.sets.starts:
@@ -109,7 +108,6 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     node.quota, node.margin = shortlist_for(shared, depth, low, on_pv)
     node.cut_off_floor = INFINITY if on_pv or ply == 0 else beta - shared.parameters.killer_margin
     begin_picking(node, tt_move)
-    expected = expectation(shared.parameters, node.evaluation, tt_entry)
     # A root that is given its moves takes no move from the table. So that it forgets no proof,
     # its first pass looks every child up.
     prunes = not (shared.exhaustive or (ply == 0 and worker.root_count and depth <= PLY))
@@ -120,17 +118,14 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
             break
         move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
         reduced, full, later = depths_for(shared, node, child, depth, low, beta, on_pv)
-        as_leaf = evaluation
-        if ply > 0 and not shared.exhaustive:
-            as_leaf = estimate(shared.parameters, evaluation, expected)
-        if reduced <= 0 and as_leaf <= low and node.rank > 0 and prunes:
-            best = max(best, as_leaf)
+        if reduced <= 0 and evaluation <= low and node.rank > 0 and prunes:
+            best = max(best, evaluation)
             if later <= 0:
                 break  # The children that follow look worse still.
             continue
 
         below.lo, below.hi = play(board, move)
-        below.evaluation, below.estimate, below.threatened = -evaluation, -as_leaf, threatens(child)
+        below.evaluation, below.threatened = -evaluation, threatens(child)
         score = INFINITY
         if not is_first:
             score = -search(worker, shared, ply + 1, reduced, -low - 1, -low)

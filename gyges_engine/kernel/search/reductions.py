@@ -68,21 +68,21 @@ def _reduction(
     parameters: Parameters, node: Node, evaluation: int, depth: int, alpha: int, on_pv: bool
 ) -> int:
     """It never falls from one child to the next."""
-    for_rank, trailing, waived = parameters.rank_reduction, 0, 0
+    for_rank, trailing = parameters.rank_reduction, 0
     # Once there is a win, every evaluation trails alpha and the question is only whether there is
     # a shorter one. Reductions that do not grow with the depth make that search complete in time.
     if alpha <= MAX_EVALUATION:
         for_rank += parameters.rank_depth_reduction * depth // (10 * PLY)
-        trailing, waived = _margin(parameters, alpha - evaluation), parameters.waived_reduction
+        trailing = _margin(parameters, alpha - evaluation)
     total = (
-        (parameters.late_reduction - waived) * 100
+        parameters.late_reduction * 100
         + for_rank * _doublings(node.rank)
         + parameters.gap_reduction * _margin(parameters, node.best_evaluation - evaluation)
         + parameters.futility_reduction * trailing
     )
     share = parameters.pv_share if on_pv else 100
     share *= parameters.parry_share if node.threatened else 100
-    return max(total, 0) * share * PLY // 100**4
+    return total * share * PLY // 100**4
 
 
 @inline

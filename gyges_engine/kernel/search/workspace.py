@@ -66,10 +66,8 @@ class Node(Struct):
     lo: int
     hi: int
     evaluation: int
-    estimate: int
-    """Its score if it is a leaf."""
     threatened: int
-    """The parent sets these five."""
+    """The parent sets these four."""
     sets: MoveSets
     killers: Annotated[Ints, c_int32 * KILLERS]
     """The last moves to refute anything at this ply. Siblings often fall to the same reply."""
