@@ -1,6 +1,6 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
-SIGNATURE = 38740
+SIGNATURE = 39221
 WITHOUT_POLICY = 66869
 """With the network of df8f96c, which has a plain value head and no policy."""
 PROOF_SIGNATURE = 85159

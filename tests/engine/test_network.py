@@ -1,5 +1,6 @@
 """The network's file, and the compiled evaluation against a plain one."""
 
+import functools
 import math
 import struct
 import zlib
@@ -117,8 +118,16 @@ def plain_logit(weights, grid, rules):
     first_bit = "no-replacement" in rules if weights.value.is_mirrored else threatened
     rows = 256 * np.arange(19) + [*patterns.T.ravel(), first_bit + 2 * edges]
     hidden, output, bias = value_arrays(weights, threatened)
-    activation = np.clip(hidden[rows].sum(axis=0) / 255, 0, 1) ** 2
+    sums, most = hidden[rows].sum(axis=0), 255
+    if weights.value.is_mirrored:
+        left, middle, right = map(byte_sum, hidden[rows[:18]].reshape(3, 6, -1))
+        sums, most = byte_sum([hidden[rows[18]], left, right, middle]), 256
+    activation = (np.clip(sums, 0, most) / 255) ** 2
     return activation @ output / 64 + bias / 255**2 / 64
+
+
+def byte_sum(rows):
+    return functools.reduce(lambda one, other: np.clip(one + other, 4 * -128, 4 * 127), rows)
 
 
 @pytest.mark.parametrize(

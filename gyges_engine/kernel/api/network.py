@@ -5,71 +5,81 @@ cannot be freed under them.
 """
 
 from array import array
-from ctypes import c_int16, c_int32
+from ctypes import c_int8, c_int16, c_int32, memmove, sizeof
 from typing import Any
 
 from gyges_engine.kernel.eval.network import Network
-from gyges_engine.kernel.eval.network_shape import BLOCK, POLICY_ROWS, ROWS, TABLES
+from gyges_engine.kernel.eval.network_shape import (
+    BLOCK,
+    BYTE_BLOCK,
+    BYTE_ZERO,
+    POLICY_ROWS,
+    ROWS,
+    TABLES,
+)
 from gyges_engine.kernel.eval.policy import Policy
 from gyges_engine.kernel.jit.structs import Ints, span, zeros
 
 __all__ = ["Network", "Policy", "new_mirrored_network", "new_network", "new_policy"]
 
+_SIGNED = bytes((byte - BYTE_ZERO) % 256 for byte in range(256))
+
 
 def new_network(hidden: Any, output: Any, bias: Any) -> Network:
     """`hidden` is by row and unit. With no units, the evaluation is the hand-written one."""
-    blocks = _in_blocks(hidden, ROWS, len(output))
-    return Network(len(output) // BLOCK, False, blocks, _aligned(output), _int32s(bias))
+    return Network(
+        blocks=len(output) // BLOCK,
+        hidden=_aligned(c_int16, _in_blocks(hidden, 1, ROWS)),
+        output=_aligned(c_int16, output),
+        bias=span(c_int32, array("i", bias)),
+    )
 
 
 def new_mirrored_network(hidden: bytes, output: Any, bias: Any) -> Network:
-    """`hidden` is by table, row and unit. A block holds twice the units, so half may be padding."""
-    width = len(output) // TABLES
-    if spare := width % (2 * BLOCK):
-        rows = (hidden[at : at + width] for at in range(0, len(hidden), width))
-        hidden = bytes(spare).join([*rows, b""])
-    weights = array("h")
-    for table in range(TABLES):
-        own = [*output[table * width : (table + 1) * width], *[0] * spare]
-        for at in range(0, len(own), 2 * BLOCK):
-            weights.extend(own[at : at + 2 * BLOCK : 2] + own[at + 1 : at + 2 * BLOCK : 2])
-    items = (width + spare) // 2
-    blocks = _in_blocks(memoryview(hidden).cast("h"), ROWS, items)
-    return Network(items // BLOCK, True, blocks, _aligned(weights), _int32s(bias))
+    """`hidden` is by table, row and unit. Units that weigh nothing fill its last block."""
+    blocks = -(-len(output) // (TABLES * BYTE_BLOCK))
+    spare = blocks * BYTE_BLOCK - len(output) // TABLES
+    signed = _padded(hidden.translate(_SIGNED), TABLES * ROWS, spare)
+    return Network(
+        blocks=blocks,
+        mirrored=True,
+        hidden_bytes=_aligned(c_int8, _in_blocks(signed, TABLES, ROWS)),
+        output=_aligned(c_int16, _padded(bytes(output), TABLES, sizeof(c_int16) * spare)),
+        bias=span(c_int32, array("i", bias)),
+    )
 
 
 def new_policy(hidden: Any, output: Any, bias: Any) -> Policy:
     """`hidden` is by row and unit, and `output` by output and unit. No units mean no policy."""
-    width = len(hidden) // POLICY_ROWS
-    blocks = _in_blocks(hidden, POLICY_ROWS, width)
-    return Policy(width // BLOCK, blocks, _aligned(output), _aligned(bias))
+    arrays = _in_blocks(hidden, 1, POLICY_ROWS), output, bias
+    return Policy(len(hidden) // POLICY_ROWS // BLOCK, *(_aligned(c_int16, a) for a in arrays))
 
 
-def _int32s(values: Any) -> Ints:
-    return span(c_int32, array("i", values))
+def _aligned(item: Any, buffer: Any) -> Ints:
+    raw = bytes(buffer)
+    copy = zeros(item, len(raw) // sizeof(item))
+    memmove(copy, raw, sizeof(copy))
+    return span(item, copy)
 
 
-def _new_items(count: int) -> memoryview:
-    return memoryview(zeros(c_int16, count + 1)).cast("B").cast("h")[:count]
+def _padded(raw: bytes, rows: int, spare: int) -> bytes:
+    """Each row, with so many zero bytes after it."""
+    if not spare:
+        return raw
+    length = len(raw) // rows
+    return b"".join(raw[at : at + length] + bytes(spare) for at in range(0, len(raw), length))
 
 
-def _aligned(items: Any) -> Ints:
-    copy = _new_items(len(items))
-    copy[:] = memoryview(items)
-    return span(c_int16, copy)
-
-
-def _in_blocks(hidden: Any, rows: int, width: int) -> Ints:
-    """By table, block, row and unit."""
-    if width <= BLOCK:
-        return _aligned(hidden)
-    source, copy, size = memoryview(hidden), _new_items(len(hidden)), rows * width
-    starts = (
-        start
-        for table in range(0, len(source), size)
-        for unit in range(0, width, BLOCK)
-        for start in range(table + unit, table + size, width)
+def _in_blocks(hidden: Any, tables: int, rows: int) -> bytes:
+    """By table, block, row and unit. A block's row is BYTE_BLOCK bytes, whatever its items."""
+    raw = bytes(hidden)
+    size = len(raw) // tables
+    length = size // rows
+    if length <= BYTE_BLOCK:
+        return raw
+    return b"".join(
+        raw[at : at + BYTE_BLOCK]
+        for table in range(0, len(raw), size)
+        for block in range(0, length, BYTE_BLOCK)
+        for at in range(table + block, table + size, length)
     )
-    for at, start in zip(range(0, len(source), BLOCK), starts, strict=True):
-        copy[at : at + BLOCK] = source[start : start + BLOCK]
-    return span(c_int16, copy)

@@ -8,7 +8,7 @@ and a vector of boards gets its bytes from a few shifts.
 A *mirrored* network reads the board's mirror image too, and answers the mean. That makes it
 symmetric, and gives it twice the units for no more weights. It also has a second table for a mover
 who is threatened, whose fate turns on parries and little else. That costs a board nothing.
-Its weights are bytes, so the two tables take no more of the cache than one of int16.
+Its weights and sums are bytes, which halves both the instructions and the cache that a unit takes.
 """
 
 from ctypes import c_int64, c_uint8
@@ -17,8 +17,8 @@ from typing import Annotated
 from gyges_engine.kernel.eval.network_shape import (
     ACTIVE_ROWS,
     BLOCK,
+    BYTE_BLOCK,
     BYTE_STEP,
-    BYTE_ZERO,
     HIDDEN_ONE,
     OUTPUT_ONE,
     PAIRS,
@@ -30,24 +30,28 @@ from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.eval.siblings import Siblings, both_reaches, touches_goal
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import byte_swap, tail
-from gyges_engine.kernel.jit.structs import Int16s, Int32s, Ints, Struct, struct
+from gyges_engine.kernel.jit.structs import Int8s, Int16s, Int32s, Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.jit.vectors import clamp, dot, load, store
+from gyges_engine.kernel.jit.vectors import clamp, dot, load, saturated_sum, store, widened
 from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board, base_line, occupied, turned
 from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.stems import boards_at
+
+_BYTE_ONE = round(HIDDEN_ONE / BYTE_STEP)
 
 
 @struct
 class Network(Struct):
     blocks: int
-    """The hidden layer is summed one BLOCK at a time, in registers. 0 means no network."""
+    """The hidden layer is summed one block at a time, in registers. 0 means no network."""
     mirrored: int
     """1 or 0."""
     hidden: Int16s
-    """By table, block, row and unit. If mirrored, each item is the bytes of two units."""
+    """Of a plain network: by block, row and unit."""
+    hidden_bytes: Int8s
+    """Of a mirrored one: by table, block, row and unit."""
     output: Int16s
-    """By table and block. If mirrored, a block's low bytes' units come before its high bytes'."""
+    """By table and unit."""
     bias: Int32s
     """By table."""
 
@@ -129,10 +133,9 @@ def pair_sums(hidden: Ints, first: int, situation: int, inputs: Inputs, lane: in
 
 
 @inline
-def _weighed(network: Network, sums: int, block: int) -> int:
+def _weighed(units: int, weights: int) -> int:
     # The activation is clamp(x)². Weighing one factor first keeps the product within 16 bits.
-    clamped = clamp(sums, 0, HIDDEN_ONE)
-    return dot(clamped * load(network.output, block * BLOCK, BLOCK), clamped)
+    return dot(units * weights, units)
 
 
 @inline
@@ -140,30 +143,35 @@ def _plain_total(network: Network, situation: int, inputs: Inputs, lane: int) ->
     total = network.bias[0]
     for block in range(network.blocks):
         sums = pair_sums(network.hidden, block * ROWS, situation, inputs, lane)
-        total += _weighed(network, sums, block)
+        total += _weighed(clamp(sums, 0, HIDDEN_ONE), load(network.output, block * BLOCK, BLOCK))
     return total
 
 
 @inline
+def _file_sums(rows: Ints, inputs: Inputs, lane: int, pair: int) -> int:
+    sums = load(rows, _pair_row(inputs, lane, pair, 0) * BYTE_BLOCK, BYTE_BLOCK)
+    for row in range(1, 6):
+        weights = load(rows, _pair_row(inputs, lane, pair, row) * BYTE_BLOCK, BYTE_BLOCK)
+        sums = saturated_sum(sums, weights)
+    return sums
+
+
+@inline
 def _bytes_total(network: Network, table: int, situation: int, inputs: Inputs, lane: int) -> int:
-    """Two bytes are added as one int16. The low bytes' sum is that, less the high bytes' sum."""
-    total = network.bias[table]
+    """The sums stay bytes, which stop at ±2. A unit is clamped to 0…1, so that seldom shows.
+
+    It would in one long chain. So each pair of files is summed by itself, and the middle is last.
+    """
+    total = 0
     for block in range(table * network.blocks, (table + 1) * network.blocks):
-        rows = tail(network.hidden, block * ROWS * BLOCK)
-        both = load(rows, situation * BLOCK, BLOCK)
-        high = both >> 8
-        for pair in range(PAIRS):
-            patterns = inputs.words[pair * LANES + lane] >> ROW | 1 << 6 * ROW
-            first = 6 * pair * PATTERNS
-            # A marker ends the loop. LLVM would unroll a counted one, and run out of registers.
-            while patterns != 1:
-                weights = load(rows, (first + (patterns & 0xFF)) * BLOCK, BLOCK)
-                both, high = both + weights, high + (weights >> 8)
-                patterns, first = patterns >> ROW, first + PATTERNS
-        low, zero = both - (high << 8), ACTIVE_ROWS * BYTE_ZERO
-        total += _weighed(network, (low - zero) * BYTE_STEP, 2 * block)
-        total += _weighed(network, (high - zero) * BYTE_STEP, 2 * block + 1)
-    return total
+        rows = tail(network.hidden_bytes, block * ROWS * BYTE_BLOCK)
+        sums = load(rows, situation * BYTE_BLOCK, BYTE_BLOCK)
+        sums = saturated_sum(sums, _file_sums(rows, inputs, lane, 0))
+        sums = saturated_sum(sums, _file_sums(rows, inputs, lane, 2))
+        sums = saturated_sum(sums, _file_sums(rows, inputs, lane, 1))
+        weights = load(network.output, block * BYTE_BLOCK, BYTE_BLOCK)
+        total += _weighed(widened(clamp(sums, 0, _BYTE_ONE)), weights)
+    return network.bias[table] + total * BYTE_STEP**2
 
 
 _SCALE_BITS = 32

@@ -19,6 +19,8 @@ BLOCK: Final = 64
 HIDDEN_ONE: Final = 255
 OUTPUT_ONE: Final = 64
 MAX_OUTPUT_WEIGHT: Final = 127
+BYTE_BLOCK: Final = 2 * BLOCK
+"""So many bytes fill the same registers."""
 BYTE_ZERO: Final = 128
 BYTE_STEP: Final = 4
 """A mirrored head's hidden weight is a byte, which stands for (byte - BYTE_ZERO) × BYTE_STEP."""

@@ -19,7 +19,7 @@ import functools
 import mmap
 import sys
 from collections.abc import Iterable
-from ctypes import c_char, c_char_p, c_float, c_int16, c_int32, c_int64, c_uint8, py_object
+from ctypes import c_char, c_char_p, c_float, c_int8, c_int16, c_int32, c_int64, c_uint8, py_object
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast
 
 T = TypeVar("T")
@@ -90,6 +90,7 @@ def span_type(item: Any) -> type[Span]:
 # As an entry's argument, each takes any buffer of such items. As a field, it takes a `span`.
 Bytes = Annotated[bytes, span_type(c_uint8)]
 UInt8s = Annotated[Ints, span_type(c_uint8)]
+Int8s = Annotated[Ints, span_type(c_int8)]
 Int16s = Annotated[Ints, span_type(c_int16)]
 Int32s = Annotated[Ints, span_type(c_int32)]
 Int64s = Annotated[Ints, span_type(c_int64)]

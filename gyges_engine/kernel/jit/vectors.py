@@ -51,6 +51,16 @@ def clamp(vector: int, low: int, high: int) -> int:
 
 
 @primitive
+def saturated_sum(one: int, other: int) -> int:
+    """The sums of signed lanes, which stop at the ends of their type: `paddsb`, or `sqadd`."""
+
+
+@primitive
+def widened(vector: int) -> int:
+    """The same signed numbers, in int16 lanes."""
+
+
+@primitive
 def dot(one: int, other: int) -> int:
     """The dot product of two int16 vectors, summed in 32 bits: `pmaddwd`, or `smlal`."""
 

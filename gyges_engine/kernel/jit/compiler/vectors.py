@@ -165,6 +165,16 @@ def _clamp(call: Call, *values: Any) -> Any:
     return llvm(call, "smin", vector.type, llvm(call, "smax", vector.type, vector, low), high)
 
 
+@implements(vectors.saturated_sum, _common_type)
+def _saturated_sum(call: Call, one: Any, other: Any) -> Any:
+    return llvm(call, "sadd.sat", one.type, one, other)
+
+
+@implements(vectors.widened, lambda vector: Vector(types.int16, vector.count))
+def _widened(call: Call, vector: Any) -> Any:
+    return call.builder.sext(vector, call.context.get_value_type(call.signature.return_type))
+
+
 @implements(vectors.dot, lambda one, other: types.int64)
 def _dot(call: Call, one: Any, other: Any) -> Any:
     builder, wide = call.builder, ir.VectorType(I32, one.type.count)
