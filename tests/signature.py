@@ -1,7 +1,7 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
-SIGNATURE = 39221
-WITHOUT_POLICY = 66869
+SIGNATURE = 35926
+WITHOUT_POLICY = 106853
 """With the network of df8f96c, which has a plain value head and no policy."""
-PROOF_SIGNATURE = 85159
+PROOF_SIGNATURE = 83225
 """The same for the solver: the nodes of one short proof."""

@@ -5,6 +5,7 @@ from gyges_engine.kernel.jit.decorators import inline, recursive
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import play
 from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
+from gyges_engine.kernel.search.estimates import estimate, expectation, hedged
 from gyges_engine.kernel.search.move_picker import begin_picking, next_child, store_killer
 from gyges_engine.kernel.search.parameters import PLY
 from gyges_engine.kernel.search.reductions import depths_for, shortlist_for
@@ -91,7 +92,8 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     key = key_of(board, context_at(shared, ply))
     tt_entry = probe(shared.table, key)
     tt_move = worker.root_moves[0] if ply == 0 and worker.root_count else move_of(tt_entry)
-    if shared.exhaustive or ply == 0:
+    is_plain = shared.exhaustive or ply == 0
+    if is_plain:
         tt_entry = NO_ENTRY
     floor, ceiling = _known_range(tt_entry, ply)
     if ply > 0 and (floor >= beta or ceiling <= alpha):
@@ -99,7 +101,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     if not on_pv and _settles(tt_entry, ply, depth, beta):
         return score_of(tt_entry, ply)
     if depth <= 0 or ply == MAX_PLY - 1:
-        return max(floor, min(node.evaluation, ceiling))
+        return max(floor, min(node.estimate, ceiling))
 
     generate(board, shared.rules, node.sets)
     if not node.sets.starts:
@@ -111,21 +113,23 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
     # A root that is given its moves takes no move from the table. So that it forgets no proof,
     # its first pass looks every child up.
     prunes = not (shared.exhaustive or (ply == 0 and worker.root_count and depth <= PLY))
+    expected = expectation(shared.parameters, node.evaluation, tt_entry)
     below, best, best_move, top_move = worker.path[ply + 1], -INFINITY, tt_move, tt_move
     while True:
         child = next_child(worker, shared, node, ply, best <= -PROVEN)
         if child == NO_CHILD:
             break
         move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
-        reduced, full, later = depths_for(shared, node, child, depth, low, beta, on_pv)
-        if reduced <= 0 and evaluation <= low and node.rank > 0 and prunes:
-            best = max(best, evaluation)
+        as_leaf = evaluation if is_plain else estimate(shared.parameters, evaluation, expected)
+        reduced, full, later = depths_for(shared, node, child, as_leaf, depth, low, beta, on_pv)
+        if reduced <= 0 and as_leaf <= low and node.rank > 0 and prunes:
+            best = max(best, as_leaf)
             if later <= 0:
                 break  # The children that follow look worse still.
             continue
 
         below.lo, below.hi = play(board, move)
-        below.evaluation, below.threatened = -evaluation, threatens(child)
+        below.evaluation, below.estimate, below.threatened = -evaluation, -as_leaf, threatens(child)
         score = INFINITY
         if not is_first:
             score = -search(worker, shared, ply + 1, reduced, -low - 1, -low)
@@ -150,7 +154,7 @@ def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, bet
                 store_killer(node, move)
                 break
 
-    best = max(floor, min(best, ceiling))
+    best = max(floor, min(best if is_plain else hedged(shared.parameters, best, beta), ceiling))
     if best < DRAW and shared.drawn_count and ply > 0 and can_repeat(shared, node, ply):
         best = DRAW
     if ply > 0 or not worker.root_count:

@@ -27,6 +27,8 @@ def _is(value: int, low: int, high: int, step: int = 0) -> Any:
 class Parameters(Struct):
     threat_extension: int = _is(30, 0, 87, step=12)
     """For a move that threatens to win."""
+    threat_relief: int = _is(70, 0, 200, step=25)
+    """Taken off the reductions of such a move."""
     late_reduction: int = _is(26, 0, 200, step=18)
     """For every child but the best-looking."""
     rank_reduction: int = _is(6, 0, 200, step=10)
@@ -36,15 +38,27 @@ class Parameters(Struct):
     gap_reduction: int = _is(10, 0, 300, step=20)
     """For each 100 points by which a child's evaluation trails the best sibling's."""
     futility_reduction: int = _is(82, 0, 300, step=20)
-    """For each 100 points by which it trails alpha."""
+    """For each 100 points by which its estimate trails alpha."""
+    futility_depth_reduction: int = _is(60, 0, 200, step=30)
+    """More of the same, from nothing at the leaves to this much at ten plies of depth."""
     surplus_reduction: int = _is(43, 0, 200, step=15)
-    """For each 100 points by which it exceeds beta."""
+    """For each 100 points by which its evaluation exceeds beta."""
+    surplus_margin: int = _is(40, 0, 300, step=30)
+    """The points of that which do not count."""
     widest_margin: int = _is(830, 100, 1500, step=120)
     """Any margin counts as at most this many points, so that every move is searched in the end."""
-    pv_share: int = _is(87, 20, 100, step=15)
+    pv_share: int = _is(67, 20, 100, step=15)
     """Of a reduction, on the principal variation."""
     parry_share: int = _is(92, 10, 300, step=25)
     """Of a reduction, when the mover is threatened."""
+    parent_share: int = _is(40, 0, 90, step=14)
+    """Of a child's estimate: what its parent expected. The rest is its own evaluation."""
+    longest_pull: int = _is(140, 0, 500, step=45)
+    """The most points by which that moves it. A blunder's parent says little about it."""
+    table_share: int = _is(45, 0, 100, step=30)
+    """Of what a node expects: the table's score. The rest is its evaluation."""
+    beta_share: int = _is(40, 0, 100, step=20)
+    """Of the bound that a cut-off claims: beta. The rest is its score."""
     killer_margin: int = _is(48, -100, 600, step=50)
     """A killer is tried early unless its evaluation trails beta by more points than this."""
     shortlist: int = _is(8, 1, 200, step=3)
@@ -53,9 +67,9 @@ class Parameters(Struct):
     """More of them, in hundredths, for each ply of depth."""
     pv_shortlist: int = _is(300, 100, 2000, step=80)
     """Of that number, on the principal variation."""
-    policy_margin: int = _is(160, 20, 1000, step=30)
+    policy_margin: int = _is(196, 20, 1000, step=30)
     """The shortlist ends early where the policy's score is this many points below its best."""
-    policy_margin_growth: int = _is(55, 10, 400, step=15)
+    policy_margin_growth: int = _is(75, 10, 400, step=15)
     """More points for each ply of depth."""
     favourites: int = _is(2, 0, 32, step=2)
     """The first few of the shortlist, whose best is tried early if it looks as good as a killer."""

@@ -45,7 +45,14 @@ def shortlist_for(shared: Shared, depth: int, alpha: int, on_pv: bool) -> tuple[
 
 @inline
 def depths_for(
-    shared: Shared, node: Node, child: int, depth: int, alpha: int, beta: int, on_pv: bool
+    shared: Shared,
+    node: Node,
+    child: int,
+    estimate: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+    on_pv: bool,
 ) -> Depths:
     if shared.exhaustive:
         return Depths(depth - PLY, depth - PLY, PLY)
@@ -55,34 +62,38 @@ def depths_for(
     full = depth - PLY + extension * threatens(child)
     if not on_pv and beta >= -MAX_EVALUATION:
         # It looks far better than it needs to be. Against a proof, any evaluation would.
-        surplus = _margin(parameters, evaluation - beta)
+        surplus = _margin(parameters, evaluation - beta - parameters.surplus_margin)
         full -= parameters.surplus_reduction * surplus * PLY // 100**2
     if node.rank <= 0:
         return Depths(full, full, PLY)
-    reduction = _reduction(parameters, node, evaluation, depth, alpha, on_pv)
-    return Depths(full - reduction, full, depth - PLY + extension - reduction)
+    share = parameters.pv_share if on_pv else 100
+    share *= parameters.parry_share if node.threatened else 100
+    total = _reduction(parameters, node, evaluation, estimate, depth, alpha)
+    if_quiet = total * share * PLY // 100**4
+    if_threat = max(0, total - parameters.threat_relief * 100) * share * PLY // 100**4
+    reduction = if_threat if threatens(child) else if_quiet
+    return Depths(full - reduction, full, depth - PLY + extension - if_threat)
 
 
 @inline
 def _reduction(
-    parameters: Parameters, node: Node, evaluation: int, depth: int, alpha: int, on_pv: bool
+    parameters: Parameters, node: Node, evaluation: int, estimate: int, depth: int, alpha: int
 ) -> int:
-    """It never falls from one child to the next."""
-    for_rank, trailing = parameters.rank_reduction, 0
+    """In ten-thousandths of a ply. It never falls from one child to the next."""
+    for_rank, for_futility = parameters.rank_reduction, 0
     # Once there is a win, every evaluation trails alpha and the question is only whether there is
     # a shorter one. Reductions that do not grow with the depth make that search complete in time.
     if alpha <= MAX_EVALUATION:
         for_rank += parameters.rank_depth_reduction * depth // (10 * PLY)
-        trailing = _margin(parameters, alpha - evaluation)
-    total = (
+        growth = parameters.futility_depth_reduction * min(depth, 10 * PLY) // (10 * PLY)
+        trailing = _margin(parameters, alpha - estimate)
+        for_futility = (parameters.futility_reduction + growth) * trailing
+    return (
         parameters.late_reduction * 100
         + for_rank * _doublings(node.rank)
         + parameters.gap_reduction * _margin(parameters, node.best_evaluation - evaluation)
-        + parameters.futility_reduction * trailing
+        + for_futility
     )
-    share = parameters.pv_share if on_pv else 100
-    share *= parameters.parry_share if node.threatened else 100
-    return total * share * PLY // 100**4
 
 
 @inline

@@ -66,8 +66,10 @@ class Node(Struct):
     lo: int
     hi: int
     evaluation: int
+    estimate: int
+    """Its score if it is a leaf."""
     threatened: int
-    """The parent sets these four."""
+    """The parent sets these five."""
     sets: MoveSets
     killers: Annotated[Ints, c_int32 * KILLERS]
     """The last moves to refute anything at this ply. Siblings often fall to the same reply."""

@@ -1,0 +1,68 @@
+"""A leaf's score is drawn towards its parent's evaluation, and a cut-off's towards beta."""
+
+from pathlib import Path
+
+import boards
+import pytest
+from engine.oracle import undecided
+
+from gyges_engine import Engine, Limit
+from gyges_engine.engine.network import Weights
+from gyges_engine.game.legality import query
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api.parameters import new_parameters
+from gyges_engine.kernel.api.scores import PROVEN
+
+NETWORK = Path(__file__).parents[1] / "data" / "network-df8f96c.net"
+
+
+def score_of(engine, position, move, depth, **parameters):
+    engine.new_game()
+    engine.tune(threat_extension=0, **parameters)
+    return engine.analyse(position, Limit(depth=depth), root_moves=[move]).score.cp
+
+
+@pytest.mark.parametrize(("share", "longest"), [(50, 500), (25, 500), (50, 10)])
+def test_a_reply_is_drawn_towards_the_move_before_it(share, longest):
+    engine, pulls = Engine(hash_mb=1, eval_file=NETWORK), []
+    for position in undecided(20, boards.from_games):
+        move = engine.analyse(position, Limit(depth=1)).best_move
+        parent = score_of(engine, position, move, 1)
+        leaf = score_of(engine, position, move, 2, parent_share=0)
+        # A proof is not drawn anywhere, and nor is a repetition's 0, which may be the best reply.
+        if leaf and parent * leaf > 0:
+            drawn = score_of(engine, position, move, 2, parent_share=share, longest_pull=longest)
+            pulls.append(max(-longest, min((parent - leaf) * share / 100, longest)))
+            assert drawn == pytest.approx(leaf + pulls[-1], abs=1)
+    assert min(pulls) < -5 < 5 < max(pulls)
+
+
+def test_the_children_of_the_root_keep_their_evaluations():
+    engine = Engine(hash_mb=1, eval_file=NETWORK)
+    for position in undecided(5, boards.from_games):
+        move = position.safe_moves()[0]
+        score = score_of(engine, position, move, 1, parent_share=90)
+        assert score == -engine.evaluate(position.play(move)).cp
+
+
+def refuted_score(weights, position, alpha, share):
+    """Of one move, by the first reply that holds it below alpha."""
+    memory = api.search.Memory(1, new_parameters(beta_share=share), *weights.for_kernel)
+    cells, north, rules = query(position)
+    memory.begin(rules, north, frozenset())
+    searcher = api.search.Searcher(memory)
+    searcher.begin()
+    moves = [position.safe_moves()[0].code]
+    return searcher.search(cells, north, 2, alpha, alpha + 1, moves=moves).score
+
+
+def test_a_cut_off_claims_part_of_its_lead_but_the_whole_of_a_proof():
+    weights, alpha, hedged = Weights.load(NETWORK), 2000, 0
+    for position in undecided(20, boards.from_games):
+        whole, part = (refuted_score(weights, position, alpha, share) for share in (0, 25))
+        if abs(whole) >= PROVEN:
+            assert part == whole
+        else:
+            assert part == whole + (alpha - whole) // 4
+            hedged += part > whole
+    assert hedged > 10
