@@ -60,11 +60,11 @@ LEVELS = (
     Level(noise=54, nodes=4_500),
     Level(noise=45, nodes=6_200),
     Level(noise=39, nodes=9_000),
-    Level(noise=32, nodes=13_000),
-    Level(noise=25, nodes=24_000),
-    Level(noise=19, nodes=43_000),
-    Level(noise=14, nodes=78_000),
-    Level(noise=11, nodes=170_000),
+    Level(noise=33, nodes=12_000),
+    Level(noise=27, nodes=17_000),
+    Level(noise=22, nodes=28_000),
+    Level(noise=16, nodes=50_000),
+    Level(noise=12, nodes=105_000),
 )
 """By `Skill Level`, up to but not including FULL_SKILL."""
 

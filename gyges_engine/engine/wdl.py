@@ -22,7 +22,7 @@ class DrawModel(NamedTuple):
         return most * self.level / (1 + abs(cp) / self.halving_cp)
 
 
-FITTED = DrawModel(level=0.61, halving_cp=12)
+FITTED = DrawModel(level=0.55, halving_cp=8)
 """By `tools/calibration.py --wdl`, to the self-play that docs/strength.md describes."""
 
 
