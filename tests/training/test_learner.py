@@ -9,7 +9,7 @@ import pytest
 from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
-from gyges_engine.kernel.api.network_shape import POINTS_PER_LOGIT
+from gyges_engine.kernel.api.network_shape import BYTE_ZERO, POINTS_PER_LOGIT
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.settings import Heads, Settings
@@ -60,12 +60,22 @@ def points(value, samples):
     return value.logits(samples).detach().numpy() * POINTS_PER_LOGIT
 
 
-def test_the_value_in_floating_point_is_the_kernels(heads, samples):
+def in_both(heads, head, samples):
+    value = heads.ValueHead(head.width, head, np.random.default_rng(1), "cpu")
+    return points(value, samples), kernel_scores(Weights(head), samples)
+
+
+def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads, samples):
     shipped = shipped_weights().value
-    value = heads.ValueHead(shipped.width, shipped, np.random.default_rng(1), "cpu")
-    assert points(value, samples) == pytest.approx(
-        kernel_scores(shipped_weights(), samples), abs=1.1
-    )
+    # Nineteen such weights neither fill a byte nor turn a unit fully on.
+    small = np.frombuffer(shipped.hidden, np.uint8).clip(BYTE_ZERO - 6, BYTE_ZERO + 3)
+    floating, kernel = in_both(heads, shipped._replace(hidden=small.tobytes()), samples)
+    assert np.ptp(kernel) > 50 and floating == pytest.approx(kernel, abs=1.1)
+
+
+def test_saturation_changes_the_shipped_value_little(heads, samples):
+    floating, kernel = in_both(heads, shipped_weights().value, samples)
+    assert np.sqrt(np.mean((floating - kernel) ** 2)) < 6
 
 
 def test_a_plain_head_is_taken_up_as_the_mean_of_a_board_and_its_image(heads, samples):
