@@ -12,7 +12,10 @@ from gyges_engine.kernel.api.parameters import PLY, new_parameters
 from gyges_engine.kernel.api.selfplay import Plan, play_games
 from gyges_engine.training.samples import SAMPLE, Harvest, Samples, distinct
 
-EXPLORATION, DECAY, ODD_STARTS, BRANCHES = 0.15, 0.7, 0.04, 0.5
+EXPLORATION, DECAY, ODD_STARTS, BRANCHES = 0.15, 0.7, 0.04, 0.7
+RANDOM_PLIES, DECISIVE, RESIGNATION = 3, 500, 0.4
+"""From bare set-ups the search soon reaches games that the network knows by heart, and a game
+that is decided has little more to teach."""
 
 _HASH_MB = 2
 _ROOTS_AT_ONCE = 1024
@@ -63,6 +66,9 @@ class SelfPlayer:
             decay=DECAY,
             odd_starts=ODD_STARTS,
             branches=BRANCHES,
+            random_plies=RANDOM_PLIES,
+            decisive=DECISIVE,
+            resignation=RESIGNATION,
         )
         lo, hi, labels = (np.empty(count, SAMPLE[name]) for name in ("lo", "hi", "label"))
         inner_lo, inner_hi = self._inner

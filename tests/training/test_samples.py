@@ -37,13 +37,35 @@ def test_proven_results_are_exact_labels():
     assert np.mean(abs(labels - 0.5) < 0.4) > 0.2
 
 
-def test_games_branch_from_inner_nodes(monkeypatch):
-    def set_ups(share):
-        monkeypatch.setattr(selfplay, "BRANCHES", share)
-        roots = play(SelfPlayer(), 500, 0).roots
-        return np.sum((roots["lo"] | roots["hi"]) == 0x3F << 8 | 0x3F << 48)
+def roots_with(monkeypatch, **constants):
+    for name, value in constants.items():
+        monkeypatch.setattr(selfplay, name, value)
+    return play(SelfPlayer(), 500, 0).roots
 
-    assert set_ups(1.0) <= 3 and set_ups(0.0) > 12
+
+def set_ups(roots):
+    return np.sum((roots["lo"] | roots["hi"]) == 0x3F << 8 | 0x3F << 48)
+
+
+def test_games_branch_from_inner_nodes(monkeypatch):
+    assert set_ups(roots_with(monkeypatch, BRANCHES=1.0, RANDOM_PLIES=0)) <= 3
+    assert set_ups(roots_with(monkeypatch, BRANCHES=0.0, RANDOM_PLIES=0)) > 12
+
+
+def test_games_begin_with_random_moves(monkeypatch):
+    """Every game here resigns at its first board."""
+    monkeypatch.setattr(selfplay, "ODD_STARTS", 0.0)
+    first_boards = {"BRANCHES": 0.0, "DECISIVE": -1, "RESIGNATION": 1.0}
+    assert set_ups(roots_with(monkeypatch, RANDOM_PLIES=0, **first_boards)) == 500
+    assert 90 < set_ups(roots_with(monkeypatch, RANDOM_PLIES=3, **first_boards)) < 170
+
+
+def test_resignation_spares_the_boards_of_decided_games(monkeypatch):
+    def proven(chance):
+        labels = roots_with(monkeypatch, RESIGNATION=chance)["label"]
+        return np.mean(abs(labels - 0.5) > 0.499)
+
+    assert proven(1.0) < proven(0.0) / 2
 
 
 def test_a_board_is_kept_once_with_the_mean_of_its_labels():

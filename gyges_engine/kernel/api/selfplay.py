@@ -29,10 +29,17 @@ from gyges_engine.kernel.movegen.board import (
     with_piece,
     without,
 )
+from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.search.alpha_beta import search
-from gyges_engine.kernel.search.children import ABOVE_ALL, NO_CHILD, move_in, next_below
+from gyges_engine.kernel.search.children import (
+    ABOVE_ALL,
+    NO_CHILD,
+    list_safe_moves,
+    move_in,
+    next_below,
+)
 from gyges_engine.kernel.search.workspace import Listing, Node, Recorder, Shared, Worker
 
 __all__ = ["Plan", "play_games"]
@@ -55,6 +62,11 @@ class Plan(Struct):
     """The share of games that begin from scattered pieces, some of them missing."""
     branches: float
     """The share of games that begin from an inner node of an earlier game's search."""
+    random_plies: int
+    """Any other game begins with up to so many random safe moves."""
+    decisive: int
+    resignation: float
+    """The chance that a game ends at a board whose score lies beyond ±`decisive`."""
 
 
 @struct
@@ -91,10 +103,7 @@ def _scatter(plan: Plan, board: Board, squares: int) -> Board:
 
 
 @helper
-def _opening(plan: Plan, rules: int, inner: Recorder) -> Board:
-    if inner.count and _random(plan) < plan.branches:
-        at = int(_random(plan) * inner.count)
-        return Board(inner.lo[at], inner.hi[at])
+def _set_up(plan: Plan, rules: int) -> Board:
     while True:
         odd = _random(plan) < plan.odd_starts
         board = Board(0, 0)
@@ -104,6 +113,21 @@ def _opening(plan: Plan, rules: int, inner: Recorder) -> Board:
             board = without(board, _any_of(plan, occupied(board)))
         if not can_win(board, rules):
             return board
+
+
+@helper
+def _opening(worker: Worker, plan: Plan, rules: int) -> Board:
+    inner, root = worker.recorder, worker.path[0]
+    if inner.count and _random(plan) < plan.branches:
+        at = int(_random(plan) * inner.count)
+        return Board(inner.lo[at], inner.hi[at])
+    board = _set_up(plan, rules)
+    for _ in range(int(_random(plan) * (plan.random_plies + 1))):
+        generate(board, rules, root.sets)
+        count = list_safe_moves(worker, rules, board, root.sets, root.children)
+        if count:
+            board = play(board, root.children[int(_random(plan) * count)])
+    return board
 
 
 @inline
@@ -136,13 +160,14 @@ def _play_games(
     root, followed = worker.path[0], _Game().followed
     count = games = 0
     while count < len(labels):
-        board, first = _opening(plan, shared.rules, worker.recorder), count
+        board, first = _opening(worker, plan, shared.rules), count
         while count < min(len(labels), first + LONGEST_GAME):
             root.lo, root.hi = lo[count], hi[count] = board
             score = search(worker, shared, 0, plan.depth, -INFINITY, INFINITY)
             labels[count] = 1 / (1 + math.exp(-score / POINTS_PER_LOGIT))
             count += 1
-            if root.pv_length == 0:
+            resigns = abs(score) > plan.decisive and _random(plan) < plan.resignation
+            if resigns or root.pv_length == 0:
                 break
             explores = root.rank >= 0 and _random(plan) < plan.exploration
             move = _explore(plan, root) if explores else root.pv[0]
