@@ -1,7 +1,7 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
-SIGNATURE = 33117
+SIGNATURE = 36036
 WITHOUT_POLICY = 106853
 """With the network of df8f96c, which has a plain value head and no policy."""
-PROOF_SIGNATURE = 107092
+PROOF_SIGNATURE = 85867
 """The same for the solver: the nodes of one short proof."""
