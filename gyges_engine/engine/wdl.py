@@ -22,7 +22,7 @@ class DrawModel(NamedTuple):
         return most * self.level / (1 + abs(cp) / self.halving_cp)
 
 
-FITTED = DrawModel(level=0.55, halving_cp=8)
+FITTED = DrawModel(level=0.51, halving_cp=16)
 """By `tools/calibration.py --wdl`, to the self-play that docs/strength.md describes."""
 
 

@@ -42,7 +42,7 @@ class Opinionated(Engine):
 
 @pytest.mark.parametrize(
     ("norths", "judgement"),
-    [(30, "good"), (60, "inaccuracy"), (120, "mistake"), (240, "blunder")],
+    [(25, "good"), (50, "inaccuracy"), (100, "mistake"), (200, "blunder")],
 )
 def test_a_move_is_judged_by_its_cost(norths, judgement):
     (verdict,) = review("standard\na1-a4", Opinionated({"a1-a4": Score(cp=norths)}))

@@ -30,9 +30,9 @@ def test_the_shipped_book_is_shown(gyges, rules):
 def test_the_advantage_the_list_and_a_plain_map(openings):
     title, advantage, listing, _, picture, key = openings("--top", 3).out.split("\n\n")
     assert title.endswith("1,000 nodes a pair")
-    assert "52.4% (+0.10) when both set up best" in advantage
+    assert "53.0% (+0.10) when both set up best" in advantage
     _, first, *others = listing.splitlines()
-    assert first.split()[:7] == ["1", "113322", "223311", "+0.10", "52%", "213321", "+0.10,"]
+    assert first.split()[:7] == ["1", "113322", "223311", "+0.10", "53%", "213321", "+0.10,"]
     assert len(others) == 2
     assert picture.isascii()
     assert [len(line) for line in picture.splitlines()] == [97] * (6 + 48)
@@ -68,9 +68,9 @@ def test_the_svg_has_each_pair_in_the_colour_of_whom_it_favours(openings, tmp_pa
     rects = ElementTree.parse(path).iter(f"{SVG}rect")
     fills = {rect[0].text: bytes.fromhex(rect.get("fill")[1:]) for rect in rects if len(rect)}
     assert len(fills) == 8100
-    red, _, blue = fills["123321 321123: 66%"]
+    red, _, blue = fills["123321 321123: 70%"]
     assert red > blue
-    red, _, blue = fills["321123 123321: 43%"]
+    red, _, blue = fills["321123 123321: 41%"]
     assert red < blue
 
 
