@@ -27,6 +27,7 @@ from gyges_engine.engine.prover.inquiry import Inquiry
 from gyges_engine.engine.prover.thread_pool import ThreadPool
 from gyges_engine.engine.root import PlayRoot, Variation
 from gyges_engine.kernel import api
+from gyges_engine.kernel.api.scores import INFINITY
 
 WIN_IN_11 = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 AMPLE = Limit(nodes=ENOUGH_NODES)
@@ -209,10 +210,12 @@ def test_a_move_that_is_proven_lost_gives_way_to_the_next(engine, monkeypatch):
     moves = [lost, solve(position, Limit(mate=7), hash_mb=1).move]
     iterate, reports = PlayRoot.iterate, []
 
-    def deceived(root, *given):
-        if lost.code in root._searched:
-            return [Variation(-200, (lost,))], True
-        return iterate(root, *given)
+    def deceived(root, searcher, depth, previous):
+        if lost.code not in root._searched:
+            return iterate(root, searcher, depth, previous)
+        # A depth must cost nodes, or the last is reached before the prover has a turn.
+        searcher.search(STANDARD.cells, False, depth, -INFINITY, INFINITY)
+        return [Variation(-200, (lost,))], True
 
     monkeypatch.setattr(PlayRoot, "iterate", deceived)
     analysis = engine.analyse(
