@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Drawn
 
 LOPSIDED_CP = 150
-"""An expected result of about 80%."""
+"""An expected result of about 86%."""
 _UNLIKELY = 4
 """The side that is behind gets this many times fewer nodes to find a mate."""
 
