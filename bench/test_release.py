@@ -132,7 +132,7 @@ def test_seconds(compare, target, script, most, rounds):
 
 def test_search(compare, target):
     """With the release's network, so that both search the same nodes."""
-    script = "from gyges_engine.engine.network import DEFAULT_FILE; print(DEFAULT_FILE)"
+    script = "from gyges_engine.network import DEFAULT_FILE; print(DEFAULT_FILE)"
     network = subprocess.check_output([RELEASE, "-I", "-c", script], encoding="utf-8").strip()
     target(1, "x", compare(lambda start: float(output(start, "-c", SEARCH, network)), 9))
 

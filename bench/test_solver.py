@@ -16,8 +16,8 @@ from racing import ratios
 
 from gyges_engine import Engine, Limit, Position, Score, solve
 from gyges_engine.benchmark.positions import built_in
-from gyges_engine.engine.prover import priors, thread_pool
 from gyges_engine.protocol import EngineProcess
+from gyges_engine.prover import priors, prover
 from gyges_engine.solver.solver import Solver
 
 PEER_ENGINE = os.environ.get("GYGES_PEER_ENGINE")
@@ -88,7 +88,7 @@ def alpha_beta(position):
 def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, method):
     if method == "threats_only":
         monkeypatch.setattr(priors, "TO_PROVE_A_QUIET_MOVE", priors.Curve(10**8, math.inf))
-        monkeypatch.setattr(thread_pool, "roles", functools.cache(priors.roles.__wrapped__))
+        monkeypatch.setattr(prover, "roles", functools.cache(priors.roles.__wrapped__))
     proves = {"every_move": every_move, "alpha_beta": alpha_beta}.get(method, proof_numbers)
     proven = benchmark.pedantic(lambda: sum(bool(proves(position)) for position in promising))
     benchmark.extra_info["proven"] = proven

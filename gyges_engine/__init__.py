@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     )
     from gyges_engine.solver import Solution, solve, verify
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "GOAL",

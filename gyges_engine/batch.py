@@ -17,7 +17,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gyges_engine.engine import Engine
-from gyges_engine.engine.network import shipped_weights
 from gyges_engine.errors import (
     GygesError,
     IllegalMoveError,
@@ -29,6 +28,7 @@ from gyges_engine.game.board import SIZES, SQUARES, WIDTH
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api import scores
+from gyges_engine.network import shipped_weights
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.batch import Batch

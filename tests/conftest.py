@@ -51,7 +51,7 @@ def game_positions():
 @pytest.fixture
 def proven(monkeypatch, tmp_path):
     """Puts these rows in place of the shipped index of proven openings. At first there are none."""
-    from gyges_engine.engine import proven_openings
+    from gyges_engine.book import proven_openings
 
     def use(*rows):
         path = tmp_path / "proven-openings.txt"
@@ -95,3 +95,11 @@ def gyges(capsys, monkeypatch):
         return Run(status, *capsys.readouterr())
 
     return run_command
+
+
+@pytest.fixture
+def engine():
+    """A new engine with the smallest table."""
+    from gyges_engine import Engine
+
+    return Engine(hash_mb=1)

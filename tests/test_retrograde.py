@@ -9,8 +9,8 @@ from retrograde import DRAWN, Tablebase
 
 from gyges_engine import Engine, Game, Limit, Position, Rules, Side, batch
 from gyges_engine.engine import proving
-from gyges_engine.engine.prover import thread_pool
 from gyges_engine.limits import MAX_DEPTH
+from gyges_engine.prover import prover
 from gyges_engine.solver.solver import Solver
 
 QUICK = {
@@ -55,7 +55,7 @@ def sample(request):
 @pytest.fixture(params=[1, 2])
 def threads(request, monkeypatch):
     """These proofs are small, so the prover and its second thread must join in early."""
-    monkeypatch.setattr(thread_pool, "GLANCE", 1000)
+    monkeypatch.setattr(prover, "GLANCE", 1000)
     monkeypatch.setattr(proving, "FIRST_TURN", 2000)
     return request.param
 

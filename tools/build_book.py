@@ -13,8 +13,8 @@ import typer
 from script import errors_in_one_line
 
 from gyges_engine import Rules
+from gyges_engine.book.builder import build_book
 from gyges_engine.textfile import write_bytes
-from gyges_engine.training.book_builder import build_book
 
 MOST_NODES = 10**12
 

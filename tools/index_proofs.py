@@ -15,7 +15,7 @@ import typer
 from script import errors_in_one_line
 
 from gyges_engine import GygesError, Rules, textfile
-from gyges_engine.engine.proven_openings import ProvenOpening, Setup, index_text, read_index
+from gyges_engine.book.proven_openings import ProvenOpening, Setup, index_text, read_index
 from gyges_engine.game import Move, Side
 from gyges_engine.game.board import WIDTH, is_setup
 from gyges_engine.solver.proof_file import Proof, compact, read_claim, read_proof

@@ -20,11 +20,11 @@ from index_proofs import CLONE, CloneOption, Collection, board_of, name_of
 from script import errors_in_one_line
 
 from gyges_engine import GygesError, Position, Rules
+from gyges_engine.book.proven_openings import read_index
+from gyges_engine.book.setup_book import DEFAULT_FILE, Book, Setup
 from gyges_engine.cli.options import check_seconds
 from gyges_engine.cli.solve import RESULT_FILE
-from gyges_engine.engine.book import DEFAULT_FILE, Book, Setup
 from gyges_engine.engine.memory import check_hash_size
-from gyges_engine.engine.proven_openings import read_index
 from gyges_engine.errors import quoted
 from gyges_engine.game.board import SETUPS
 from gyges_engine.jobs import JobError, Journal, LogFormat

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from gyges_engine.engine import Engine, Limit, Line
-from gyges_engine.engine.engine import with_prover
 from gyges_engine.game import Game, Rules
 from gyges_engine.protocol import EngineError, EngineOption, EngineProcess, Info
 
@@ -22,7 +21,7 @@ def begin_game(engine: Engine | EngineProcess, rules: Rules) -> None:
 def best_lines(engine: Engine | EngineProcess, game: Game, limit: Limit, count: int) -> list[Line]:
     """Up to `count` lines, best first, in a game that is not over. Without MultiPV there is one."""
     if isinstance(engine, Engine):
-        return list(with_prover(engine.analyse)(game, limit, multipv=count).lines)
+        return list(engine.analyse(game, limit, multipv=count, prove=True).lines)
     # Each as the search needs it, and as it is afterwards.
     settings: dict[str, tuple[object, object]] = {}
     if count > 1 and (multipv := find_option(engine, "MultiPV")):

@@ -9,12 +9,12 @@ from random import Random
 
 from gyges_engine.analysis.puzzles import GRADES, Puzzle
 from gyges_engine.engine import Engine, Limit
-from gyges_engine.engine.prover.thread_pool import OutOfTime
 from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.board import canonical
 from gyges_engine.game.legality import query
 from gyges_engine.game.setups import random_setups
 from gyges_engine.kernel import api
+from gyges_engine.prover.prover import OutOfTime
 from gyges_engine.solver.lines import needs_no_search, safe_children
 from gyges_engine.solver.solver import Solver
 

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gyges_engine.book.proven_openings import ProvenOpening
+from gyges_engine.book.setup_book import Book, shipped_book
 from gyges_engine.engine import Score
-from gyges_engine.engine.book import Book, shipped_book
-from gyges_engine.engine.proven_openings import ProvenOpening
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.records import Record

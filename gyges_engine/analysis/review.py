@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 from gyges_engine.analysis.adviser import begin_game, best_lines
 from gyges_engine.analysis.openings import BookMove, book_moves
+from gyges_engine.book.proven_openings import ProvenOpening, proof_after
 from gyges_engine.engine import Engine, Limit, Line, Score
-from gyges_engine.engine.proven_openings import ProvenOpening, proof_after
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.position import advance
 from gyges_engine.records import Node, Record, Verdict

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from gyges_engine.engine.book import Pair, Ranking, Setup
+from gyges_engine.book.setup_book import Pair, Ranking, Setup
 from gyges_engine.game import Side
 from gyges_engine.game.board import SETUPS, WIDTH
 

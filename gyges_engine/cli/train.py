@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.engine.network import DEFAULT_FILE, MAX_WIDTH, Weights
 from gyges_engine.kernel.api.network_shape import BLOCK, MAX_POLICY_WIDTH
+from gyges_engine.network.weights import DEFAULT_FILE, MAX_WIDTH, Weights
 from gyges_engine.training.settings import STAGES, Heads, Settings, schedule
 from gyges_engine.training.trainer import train
 

@@ -10,21 +10,18 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from inspect import signature
 from numbers import Real
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
+from gyges_engine.book.proven_openings import is_lost
+from gyges_engine.book.setup_book import shipped_book
 from gyges_engine.engine.analysis import Analysis, Score
-from gyges_engine.engine.book import shipped_book
 from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size, no_room
-from gyges_engine.engine.network import Weights, shipped_weights
 from gyges_engine.engine.proofs import Proofs
-from gyges_engine.engine.proven_openings import is_lost
-from gyges_engine.engine.prover.standby import Standby
 from gyges_engine.engine.proving import Proving
 from gyges_engine.engine.search import Search, launch, stoppable
 from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
@@ -36,6 +33,8 @@ from gyges_engine.game.move import split_moves
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.parameters import new_parameters
 from gyges_engine.limits import MAX_MULTIPV, MAX_THREADS
+from gyges_engine.network import Weights, shipped_weights
+from gyges_engine.prover.standby import Standby
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
@@ -44,18 +43,6 @@ HAND_WRITTEN = "hand-written"
 
 _OFF_BOOK = 20
 """The book has no tables for options. To vary its games, the engine searches so many of the 90."""
-
-T = TypeVar("T")
-
-
-def with_prover(method: Callable[..., T]) -> Callable[..., T]:
-    """`analyse` or `start` with `prove`, unless a subclass overrides it without that argument."""
-    try:
-        signature(method).bind_partial(prove=True)
-    except TypeError:
-        return method
-    return partial(method, prove=True)
-
 
 _engines: WeakSet[Engine] = WeakSet()
 
@@ -282,8 +269,9 @@ class Engine:
         restricts the choice. With `prove`, the prover shares the effort once a score is lopsided.
         `on_depth` is called on the search's thread after each depth, and after each proof.
         """
-        start = with_prover(self.start) if prove else self.start
-        search = start(position, limit, multipv=multipv, root_moves=root_moves, on_depth=on_depth)
+        search = self.start(
+            position, limit, multipv=multipv, root_moves=root_moves, prove=prove, on_depth=on_depth
+        )
         try:
             analysis = search.wait()
         finally:

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING
 from gyges_engine.engine.analysis import Analysis
 from gyges_engine.engine.deepening import Deepening, Task
 from gyges_engine.engine.proofs import Proofs, Step, key
-from gyges_engine.engine.prover.inquiry import Inquiry
-from gyges_engine.engine.prover.standby import Standby
-from gyges_engine.engine.prover.thread_pool import ThreadPool
 from gyges_engine.engine.questions import Handicaps, Question, Questions
 from gyges_engine.engine.root import PlayRoot, Variation
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Position
 from gyges_engine.kernel.api.scores import PROVEN
+from gyges_engine.prover.inquiry import Inquiry
+from gyges_engine.prover.prover import Prover
+from gyges_engine.prover.standby import Standby
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
@@ -96,7 +96,7 @@ class Proving(Deepening):
             return self._questions.about_lines(self._best[:1])
         return self._questions.about_mate(self._best[0], mate)
 
-    def _pool_if_due(self) -> ThreadPool | None:
+    def _pool_if_due(self) -> Prover | None:
         """The prover, if it is its turn."""
         limit, searched = self._task.limit, super()._nodes
         is_owed = searched >= FIRST_TURN and self._spent.total() < PROVER_SHARE * searched
@@ -132,7 +132,7 @@ class Proving(Deepening):
                 if not finished or self._is_over() or self._pool_if_due():
                     break
 
-    def _prove(self, pool: ThreadPool) -> None:
+    def _prove(self, pool: Prover) -> None:
         handicaps, shown = self._open_questions(), self._shown()
         question = min(handicaps, key=lambda each: self._spent[each] * handicaps[each])
         turn, most = max(self._spent[question] // 2, FIRST_TURN), self._node_limit - self._nodes

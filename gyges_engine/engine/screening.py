@@ -12,7 +12,7 @@ from math import ceil
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from gyges_engine.engine.proven_openings import is_lost
+from gyges_engine.book.proven_openings import is_lost
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SETUPS, SIZES, SQUARES, WIDTH
 from gyges_engine.game.setups import HOME_ROW, placed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from gyges_engine.engine.proven_openings import ProvenOpening, proven_pairs, refutation
+from gyges_engine.book.proven_openings import ProvenOpening, proven_pairs, refutation
 from gyges_engine.engine.root import Variation
 from gyges_engine.engine.screening import STAGES, Screening, is_risky
 from gyges_engine.game import Move, Position, Side

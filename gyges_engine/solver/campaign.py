@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
-from gyges_engine.engine.prover.progress import Progress
-from gyges_engine.engine.prover.thread_pool import handicap
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position
 from gyges_engine.game.board import canonical
 from gyges_engine.game.position import advance
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, open_pool
+from gyges_engine.prover.progress import Progress
+from gyges_engine.prover.prover import handicap
 from gyges_engine.solver import verifier
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of, safe_children
 from gyges_engine.solver.proof_file import Proof, Step

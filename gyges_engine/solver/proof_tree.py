@@ -9,10 +9,10 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from gyges_engine.engine.prover.priors import ATTACKER_RATIOS, DEFENDER_RATIOS
 from gyges_engine.game import Move, Position
 from gyges_engine.game.board import canonical
 from gyges_engine.game.position import advance
+from gyges_engine.prover.priors import ATTACKER_RATIOS, DEFENDER_RATIOS
 from gyges_engine.solver.proof_file import Step
 
 _SURCHARGE = DEFENDER_RATIOS["surcharge"]

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size
-from gyges_engine.engine.prover.thread_pool import OutOfTime, ThreadPool
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position
 from gyges_engine.game.position import advance
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
+from gyges_engine.prover.prover import OutOfTime, Prover
 from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of
 from gyges_engine.solver.proof_file import Proof, Step, write_proof
 from gyges_engine.solver.solution import Solution
@@ -52,7 +52,7 @@ class Solver:
 
     def __init__(self, first: Position, *, hash_mb: int = 64, threads: int = 1) -> None:
         threads = check_range("threads", threads, 1, MAX_THREADS)
-        self.pool = ThreadPool(first.rules, check_hash_size(hash_mb), threads)
+        self.pool = Prover(first.rules, check_hash_size(hash_mb), threads)
 
     def solve(self, position: Position, limit: Limit, *, shortest: bool = False) -> Solution:
         assert position.rules == self.pool.rules

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import Limit
-from gyges_engine.engine.prover.thread_pool import OutOfTime, ThreadPool
 from gyges_engine.game import Move, Position
 from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH
+from gyges_engine.prover.prover import OutOfTime, Prover
 from gyges_engine.solver.solver import Solver
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class TaskWorker:
         """It holds nothing but memory."""
 
 
-def _search(pool: ThreadPool, task: Task, plies: int) -> Answer:
+def _search(pool: Prover, task: Task, plies: int) -> Answer:
     try:
         while True:
             nodes = max(task.least_nodes, min(pool.nodes // 3, task.nodes - pool.nodes))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gyges_engine.engine.network import Weights
 from gyges_engine.kernel.api.inputs import MAX_STEMS, Worker, active_rows, stem_examples
 from gyges_engine.kernel.api.network_shape import (
     ACTIVE_ROWS,
@@ -17,6 +16,7 @@ from gyges_engine.kernel.api.network_shape import (
     ROWS,
     TABLES,
 )
+from gyges_engine.network import Weights
 from gyges_engine.training.samples import Samples
 
 SIZES = 3

@@ -9,9 +9,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
-from gyges_engine.engine.network import Weights
 from gyges_engine.errors import GygesError
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, check_same_settings
+from gyges_engine.network import Weights
 from gyges_engine.training.progress import FIGURES
 from gyges_engine.training.settings import Settings, Step
 

@@ -12,7 +12,6 @@ from torch.nn.functional import (
     linear,
 )
 
-from gyges_engine.engine.network import MAX_HIDDEN_WEIGHT, Head
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.api.network_shape import (
     BYTE_STEP,
@@ -27,6 +26,7 @@ from gyges_engine.kernel.api.network_shape import (
     SITUATIONS,
     TABLES,
 )
+from gyges_engine.network.weights import MAX_HIDDEN_WEIGHT, Head
 from gyges_engine.training.examples import CELLS, IMAGE_ROWS, Stems, value_rows
 from gyges_engine.training.hidden_layer import HiddenLayer, dequantised, parameter, quantised
 from gyges_engine.training.samples import Samples

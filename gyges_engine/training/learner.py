@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gyges_engine.engine.network import Head, Weights
+from gyges_engine.network.weights import Head, Weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.files import loading, saving
 from gyges_engine.training.heads import PolicyHead, ValueHead

@@ -8,10 +8,10 @@ from threading import Thread
 
 import numpy as np
 
-from gyges_engine.engine.network import Weights
 from gyges_engine.game import Rules
 from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.jobs import Pool
+from gyges_engine.network import Weights
 from gyges_engine.training.samples import Harvest, distinct
 from gyges_engine.training.selfplay import Order, SelfPlayer
 from gyges_engine.training.settings import Heads, Settings

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gyges_engine.engine.network import Weights
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.parameters import PLY, new_parameters
 from gyges_engine.kernel.api.selfplay import Plan, play_games
+from gyges_engine.network import Weights
 from gyges_engine.training.samples import SAMPLE, Harvest, Samples, distinct
 
 EXPLORATION, DECAY, ODD_STARTS, BRANCHES = 0.15, 0.7, 0.04, 0.7

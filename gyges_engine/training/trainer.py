@@ -14,10 +14,10 @@ from time import perf_counter
 
 import numpy as np
 
-from gyges_engine.engine.network import Weights
 from gyges_engine.errors import GygesError
 from gyges_engine.jobs import open_pool
 from gyges_engine.kernel import api
+from gyges_engine.network import Weights
 from gyges_engine.textfile import write_bytes, write_text
 from gyges_engine.training import progress
 from gyges_engine.training.folder import NETWORK, find_origin, open_journal, read_log

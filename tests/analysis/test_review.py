@@ -33,7 +33,7 @@ class Opinionated(Engine):
         super().__init__(hash_mb=1)
         self.scores = {Position.parse().play(move): score for move, score in scores.items()}
 
-    def analyse(self, game, limit, *, multipv=1):
+    def analyse(self, game, limit, *, multipv=1, prove=False):
         position = game.position
         moves = ["c1-c2", "d1-d2"] if position.turn is Side.SOUTH else ["c6-c5"]
         score = self.scores.get(position, Score(cp=0))
@@ -48,18 +48,6 @@ def test_a_move_is_judged_by_its_cost(norths, judgement):
     (verdict,) = review("standard\na1-a4", Opinionated({"a1-a4": Score(cp=norths)}))
     assert (str(verdict.judgement), verdict.score) == (judgement, Score(cp=-norths))
     assert verdict.cost == pytest.approx(0.5 - verdict.south_chance)
-
-
-def test_a_subclass_need_not_know_of_the_prover():
-    class Counting(Engine):
-        searches = 0
-
-        def start(self, position, limit, *, multipv=1, root_moves=None, on_depth=None):
-            self.searches += 1
-            return super().start(position, limit, multipv=multipv, root_moves=root_moves)
-
-    counting = Counting(hash_mb=1)
-    assert len(review(CARELESS, counting)) == 3 and counting.searches > 0
 
 
 def test_a_move_that_scores_more_than_the_engines_choice_is_best():

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from gyges_engine import Rules, Score
-from gyges_engine.engine.book import Book, Table
+from gyges_engine.book.setup_book import Book, Table
 
 SAMPLE = Path(__file__).parents[1] / "data" / "book-v1.book"
 SVG = "{http://www.w3.org/2000/svg}"

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from gyges_engine.engine.prover.thread_pool import ThreadPool
+from gyges_engine.prover.prover import Prover
 
 WIN_IN_3 = "000000/000000/310200/221110/003200/030300 s"
 HELIOS_TEST = ["002130/300300/021100/002000/000200/030100", "--rules", "helios"]
@@ -48,14 +48,14 @@ def test_a_file_gives_one_line_for_each_position(gyges):
 
 
 def test_ctrl_c_keeps_a_win_that_is_proven_but_not_yet_shortened(gyges, tmp_path, monkeypatch):
-    settle = ThreadPool.settle
+    settle = Prover.settle
 
     def interrupted(pool, position, questions):
         if "trying" in pool.doing:
             signal.raise_signal(signal.SIGINT)
         return settle(pool, position, questions)
 
-    monkeypatch.setattr(ThreadPool, "settle", interrupted)
+    monkeypatch.setattr(Prover, "settle", interrupted)
     run = gyges("solve", *HELIOS_TEST, "--shortest", "--proof", tmp_path / "proof")
     assert (run.status, gyges("verify", tmp_path / "proof").status) == (130, 0)
     assert "Result: win within" in run.out
@@ -71,7 +71,7 @@ def test_a_proof_is_written_through_a_link(gyges, tmp_path):
 
 def test_a_long_run_shows_progress(gyges, monkeypatch):
     monkeypatch.setattr("gyges_engine.cli.solve._FIRST_REPORT_SECONDS", 0)
-    monkeypatch.setattr("gyges_engine.engine.prover.thread_pool._POLL_SECONDS", 0.001)
+    monkeypatch.setattr("gyges_engine.prover.prover._POLL_SECONDS", 0.001)
     assert "nodes: looking for a proof" in gyges("solve", "--nodes", 1_000_000).err
 
 

@@ -46,13 +46,6 @@ def test_a_folder_of_version_1_keeps_its_settings(gyges, old_folder, options, ca
     assert cause in gyges("train", old_folder, *options).refusal()
 
 
-def test_the_tool_is_the_same_command(old_folder):
-    flags = [*OLD_OPTIONS, "--seed", "1", "--concurrency", "2"]
-    command = [sys.executable, ROOT / "tools" / "train.py", old_folder, *flags]
-    finished = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
-    assert (finished.returncode, finished.stdout) == (0, f"{old_folder / 'latest.net'}\n")
-
-
 def test_neither_the_command_nor_a_worker_imports_pytorch():
     check = "import sys, gyges_engine.cli.train; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0

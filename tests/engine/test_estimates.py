@@ -7,11 +7,11 @@ import pytest
 from engine.oracle import undecided
 
 from gyges_engine import Engine, Limit
-from gyges_engine.engine.network import Weights
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.parameters import new_parameters
 from gyges_engine.kernel.api.scores import PROVEN
+from gyges_engine.network import Weights
 
 NETWORK = Path(__file__).parents[1] / "data" / "network-df8f96c.net"
 

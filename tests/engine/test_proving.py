@@ -23,11 +23,11 @@ from engine.oracle import (
 from gyges_engine import Engine, Game, Limit, Position, Score, solve
 from gyges_engine.engine import proofs, proving
 from gyges_engine.engine.proofs import Proofs, key
-from gyges_engine.engine.prover.inquiry import Inquiry
-from gyges_engine.engine.prover.thread_pool import ThreadPool
 from gyges_engine.engine.root import PlayRoot, Variation
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.scores import INFINITY
+from gyges_engine.prover.inquiry import Inquiry
+from gyges_engine.prover.prover import Prover
 
 WIN_IN_11 = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 AMPLE = Limit(nodes=ENOUGH_NODES)
@@ -167,8 +167,8 @@ def test_one_thread_repeats_its_result_and_keeps_the_limit(engine, inquiries, mo
 
 def test_stop_ends_the_provers_turn(engine, monkeypatch):
     monkeypatch.setattr(proving, "FIRST_TURN", 10**15)
-    asked, settle = threading.Event(), ThreadPool.settle
-    monkeypatch.setattr(ThreadPool, "settle", lambda *given: asked.set() or settle(*given))
+    asked, settle = threading.Event(), Prover.settle
+    monkeypatch.setattr(Prover, "settle", lambda *given: asked.set() or settle(*given))
     search = engine.start(STANDARD, Limit(mate=11))
     assert asked.wait(PATIENCE)
     search.stop()
@@ -178,7 +178,7 @@ def test_stop_ends_the_provers_turn(engine, monkeypatch):
 
 def test_a_table_whose_growth_was_stopped_still_gives_true_answers():
     position = wins_in(7)[0]
-    pool = ThreadPool(position.rules, 64, 1)
+    pool = Prover(position.rules, 64, 1)
     assert pool.settle(position, [7]).proven == 7
     pool.stop()
     api.proof._double_table(pool._memory.shared)
@@ -254,7 +254,7 @@ def test_mate_has_one_behaviour(settings, options):
 
 def gathered(position, plies, drawn=frozenset(), store=None):
     """The steps, and the prover's answer in a game that has seen `drawn` twice."""
-    store, pool = Proofs() if store is None else store, ThreadPool(position.rules, 1, 1)
+    store, pool = Proofs() if store is None else store, Prover(position.rules, 1, 1)
     store.begin(position, drawn)
     inquiry = Inquiry(pool, store, drawn, lambda *_: None, turn=ENOUGH_NODES, most=ENOUGH_NODES)
     return store, inquiry.answer(position, plies)

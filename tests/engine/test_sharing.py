@@ -12,7 +12,7 @@ import pytest
 
 from gyges_engine import Engine, Limit, Position, Score, batch
 from gyges_engine.engine import deepening
-from gyges_engine.engine.network import DEFAULT_FILE, Weights, shipped_weights
+from gyges_engine.network import DEFAULT_FILE, Weights, shipped_weights
 from gyges_engine.solver.solver import Solver
 
 STANDARD = Position.parse()

@@ -8,8 +8,8 @@ import pytest
 from engine.oracle import STANDARD, Checker, check_lines, label, undecided, wins_in
 
 from gyges_engine import Engine, Game, Limit, Score
-from gyges_engine.engine.network import Weights, shipped_weights
 from gyges_engine.kernel import api
+from gyges_engine.network import Weights, shipped_weights
 
 OTHER_NETWORK = Path(__file__).parents[1] / "data" / "network-v2.net"
 

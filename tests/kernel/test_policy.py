@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from kernel import probes
 
-from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.kernel import api
 from gyges_engine.kernel.eval.network_shape import ACTIVE_ROWS, POLICY_OUTPUTS, POLICY_ROWS
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.movegen.safe_children import Sieve
+from gyges_engine.network.weights import Head, Weights, shipped_weights
 
 
 def children(weights, planes, flags):

@@ -8,8 +8,8 @@ import pytest
 from engine.oracle import WIN_IN_1, WINS, can_win, label, replay, undecided, wins_in
 
 from gyges_engine import GygesError, Limit, LimitError, Move, Position, solve, verify
-from gyges_engine.engine.prover import priors, thread_pool
 from gyges_engine.kernel.proof import expansion_cache
+from gyges_engine.prover import priors, prover
 from gyges_engine.solver import verifier
 from gyges_engine.solver.solver import Solver
 
@@ -41,7 +41,7 @@ def test_every_known_win_is_solved_at_its_distance_and_its_proof_verifies(
     plies, threads, tmp_path, monkeypatch
 ):
     if threads > 1:  # Or the first thread would settle most of them alone.
-        monkeypatch.setattr(thread_pool, "GLANCE", 500)
+        monkeypatch.setattr(prover, "GLANCE", 500)
     for position in wins_in(plies):
         proof = tmp_path / "proof"
         solution = solve(position, Limit(), shortest=True, threads=threads, proof=proof)
@@ -112,7 +112,7 @@ def test_every_defence_is_covered_though_few_are_opened_and_memory_is_short(thre
     """The cache's rings go round many times, and the policy ranks even two defences."""
     monkeypatch.setitem(priors.DEFENDER, "few", 0)
     monkeypatch.setitem(priors.DEFENDER, "first_batch", 1)
-    monkeypatch.setattr(thread_pool, "roles", priors.roles.__wrapped__)
+    monkeypatch.setattr(prover, "roles", priors.roles.__wrapped__)
     solver = Solver(DEEP, hash_mb=1, threads=threads)
     solution = solver.solve(DEEP, Limit())
     assert solution.result == "win"

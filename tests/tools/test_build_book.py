@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from gyges_engine import Engine, GygesError, Limit, Position, Rules
-from gyges_engine.engine.book import Book
-from gyges_engine.training.book_rows import SOUTHS, Order, RowSearcher, norths
+from gyges_engine.book.rows import SOUTHS, Order, RowSearcher, norths
+from gyges_engine.book.setup_book import Book
 
 TOOL = Path(__file__).parents[2] / "tools" / "build_book.py"
 

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from gyges_engine import GygesError, Move, ProofError, Rules
-from gyges_engine.engine.book import Book, Table
-from gyges_engine.engine.proven_openings import HEADER, INDEX_FILE, read_index
+from gyges_engine.book.proven_openings import HEADER, INDEX_FILE, read_index
+from gyges_engine.book.setup_book import Book, Table
 from gyges_engine.game.board import SETUPS
 from gyges_engine.solver import Solution
 from gyges_engine.solver.campaign import LOG

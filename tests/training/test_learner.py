@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.api.network_shape import BYTE_ZERO, POINTS_PER_LOGIT
+from gyges_engine.network.weights import Head, Weights, shipped_weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.settings import Heads, Settings

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gyges_engine import FileError, Rules
-from gyges_engine.engine.network import shipped_weights
 from gyges_engine.kernel.api.network_shape import ROWS
+from gyges_engine.network import shipped_weights
 from gyges_engine.training import selfplay
 from gyges_engine.training.examples import IMAGE_ROWS, mirrored, value_rows
 from gyges_engine.training.samples import SAMPLE, distinct, load_samples, save_samples

@@ -15,9 +15,9 @@ from full_disk import needs_a_size_limit
 
 from gyges_engine import Engine, Game, Limit, Side
 from gyges_engine.cli.app import run
-from gyges_engine.engine.network import Head, Weights, shipped_weights
 from gyges_engine.game.board import SETUPS
 from gyges_engine.kernel.api.network_shape import ROWS
+from gyges_engine.network.weights import Head, Weights, shipped_weights
 from gyges_engine.training.samples import load_samples
 
 pytestmark = pytest.mark.train

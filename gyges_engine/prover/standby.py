@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import threading
 
-from gyges_engine.engine.prover.thread_pool import ThreadPool
 from gyges_engine.game import Rules
 from gyges_engine.kernel import api
+from gyges_engine.prover.prover import Prover
 
 MOST_HASH_MB = 64
 """Its table comes on top of the search's."""
@@ -19,7 +19,7 @@ class Standby:
     """
 
     def __init__(self) -> None:
-        self._pool: ThreadPool | None = None
+        self._pool: Prover | None = None
         self._settings = Rules.CLASSIC, 0, 0
         self._loading: threading.Event | None = None
         self._error: Exception | None = None
@@ -40,11 +40,11 @@ class Standby:
         if loading := self._loading:
             loading.set()
 
-    def pool(self, *, wait: bool) -> ThreadPool | None:
+    def pool(self, *, wait: bool) -> Prover | None:
         """None after `stop`, and without `wait` while the kernel is loading."""
         if not (api.is_loaded("proof") or self._load(wait)):
             return None
-        pool = self._pool = self._pool or ThreadPool(*self._settings)
+        pool = self._pool = self._pool or Prover(*self._settings)
         pool.resume()
         return None if self._stopped else pool
 

@@ -9,8 +9,8 @@ import pytest
 import gyges_engine
 from gyges_engine import Engine, FileError, Limit, Move, Position, Rules, Score, Side
 from gyges_engine.analysis import proven_openings
-from gyges_engine.engine.book import Book, Table
-from gyges_engine.engine.proven_openings import HEADER, INDEX_FILE, index_text, read_index
+from gyges_engine.book.proven_openings import HEADER, INDEX_FILE, index_text, read_index
+from gyges_engine.book.setup_book import Book, Table
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game.board import SETUPS, canonical
 

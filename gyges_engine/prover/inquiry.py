@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import Limit
 from gyges_engine.engine.proofs import Proofs, Step, key
-from gyges_engine.engine.prover.thread_pool import GLANCE, OutOfTime, ThreadPool
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
 from gyges_engine.kernel import api
+from gyges_engine.prover.prover import GLANCE, OutOfTime, Prover
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.proof import Answer
@@ -31,7 +31,7 @@ class Inquiry:
 
     def __init__(
         self,
-        pool: ThreadPool,
+        pool: Prover,
         proofs: Proofs,
         drawn: Drawn,
         on_step: Callable[[Position, Step], object],

@@ -10,7 +10,7 @@ import pytest
 from engine.oracle import STANDARD
 
 from gyges_engine import Engine, FileError, Limit, Position, Rules, Score
-from gyges_engine.engine.book import Book, Table, shipped_book
+from gyges_engine.book.setup_book import Book, Table, shipped_book
 from gyges_engine.game.board import SETUPS
 
 SAMPLE = Path(__file__).parents[1] / "data" / "book-v1.book"

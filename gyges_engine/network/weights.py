@@ -25,7 +25,7 @@ import struct
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gyges_engine.engine.binary_format import BinaryFormat
+from gyges_engine.binary_format import BinaryFormat
 from gyges_engine.errors import FileError, quoted
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.network_shape import (

@@ -13,7 +13,6 @@ import referee
 from engine.oracle import STANDARD, undecided
 
 from gyges_engine import Engine, FileError, Limit, Position, Side
-from gyges_engine.engine.network import DEFAULT_FILE, MAX_HIDDEN_WEIGHT, Head, Weights
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.network_shape import (
@@ -22,6 +21,7 @@ from gyges_engine.kernel.api.network_shape import (
     POLICY_ROWS,
     ROWS,
 )
+from gyges_engine.network.weights import DEFAULT_FILE, MAX_HIDDEN_WEIGHT, Head, Weights
 
 SAMPLE = Path(__file__).parents[1] / "data" / "network-v1.net"
 GOOD = SAMPLE.read_bytes()

@@ -6,15 +6,15 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gyges_engine.engine.book import Setup, Table
+from gyges_engine.book.setup_book import Setup, Table
 from gyges_engine.engine.engine import Engine
 from gyges_engine.engine.limit import Limit
-from gyges_engine.engine.network import DEFAULT_FILE
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Rules
 from gyges_engine.game.board import SETUPS
 from gyges_engine.kernel.api.parameters import tuned_values
 from gyges_engine.kernel.api.scores import MAX_EVALUATION
+from gyges_engine.network import DEFAULT_FILE
 
 SOUTHS = tuple(setup for setup in SETUPS if setup <= setup[::-1])
 """The set-ups that have a row. The others are their mirror images."""

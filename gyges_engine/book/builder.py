@@ -8,11 +8,7 @@ from operator import index
 from pathlib import Path
 from time import perf_counter
 
-from gyges_engine.engine.book import Book, Setup
-from gyges_engine.game import Rules
-from gyges_engine.jobs import JobError, Journal, LogFormat, open_pool
-from gyges_engine.kernel import api
-from gyges_engine.training.book_rows import (
+from gyges_engine.book.rows import (
     SOUTHS,
     Order,
     RowSearcher,
@@ -20,6 +16,10 @@ from gyges_engine.training.book_rows import (
     norths,
     table_of,
 )
+from gyges_engine.book.setup_book import Book, Setup
+from gyges_engine.game import Rules
+from gyges_engine.jobs import JobError, Journal, LogFormat, open_pool
+from gyges_engine.kernel import api
 
 LOG = LogFormat("rows.jsonl", "gyges-book-rows", 1)
 

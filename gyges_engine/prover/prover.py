@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import Limit
-from gyges_engine.engine.network import shipped_weights
-from gyges_engine.engine.prover.priors import roles
-from gyges_engine.engine.prover.progress import Progress
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.game import Position, Rules, Side
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
+from gyges_engine.network import shipped_weights
+from gyges_engine.prover.priors import roles
+from gyges_engine.prover.progress import Progress
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.proof import Answer, Child
@@ -69,7 +69,7 @@ def _whose_turn(attempts: Sequence[_Attempt]) -> _Attempt:
     return min(attempts, key=weighed)
 
 
-class ThreadPool:
+class Prover:
     """Threads, and the table that they share. Its entries serve every later question."""
 
     def __init__(self, rules: Rules, hash_mb: int, threads: int) -> None:

@@ -20,12 +20,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from gyges_engine.engine.analysis import Line, Score
-from gyges_engine.engine.binary_format import BinaryFormat
-from gyges_engine.engine.proven_openings import ProvenOpening, Setup, proven_pairs
+from gyges_engine.binary_format import BinaryFormat
+from gyges_engine.book.proven_openings import ProvenOpening, Setup, proven_pairs
 from gyges_engine.errors import FileError
 from gyges_engine.game import Move, Position, Rules, Side
 from gyges_engine.game.board import SETUPS, WIDTH
+from gyges_engine.game.score import Line, Score
 
 __all__ = ["DEFAULT_FILE", "Book", "Pair", "Ranking", "Setup", "Table", "shipped_book"]
 
