@@ -14,6 +14,12 @@ TEN_TO_ONE_CP = 190
 """The lead that gives odds of ten to one, fitted to self-play. The network's own scale is flatter,
 because it learns from shallow games, in which a lead is often thrown away."""
 
+ALWAYS_SHORTEST = 4
+"""A proven result of up to so many plies is an exact distance. A shorter one would need a goal
+move at once or in reply, and no search overlooks those."""
+
+_BOUND_SIGNS = {None: "", "lower": ">=", "upper": "<="}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
@@ -34,11 +40,16 @@ class Score:
             return float((self.win or 0) > 0)
         return 0.5 + 0.5 * math.tanh(self.cp * math.log(10) / TEN_TO_ONE_CP / 2)
 
-    def __str__(self) -> str:
+    def text(self, *, shortest: bool = False) -> str:
+        """As in `+0.41` or `win within 11`. It is `win in 11` only if no shorter win exists."""
         if self.cp is not None:
             return f"{self.cp / 100:+.2f}"
         plies = self.win or 0
-        return f"win in {plies}" if plies > 0 else f"loss in {-plies}"
+        word = "in" if shortest or abs(plies) <= ALWAYS_SHORTEST else "within"
+        return f"{'win' if plies > 0 else 'loss'} {word} {abs(plies)}"
+
+    def __str__(self) -> str:
+        return self.text(shortest=True)
 
     def __repr__(self) -> str:
         return f"Score(cp={self.cp})" if self.win is None else f"Score(win={self.win})"
@@ -55,3 +66,13 @@ class Line:
     that were not reached might have scored more."""
     shortest: bool = field(default=False, compare=False, kw_only=True)
     """The score is proven, and so is that its winner cannot score sooner."""
+
+    @property
+    def text(self) -> str:
+        """The score as what it is: `+0.41`, `>=+0.12`, `win within 11` or `win in 11`."""
+        return _BOUND_SIGNS[self.bound] + self.score.text(shortest=self.shortest)
+
+    @property
+    def win_chance(self) -> float | None:
+        """None if the score is only a bound."""
+        return None if self.bound else self.score.win_chance
