@@ -9,9 +9,6 @@ from gyges_engine.jobs.journal import Journal, NumberSet, check_same_settings
 from gyges_engine.jobs.log import JsonObject, LogFormat
 from gyges_engine.jobs.pool import Pool, open_pool
 
-Record = JsonObject
-"""The released name of `JsonObject`."""
-
 __all__ = [
     "JobError",
     "Journal",
@@ -19,7 +16,6 @@ __all__ = [
     "LogFormat",
     "NumberSet",
     "Pool",
-    "Record",
     "check_same_settings",
     "open_pool",
 ]

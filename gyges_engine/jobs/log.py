@@ -29,6 +29,7 @@ class LogFormat:
     file_name: str
     name: str
     version: int
+    """The version that is written. Every earlier one is read too."""
 
     def settings(self, folder: Path) -> JsonObject | None:
         """The settings in the header, or None if no job has begun in this folder."""
@@ -38,10 +39,10 @@ class LogFormat:
         header = next((record for _, record in _read(path)), {})
         if header.get("format") != self.name or not isinstance(header.get("settings"), dict):
             raise JobError(f"{path} is not a {self.name} log")
-        if header.get("version") != self.version:
+        if header.get("version") not in range(1, self.version + 1):
             raise JobError(
                 f"{path} has format version {header.get('version')!r}, "
-                f"and this program reads version {self.version}"
+                f"and this program reads up to version {self.version}"
             )
         return dict(header["settings"])
 

@@ -69,7 +69,6 @@ def test_damage_before_the_end_is_reported(tmp_path):
         (FORMAT, {**SETTINGS, "parts": [{"name": "b"}]}, "parts #1 name was 'a', now 'b'"),
         (FORMAT, {**SETTINGS, "parts": []}, "the number of parts was 1, now 0"),
         (FORMAT, {**SETTINGS, "more": 1}, "more was not set, now 1"),
-        (LogFormat("log.jsonl", "test job", 2), SETTINGS, "has format version 1"),
         (LogFormat("log.jsonl", "proof", 1), SETTINGS, "is not a proof log"),
     ],
 )
@@ -78,6 +77,15 @@ def test_another_job_is_refused_and_changes_nothing(tmp_path, log_format, settin
     with pytest.raises(JobError, match=message):
         Journal(tmp_path, log_format, settings)
     assert write(tmp_path, []).read_bytes() == before
+
+
+def test_an_earlier_version_is_read_and_a_later_one_refused(tmp_path):
+    later = LogFormat(FORMAT.file_name, FORMAT.name, 2)
+    write(tmp_path, RECORDS)
+    assert later.settings(tmp_path) == SETTINGS
+    later.create(tmp_path, SETTINGS)
+    with pytest.raises(JobError, match="has format version 2"):
+        FORMAT.settings(tmp_path)
 
 
 def test_the_lock_holds_until_its_owner_is_killed(tmp_path):
