@@ -40,7 +40,6 @@ def command(
     """Play, analyse and solve puzzles in the browser. Ctrl-C stops the server."""
     if not all(map(find_spec, _WEB_EXTRA)):
         raise GygesError('serve needs the web extra: pip install ".[web]" in a checkout')
-    from gyges_engine.web.guard import is_loopback
     from gyges_engine.web.server import Server
 
     resolve_command(engine)  # A mistyped command is refused here, where it was typed.
@@ -48,10 +47,10 @@ def command(
     server = Server(host, port, engine, folder, watch)
     url = f"{server.url}#/watch" if watch else server.url
     print(f"Gygès is at {url} (Ctrl-C stops it)", flush=True)
+    for address in server.network_urls():
+        print(f"Other devices find it at {address}", flush=True)
     if watch and not watch.exists():
         console.note(f"There is no folder {watch} yet. The page waits for a match to begin there.")
-    if not is_loopback(host):
-        console.note("Anyone who can reach this port can use the engine, and change your games.")
     threading.Thread(target=api.load, args=["rules"], daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

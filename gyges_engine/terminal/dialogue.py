@@ -194,7 +194,7 @@ class Dialogue:
         """The engine's move at that level, and its score."""
         self._engine.skill = skill
         line = self._engine.analyse(self._session.game, self._limit, root_moves=among).lines[0]
-        return line.pv[0], str(line.score)
+        return line.pv[0], line.text
 
     def _hint(self) -> None:
         self._require_play()
@@ -214,7 +214,7 @@ class Dialogue:
         analysis = self._engine.analyse(game, self._limit, multipv=int(count or _LINES), prove=True)
         self._screen.say(f"Depth {analysis.depth}, with scores for {game.position.turn}:")
         for line in analysis.lines:
-            self._screen.say(f"{line.score!s:>10}  {spelt(line.pv)}")
+            self._screen.say(f"{line.text:>14}  {spelt(line.pv)}")
 
     def _moves(self, square: str) -> None:
         self._require_play()

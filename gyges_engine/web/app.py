@@ -32,11 +32,11 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(
-    engine: str | Sequence[str], games: Path, host: str, watch: Path | None = None
+    engine: str | Sequence[str], games: Path, watch: Path | None, host: str, token: str | None
 ) -> Starlette:
     """An application that drives `engine`, stores games in `games`, and is served on `host`.
 
-    It shows the match in the folder `watch`.
+    It shows the match in the folder `watch`, and answers only those who give `token`, if any.
     """
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
@@ -54,7 +54,7 @@ def create_app(
             WebSocketRoute("/{other:path}", WebSocket.close),
             Mount("/", StaticFiles(directory=_STATIC, html=True)),
         ],
-        middleware=[Middleware(Guard, host=host)],
+        middleware=[Middleware(Guard, host=host, token=token)],
         lifespan=lifespan,
     )
 

@@ -53,7 +53,10 @@ def best_move(engine: EngineProcess, question: EngineTurn, _request: Request) ->
 
 
 def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Json:
-    """Report the best lines as they change, until stopped or out of time."""
+    """Report the best lines as they change, until stopped or out of time.
+
+    South's `chance` comes from the latest best score that was not a bound.
+    """
     game = _game_in_play(question)
     position = game.position
     lines: dict[int, Json] = {}
@@ -61,7 +64,9 @@ def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Js
 
     def on_info(info: Info) -> None:
         if info.pv and info.multipv <= _LINES:
-            lines[info.multipv] = write_line(position, info.pv, info.score)
+            lines[info.multipv] = write_line(position, info.pv, info.score, info.bound)
+            if info.multipv == 1 and not info.bound:
+                state["chance"] = lines[1]["score"]["chance"]
             # While a depth is being reported, a move may hold both its new rank and its old one.
             by_move: dict[str, Json] = {}
             for _, line in sorted(lines.items()):
@@ -72,7 +77,10 @@ def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Js
     _configure(engine, lines=_LINES, analysing=True)
     limit = Limit(time=MAX_SEARCH_SECONDS)
     result = engine.play(game, limit, timeout=MAX_SEARCH_SECONDS + GRACE_SECONDS, on_info=on_info)
-    return state if lines else {"lines": [write_line(position, [_legal(result)], result.score)]}
+    if not lines:
+        line = write_line(position, [_legal(result)], result.score)
+        state.update(lines=[line], chance=line["score"] and line["score"]["chance"])
+    return state
 
 
 def review(engine: EngineProcess, question: ReviewedGame, request: Request) -> None:

@@ -7,14 +7,17 @@ import socket
 from collections.abc import Sequence
 from pathlib import Path
 
+import psutil
 import uvicorn
 
 from gyges_engine.errors import GygesError
 from gyges_engine.web.app import create_app
+from gyges_engine.web.guard import is_loopback, token_for
 from gyges_engine.web.limits import MAX_MESSAGE_BYTES
 
 _SHUTDOWN_SECONDS = 3
-_EVERYWHERE = ("0.0.0.0", "::")
+_EVERYWHERE = ("", "0.0.0.0", "::")
+_LINK_LOCAL = ("169.254.", "fe80:")
 _WSAEADDRINUSE = 10048
 _WSAHOST_NOT_FOUND = 11001
 
@@ -30,18 +33,29 @@ class Server:
         games: Path,
         watch: Path | None = None,
     ) -> None:
+        self._listener = _listen(host, port)
+        self._host = host
+        self._token = None if is_loopback(host) else token_for(games)
+        self.port: int = self._listener.getsockname()[1]
+        self.url = self._url("localhost" if host in _EVERYWHERE else host)
         config = uvicorn.Config(
-            create_app(engine, games, host, watch),
+            create_app(engine, games, watch, host, self._token),
             log_level="warning",
             proxy_headers=False,
             ws_max_size=MAX_MESSAGE_BYTES,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         self._server = uvicorn.Server(config)
-        self._listener = _listen(host, port)
-        self.port: int = self._listener.getsockname()[1]
-        name = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
-        self.url = f"http://{name}:{self.port}/"
+
+    def network_urls(self) -> list[str]:
+        """Where other devices find a server that listens on all of this machine's addresses."""
+        return [
+            self._url(entry.address)
+            for entries in psutil.net_if_addrs().values()
+            for entry in entries
+            if self._host in _EVERYWHERE and entry.family == self._listener.family
+            if not (is_loopback(entry.address) or entry.address.startswith(_LINK_LOCAL))
+        ]
 
     def run(self) -> None:
         """Serve until Ctrl-C or `stop`."""
@@ -51,15 +65,23 @@ class Server:
     def stop(self) -> None:
         self._server.should_exit = True
 
+    def _url(self, name: str) -> str:
+        name = f"[{name}]" if ":" in name else name
+        return f"http://{name}:{self.port}/" + (f"?token={self._token}" if self._token else "")
+
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise GygesError(
             f"cannot listen on {host}, port {port}: {_cause(error)}; try another --port or --host"
         ) from None
+    # Accepted sockets inherit this. asyncio sets it only where the protocol's number is given, and
+    # without it the second of two replies waits 40 ms for an acknowledgement of the first.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _cause(error: OSError) -> str:

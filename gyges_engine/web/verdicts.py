@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gyges_engine.analysis import BookMove, MoveReview
-from gyges_engine.engine import Score
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
+from gyges_engine.game.score import ALWAYS_SHORTEST, Bound, Score
 from gyges_engine.web.routes import route_of
 from gyges_engine.web.schema import Json
 
@@ -30,23 +30,37 @@ def explain(review: MoveReview) -> Json:
     }
 
 
-def write_line(position: Position, moves: Sequence[Move], score: Score | None = None) -> Json:
+def write_line(
+    position: Position,
+    moves: Sequence[Move],
+    score: Score | None = None,
+    bound: Bound | None = None,
+) -> Json:
     """Only the first move has a route, since the others are made on other boards."""
     return {
         "moves": list(map(str, moves)),
         "route": route_of(position, moves[0]),
-        "score": score and write_score(score, position.turn),
+        "score": score and write_score(score, position.turn, bound),
     }
 
 
-def write_score(score: Score, mover: Side) -> Json:
-    """The mover's score as South's, so that it keeps its sign from ply to ply."""
-    chance = score.win_chance if mover is Side.SOUTH else 1 - score.win_chance
-    if score.cp is not None:
+def write_score(score: Score, mover: Side, bound: Bound | None = None) -> Json:
+    """The mover's score as South's, so that it keeps its sign from ply to ply.
+
+    A bound has no chance. Neither the protocol nor a verdict says that a long win is the shortest,
+    so only a short one is `exact`.
+    """
+    is_south = mover is Side.SOUTH
+    chance = score.win_chance if is_south else 1 - score.win_chance
+    if score.cp is None:
+        winner, plies = Side.SOUTH if chance else Side.NORTH, abs(score.win or 0)
+        value: Json = {"winner": winner.value, "plies": plies, "exact": plies <= ALWAYS_SHORTEST}
+    else:
         chance = min(max(chance, 0.01), 0.99)  # Only a proof is certain.
-        return {"chance": chance, "cp": score.cp if mover is Side.SOUTH else -score.cp}
-    winner = Side.SOUTH if chance else Side.NORTH
-    return {"chance": chance, "winner": winner.value, "plies": abs(score.win or 0)}
+        value = {"cp": score.cp if is_south else -score.cp}
+    if bound:
+        return {**value, "bound": "lower" if (bound == "lower") == is_south else "upper"}
+    return {**value, "chance": chance}
 
 
 def write_book_move(entry: BookMove) -> Json:

@@ -11,6 +11,7 @@ from typing import Annotated
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
+from gyges_engine.game.score import Score
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
@@ -21,6 +22,7 @@ from gyges_engine.tournament.statistics import Interval
 from gyges_engine.validation import between
 from gyges_engine.web.routes import route_of
 from gyges_engine.web.schema import Fields, Integer, Json
+from gyges_engine.web.verdicts import write_score
 
 _PAGE = 20
 """Finished games in one answer."""
@@ -113,12 +115,9 @@ def _in_full(game: FinishedGame | LiveGame, settings: Settings) -> Json:
 
 def _report(ply: Ply, mover: Side) -> Json:
     """What an engine said of its move. As everywhere in the page, the score is South's."""
-    score: Json | None = None
-    if ply.win is not None:
-        winner = mover if ply.win > 0 else mover.opponent
-        score = {"winner": winner.value, "plies": abs(ply.win)}
-    elif ply.cp is not None:
-        score = {"cp": ply.cp if mover is Side.SOUTH else -ply.cp}
+    score = None
+    if ply.win is not None or ply.cp is not None:
+        score = write_score(Score(cp=ply.cp) if ply.win is None else Score(win=ply.win), mover)
     return {"side": mover.value, "score": score, "depth": ply.depth, "seconds": ply.seconds}
 
 

@@ -147,7 +147,7 @@ def test_analyse_and_fen(play):
     out = play("fen,analyse 2,analyse 0", str(PUZZLE), *TWO, "--time", 0.2).out
     assert f"> {PUZZLE}\n" in out
     _, best, second, refusal, *_ = out[out.index("Depth") :].splitlines()
-    assert PUZZLE.play(best.removeprefix("  win in 3").split()[0]).safe_moves() == []
+    assert PUZZLE.play(best.strip().removeprefix("win in 3").split()[0]).safe_moves() == []
     assert second != best
     assert "takes a number of lines" in refusal
 

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import shutil
+import socket
 import threading
 from pathlib import Path
 
@@ -110,13 +111,12 @@ class Site:
         self._server = None
         self._sockets = contextlib.ExitStack()
 
-    def start(self, *flags, engine=None, port=0, watch=None):
+    def start(self, *flags, engine=None, port=0, watch=None, host="127.0.0.1"):
         from gyges_engine.web.server import Server
 
-        self._server = Server(
-            "127.0.0.1", port, engine or fake_engine.command(*flags), self.games, watch
-        )
-        self.url, self.port = self._server.url, self._server.port
+        self._server = Server(host, port, engine or fake_engine.command(*flags), self.games, watch)
+        self.port, self.printed = self._server.port, self._server.url
+        self.url = f"http://127.0.0.1:{self.port}/"
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
         return self
@@ -147,16 +147,21 @@ class Site:
         files = (self.games / folder).glob("????????????????.json")
         return {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
 
-    def connect(self, name="127.0.0.1", **options):
+    def connect(self, name="127.0.0.1", query="", **options):
         from websockets.sync.client import connect
 
-        socket = connect(f"ws://{name}:{self.port}/socket", open_timeout=PATIENCE, **options)
+        socket = connect(f"ws://{name}:{self.port}/socket{query}", open_timeout=PATIENCE, **options)
         return Client(self._sockets.enter_context(socket))
 
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    # Whatever host a server is given, it listens on loopback alone.
+    listen = socket.create_server
+    monkeypatch.setattr(
+        socket, "create_server", lambda address, **_: listen(("127.0.0.1", address[1]))
+    )
     site = Site(tmp_path / "games")
     yield site
     site.stop()
@@ -177,7 +182,9 @@ class Person:
         page.on("request", lambda it: site.url[:-1] in it.url or self.faults.append(it.url))
 
     def _hear(self, line):
-        if line.type == "error" and "WebSocket connection" not in line.text:
+        # Tests stop the server on purpose, and the browser logs each connection that then fails.
+        is_outage = "WebSocket connection" in line.text or "net::ERR_CONNECTION" in line.text
+        if line.type == "error" and not is_outage:
             self.faults.append(line.text)
 
     def opens(self, link=""):

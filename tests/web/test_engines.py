@@ -84,7 +84,8 @@ def test_our_engine_reports_three_lines_and_scores_for_south(site):
     while len(client.receive()["progress"]["lines"]) < 3:
         pass
     north_wins = client.ask("analyse", start="000000/000000/300000/000000/000000/000000 n")
-    assert north_wins["lines"][0]["score"] == {"chance": 0, "winner": "north", "plies": 1}
+    score = north_wins["lines"][0]["score"]
+    assert score == {"chance": 0, "winner": "north", "plies": 1, "exact": True}
 
 
 def test_analysis_proves_and_the_next_move_is_play_again():

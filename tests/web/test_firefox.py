@@ -105,7 +105,8 @@ def square(name):
 
 
 def test_a_variation_is_entered_stored_and_reviewed(firefox, site):
-    firefox.open(f"{site.start().url}{link_to('analyse', OPENING)}&ply=3")
+    address = site.start(host="0.0.0.0").printed.replace("localhost", "127.0.0.1")
+    firefox.open(f"{address}{link_to('analyse', OPENING)}&ply=3")
     wait_until(lambda: firefox.texts(".board.live .arrow.best"))
     firefox.press(square("c6"), square("c5"))
     moves = [*OPENING[:4], "c6-c5", *OPENING[4:]]

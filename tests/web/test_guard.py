@@ -1,7 +1,7 @@
 """Who may talk to the server, and how much."""
 
-import asyncio
 import base64
+import os
 import socket
 
 import httpx
@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from gyges_engine.web import limits
-from gyges_engine.web.app import create_app
+from gyges_engine.web.guard import token_for
 
 
 def get(site, path="", **headers):
@@ -45,11 +45,41 @@ def test_a_socket_is_refused_under_a_strange_name(site):
         site.connect("other.example", sock=ours, origin=f"http://other.example:{site.port}")
 
 
-@pytest.mark.parametrize(("name", "status"), [("192.0.2.1", 200), ("other.example", 403)])
-def test_on_a_network_any_address_will_do_but_no_strange_name(tmp_path, name, status):
-    in_process = httpx.ASGITransport(create_app("self", tmp_path, "0.0.0.0"))
-    request = httpx.Request("GET", "http://127.0.0.1/", headers={"host": name})
-    assert asyncio.run(in_process.handle_async_request(request)).status_code == status
+def query_of(site):
+    return site.printed[site.printed.index("?") :]
+
+
+def test_on_a_network_any_address_will_do_but_no_strange_name(site):
+    query = query_of(site.start(host="0.0.0.0"))
+    assert get(site, query, host="192.0.2.1").status_code == 200
+    assert get(site, query, host="other.example").status_code == 403
+
+
+def test_on_a_network_every_request_needs_the_token(site):
+    query = query_of(site.start(host="0.0.0.0"))
+    for wrong in ("", "?token=", query[:-1], f"{query}0", "?token=%C3%A9"):
+        for path in ("", "main.js", "missing"):
+            refusal = get(site, path + wrong)
+            assert (refusal.status_code, refusal.cookies) == (403, {})
+            assert "needs its token" in refusal.text
+        with pytest.raises(InvalidStatus, match="403"):
+            site.connect(query=wrong)
+    assert site.connect(query=query).ask("saved")["entries"] == []
+    cookie = get(site, query).headers["set-cookie"].partition(";")[0]
+    assert get(site, "main.js", cookie=cookie).status_code == 200
+    assert get(site, "main.js", cookie=cookie[:-1]).status_code == 403
+    with pytest.raises(InvalidStatus, match="403"):
+        site.connect(origin="http://127.0.0.1:1", additional_headers={"cookie": cookie})
+
+
+def test_a_folder_keeps_its_token_for_its_owner_until_that_is_deleted(tmp_path):
+    token, path = token_for(tmp_path), tmp_path / ".token"
+    assert token_for(tmp_path) == token
+    assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
+    path.unlink()
+    assert token_for(tmp_path) != token
+    path.write_bytes(b"")
+    assert len(token_for(tmp_path)) == len(token_for(path / "unwritable")) == len(token)
 
 
 def test_open_tabs_are_limited(site):

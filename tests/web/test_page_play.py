@@ -50,6 +50,22 @@ def test_a_move_made_while_the_server_is_down_is_stored_though_the_view_is_left(
     wait_until(lambda: [game["moves"] for game in site.stored().values()] == [[*OPENING, CARELESS]])
 
 
+def test_the_token_outlives_a_reload_and_a_restart_and_is_in_no_link(person, site):
+    page = person.page
+    link = site.keep(OPENING, engineSide=None)
+    address = site.start(host="0.0.0.0").printed.replace("localhost", "127.0.0.1")
+    page.goto(address + link)
+    person.sees("South's move")
+    person.push("Share")
+    assert page.get_by_label("Link to this line").input_value().startswith(f"{site.url}#/")
+    assert page.url == site.url + link
+    page.reload()
+    person.sees("South's move")
+    site.stop()
+    site.start(host="0.0.0.0", port=site.port)
+    person.enters(CARELESS)
+
+
 def test_undo_erases_nothing(person, site):
     person.opens(site.keep([*OPENING, CARELESS, WIN], engineSide=None, result="0-1"))
     finished = site.stored()

@@ -8,6 +8,8 @@ import pytest
 from processes import PATIENCE
 from sample_game import CARELESS, OPENING, WIN, after_opening, link_to
 
+from gyges_engine import Score
+from gyges_engine.protocol.client import EngineProcess, Info
 from gyges_engine.records import parse_records
 from gyges_engine.web import searches
 
@@ -207,6 +209,21 @@ def test_an_engine_line_is_stepped_through_and_kept(person, site, monkeypatch):
     expect(page.get_by_role("meter")).to_be_visible()
     page.get_by_label("Engine").uncheck()
     expect(page.get_by_role("meter")).to_be_hidden()
+
+
+def test_a_bound_is_shown_neither_as_a_chance_nor_as_a_distance(person, monkeypatch):
+    moves = after_opening(3).safe_moves()
+    infos = [
+        Info(score=Score(cp=40), pv=(moves[0],)),
+        Info(score=Score(cp=-98), pv=(moves[0],), bound="lower"),
+        Info(score=Score(win=-12), pv=(moves[1],), multipv=2),
+        Info(score=Score(win=-4), pv=(moves[2],), multipv=3),
+    ]
+    monkeypatch.setattr(EngineProcess, "play", lambda *_, on_info, **__: [*map(on_info, infos)])
+    person.opens(link_to("analyse", OPENING[:3]))
+    person.sees("South 38% · finished")
+    expect(person.page.locator(".line .score")).to_have_text(["≤ +0.98", "S within 12", "S in 4"])
+    expect(person.page.get_by_role("meter")).to_have_attribute("aria-valuenow", "38")
 
 
 def test_the_rules_change_for_the_whole_tree_or_not_at_all(person):

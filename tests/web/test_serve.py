@@ -1,7 +1,10 @@
 """`gyges serve`."""
 
+import os
 import re
+import socket
 import subprocess
+from types import SimpleNamespace
 
 import fake_engine
 import httpx
@@ -15,6 +18,33 @@ def test_it_serves_the_page_at_the_address_that_it_prints(tmp_path):
     with python("-m", "gyges_engine", "serve", *options, stdout=subprocess.PIPE) as server:
         (url,) = re.findall(rb"http://127\.0\.0\.1:\d+/", server.stdout.readline())
         assert "<title>Gygès" in httpx.get(url.decode(), trust_env=False, timeout=None).text
+
+
+def test_on_a_network_it_prints_the_addresses_with_the_token(gyges, site, monkeypatch):
+    names = "127.0.0.1", "169.254.0.7", "192.0.2.1"
+    entries = [SimpleNamespace(family=socket.AF_INET, address=name) for name in names]
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: {"eth0": entries})
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    flags = "--port", 0, "--no-browser", "--games", site.games, "--watch", site.games
+    out = gyges("serve", "--host", "0.0.0.0", *flags).out
+    token = (site.games / ".token").read_text(encoding="ascii")
+    assert re.findall(rf"http://(.+):\d+/\?token={token}", out) == ["localhost", "192.0.2.1"]
+    assert out.count("http://") == 2
+    assert "token" not in gyges("serve", *flags).out
+
+
+def test_a_reply_is_not_held_back_until_the_one_before_is_acknowledged(site, monkeypatch):
+    accept, accepted = socket.socket.accept, []
+
+    def note(listener):
+        accepted.append(accept(listener))
+        return accepted[-1]
+
+    site.start().connect().ask("hello")
+    monkeypatch.setattr(socket.socket, "accept", note)
+    site.connect().ask("hello")
+    assert all(it.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY) for it, _ in accepted)
+    assert accepted or os.name == "nt"  # There, asyncio accepts without that method.
 
 
 def test_without_the_extra_it_says_what_to_install(gyges, monkeypatch):

@@ -35,8 +35,8 @@ def test_a_released_folder_is_shown_and_left_as_it_is(watcher, out):
     assert match["engines"][0]["rating"].endswith("+∞]")
     game = match["game"]
     assert game["line"]["moves"] == ["b1-d3", "c6xa6-e2", "c1-goal"]
-    scores = [{"cp": -73}, {"cp": -12}, {"winner": "south", "plies": 1}]
-    assert [report["score"] for report in game["reports"]] == scores
+    scores = [report["score"] for report in game["reports"]]
+    assert [score.get("cp") or score["winner"] for score in scores] == [-73, -12, "south"]
     assert watcher.ask("match", game=5)["game"] is None
     assert "page must be" in watcher.refusal("match", page=-1)
     files = [{path.name: path.read_bytes() for path in each.iterdir()} for each in (out, RELEASED)]
@@ -72,7 +72,7 @@ def test_a_game_under_way_is_shown_until_its_runner_is_killed(watcher, out, tmp_
         (out / "games.live" / "1.jsonl").write_bytes(b'{"version": 1}\n["torn')
         (game,) = watcher.ask("match")["live"]
         assert (game["number"], game["names"]) == (1, {"south": "Fake", "north": "B"})
-        assert [report["score"] for report in game["reports"]] == [{"cp": 12}, {"cp": -12}]
+        assert [report["score"]["cp"] for report in game["reports"]] == [12, -12]
         last = watcher.ask("game", **game["line"])["frames"][-1]
         assert game["frame"] == {key: last[key] for key in game["frame"]}
     wait_until(lambda: not watcher.ask("match")["live"])

@@ -63,6 +63,9 @@ find("header").append(
   button("Light or dark", switchTheme, { icon: "moon", kind: "icon" }),
 );
 
+// The server has put its token into a cookie. Left in the address, it would be in every link.
+if (location.search) history.replaceState(history.state, "", location.pathname + location.hash);
+
 guardTaps();
 addEventListener("keydown", (event) => {
   if (isForThePage(event)) view.onKey?.(event);

@@ -45,8 +45,15 @@
  */
 
 /**
- * South's score: `cp`, or else a proven `winner` and the `plies` to the goal.
- * @typedef {{chance: number, cp?: number, winner?: Side, plies?: number}} Score
+ * South's score: `cp`, or else a proven `winner`, who needs at most so many `plies`. With `exact`,
+ * no fewer will do. A score that is only a `bound` has no `chance`.
+ * @typedef {object} Score
+ * @property {number} [cp]
+ * @property {Side} [winner]
+ * @property {number} [plies]
+ * @property {boolean} [exact]
+ * @property {"lower" | "upper"} [bound]
+ * @property {number} [chance]
  */
 
 /** @typedef {{moves: string[], route: Route | null, score: Score | null}} EngineLine */
@@ -63,7 +70,7 @@
  * @property {number | null} seconds For each search, unless the verdict was imported.
  * @property {string} judgement
  * @property {boolean} isError
- * @property {Score} score
+ * @property {Score & {chance: number}} score
  * @property {boolean} allowsWin
  * @property {EngineLine | null} refutation
  * @property {EngineLine[]} held

@@ -11,7 +11,7 @@ import { percent, scoreText } from "./wording.js";
 
 const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
 
-/** @typedef {{lines: EngineLine[], depth?: number, nodes?: number}} Report */
+/** @typedef {{lines: EngineLine[], chance?: number | null, depth?: number, nodes?: number}} Report */
 
 export class EngineLines {
   #lines = html("div.lines");
@@ -41,15 +41,14 @@ export class EngineLines {
    */
   async analyse(game, onPick) {
     /** @type {(report: Report, done?: boolean) => void} */
-    const report = ({ lines, depth, nodes }, done) => {
-      const score = lines[0]?.score;
+    const report = ({ lines, chance = null, depth, nodes }, done) => {
       const facts = [
-        score && `South ${percent(score.chance)}`,
+        chance !== null && `South ${percent(chance)}`,
         depth && `depth ${depth}`,
         nodes && `${COUNT.format(nodes)} positions`,
         done ? "finished" : "thinking…",
       ];
-      if (lines.length) this.gauge.set(score?.chance ?? null);
+      if (lines.length) this.gauge.set(chance);
       this.#draw(lines, onPick);
       this.#effort.textContent = facts.filter(Boolean).join(" · ");
     };
@@ -78,7 +77,9 @@ export class EngineLines {
           onpointerleave: () => this.onPoint(this.arrows),
         },
         html(
-          score && score.chance < 0.5 ? "span.score.north" : "span.score.south",
+          score?.winner === "north" || (score?.cp ?? 0) < 0
+            ? "span.score.north"
+            : "span.score.south",
           {},
           score ? scoreText(score) : "–",
         ),

@@ -65,12 +65,14 @@ export function ending({ winner, termination }) {
 export const percent = (chance) => `${Math.round(chance * 100)}%`;
 
 /**
- * As "+0.41" or "N in 3".
- * @param {Omit<Score, "chance">} score
+ * As "+0.41", "≥ +0.41", "N in 3" or "N within 11".
+ * @param {Score} score
  */
-export function scoreText({ cp = 0, winner, plies }) {
-  if (winner) return `${winner[0].toUpperCase()} in ${plies}`;
-  return `${cp < 0 ? "−" : "+"}${Math.abs(cp / 100).toFixed(2)}`;
+export function scoreText({ cp = 0, winner, plies, exact, bound }) {
+  const value = winner
+    ? `${winner[0].toUpperCase()} ${exact ? "in" : "within"} ${plies}`
+    : `${cp < 0 ? "−" : "+"}${Math.abs(cp / 100).toFixed(2)}`;
+  return bound ? `${bound === "lower" ? "≥" : "≤"} ${value}` : value;
 }
 
 /** @param {string[]} names */

@@ -267,8 +267,9 @@ export class Review {
     if (after.route) board.animate(after.route, seen);
     if (marked && after.position === played?.position) return this.#tellRetry(after, marked);
     const held = marked?.held.find(({ moves }) => moves[0] === after.move);
-    if (marked && held?.score) {
-      const good = { isError: false, allowsWin: false, refutation: null, score: held.score };
+    if (marked && held?.score?.chance !== undefined) {
+      const score = { ...held.score, chance: held.score.chance };
+      const good = { isError: false, allowsWin: false, refutation: null, score };
       return this.#tellRetry(after, { ...marked, ...good });
     }
     table.say("busy", `Checking ${after.move}…`);

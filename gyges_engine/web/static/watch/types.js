@@ -7,7 +7,7 @@
  * What an engine said of its move. The score is South's.
  * @typedef {object} Report
  * @property {Side} side
- * @property {Omit<Score, "chance"> | null} score
+ * @property {Score | null} score
  * @property {number | null} depth
  * @property {number} seconds
  */
