@@ -8,9 +8,9 @@ from gyges_engine.kernel import api
 
 
 def command(rules: RulesOption = "classic") -> None:
-    """Compile the whole kernel now, so that no later command waits for the compiler.
+    """Compile the kernel now, so that no later command but train waits for the compiler.
 
-    One kernel serves every rule set, so once is enough.
+    One kernel serves every rule set, so once is enough. gyges train compiles its own two parts.
     """
     Rules.parse(rules)
     cached, started = set(filter(api.is_cached, api.PARTS)), perf_counter()

@@ -1,5 +1,6 @@
 """The cache. Real processes load a copy of the kernel with a tiny part, which compiles quickly."""
 
+import compileall
 import json
 import os
 import shutil
@@ -225,12 +226,11 @@ def test_old_builds_are_pruned_and_nothing_else(tmp_path):
         return name
 
     builds = [folder(f"kernel-{days:016x}", days) for days in range(1, cache.KEPT_BUILDS + 3)]
-    kept = [folder("search-0123456789abcdef", 1), folder("holiday-0123456789abcdef", 999)]
-    folder("rules-0123456789abcdef", cache.KEPT_DAYS + 1)
+    other = folder("holiday-0123456789abcdef", 999)
     ours = folder(cache.build_name(), 0)
     cache.write(tmp_path / ours / "part.o", b"code")
     left = {path.name for path in tmp_path.iterdir()}
-    assert left == {ours, *builds[: cache.KEPT_BUILDS - 1], *kept}
+    assert left == {ours, *builds[: cache.KEPT_BUILDS - 1], other}
 
 
 NAME = """
@@ -274,6 +274,39 @@ def test_a_failed_compilation_is_one_line_and_caches_nothing(copy):
     (line,) = copy.run(FAILURE.format("")).splitlines()
     assert line.startswith("cannot compile gyges_engine.kernel.api.tiny: ")
     assert not any(copy.cache.rglob("*.o"))
+
+
+NO_EXECUTABLE_MEMORY = """
+import ctypes
+if ctypes.CDLL(None).prctl(65, 1, 0, 0, 0):  # PR_SET_MDWE, as systemd sets it.
+    raise SystemExit(print("null"))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs prctl")
+def test_a_ban_on_executable_memory_is_one_line(copy):
+    if (message := copy.run(NO_EXECUTABLE_MEMORY + FAILURE.format(""))) is None:
+        pytest.skip("Linux can forbid executable memory only from 6.3 on")
+    assert message.startswith("gyges_engine needs executable memory")
+
+
+def test_an_install_of_bytecode_alone_runs_its_own_code(copy):
+    for base in 100, 200:
+        copy.write("tiny_callee.py", CALLEE.replace("100", str(base)))
+        compileall.compile_dir(copy.kernel, legacy=True, force=True, quiet=1)
+        for source in list(copy.kernel.rglob("*.py")):
+            source.unlink()
+        assert copy.run() == [base + 3, 1]
+
+
+def test_a_zip_import_is_one_line(copy):
+    archive = shutil.make_archive(copy.root / "package", "zip", copy.root, "gyges_engine")
+    script = f"import sys; sys.path.insert(0, {archive!r})" + FAILURE.format("")
+    assert "cannot run from a zip archive" in copy.run(script)
+
+
+def test_a_frozen_program_does_not_start_itself(copy):
+    assert "no Python to compile" in copy.run(FAILURE.format("import sys; sys.frozen = True"))
 
 
 def test_a_cache_folder_that_cannot_be_made_falls_back(copy):

@@ -5,10 +5,15 @@ import numpy as np
 import pytest
 from kernel import probes
 
+from gyges_engine import Position
+from gyges_engine.game.legality import query
+from gyges_engine.kernel import api
+from gyges_engine.kernel.api import codes
 from gyges_engine.kernel.eval.scores import WIN
 from gyges_engine.kernel.movegen.board import SQUARES
 from gyges_engine.kernel.search import table
-from gyges_engine.kernel.search.parameters import PLY
+from gyges_engine.kernel.search.parameters import PLY, new_parameters
+from gyges_engine.network import Weights
 
 WORD = (1 << 64) - 1
 SINGLE = [1 << bit for bit in range(64) if SQUARES >> bit & 1]
@@ -102,3 +107,14 @@ def test_a_proof_outlasts_deeper_entries_and_gives_way_only_to_a_shorter_one(ful
     assert full.scores() == {0: 1, 1: sign * (WIN - 9), 2: 1, 4: 1}
     full.store(1, plies=1, score=sign * (WIN - 7))
     assert full.scores()[1] == sign * (WIN - 7)
+
+
+def test_a_stored_proof_is_found_again_with_its_move_if_that_is_safe():
+    position = Position.parse("standard")
+    (cells, north, rules), move = query(position), position.safe_moves()[0].code
+    for plies, stored, found in (7, move, move), (6, move, move), (5, codes.pack(14, 15, 16), 0):
+        memory = api.search.Memory(1, new_parameters(), *Weights().for_kernel)
+        memory.begin(rules, north, frozenset())
+        assert memory.probe_proof(cells, north, True) == (0, 0)
+        memory.store_proof(cells, north, True, plies, stored)
+        assert memory.probe_proof(cells, north, True) == (plies, found)

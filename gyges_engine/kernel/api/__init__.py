@@ -15,12 +15,13 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
 from gyges_engine.kernel.jit import loader
-from gyges_engine.kernel.jit.loader import loading
+from gyges_engine.kernel.jit.loader import KernelError, loading
 from gyges_engine.kernel.jit.structs import zeros
 from gyges_engine.kernel.movegen import codes
 
 __all__ = [
     "PARTS",
+    "KernelError",
     "Part",
     "batch",
     "cached_in",

@@ -102,6 +102,15 @@ class Memory:
         repetitions. With `as_root`, he is the mover at the root too."""
         _store_proof(self.shared, cells, north, as_root, plies, move)
 
+    def probe_proof(self, cells: bytes, north: bool, as_root: bool) -> tuple[int, int]:
+        """The `plies` and the `move` of the table's proof for a board, as in `store_proof`.
+
+        Both are 0 if there is no proof. The move is 0, which is no move's code, unless it is safe.
+        """
+        found = (c_int32 * 2)()
+        _probe_proof(self.shared, cells, north, as_root, found)
+        return found[0], found[1]
+
     def stop(self) -> None:
         self.shared.stop[0] = True
 
@@ -198,6 +207,17 @@ def _store_proof(
     key = key_of(read_board(cells, north), context_at(shared, 0 if as_root else 1))
     score, bound = (WIN - plies, LOWER) if plies & 1 else (plies - WIN, UPPER)
     table.store(shared.table, key, table.make_entry(read_move(move, north), score, 0, 0, bound))
+
+
+@entry
+def _probe_proof(shared: Shared, cells: Bytes, north: bool, as_root: bool, found: Int32s) -> None:
+    board, sets = read_board(cells, north), MoveSets()
+    tt_entry = probe(shared.table, key_of(board, context_at(shared, 0 if as_root else 1)))
+    if table.proves_win(tt_entry) or table.proves_loss(tt_entry):
+        found[0] = WIN - abs(table.score_of(tt_entry, 0))
+        generate(board, shared.rules, sets)
+        if is_playable(board, shared.rules, sets, move_of(tt_entry)):
+            found[1] = write_move(move_of(tt_entry), north)
 
 
 @entry

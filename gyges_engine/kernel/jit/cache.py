@@ -20,19 +20,28 @@ KEPT_DAYS = 30
 
 _KERNEL = Path(__file__).parents[1]
 _BUILD = re.compile(r"kernel-[0-9a-f]{16}")
-_NUMBA_BUILD = re.compile(
-    r"(rules|search|perft|proof|replies|batch|timing|selfplay|inputs|proof_numbers|exhaustion)"
-    r"-[0-9a-f]{16}"
-)
-"""The folders of release 0.1, which kept Numba's own cache here."""
 _CHECKSUM_BYTES = 4
 
 
+def _modules() -> Iterator[Path]:
+    """The kernel's source files, or its bytecode files in an install that has no source."""
+    for folder, subfolders, names in os.walk(_KERNEL):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        yield from (Path(folder, name) for name in names if name.endswith((".py", ".pyc")))
+
+
 def _source_digest() -> bytes:
-    return source_hash(b"\0".join(path.read_bytes() for path in sorted(_KERNEL.rglob("*.py"))))
+    """Empty if the modules are not files, as in a zip archive or a frozen program."""
+    contents = [path.read_bytes() for path in sorted(_modules())]
+    return source_hash(b"\0".join(contents)) if contents else b""
 
 
 _FIRST_DIGEST = _source_digest()
+
+
+def can_name_build() -> bool:
+    """Whether there is a digest that tells this kernel's machine code from another kernel's."""
+    return bool(_FIRST_DIGEST)
 
 
 def is_outdated() -> bool:
@@ -118,7 +127,7 @@ def _prune(root: Path) -> None:
 
     used = {folder: folder.stat().st_mtime for folder in root.iterdir() if folder.is_dir()}
     builds = sorted((f for f in used if _BUILD.fullmatch(f.name)), key=used.__getitem__)
-    for folder in builds + [f for f in used if _NUMBA_BUILD.fullmatch(f.name)]:
+    for folder in builds:
         is_old = time.time() - used[folder] > KEPT_DAYS * 24 * 3600
         if folder.name != build_name() and (is_old or folder in builds[:-KEPT_BUILDS]):
             rmtree(folder, ignore_errors=True)

@@ -76,6 +76,11 @@ def _environment() -> dict[str, str]:
 
 def _compile(part: str) -> bytes:
     """The compiler ends with its standard input, so it never outlives this process."""
+    if getattr(sys, "frozen", False) or not sys.executable:  # It would start itself, or nothing.
+        raise loader.KernelError(
+            "a frozen or embedded program has no Python to compile the kernel with: "
+            "install gyges_engine with pip"
+        )
     command = [sys.executable, "-m", f"{__package__}.compiler", part]
     pipe = subprocess.PIPE
     with loader.loading():  # A fork would keep the compiler's ends of the pipes open.
@@ -96,6 +101,6 @@ def _compile(part: str) -> bytes:
         status = compiler.wait()
     if status or not code:
         lines = said.decode(errors="replace").strip().splitlines()
-        error = OSError(f"cannot compile {part}: {lines[-1] if lines else f'status {status}'}")
-        raise error from RuntimeError("\n".join(lines))
+        message = f"cannot compile {part}: {lines[-1] if lines else f'status {status}'}"
+        raise loader.KernelError(message) from RuntimeError("\n".join(lines))
     return code

@@ -1,6 +1,7 @@
 """Linking a part's machine code into this process, without Numba. A part is named by its module."""
 
 import ctypes
+import functools
 import os
 import sys
 import threading
@@ -31,6 +32,10 @@ _loaders: set[int] = set()
 """The threads that are inside `loading`."""
 _forkers: set[int] = set()
 """The threads that wait for them."""
+
+
+class KernelError(OSError):
+    """The kernel cannot be compiled or run on this system. The message is one line."""
 
 
 @contextmanager
@@ -100,6 +105,7 @@ def load(*parts: str) -> None:
     if all(map(is_loaded, parts)):
         return
     with loading():
+        _check_system()
         found = {part: cache.find(_file_name(part)) for part in parts if not is_loaded(part)}
         if cached := {part: code for part, (_, code) in found.items() if code}:
             _link(cached)
@@ -124,6 +130,22 @@ def load(*parts: str) -> None:
     side_by_side(compile_and_link, missing)
 
 
+def _check_system() -> None:
+    if not cache.can_name_build():
+        raise KernelError(
+            "gyges_engine cannot run from a zip archive or a frozen program: install it with pip"
+        )
+    from llvmlite import binding as llvm
+
+    try:
+        llvm.check_jit_execution()  # Without this test, the first call would be a segfault.
+    except OSError:
+        raise KernelError(
+            "gyges_engine needs executable memory, which this system forbids "
+            "(see systemd's MemoryDenyWriteExecute, or SELinux's execmem)"
+        ) from None
+
+
 def _file_name(part: str) -> str:
     """A part outside the kernel, such as a test's, is not covered by the build's name."""
     name = part.rpartition(".")[2]
@@ -145,15 +167,18 @@ def _link(codes: Mapping[str, bytes]) -> None:
 def _refuse_upgrade() -> None:
     """New machine code would meet the structures that were imported before."""
     if cache.is_outdated():
-        raise OSError("gyges_engine has changed since this program began: start it again")
+        raise KernelError("gyges_engine has changed since this program began: start it again")
 
 
 def _new_engine(code: bytes) -> Any:
     from llvmlite import binding as llvm
 
+    from gyges_engine.kernel.jit.target import CHECKED
+
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    llvm.add_symbol(BAD_INDEX, ctypes.cast(_BAD_INDEX_CALLBACK, ctypes.c_void_p).value)
+    if CHECKED:
+        llvm.add_symbol(BAD_INDEX, ctypes.cast(_bad_index_callback(), ctypes.c_void_p).value)
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -185,9 +210,10 @@ def _note_bad_index(function: bytes, index: int, count: int, length: int) -> Non
     _fault.message = f"{function.decode()} used [{place}] of an array of {length} items"
 
 
-_BAD_INDEX_CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_char_p, *[ctypes.c_int64] * 3)(
-    _note_bad_index
-)
+@functools.cache
+def _bad_index_callback() -> Any:
+    """Not made on import, because a callback may itself need executable memory."""
+    return ctypes.CFUNCTYPE(None, ctypes.c_char_p, *[ctypes.c_int64] * 3)(_note_bad_index)
 
 
 def _raise_bad_index(result: Any, *_: object) -> Any:
