@@ -7,7 +7,7 @@ import typer
 
 from gyges_engine.kernel.api.network_shape import BLOCK, MAX_POLICY_WIDTH
 from gyges_engine.network.weights import DEFAULT_FILE, MAX_WIDTH, Weights
-from gyges_engine.training.settings import STAGES, Heads, Settings, schedule
+from gyges_engine.training.settings import STAGES, Device, Heads, Settings, schedule
 from gyges_engine.training.trainer import train
 
 _SHIPPED = "shipped"
@@ -48,6 +48,9 @@ def command(
         int, typer.Option(metavar="N", min=1, help="Generations to learn from.")
     ] = 40,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides all that is random.")] = 1,
+    device: Annotated[
+        Device, typer.Option(help="Where to learn. 'auto' takes a CUDA GPU if one works.")
+    ] = Device.AUTO,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Processes that play.")
     ] = None,
@@ -77,6 +80,7 @@ def command(
         settings,
         list(schedule(stage)),
         start=first,
+        device=device,
         concurrency=concurrency,
         scheduler=scheduler,
         notify=lambda line: print(line, flush=True),

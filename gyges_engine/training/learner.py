@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gyges_engine.errors import GygesError
 from gyges_engine.network.weights import Head, Weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.files import loading, saving
@@ -17,7 +18,7 @@ from gyges_engine.training.heads import PolicyHead, ValueHead
 from gyges_engine.training.optimiser import Optimiser
 from gyges_engine.training.replay import Replay
 from gyges_engine.training.samples import Harvest, Samples
-from gyges_engine.training.settings import Settings
+from gyges_engine.training.settings import Device, Settings
 
 Figures = dict[str, float]
 
@@ -31,24 +32,23 @@ _PROBED_BOARDS = 500
 class Learner:
     """A head that does not learn stays as it is in `start`."""
 
-    def __init__(self, settings: Settings, start: Weights) -> None:
+    def __init__(self, settings: Settings, start: Weights, device: str = "cpu") -> None:
         # The order of a sum depends on the number of threads, and so would the network.
         torch.set_num_threads(1)
         # Adam's averages for rows that are seldom picked sink to denormals, which are slow.
         torch.set_flush_denormal(True)
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
         random = np.random.default_rng(settings.seed)
         self._start = start
         self._optimisers: dict[str, Optimiser] = {}
         self._value: ValueHead | None = None
         self._policy: PolicyHead | None = None
         if settings.heads.has_value:
-            self._value = ValueHead(settings.width, start.value, random, self.device)
+            self._value = ValueHead(settings.width, start.value, random, device)
             self._optimisers["value"] = Optimiser(self._value, pair_share=1, share=1, beta=0.995)
         if settings.heads.has_policy:
             fits = start.policy.width <= settings.policy_width
             given = start.policy if fits else Head()
-            self._policy = PolicyHead(settings.policy_width, given, random, self.device)
+            self._policy = PolicyHead(settings.policy_width, given, random, device)
             self._optimisers["policy"] = Optimiser(self._policy, pair_share=2, share=4, beta=0.99)
 
     def weights(self) -> Weights:
@@ -100,6 +100,22 @@ class Learner:
             saved = np.load(file)
             for name, tensor in self._tensors().items():
                 tensor.copy_(torch.from_numpy(saved[name].reshape(tensor.shape)))
+
+
+def choose_device(asked: Device, notify: Callable[[str], None]) -> str:
+    """PyTorch may see a GPU for which it has no code, so the GPU is tried before it is chosen."""
+    if asked is Device.CPU or (asked is Device.AUTO and not torch.cuda.is_available()):
+        return "cpu"
+    try:
+        torch.ones(1, device="cuda").add(1).item()
+    except (RuntimeError, AssertionError) as error:  # A build without CUDA raises the second.
+        cause = "PyTorch cannot use a GPU: " + str(error).strip().partition("\n")[0]
+        if asked is Device.CUDA:
+            raise GygesError(cause) from None
+        notify(f"Learning on the CPU, because {cause}")
+        return "cpu"
+    notify("Learning on the GPU.")
+    return "cuda"
 
 
 def _batches(samples: Samples, most: int, random: np.random.Generator) -> Iterator[Samples]:

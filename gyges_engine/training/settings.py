@@ -32,6 +32,14 @@ class Heads(str, Enum):
         return self is not Heads.VALUE
 
 
+class Device(str, Enum):
+    """Where the learner runs. AUTO is a CUDA GPU if one works, and otherwise the CPU."""
+
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """What must stay the same when a run is resumed."""

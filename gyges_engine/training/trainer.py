@@ -24,7 +24,7 @@ from gyges_engine.training.folder import NETWORK, find_origin, open_journal, rea
 from gyges_engine.training.pipeline import Pipeline
 from gyges_engine.training.replay import Replay
 from gyges_engine.training.selfplay import SelfPlayer
-from gyges_engine.training.settings import Settings, Step
+from gyges_engine.training.settings import Device, Settings, Step
 
 
 def train(
@@ -33,6 +33,7 @@ def train(
     steps: Sequence[Step],
     *,
     start: Path | None,
+    device: Device,
     concurrency: int | None,
     scheduler: str | None,
     notify: Callable[[str], None],
@@ -43,7 +44,9 @@ def train(
         return folder / NETWORK
     if find_spec("torch") is None:
         raise GygesError('training needs the train extra: pip install ".[train]" in a checkout')
-    folder = origin.folder
+    from gyges_engine.training.learner import Learner, choose_device  # PyTorch imports slowly.
+
+    folder, chosen_device = origin.folder, choose_device(device, notify)
     with (
         closing(open_journal(origin, settings)) as journal,
         open_pool(SelfPlayer, concurrency=concurrency, scheduler=scheduler, notify=notify) as pool,
@@ -53,12 +56,8 @@ def train(
         done = range(origin.generations + 1, origin.generations + len(log) + 1)
         replay = Replay(folder, done if settings.heads.has_value else range(0), settings.window)
 
-        from gyges_engine.training.learner import Learner  # PyTorch is slow to import.
-
         api.load("inputs", *(() if scheduler else ("search", "selfplay")))
-        learner = Learner(settings, origin.weights)
-        if learner.device != "cpu":
-            notify(f"Learning on {learner.device}.")
+        learner = Learner(settings, origin.weights, chosen_device)
 
         def play_after(generation: int, weights: Weights) -> None:
             if generation + 2 <= len(steps):

@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gyges_engine import GygesError
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.api.network_shape import BYTE_ZERO, POINTS_PER_LOGIT
 from gyges_engine.network.weights import Head, Weights, shipped_weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.samples import load_samples
-from gyges_engine.training.settings import Heads, Settings
+from gyges_engine.training.settings import Device, Heads, Settings
 
 pytestmark = pytest.mark.train
 
@@ -40,6 +41,24 @@ def test_the_gradient_of_the_row_sums_is_that_of_indexing():
     rows = torch.from_numpy(random.integers(5, 35, (20, 4), np.int32))
     assert torch.allclose(RowSums.apply(table, rows), table[rows].sum(1))
     assert torch.autograd.gradcheck(lambda table: RowSums.apply(table, rows), table)
+
+
+def test_a_gpu_that_is_seen_but_does_not_work_is_declined(monkeypatch):
+    import torch
+
+    from gyges_engine.training.learner import choose_device
+
+    def fail(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available\nCompile with...")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    said = []
+    assert choose_device(Device.CPU, said.append) == "cpu" and not said
+    assert choose_device(Device.AUTO, said.append) == "cpu"
+    assert said[0].endswith("no kernel image is available")
+    with pytest.raises(GygesError, match="cannot use a GPU: CUDA error"):
+        choose_device(Device.CUDA, said.append)
 
 
 def kernel_scores(weights, samples):
