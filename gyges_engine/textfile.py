@@ -1,6 +1,6 @@
 """Files as people keep them: read in any common encoding, and never left half written."""
 
-import codecs
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -13,51 +13,36 @@ from gyges_engine.limits import MAX_FILE_MB, MAX_LINE
 
 StrPath = str | os.PathLike[str]
 
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # Byte-order marks (also inside files that were joined), zero-width spaces, and DOS's end of file.
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_INVISIBLE = re.compile("\xef\xbb\xbf|[\ufeff\u200b\x1a]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE = re.compile(".+")
 _COMMENT = re.compile(r"(?:^|\s)#")
 
 
-def decode(data: bytes) -> str:
-    """The text of a file's bytes, with `\\n` line ends and no byte-order mark."""
-    wide = _wide_encoding(data)
-    try:
-        text = data.decode(wide or "utf-8")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(wide or "cp1252", errors="replace")
-    return cleaned(text)
+def decode(data: bytes, name: StrPath = "the file") -> str:
+    """Bytes as `cleaned` text. Raises FileError, which calls them `name`, if they are not text."""
+    from charset_normalizer import from_bytes  # Here, so that the engine starts without it.
+
+    # Records look less like a language than the library expects, so no reading is ruled out for
+    # that, and UTF-8, which we write ourselves, is preferred.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = next((r for r in readings if r.encoding == "utf_8" and 0 not in data), readings.best())
+    if best is None or "\0" in str(best):
+        raise FileError(f"{name} is not a text file")
+    return cleaned(str(best))
 
 
 def cleaned(text: str) -> str:
-    """As `decode`, for text that was pasted. Half of a surrogate pair becomes `?`."""
+    """Text with `\\n` line ends, no byte-order mark, and `?` for half of a surrogate pair."""
     text = _SURROGATE.sub("?", _INVISIBLE.sub("", text))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of each ASCII character.
-    sample = data[:4096]
-    even_zeros, odd_zeros = sample[0::2].count(0), sample[1::2].count(0)
-    if abs(even_zeros - odd_zeros) <= len(sample) // 8:
-        return None
-    return "utf-16-be" if even_zeros > odd_zeros else "utf-16-le"
-
-
 def read_text(path: StrPath) -> str:
     """The text of a file. Raises FileError if it is unreadable, too large, or not text."""
-    return as_text(read_bytes(path), path)
+    return decode(read_bytes(path), path)
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -73,7 +58,7 @@ def read_bytes(path: StrPath) -> bytes:
 
 def read_stream(stream: BinaryIO, name: StrPath) -> str:
     """As `read_text`, from an open stream that messages call `name`."""
-    return as_text(read_limited(stream, name), name)
+    return decode(read_limited(stream, name), name)
 
 
 def read_limited(stream: BinaryIO, name: StrPath) -> bytes:
@@ -83,14 +68,6 @@ def read_limited(stream: BinaryIO, name: StrPath) -> bytes:
     if len(data) > most:
         raise FileError(f"{name} is larger than {MAX_FILE_MB} MB")
     return data
-
-
-def as_text(data: bytes, name: StrPath) -> str:
-    """As `decode`, but raises FileError if the file that messages call `name` is not text."""
-    text = decode(data)
-    if "\0" in text:
-        raise FileError(f"{name} is not a text file")
-    return text
 
 
 def read_lines(path: StrPath) -> list[tuple[int, str]]:
@@ -118,6 +95,19 @@ def at_line(name: StrPath, number: int) -> Iterator[None]:
         yield
     except GygesError as error:
         raise FileError(f"{name}, line {number}: {error}") from error
+
+
+def refuse_to_overwrite(output: StrPath | None, *inputs: StrPath | None) -> None:
+    """Raise FileError if `output` is one of the input files, by any name. `-` is standard input."""
+    if output is None or not os.path.isfile(output):
+        return
+    for source in filter(None, inputs):
+        try:
+            is_same = os.path.samestat(os.stat(output), os.stat(0 if source == "-" else source))
+        except (OSError, ValueError):  # Reading that input gives the better message.
+            continue
+        if is_same:
+            raise FileError(f"{output} is an input too, and would be lost: write to another file")
 
 
 def write_text(path: StrPath, text: str) -> None:
@@ -150,7 +140,8 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
     """A file that takes the target's place, and its permissions, once it is on the disk."""
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError("it is read-only")
-    draft = target.with_name(f"{target.name}.part")
+    # Each writer has a draft of its own. `tempfile` would ignore the umask.
+    draft = target.with_name(f"{target.name[:40]}.{os.urandom(6).hex()}.part")
     try:
         with draft.open("wb") as file:
             with suppress(OSError):

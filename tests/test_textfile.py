@@ -40,6 +40,12 @@ def test_every_way_of_saving_gives_the_same_text(saved, mark, encoding, line_end
     assert textfile.read_text(saved(mark + TEXT.replace("\n", line_end).encode(encoding))) == TEXT
 
 
+@pytest.mark.parametrize("text", ['[White "€5"] 321123', "# Иван\nstandard\n", "½-½ standard"])
+def test_what_we_write_is_read_back_however_little_it_looks_like_a_language(tmp_path, text):
+    textfile.write_text(tmp_path / "a", text)
+    assert textfile.read_text(tmp_path / "a") == text
+
+
 def test_joined_files_lose_their_inner_marks(saved):
     assert textfile.read_text(saved(TEXT.encode("utf-8-sig") * 2 + b"\x1a")) == TEXT * 2
 
@@ -94,6 +100,25 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_draft(saved):
         file.write(b"new")
         raise OSError(errno.ENOSPC, "No space left on device")
     assert [each.read_bytes() for each in path.parent.iterdir()] == [b"old"]
+
+
+def test_two_writers_of_one_file_each_write_it_whole(saved):
+    path = saved(b"old")
+    with textfile.replacing(path) as slow:
+        slow.write(b"slow ")
+        textfile.write_text(path, "the quick one")
+        slow.write(b"one")
+        slow.flush()
+        assert path.read_bytes() == b"the quick one"
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [b"slow one"]
+
+
+def test_an_input_is_no_output_under_any_name(saved, tmp_path):
+    os.link(path := saved(b"old"), link := tmp_path / "link")
+    textfile.refuse_to_overwrite(tmp_path / "new", path)
+    textfile.refuse_to_overwrite(path, None, tmp_path / "missing", tmp_path)
+    with pytest.raises(FileError, match="link is an input too"):
+        textfile.refuse_to_overwrite(link, tmp_path / "missing", path)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")

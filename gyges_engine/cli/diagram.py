@@ -36,6 +36,7 @@ def command(
     ] = None,
 ) -> None:
     """Draw a position as SVG. An arrow follows its move's real route."""
+    textfile.refuse_to_overwrite(out, load)
     shown = Loading(load, game_number, ply).read_game(position, moves, rules).position
     squares = [parse_square(name) for name in " ".join(marks or []).replace(",", " ").split()]
     if GOAL in squares:

@@ -98,7 +98,7 @@ def _route_fault(position: State, written: WrittenMove) -> str | None:
     if route(position, written) is not None:
         return None
     move = written.move
-    if move.landing == move.start and position.rules.base != Rules.HELIOS:
+    if move.landing == move.start and not position.rules.ends_on_start:
         return "a move may not end on its start"
     piece = f"the {position.cells[move.start]} on {square_name(move.start)}"
     target = "the goal" if move.is_goal else square_name(move.landing)

@@ -132,7 +132,7 @@ _PLAIN = re.compile(f"{_SQUARE}(?:{_SQUARE}|(?:-{_SQUARE})+)")
 _REPLACEMENT = re.compile(f"{_SQUARE}(?:-{_SQUARE})*x{_SQUARE}-?{_SQUARE}")
 _NO_DROP = re.compile(f"{_SQUARE}(?:-{_SQUARE})*x{_SQUARE}")
 _NUMBERED_GOALS = {36: Side.SOUTH, 37: Side.NORTH}
-_MOVE_NUMBER = re.compile(r"^[0-9]+\.+")
+_MOVE_NUMBER = re.compile(r"^[0-9]{1,4}\.+")
 
 
 def split_moves(texts: Iterable[str]) -> list[str]:

@@ -75,9 +75,14 @@ class Rules:
         return tuple(self.name.split("+")[1:])
 
     @property
+    def ends_on_start(self) -> bool:
+        """Whether a move may end where it began."""
+        return bool(self.flags & codes.END_ON_START)
+
+    @property
     def no_replacement(self) -> bool:
         """Whether a piece that lands on another must bounce."""
-        return NO_REPLACEMENT in self.name
+        return bool(self.flags & codes.NO_REPLACEMENT)
 
     @property
     def two_rows(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,12 @@ _ENCRYPTED = 1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 # Python unpacks the other methods without a bound on the output.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_IGNORED = re.compile(
+    r"""/$ | \.(?:png|jpe?g|gif|svg|webp)$      # Folders and pictures.
+      | (?:^|/)(?:\._|thumbs\.db$|desktop\.ini$)  # What macOS and Windows add.
+      | (?:^|/)\.(?![^/]*\.(?:pgn|sgf|json|txt)$)[^/]*$  # Hidden files, unless named as records.""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def recognises(data: bytes) -> bool:
@@ -35,17 +42,12 @@ def members(data: bytes, name: str) -> Iterator[tuple[str, bytes | RecordError]]
     except _DAMAGE:
         raise RecordError(f"{name} is a damaged zip archive, or one that is cut short") from None
     with archive:
-        files = [file for file in archive.infolist() if not _is_hidden(file.filename)]
+        files = [file for file in archive.infolist() if not _IGNORED.search(file.filename)]
         if sum(max(file.file_size, file.compress_size) for file in files) > MAX_FILE_MB * 2**20:
             raise RecordError(f"{name} is larger than {MAX_FILE_MB} MB when unpacked")
         for file in files:
             label = f"{name}, file {quoted(file.filename)}"
             yield label, _unpacked(archive, file, label)
-
-
-def _is_hidden(path: str) -> bool:
-    """A folder, or what macOS adds to an archive."""
-    return path.endswith("/") or path.rpartition("/")[2].startswith(".")
 
 
 def _unpacked(archive: zipfile.ZipFile, file: zipfile.ZipInfo, label: str) -> bytes | RecordError:

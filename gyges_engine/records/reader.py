@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from gyges_engine import textfile
+from gyges_engine.errors import FileError
 from gyges_engine.game import Rules
 from gyges_engine.records import archive
 from gyges_engine.records.draft import Draft
@@ -29,7 +30,7 @@ def read_records(
 ) -> Iterator[Record]:
     """As `parse_records`, from a file. Raises FileError at once if that cannot be read."""
     data = textfile.read_bytes(path)
-    content = data if archive.recognises(data) else textfile.as_text(data, path)
+    content = data if archive.recognises(data) else textfile.decode(data, path)
     return parse_records(content, rules, name=str(path), on_error=on_error, strict=strict)
 
 
@@ -77,16 +78,28 @@ def _games(
     """Each game, with what messages call its file. An archive's other files are skipped."""
     if isinstance(content, bytes) and archive.recognises(content):
         for label, member in archive.members(content, name or "the archive"):
-            if isinstance(member, RecordError):
-                yield label, member
-            elif "\0" not in (text := textfile.decode(member)):
-                yield from ((label, game) for game in _split(text, strict))
+            yield from ((label, game) for game in _games_of_member(member, label, strict))
         return
-    # Pasted text needs the same cleaning of marks and line ends as a file.
-    text = textfile.decode(content) if isinstance(content, bytes) else textfile.cleaned(content)
+    try:
+        is_text = isinstance(content, str)
+        text = textfile.cleaned(content) if is_text else textfile.decode(content)  # type: ignore
+    except FileError:
+        text = "\0"
     if "\0" in text:
         raise RecordError(f"{name or 'the record'} is not a text file")
     yield from ((name, game) for game in _split(text, strict))
+
+
+def _games_of_member(
+    member: bytes | RecordError, label: str, strict: bool
+) -> Iterator[Unread | RecordError]:
+    if isinstance(member, RecordError):
+        yield member
+        return
+    try:
+        yield from _split(textfile.decode(member, label), strict)
+    except FileError as error:
+        yield RecordError(error)
 
 
 def _split(text: str, strict: bool) -> Iterator[Unread]:

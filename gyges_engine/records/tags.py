@@ -11,6 +11,8 @@ from gyges_engine.game import Position, Rules, Side
 FORMAT_VERSION = "1"
 """What a game without a `GygesFormat` tag is in. A change that misleads old readers adds one."""
 
+TAG_NAME = re.compile(r"\w[\w+#=:-]*")
+"""A symbol of the PGN standard, in any alphabet."""
 NAME_TAGS = {Side.SOUTH: "White", Side.NORTH: "Black"}
 INTERPRETED = ("FEN", "GygesFormat", "Result", "Rules", "SetUp", "Variant")
 """The tags that are read into a record's start and result."""
@@ -20,7 +22,6 @@ _KNOWN = (
     " BlackElo WhiteType BlackType Skill TakeBack Replacement"
 )
 _SPELLINGS = {name.lower(): name for name in (*INTERPRETED, *_KNOWN.split())}
-_NAME = re.compile(r"\w+")
 
 
 def spelling(name: str) -> str:
@@ -59,8 +60,8 @@ def check_readable(name: str, value: str) -> None:
 def check(tags: Mapping[str, str], start: Position) -> None:
     """Refuse tags that could not be read back, or would describe another game."""
     for written, value in tags.items():
-        if not _NAME.fullmatch(written):
-            raise GygesError(f"{quoted(written)} cannot name a tag: use letters, digits and _")
+        if not TAG_NAME.fullmatch(written):
+            raise GygesError(f"{quoted(written)} cannot name a tag: use letters, digits, _ and -")
         name = spelling(written)
         check_readable(name, value)
         if name == "Rules" and Rules.parse(value) != start.rules:

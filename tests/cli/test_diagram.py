@@ -43,3 +43,9 @@ def test_flipping_turns_the_arrows_the_marks_and_the_labels(gyges):
 )
 def test_refusals(gyges, words, message):
     assert message in gyges("diagram", *words).refusal()
+
+
+def test_the_record_is_not_replaced_by_its_diagram(gyges, tmp_path):
+    (path := tmp_path / "g.pgn").write_text("321123 321123")
+    assert "is an input too" in gyges("diagram", "--load", path, "--out", path).refusal()
+    assert path.read_text() == "321123 321123"
