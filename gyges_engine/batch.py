@@ -8,7 +8,6 @@ board for the next player, by reversing its rows. An action is a move in that sa
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
@@ -65,6 +64,19 @@ WIN: Final[int] = scores.WIN - 1
 _NO_DROP = SQUARES
 
 
+class VariantBoards(np.ndarray[Any, np.dtype[np.uint8]]):
+    """Boards whose rules are not classic, for which the default rule set would be wrong.
+
+    Only the type marks them, so the mark survives indexing, joining and pickling.
+    """
+
+    __array_priority__ = 1.0  # `np.concatenate` returns the type with the highest priority.
+
+    def __array_wrap__(self, array: Any, *_: object) -> Any:
+        """The results of arithmetic are plain arrays and scalars."""
+        return np.asarray(array)[()]
+
+
 class Children(NamedTuple):
     """One row for each legal move, in the order of `np.nonzero(legal_mask(boards))`."""
 
@@ -86,22 +98,22 @@ class Step(NamedTuple):
     """It did not, and the next player has no move."""
 
 
-def count_moves(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.int32]:
+def count_moves(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.int32]:
     """The number of legal moves on each board."""
-    return _count_moves(_pack(_cells(boards), rules))
+    return _count_moves(_pack(_cells(boards), _rules(boards, rules)))
 
 
-def can_win(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.bool_]:
+def can_win(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
     """Whether each board's mover can score at once."""
-    return _can_win(_pack(_cells(boards), rules))
+    return _can_win(_pack(_cells(boards), _rules(boards, rules)))
 
 
 def evaluate(
-    boards: ArrayLike, rules: Rules | str = "classic", *, engine: Engine | None = None
+    boards: ArrayLike, rules: Rules | str | None = None, *, engine: Engine | None = None
 ) -> NDArray[np.int32]:
     """What `Engine.evaluate` makes of each board, for its mover: hundredths, or else WIN."""
     cells = _cells(boards)
-    batch = _pack(cells, rules)
+    batch = _pack(cells, _rules(boards, rules))
     weights = shipped_weights() if engine is None else engine.weights
     values = np.array(api.search.evaluate(weights.network, cells.tobytes(), False, batch.rules))
     values[_can_win(batch)] = WIN
@@ -109,28 +121,29 @@ def evaluate(
     return values
 
 
-def legal_mask(boards: ArrayLike, rules: Rules | str = "classic") -> NDArray[np.bool_]:
+def legal_mask(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
     """Which actions are legal on each board, with shape (N, ACTIONS)."""
-    batch = _pack(_cells(boards), rules)
+    batch = _pack(_cells(boards), _rules(boards, rules))
     mask = np.zeros((batch.count, ACTIONS), np.bool_)
     api.batch.mark_legal(batch, _bytes(mask))
     return mask
 
 
-def children(boards: ArrayLike, rules: Rules | str = "classic") -> Children:
+def children(boards: ArrayLike, rules: Rules | str | None = None) -> Children:
     """The result of every legal move on every board. There are some 300 to a board."""
+    rules = _rules(boards, rules)
     batch = _pack(_cells(boards), rules)
     count = int(_count_moves(batch).sum(dtype=np.int64))
     after, won = np.empty((count, WIDTH, WIDTH), np.uint8), np.empty(count, np.bool_)
     parents, actions = np.empty(count, np.int64), np.empty(count, np.int32)
     api.batch.expand(batch, _bytes(after), parents, actions, _bytes(won))
-    return Children(after, parents, actions, won)
+    return Children(_marked(after, rules), parents, actions, won)
 
 
 def step(
     boards: ArrayLike,
     actions: ArrayLike,
-    rules: Rules | str = "classic",
+    rules: Rules | str | None = None,
     *,
     done: ArrayLike | None = None,
 ) -> Step:
@@ -139,7 +152,7 @@ def step(
     Rows that `done` marks are passed over, whatever their action: their boards stay as they are,
     and they are neither won nor drawn.
     """
-    cells = _cells(boards)
+    cells, rules = _cells(boards), _rules(boards, rules)
     batch = _pack(cells, rules)
     if done is None:
         return _step(batch, cells, _actions(actions, len(cells)), rules, range(len(cells)))
@@ -149,14 +162,14 @@ def step(
     played = _step(_pack(playing, rules), playing, chosen[rows], rules, rows)
     won, drawn = np.zeros((2, len(cells)), np.bool_)
     cells[rows], won[rows], drawn[rows] = played
-    return Step(cells, won, drawn)
+    return Step(_marked(cells, rules), won, drawn)
 
 
 def _step(
     batch: Batch,
     cells: NDArray[np.uint8],
     actions: NDArray[np.int32],
-    rules: Rules | str,
+    rules: Rules,
     rows: range | NDArray[np.intp],
 ) -> Step:
     """`rows` are the caller's numbers for these boards."""
@@ -168,12 +181,13 @@ def _step(
         except IllegalMoveError as error:
             raise IllegalMoveError(f"row {rows[at]}, with its mover as South: {error}") from None
     assert at == api.batch.ALL_WELL
-    return Step(after, won, drawn)
+    return Step(_marked(after, rules), won, drawn)
 
 
 def mirror_boards(boards: ArrayLike) -> NDArray[np.uint8]:
     """Each board with files a to f reversed, which is an equal position."""
-    return _cells(boards)[:, :, ::-1].copy()
+    mirrored = _cells(boards)[:, :, ::-1].copy()
+    return mirrored.view(VariantBoards) if isinstance(boards, VariantBoards) else mirrored
 
 
 def mirror_actions(actions: ArrayLike) -> NDArray[np.int32]:
@@ -199,36 +213,27 @@ def _mirrored_actions() -> NDArray[np.int32]:
 def to_boards(
     positions: Iterable[Position | str], rules: Rules | str | None = None
 ) -> NDArray[np.uint8]:
-    """Positions in play as an array of shape (N, 6, 6). Their sides and rules are not kept.
-
-    So it warns of a position whose rules are not `rules`, which are classic by default.
-    """
+    """Positions in play as an array of shape (N, 6, 6). Text is read under `rules`."""
     if isinstance(positions, (Position, str)):
         raise InvalidPositionError("to_boards takes a list of positions, even of one")
-    expected = Rules.CLASSIC if rules is None else Rules.parse(rules)
-    cells, north, dropped = bytearray(), [], ""
+    rules = Rules.CLASSIC if rules is None else Rules.parse(rules)
+    cells, north, rule_sets = bytearray(), [], {rules}
     for row, given in enumerate(positions):
         try:
-            position = given if isinstance(given, Position) else Position.parse(given, expected)
+            position = given if isinstance(given, Position) else Position.parse(given, rules)
             _require_play(position)
         except InvalidPositionError as error:
             raise InvalidPositionError(f"row {row}: {error}") from None
-        if position.rules != expected and not dropped:
-            dropped = (
-                f"row {row} has the {position.rules} rules, not {expected}, and a board holds none:"
-                f" pass rules={position.rules.name!r} here and to each function of batch"
-            )
+        rule_sets.add(position.rules)
         cells += position.cells
         north.append(position.turn is Side.NORTH)
-    if dropped:
-        warnings.warn(dropped, stacklevel=2)
     boards, turn = np.array(cells, np.uint8).reshape(-1, WIDTH, WIDTH), np.array(north, np.bool_)
     boards[turn] = boards[turn, ::-1]
-    return boards
+    return _marked(boards, *rule_sets)
 
 
 def to_position(
-    board: ArrayLike, rules: Rules | str = "classic", *, turn: Side = Side.SOUTH
+    board: ArrayLike, rules: Rules | str | None = None, *, turn: Side = Side.SOUTH
 ) -> Position:
     """One board as a position, in which its mover is `turn`."""
     array = _integers(board, "a board", InvalidPositionError)
@@ -238,7 +243,7 @@ def to_position(
         raise InvalidPositionError(f"there is no piece of size {array[fault]}")
     rows, turn = array.astype(np.uint8).reshape(WIDTH, WIDTH), Side(turn)
     cells = (rows[::-1] if turn is Side.NORTH else rows).tobytes()
-    return Position(cells, turn, Rules.parse(rules))
+    return Position(cells, turn, _rules(board, rules))
 
 
 def to_action(position: Position, move: Move | str) -> int:
@@ -281,6 +286,16 @@ def _require_play(position: Position) -> None:
         raise InvalidPositionError(f"{position} {state}, and a batch holds only positions in play")
 
 
+def _rules(boards: ArrayLike, given: Rules | str | None) -> Rules:
+    if given is None and isinstance(boards, VariantBoards):
+        raise GygesError("these boards do not come from the classic rules, so pass their rules")
+    return Rules.CLASSIC if given is None else Rules.parse(given)
+
+
+def _marked(boards: NDArray[np.uint8], *rule_sets: Rules) -> NDArray[np.uint8]:
+    return boards if {*rule_sets} == {Rules.CLASSIC} else boards.view(VariantBoards)
+
+
 def _count_moves(batch: Batch) -> NDArray[np.int32]:
     counts = np.empty(batch.count, np.int32)
     api.batch.count_moves(batch, counts)
@@ -308,9 +323,9 @@ def _bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
 # check copies, which no other thread can change afterwards.
 
 
-def _pack(cells: NDArray[np.uint8], rules: Rules | str) -> Batch:
-    flags, part = Rules.parse(rules).flags, api.batch
-    batch = part.new_batch(len(cells), flags)
+def _pack(cells: NDArray[np.uint8], rules: Rules) -> Batch:
+    part = api.batch
+    batch = part.new_batch(len(cells), rules.flags)
     if (row := part.fill(batch, _bytes(cells))) != part.ALL_WELL:
         try:
             to_position(cells[row])

@@ -1,3 +1,4 @@
+import pickle
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -299,10 +300,23 @@ def test_done_is_one_boolean_a_board(done):
         batch.step(batch.to_boards(["standard"] * 2), [0, 0], done=done)
 
 
-@pytest.mark.filterwarnings("error")
-def test_to_boards_warns_once_of_rules_that_it_drops():
-    modern = Position.parse(rules="modern")
-    with pytest.warns(UserWarning, match="row 1 has the modern rules, not classic") as warned:
-        batch.to_boards(["standard", modern, modern])
-    assert [warning.filename for warning in warned] == [__file__]
-    assert same(batch.to_boards([modern, "standard"], "modern"), batch.to_boards(["standard"] * 2))
+def test_boards_of_other_rules_never_fall_back_to_classic():
+    modern = Position.parse("201123/000000/000030/300000/000000/221301 n", "modern")
+    boards, plain = batch.to_boards([modern]), batch.to_boards([str(modern)])
+    found = batch.children(plain, "modern")
+    for derived in [
+        boards,
+        batch.to_boards(["standard"], "helios"),
+        found.boards[found.parents == 0],
+        batch.step(plain, found.actions[:1], "modern").boards,
+        batch.step(plain, [0], "modern", done=[True]).boards,
+        batch.mirror_boards(boards),
+        np.concatenate([plain, boards]),
+        np.stack([boards[0]]),
+        pickle.loads(pickle.dumps(boards)),
+    ]:
+        for question in [*QUESTIONS, lambda some: batch.to_position(some[0])]:
+            with pytest.raises(GygesError, match="pass their rules"):
+                question(derived)
+    assert batch.count_moves(boards, "modern").tolist() == [len(modern.legal_moves())]
+    assert (type(boards == 1), type(boards.max())) == (np.ndarray, np.uint8)
