@@ -12,15 +12,13 @@ CUT_SHORT = Position.parse().play("a1xb1-a1")
 """500 nodes end within depth 2, before its best move is reached."""
 
 
-@pytest.mark.parametrize(
-    ("quirk", "bound", "wdl"), [("fail-high", "lower", None), ("fail-low", "upper", (0, 1, 999))]
-)
-def test_the_client_keeps_the_last_exact_score(quirk, bound, wdl):
+@pytest.mark.parametrize(("quirk", "bound"), [("fail-high", "lower"), ("fail-low", "upper")])
+def test_the_client_takes_no_score_and_no_chances_from_a_bound(quirk, bound):
     infos = []
     with EngineProcess(command("--quirk", quirk)) as engine:
         result = engine.play(Position.parse(), Limit(depth=2), on_info=infos.append)
     assert (result.score, result.depth, result.nodes) == (Score(cp=12), 1, 300)
-    assert [(info.bound, info.wdl) for info in infos] == [(None, None), (bound, wdl)]
+    assert [(info.bound, info.wdl) for info in infos] == [(None, None), (bound, None)]
 
 
 def test_a_match_records_no_bound(gyges, tmp_path):

@@ -16,6 +16,8 @@ Folder = str | os.PathLike[str] | None
 
 def self_command() -> list[str]:
     """The command that starts this package's engine with the running interpreter."""
+    if getattr(sys, "frozen", False):  # Then `sys.executable` is the program itself.
+        raise EngineStartError("a frozen program has no Python to start this package's engine with")
     return [sys.executable, "-m", "gyges_engine.protocol"]
 
 

@@ -92,11 +92,11 @@ class Dialect(ABC):
         score = self.score(words)
         if score is None:
             return None
-        time = number_after(words, "time")
+        time, bound = number_after(words, "time"), bound_of(words)
         return Info(
             score=score,
-            bound=bound_of(words),
-            wdl=wdl_of(words),
+            bound=bound,
+            wdl=None if bound else wdl_of(words),
             multipv=integer_after(words, "multipv") or 1,
             pv=self._legal_prefix(pv_of(words), position),
             depth=integer_after(words, self.depth_key),

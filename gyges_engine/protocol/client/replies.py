@@ -26,7 +26,7 @@ class Info:
     bound: Bound | None = None
     """None if the score is exact; else the true score is at least ("lower") or at most this."""
     wdl: tuple[int, int, int] | None = None
-    """The mover's chances to win, draw and lose, in thousandths."""
+    """The mover's chances to win, draw and lose, in thousandths. A bound has none."""
 
 
 @dataclass(frozen=True, kw_only=True)

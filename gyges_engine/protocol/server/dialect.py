@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable
-from typing import ClassVar
+from typing import ClassVar, NoReturn
 
 from gyges_engine import __version__
 from gyges_engine.engine import Score
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Rules
+from gyges_engine.kernel.api import KernelError
+from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.options import option_table
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.values import CommandError, option_key
@@ -75,6 +77,8 @@ class Dialect(ABC):
             self._commands[command](words)
         except GygesError as error:
             self.refuse(command, str(error))
+        except KernelError as error:
+            self._give_up(error)
 
     def refuse(self, command: str, reason: str) -> None:
         """Say what was wrong, and leave no client waiting or misled."""
@@ -84,8 +88,6 @@ class Dialect(ABC):
         elif command == "go":
             self._session.finish_work()  # Answers come in the order of their questions.
             self._send(self.no_move)
-        elif command == "isready":
-            self._send("readyok")
 
     def _handshake(self, protocol: str) -> None:
         self._send(
@@ -96,8 +98,18 @@ class Dialect(ABC):
         )
 
     def _isready(self, _: Words) -> None:
-        self._session.prepare(self._threads)
+        try:
+            self._session.prepare(self._threads)
+        except GygesError as error:
+            self._give_up(error)
         self._send("readyok")
+
+    def _give_up(self, error: Exception) -> NoReturn:
+        """End an engine that cannot search. A GUI shows the `info` line, and a service's log or a
+        match runner shows standard error."""
+        self._inform(f"error: {error}")
+        runtime.note(f"gyges_engine: {error}")
+        runtime.exit_now(1)
 
     def _setoption(self, words: Words) -> None:
         head, value = split_at(words, "value")
@@ -113,19 +125,22 @@ class Dialect(ABC):
             raise CommandError(f"unknown option {quoted(name)}; there are {known}")
         action = option.read(" ".join(value))
         if option.between_searches:
-            self._session.between_searches(lambda: self._attempt(action))
+            self._between_searches(action)
         else:
             action()
 
     def _begins_with_an_option(self, words: Words) -> bool:
         return any(option_key("".join(words[:count])) in self._options for count in (1, 2))
 
-    def _attempt(self, action: Callable[[], object]) -> None:
-        """A postponed option that fails must not fail the command that it was waiting for."""
-        try:
-            action()
-        except GygesError as error:
-            self.refuse("setoption", str(error))
+    def _between_searches(self, set_option: Callable[[], object]) -> None:
+        def attempt() -> None:
+            # A postponed option that fails must not fail the command that it was waiting for.
+            try:
+                set_option()
+            except GygesError as error:
+                self.refuse("setoption", str(error))
+
+        self._session.between_searches(attempt)
 
     def _new_game(self, _: Words) -> None:
         self._session.history.describe("standard")

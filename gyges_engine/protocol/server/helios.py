@@ -115,7 +115,13 @@ class Helios(Dialect):
         self._nodes = nodes if 0 < nodes < values.LARGEST else None
 
     def _set_threads(self, name: str, text: str) -> None:
-        self._own_threads = values.integer(name, text, 1, MAX_THREADS)
+        count = values.integer(name, text, 1, MAX_THREADS)
+
+        def apply() -> None:
+            self._session.reserve_threads(count)
+            self._own_threads = count
+
+        self._between_searches(apply)
 
     def _set_randomize(self, name: str, text: str) -> None:
         self._randomize = values.boolean(name, text)
@@ -138,6 +144,7 @@ class Helios(Dialect):
         if words:
             self._inform(f"error: go ignores {quoted(' '.join(words))}; set limits with setoption")
         session = self._session
+        session.finish_work()  # Postponed options apply to this search.
         game = session.game()
         if game.position.in_setup:
             raise InvalidPositionError("the Helios dialect has no set-up phase")

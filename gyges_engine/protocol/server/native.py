@@ -108,6 +108,7 @@ class Native(Dialect):
 
     def _go(self, words: Words) -> None:
         go, game = GoCommand.parse(words), self._session.game()
+        self._session.finish_work()  # Postponed options apply to this search.
         root_moves = go.root_moves(game.position)
         for fault in go.faults:
             self._inform(f"error: {fault}")
@@ -212,6 +213,6 @@ class _Reporter:
         text = self._score_text(line.score)
         if line.bound:
             text += f" {line.bound}bound"
-        if self._with_wdl:
+        elif self._with_wdl:
             text += " wdl {} {} {}".format(*wdl(line.score))
         return text

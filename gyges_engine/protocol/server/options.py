@@ -40,8 +40,10 @@ def option_table(session: Session) -> list[Option]:
     rule_sets = [rules.name for rules in Rules.COMBINATIONS]
     return [
         combo("Rules", session.rules.name, rule_sets, session.set_rules),
-        spin("Hash", engine.hash_mb, 1, MAX_HASH_MB, engine.set_hash, between_searches=True),
-        spin("Threads", session.threads, 1, MAX_THREADS, partial(setattr, session, "threads")),
+        spin("Hash", engine.hash_mb, 1, MAX_HASH_MB, session.set_hash, between_searches=True),
+        spin(
+            "Threads", session.threads, 1, MAX_THREADS, session.set_threads, between_searches=True
+        ),
         spin("MultiPV", session.multipv, 1, MAX_MULTIPV, partial(setattr, session, "multipv")),
         spin(
             "Move Overhead", overhead_ms, 0, _MAX_OVERHEAD_MS, set_overhead, between_searches=True

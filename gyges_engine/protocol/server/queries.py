@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Game, Move, Position, Side, square_name
+from gyges_engine.game.move import read_move
 
 NONE = "none"
 
@@ -35,17 +37,27 @@ def _moves(position: Position, which: Callable[[Position], list[Move]]) -> str:
     return _listed(which(position))
 
 
-def _threats(game: Game) -> str:
-    position = game.position
+def _passed(position: Position) -> Position:
+    """The same board with the opponent to move."""
+    return Position(position.cells, position.turn.opponent, position.rules)
+
+
+def _threats(position: Position) -> list[Move]:
     if position.in_setup or position.winner:
-        return NONE
-    passed = Position(position.cells, position.turn.opponent, position.rules)
-    return _listed(move for move in passed.legal_moves() if move.is_goal)
+        return []
+    return [move for move in _passed(position).legal_moves() if move.is_goal]
 
 
 def route(game: Game, move: str) -> str:
-    """A word for each leg. Raises unless the move is legal."""
-    return _listed("-".join(map(square_name, leg)) for leg in game.position.route(move))
+    """A word for each leg. Raises unless the move is legal, or is one of the opponent's threats."""
+    position = game.position
+    try:
+        legs = position.route(move)
+    except IllegalMoveError:
+        if read_move(move).move not in _threats(position):
+            raise
+        legs = _passed(position).route(move)
+    return _listed("-".join(map(square_name, leg)) for leg in legs)
 
 
 def _listed(words: Iterable[object]) -> str:
@@ -60,7 +72,7 @@ QUERIES: dict[str, Callable[[Game], str]] = {
     "fen": lambda game: str(game.position),
     "moves": lambda game: _moves(game.position, Position.legal_moves),
     "safemoves": lambda game: _moves(game.position, Position.safe_moves),
-    "threats": _threats,
+    "threats": lambda game: _listed(_threats(game.position)),
 }
 """All but `route`, which takes a move."""
 

@@ -21,13 +21,14 @@ _SWITCH_SECONDS = 0.0005
 def configure() -> None:
     signal.signal(signal.SIGINT, lambda *_: exit_now(_INTERRUPTED))
     sys.setswitchinterval(_SWITCH_SECONDS)
-    api.on_compile(_announce_compilation)
+    api.on_compile(note)
 
 
-def _announce_compilation(notice: str) -> None:
+def note(text: str) -> None:
+    """Write a line to standard error."""
     if sys.stderr is not None:  # A Windows GUI may provide none.
         with contextlib.suppress(OSError):
-            print(notice, file=sys.stderr, flush=True)
+            print(text, file=sys.stderr, flush=True)
 
 
 @functools.cache

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from gyges_engine.engine import Engine
+from gyges_engine.errors import LimitError
 from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
@@ -43,6 +45,28 @@ class Session:
 
     def set_rules(self, name: str) -> None:
         self._chosen_rules = Rules.parse(name)
+
+    def set_hash(self, megabytes: int) -> None:
+        self._reserve(self.engine.set_hash, self.engine.hash_mb, megabytes)
+
+    def set_threads(self, count: int) -> None:
+        self.reserve_threads(count)
+        self.threads = count
+
+    def reserve_threads(self, count: int) -> None:
+        self._reserve(partial(setattr, self.engine, "threads"), self.engine.threads, count)
+
+    def _reserve(self, apply: Callable[[int], object], old: int, new: int) -> None:
+        """Change a setting and allocate for it now. If the system refuses, the old value stays.
+
+        Left to the next search, the refusal would cost a move.
+        """
+        apply(new)
+        try:
+            self.engine.prepare()
+        except LimitError:
+            apply(old)
+            raise
 
     def game(self) -> Game:
         """Raises if the client's last position was wrong."""

@@ -11,6 +11,7 @@ from typing import Protocol
 from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
+from gyges_engine.kernel.api import KernelError
 from gyges_engine.protocol.server import runtime
 
 FALLBACK_SECONDS = 0.02
@@ -179,6 +180,7 @@ class PerftWork(Work):
 
 
 def _reason(error: Exception) -> str:
-    """On one line. Only bad input has a message that is meant to stand alone."""
-    reason = str(error) if isinstance(error, GygesError) else f"{type(error).__name__}: {error}"
+    """The error on one line, with its type unless its message is written for users."""
+    is_worded = isinstance(error, (GygesError, KernelError))
+    reason = str(error) if is_worded else f"{type(error).__name__}: {error}"
     return " ".join(reason.split()).removesuffix(":")

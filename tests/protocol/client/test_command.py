@@ -87,3 +87,9 @@ def test_a_file_that_may_not_be_run_gets_the_reason(tmp_path):
 def test_the_engine_runs_in_its_folder(tmp_path):
     with EngineProcess(fake_engine.command("--pid-file", "pid"), cwd=tmp_path):
         assert (tmp_path / "pid").exists()
+
+
+def test_a_frozen_program_does_not_start_itself(monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    with pytest.raises(EngineStartError, match="frozen"):
+        EngineProcess("self")

@@ -213,6 +213,23 @@ def test_a_hash_larger_than_memory_is_refused(uci):
     Position.parse().play(best_move(uci.search("go depth 2")))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the limit")
+@pytest.mark.parametrize(
+    "script",
+    [
+        "setoption name Hash value 2048\nisready\ngo depth 3",
+    ],
+)
+def test_what_the_system_will_not_grant_is_refused_and_the_old_value_plays(new_wire, script):
+    wire = new_wire(("sh", "-c", 'ulimit -v 1500000; exec "$@"', "sh", *COMMAND))
+    wire.send(script)
+    wire.process.stdin.close()
+    lines = wire.rest()
+    assert (len(errors(lines)), lines.count("readyok"), wire.process.returncode) == (1, 1, 0)
+    last = reports(lines)[-1]
+    assert (last.get("depth") or last["ply"], last["pv"][0]) == ("3", best_move(lines))
+
+
 def test_every_go_is_answered_once_in_any_order_of_commands():
     commands = [
         *("ugi", "isready", "stop", "ponderhit", "uginewgame", "eval", "d", "query result"),

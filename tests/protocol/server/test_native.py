@@ -281,11 +281,14 @@ def test_help_and_debug():
 def test_wdl_is_shown_when_asked_for(uci):
     lines = uci.search("setoption name uci_showwdl value true", "go nodes 1000")
     for report in reports(lines):
-        assert report["wdl"] == ",".join(map(str, wdl(Score(cp=int(report["cp"])))))
+        if "bound" not in report:
+            assert report["wdl"] == ",".join(map(str, wdl(Score(cp=int(report["cp"])))))
     assert re.search(r" score cp -?\d+ wdl \d+ \d+ \d+ nodes ", lines[0])
     assert reports(uci.search(f"position fen {WIN_IN_3}", "go depth 3"))[-1]["wdl"] == "1000,0,0"
 
 
-def test_a_score_from_an_unfinished_depth_is_a_lower_bound(uci):
-    finished, cut_short = reports(uci.search("position standard moves a1xb1-a1", "go nodes 500"))
+def test_a_score_from_an_unfinished_depth_is_a_lower_bound_without_chances(uci):
+    uci.send("setoption name UCI_ShowWDL value true", "position standard moves a1xb1-a1")
+    finished, cut_short = reports(uci.search("go nodes 500"))
     assert (finished.get("bound"), cut_short["bound"]) == (None, "lower")
+    assert ("wdl" in finished, "wdl" in cut_short) == (True, False)

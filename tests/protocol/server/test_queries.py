@@ -64,6 +64,7 @@ def test_the_lists_are_the_referee_s(uci, game_positions, rules):
         assert uci.query("fen") == text
         for question, expected in ("moves", moves), ("safemoves", safe), ("threats", threats):
             assert listed(uci, question) == set(map(move_name, expected))
+        assert all(uci.query(f"route {move_name(move)}").endswith("goal") for move in threats)
     assert threatened
 
 
@@ -75,6 +76,7 @@ def test_the_lists_are_the_referee_s(uci, game_positions, rules):
         (STANDARD, "C1 x E1 -> C4", "d1 e1"),
         (WIN_IN_1, "a4-goal", "a5-a6-goal"),
         ("startpos", "321123", "none"),
+        (WIN_IN_1.replace(" s", " n"), "a4-goal", "a5-a6-goal"),
     ],
 )
 def test_route(uci, position, move, route):
@@ -98,7 +100,13 @@ def test_every_route_steps_from_the_start_to_the_landing(uci, game_positions):
 
 @pytest.mark.parametrize(
     ("question", "named"),
-    [("route a1-f6", "no route"), ("route", "not a move"), ("weather", "expected"), ("", "fen")],
+    [
+        ("route a1-f6", "no route"),
+        ("route a6-a3", "base line"),
+        ("route", "not a move"),
+        ("weather", "expected"),
+        ("", "fen"),
+    ],
 )
 def test_a_bad_question_is_named_and_answered(uci, question, named):
     error, response = uci.tell(f"query {question}")

@@ -13,6 +13,14 @@ from gyges_engine import Position, __version__
 from gyges_engine.kernel import api
 
 PROBE = (sys.executable, str(Path(__file__).with_name("probe.py")))
+WITHOUT_EXECUTABLE_MEMORY = """
+import ctypes, sys
+PR_SET_MDWE = 65
+if sys.platform != "linux" or ctypes.CDLL(None).prctl(PR_SET_MDWE, 1, 0, 0, 0):
+    sys.exit(77)
+from gyges_engine.protocol.server import main
+main()
+"""
 
 
 def probed(lines):
@@ -87,6 +95,23 @@ def test_stop_does_not_wait_for_the_prover_to_compile(new_wire, tmp_path, go):
     for command in "stop", "go depth 2":
         Position.parse(WIN_IN_11, "helios").play(best_move(wire.search(command)))
     assert not any(cache.glob("*/proof.o"))
+
+
+@pytest.mark.parametrize("script", ["isready", "position standard moves c1-c2\nisready"])
+def test_forbidden_executable_memory_gets_one_line_and_no_readyok(script):
+    api.load("rules", "search")
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_EXECUTABLE_MEMORY],
+        input=script,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=PATIENCE,
+    )
+    if done.returncode == 77:
+        pytest.skip("only Linux 6.3 and newer can forbid it")
+    (said,), (logged,) = done.stdout.splitlines(), done.stderr.splitlines()
+    assert said.removeprefix("info string error: ") == logged.removeprefix("gyges_engine: ")
+    assert ("executable memory" in said, done.returncode) == (True, 1)
 
 
 def test_rules_flag_presets_the_option_in_both_dialects():
