@@ -10,15 +10,19 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.cli.options import RULES_HELP
-from gyges_engine.engine import Engine, Limit
+from gyges_engine.cli.options import RULES_HELP, check_seconds
+from gyges_engine.engine import Engine
 from gyges_engine.engine.skill import FULL_SKILL
-from gyges_engine.errors import GygesError, quoted
+from gyges_engine.errors import FileError, GygesError, quoted
 from gyges_engine.game import Position, Side
 from gyges_engine.kernel import api
-from gyges_engine.terminal import saves
-from gyges_engine.terminal.dialogue import Dialogue, new_record
-from gyges_engine.terminal.session import DEFAULT_SKILL, Session
+from gyges_engine.records import parse_records
+from gyges_engine.store import PlayedGame, Store
+from gyges_engine.store.played_game import DEFAULT_SKILL
+from gyges_engine.terminal import files
+from gyges_engine.terminal.autosave import Autosave
+from gyges_engine.terminal.dialogue import Dialogue
+from gyges_engine.terminal.screen import Screen
 
 
 def command(
@@ -38,8 +42,9 @@ def command(
     ] = None,
     rules: Annotated[str | None, typer.Option(metavar="NAME", help=RULES_HELP)] = None,
     time: Annotated[
-        float, typer.Option(metavar="SECONDS", min=0, help="The most for a move or a hint.")
-    ] = 1.0,
+        float | None,
+        typer.Option(metavar="SECONDS", min=0, help="The most for a move or a hint; 1 if new."),
+    ] = None,
     take_back: Annotated[
         bool | None,
         typer.Option(help="Take back a move that leaves a win (the default), or play to the goal."),
@@ -54,26 +59,41 @@ def command(
 ) -> None:
     """Play against the engine, or another person. Type `help` at the prompt.
 
-    Every game is kept on disk after each move, so leaving at any time loses nothing.
+    Every game is stored after each move, with those of `gyges serve`, so leaving loses nothing.
     """
     if sum(map(bool, (position, load, resume))) > 1:
         raise GygesError("choose one of POSITION, --load and --resume")
     people = None if side is None else _people(side)
-    limit = Limit(time=time)
-    kept = saves.latest_path() if resume else saves.fresh_path()
+    check_seconds(time)
+    store = Store.on_disk()
+    autosave = Autosave(store, Screen())
     api.load("rules")
-    if load or resume:
-        session = Session(saves.load(load or kept, rules))
+    if resume:
+        game = _latest(store, autosave, rules)
+    elif load:
+        game = PlayedGame(files.last_game(load, rules))
     else:
         start = Position.parse(" ".join(position or ["startpos"]), rules or "classic")
-        session = Session(new_record(start))
-    if people or not session.has_players:
-        session.assign_players(people or {session.turn})
-    session.skill = session.skill if skill is None else skill
-    session.take_back = session.take_back if take_back is None else take_back
+        game = PlayedGame.new(start, "gyges play")
+    if people or not game.has_players:
+        game.assign_players(people or {game.turn})
+    if skill is not None:
+        game.skill = skill
+    if time is not None:
+        game.seconds = time
+    if take_back is not None:
+        game.take_back = take_back
     api.load("search")
     _prepare_input()
-    Dialogue(session, Engine(own_book=True, seed=seed), limit, kept).run()
+    Dialogue(game, autosave, store, Engine(own_book=True, seed=seed)).run()
+
+
+def _latest(store: Store, autosave: Autosave, rules: str | None) -> PlayedGame:
+    key = next(iter(store.games.states()), None)
+    if key is None:
+        raise FileError(f"there is no game to resume in {store.folder.path}")
+    game = autosave.open(key)
+    return PlayedGame(next(parse_records(game.record.pgn(), rules))) if rules else game
 
 
 def _people(side: str) -> set[Side]:

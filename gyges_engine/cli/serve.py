@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from platformdirs import user_data_path
 
 from gyges_engine.cli import console
 from gyges_engine.errors import GygesError
@@ -43,8 +42,7 @@ def command(
     from gyges_engine.web.server import Server
 
     resolve_command(engine)  # A mistyped command is refused here, where it was typed.
-    folder = games or user_data_path("gyges_engine", appauthor=False) / "games"
-    server = Server(host, port, engine, folder, watch)
+    server = Server(host, port, engine, games, watch)
     url = f"{server.url}#/watch" if watch else server.url
     print(f"Gygès is at {url} (Ctrl-C stops it)", flush=True)
     for address in server.network_urls():

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import random
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -20,24 +19,27 @@ from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Record
 from gyges_engine.records.pgn_writer import move_number
 from gyges_engine.records.verdict import spelt
-from gyges_engine.terminal import board, saves, texts
+from gyges_engine.store import PlayedGame, Store
+from gyges_engine.terminal import board, files, texts
+from gyges_engine.terminal.autosave import Autosave
 from gyges_engine.terminal.board import Marks
+from gyges_engine.terminal.game_list import show_games
 from gyges_engine.terminal.screen import Screen
-from gyges_engine.terminal.session import Session
 
 _LINES, _MOST_LINES = 3, 20
-
-
-def new_record(start: Position) -> Record:
-    return Record(start, tags={"Event": "gyges play", "Date": f"{date.today():%Y.%m.%d}"})
+_LISTED_GAMES = 20
+_TWO_TURNS = 4
+"""The most plies that `undo` may erase from a stored game. Past that, play goes on in a copy."""
 
 
 class Dialogue:
-    """The game is written to `kept` after every change, so no way of leaving loses it."""
+    """The game is stored after every change, so no way of leaving loses it."""
 
-    def __init__(self, session: Session, engine: Engine, limit: Limit, kept: Path) -> None:
-        self._engine, self._limit, self._screen = engine, limit, Screen()
-        self._begin(session, kept)
+    def __init__(self, game: PlayedGame, autosave: Autosave, store: Store, engine: Engine) -> None:
+        self._store, self._engine, self._screen = store, engine, Screen()
+        self._listed: list[str] = []
+        """The keys of the games that `games` showed last."""
+        self._begin(game, autosave)
         self._commands: dict[str, Callable[[], None]] = {
             "random": lambda: self._play(self._random_setup()),
             "hint": self._hint,
@@ -61,6 +63,8 @@ class Dialogue:
             "save": self._save,
             "save!": lambda name: self._save(name, overwrite=True),
             "load": self._load,
+            "games": self._games,
+            "open": self._open,
         }
 
     def run(self) -> None:
@@ -68,9 +72,9 @@ class Dialogue:
         try:
             self._introduce()
             while True:
-                self._autosave()
-                if not self._session.is_over and self._session.turn not in self._session.people:
-                    self._play(self._choose(self._session.skill)[0])
+                self._autosave.save(self._played)
+                if not self._played.is_over and self._played.turn not in self._played.people:
+                    self._play(self._choose(self._played.skill)[0])
                 elif (line := input(self._prompt()).strip()).lower() in ("quit", "exit", "q"):
                     return
                 elif line:
@@ -80,30 +84,29 @@ class Dialogue:
         finally:
             self._leave()
 
-    def _begin(self, session: Session, kept: Path) -> None:
-        self._session, self._autosave_path = session, kept
-        self._autosaved: Record | None = None
-        self._autosave_failed = False
+    def _begin(self, game: PlayedGame, autosave: Autosave) -> None:
+        self._played, self._autosave = game, autosave
+        self._before_undo: Record | None = None
         self._saved_as: set[Path] = set()
         self._taken_back: Move | None = None
-        self._bottom = Side.SOUTH if Side.SOUTH in session.people else Side.NORTH
+        self._bottom = Side.SOUTH if Side.SOUTH in game.people else Side.NORTH
         self._engine.new_game()
-        session.adjudicate()
+        game.adjudicate()
 
     def _introduce(self) -> None:
-        session = self._session
+        played = self._played
         players = "Two people play"
-        if len(session.people) == 1:
-            players = f"You are {next(iter(session.people))}, against skill {session.skill}"
-        self._screen.say(f"{players}, under {session.record.rules} rules. Type `help` or `rules`.")
+        if len(played.people) == 1:
+            players = f"You are {next(iter(played.people))}, against skill {played.skill}"
+        self._screen.say(f"{players}, under {played.record.rules} rules. Type `help` or `rules`.")
         self._show()
 
     def _prompt(self) -> str:
-        if self._session.is_over:
+        if self._played.is_over:
             return "undo, new, save or quit> "
         example = texts.setup_example(self._position.rules)
         task = f" sets up (such as {example}, or random)" if self._position.in_setup else ""
-        return f"{self._session.turn}{task}> "
+        return f"{self._played.turn}{task}> "
 
     def _execute(self, line: str) -> None:
         word, *rest = line.split(maxsplit=1)
@@ -126,11 +129,15 @@ class Dialogue:
 
     @property
     def _position(self) -> Position:
-        return self._session.record.positions[-1]
+        return self._played.record.positions[-1]
+
+    @property
+    def _limit(self) -> Limit:
+        return Limit(time=self._played.seconds)
 
     def _require_play(self) -> None:
-        if self._session.is_over:
-            raise GygesError(f"the game is over: {self._session.verdict()}")
+        if self._played.is_over:
+            raise GygesError(f"the game is over: {self._played.result_text()}")
 
     def _try(self, line: str) -> None:
         """Play a person's move, unless rule 7 takes it back."""
@@ -141,7 +148,7 @@ class Dialogue:
         move = self._position.parse_move(words[0] if len(words) == 1 else line)
         after = self._position.play(move)
         win = _goal(after)
-        if not (win and self._session.take_back):
+        if not (win and self._played.take_back):
             self._play(move)
             return
         self._draw(after, Marks.of(after, win))
@@ -158,9 +165,9 @@ class Dialogue:
 
     def _win_left_by_engine(self) -> Move | None:
         """A goal that the engine's last move allows, if rule 7 lets it take that back."""
-        session = self._session
-        engine_moved = session.record.moves and session.turn.opponent not in session.people
-        if engine_moved and session.take_back and not session.is_over:
+        played = self._played
+        engine_moved = played.record.moves and played.turn.opponent not in played.people
+        if engine_moved and played.take_back and not played.is_over:
             return _goal(self._position)
         return None
 
@@ -168,8 +175,8 @@ class Dialogue:
         self._require_play()
         if not self._win_left_by_engine():
             raise GygesError("the engine has no careless move to take back")
-        self._session.rewind(len(self._session.record.moves) - 1)
-        self._play(self._choose(self._session.skill, self._position.safe_moves())[0])
+        self._played.rewind(len(self._played.record.moves) - 1)
+        self._play(self._choose(self._played.skill, self._position.safe_moves())[0])
 
     def _random_setup(self) -> Move:
         self._require_play()
@@ -180,20 +187,20 @@ class Dialogue:
 
     def _play(self, move: Move) -> None:
         before = self._position
-        self._session.play(move)
-        self._taken_back = None
-        self._autosave()
+        self._played.play(move)
+        self._taken_back = self._before_undo = None
+        self._autosave.save(self._played)
         if before.in_setup:
             self._screen.say(f"{before.turn} sets up {move}.")
         else:
             self._screen.say(f"{before.turn} plays {move}: {board.spell_route(before, move)}")
-        if self._session.is_over or self._session.turn in self._session.people:
+        if self._played.is_over or self._played.turn in self._played.people:
             self._show()
 
     def _choose(self, skill: int, among: list[Move] | None = None) -> tuple[Move, str]:
         """The engine's move at that level, and its score."""
         self._engine.skill = skill
-        line = self._engine.analyse(self._session.game, self._limit, root_moves=among).lines[0]
+        line = self._engine.analyse(self._played.game, self._limit, root_moves=among).lines[0]
         return line.pv[0], line.text
 
     def _hint(self) -> None:
@@ -207,7 +214,7 @@ class Dialogue:
         """Unlike a hint, this looks at a game that was resigned too."""
         if count not in ("", *map(str, range(1, _MOST_LINES + 1))):
             raise GygesError(f"`analyse` takes a number of lines from 1 to {_MOST_LINES}")
-        game = self._session.game
+        game = self._played.game
         if game.outcome():
             self._require_play()
         self._engine.skill = FULL_SKILL
@@ -240,77 +247,76 @@ class Dialogue:
             self._screen.say(f"{square_name(start)}: {' '.join(names)}")
 
     def _undo(self) -> None:
-        self._session.undo()
-        self._taken_back = None
+        earlier, was_over = self._before_undo or self._played.record, self._played.is_over
+        self._played.undo()
+        self._before_undo, self._taken_back = earlier, None
+        if was_over or len(earlier.moves) - len(self._played.record.moves) > _TWO_TURNS:
+            self._autosave.branch(earlier)
+            self._before_undo = None
         self._show()
 
     def _resign(self) -> None:
         self._require_play()
-        self._session.resign()
-        self._screen.say(self._session.verdict(), "bold")
+        self._played.resign()
+        self._screen.say(self._played.result_text(), "bold")
 
     def _skill(self, level: str) -> None:
         if level not in map(str, range(FULL_SKILL + 1)):
-            now = self._session.skill
+            now = self._played.skill
             raise GygesError(f"`skill` takes a level from 0 to {FULL_SKILL}; it is now {now}")
-        self._session.skill = int(level)
+        self._played.skill = int(level)
         self._screen.say(f"The engine plays at skill {level}.")
 
     def _new(self) -> None:
-        self._switch(new_record(Position.parse("startpos", self._session.record.rules)))
+        start = Position.parse("startpos", self._played.record.rules)
+        self._switch(PlayedGame.new(start, "gyges play"), Autosave(self._store, self._screen))
 
     def _load(self, name: str) -> None:
-        self._switch(saves.load(_path("load", name)))
+        record = files.last_game(files.typed_path("load", name))
+        self._switch(PlayedGame(record), Autosave(self._store, self._screen))
 
-    def _switch(self, record: Record) -> None:
-        """A record that does not say who plays it is played as this game was."""
-        old, new = self._session, Session(record)
-        if not new.has_players:
-            new.assign_players(old.people)
-            new.skill, new.take_back = old.skill, old.take_back
-        self._report_autosave()
-        self._begin(new, saves.fresh_path())
+    def _games(self, count: str) -> None:
+        if count and not re.fullmatch("[1-9][0-9]{0,8}", count):
+            raise GygesError("`games` takes the number of games to list")
+        self._listed = show_games(self._screen, self._store, int(count or _LISTED_GAMES))
+
+    def _open(self, number: str) -> None:
+        keys = {str(place): key for place, key in enumerate(self._listed, start=1)}
+        if number not in keys:
+            raise GygesError("`open` takes the number of a game that `games` has listed")
+        autosave = Autosave(self._store, self._screen)
+        self._switch(autosave.open(keys[number]), autosave)
+
+    def _switch(self, game: PlayedGame, autosave: Autosave) -> None:
+        """A record that does not say who plays it is played as the present game is."""
+        old = self._played
+        if not game.has_players:
+            game.assign_players(old.people)
+            game.skill, game.seconds, game.take_back = old.skill, old.seconds, old.take_back
+        self._autosave.report(old)
+        self._begin(game, autosave)
         self._introduce()
 
     def _save(self, name: str, overwrite: bool = False) -> None:
-        path = _path("save", name)
+        path = files.typed_path("save", name)
         if os.path.lexists(path) and not (overwrite or path in self._saved_as):
             raise FileError(f"{path} exists: `save! {name}` overwrites it")
-        saves.save(self._session.record, path)
+        files.save(self._played.record, path)
         self._saved_as.add(path)
         self._screen.say(f"Saved to {path}.")
 
-    def _autosave(self) -> None:
-        record = self._session.record
-        if record is self._autosaved or not (record.moves or self._autosaved):
-            return
-        try:
-            saves.save(record, self._autosave_path)
-            self._autosaved, self._autosave_failed = record, False
-        except FileError as error:
-            if not self._autosave_failed:
-                self._screen.say(f"{error}. Use `save FILE` to keep this game.", "red")
-            self._autosave_failed = True
-
     def _leave(self) -> None:
-        self._autosave()
+        self._autosave.save(self._played)
         self._screen.say()
-        self._report_autosave()
-        if self._autosaved and not self._autosave_failed and not self._session.is_over:
+        if self._autosave.report(self._played) and not self._played.is_over:
             self._screen.say("`gyges play --resume` goes on with it.")
-
-    def _report_autosave(self) -> None:
-        if self._autosave_failed:
-            self._print(self._session.record.pgn())
-        elif self._autosaved:
-            self._screen.say(f"The game is kept in {self._autosave_path}")
 
     def _flip(self) -> None:
         self._bottom = self._bottom.opponent
         self._show()
 
     def _history(self) -> None:
-        record = self._session.record
+        record = self._played.record
         for ply, move in enumerate(record.moves, start=1):
             self._screen.say(f"{move_number(record.start.turn, ply):<6}{move}")
         if not record.moves:
@@ -318,20 +324,20 @@ class Dialogue:
 
     def _show(self) -> None:
         """The board with the last move on it."""
-        record = self._session.record
+        record = self._played.record
         marks = Marks.of(record.positions[-2], record.moves[-1]) if record.moves else Marks()
         self._draw(self._position, marks)
-        if self._session.is_over:
-            self._screen.say(self._session.verdict(), "bold")
+        if self._played.is_over:
+            self._screen.say(self._played.result_text(), "bold")
         elif win := self._win_left_by_engine():
             route = board.spell_route(self._position, win)
             self._screen.say(f"You can win by {route}.", "bold")
             self._screen.say(f"Play {win}, or type `spare` to let the engine take its move back.")
-        elif not self._position.in_setup and self._session.take_back:
+        elif not self._position.in_setup and self._played.take_back:
             self._warn_of_a_threat()
 
     def _warn_of_a_threat(self) -> None:
-        passed = replace(self._position, turn=self._session.turn.opponent)
+        passed = replace(self._position, turn=self._played.turn.opponent)
         if threat := _goal(passed):
             self._screen.say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
 
@@ -349,13 +355,3 @@ def _goal(position: Position) -> Move | None:
     if position.in_setup:
         return None
     return next((move for move in position.legal_moves() if move.is_goal), None)
-
-
-def _path(command: str, name: str) -> Path:
-    """No shell has read the name, so its quotes and `~` are still there."""
-    path = Path(name.strip("\"'"))
-    if not path.name:
-        raise GygesError(f"`{command}` needs a file's name, as in `{command} game.pgn`")
-    with contextlib.suppress(RuntimeError, ValueError):
-        path = path.expanduser()
-    return path

@@ -17,6 +17,8 @@ board, flip      show the board; turn it round
 history          list the moves so far
 save FILE        write the game as PGN; `save! FILE` overwrites
 load FILE        go on with the last game of a file
+games [N]        list your latest games, from the browser too
+open N           go on with a game of that list
 rules, help, quit"""
 
 

@@ -17,12 +17,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from gyges_engine.store import Store
 from gyges_engine.web.engines import Engines
 from gyges_engine.web.guard import Guard
+from gyges_engine.web.library import Library
 from gyges_engine.web.limits import MAX_TABS
 from gyges_engine.web.questions import Handler, handlers
 from gyges_engine.web.schema import Json
-from gyges_engine.web.store import Library
 from gyges_engine.web.tab import Tab
 from gyges_engine.web.watch import Watcher
 
@@ -32,16 +33,16 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(
-    engine: str | Sequence[str], games: Path, watch: Path | None, host: str, token: str | None
+    engine: str | Sequence[str], store: Store, watch: Path | None, host: str, token: str | None
 ) -> Starlette:
-    """An application that drives `engine`, stores games in `games`, and is served on `host`.
+    """An application that drives `engine`, keeps games in `store`, and is served on `host`.
 
     It shows the match in the folder `watch`, and answers only those who give `token`, if any.
     """
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines = Engines(engine)
-    sockets = _SocketHandler(handlers(engines, Library(games), Watcher(watch)))
+    sockets = _SocketHandler(handlers(engines, Library(store), Watcher(watch)))
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

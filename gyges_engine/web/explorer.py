@@ -7,8 +7,8 @@ from collections.abc import Hashable
 
 from gyges_engine.analysis import Explorer, book_moves
 from gyges_engine.web.games import read_game
+from gyges_engine.web.library import Library
 from gyges_engine.web.schema import GameFields, Json
-from gyges_engine.web.store import Library
 from gyges_engine.web.verdicts import write_book_move
 
 

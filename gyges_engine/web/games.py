@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
 
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Outcome, Position, Rules, Side
@@ -20,12 +19,14 @@ from gyges_engine.web.limits import MAX_PLIES
 from gyges_engine.web.routes import route_of, spelt_out, winning_routes
 from gyges_engine.web.schema import GameFields, Json, ShownGame
 
-G = TypeVar("G", bound=GameFields)
+
+def check_length(plies: int) -> None:
+    if plies > MAX_PLIES:
+        raise LimitError(f"a game in the browser may have at most {MAX_PLIES:,} plies")
 
 
 def written_moves(fields: GameFields) -> list[WrittenMove]:
-    if len(fields.moves) > MAX_PLIES:
-        raise LimitError(f"a game in the browser may have at most {MAX_PLIES:,} plies")
+    check_length(len(fields.moves))
     return list(map(read_move, fields.moves))
 
 
@@ -39,10 +40,9 @@ def read_game(fields: GameFields, rules: Rules | None = None) -> Record:
     return Record(start, tuple(replay.moves))
 
 
-def legal_part(fields: G, rules: Rules | None = None) -> tuple[G, str | None]:
+def _legal_part(fields: ShownGame, rules: Rules) -> tuple[ShownGame, str | None]:
     """The game up to its first move that cannot be played, and what is wrong with that one."""
-    start = fields.start_position()
-    replay = Replay(start.with_rules(rules or start.rules))
+    replay = Replay(fields.start_position().with_rules(rules))
     for ply, text in enumerate(fields.moves):
         try:
             replay.push(read_move(text))
@@ -87,7 +87,7 @@ def describe(question: ShownGame) -> Json:
 def _salvaged(question: ShownGame) -> tuple[ShownGame, str | None]:
     own = Rules.parse(question.rules)
     others = [rules.with_options(*own.options) for rules in Rules.ALL if question.any_rules]
-    parts = (legal_part(question, rules) for rules in (own, *others))
+    parts = (_legal_part(question, rules) for rules in (own, *others))
     return max(parts, key=lambda part: len(part[0].moves))
 
 

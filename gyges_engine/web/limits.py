@@ -21,11 +21,8 @@ MAX_PLIES = 1000
 MAX_NODES = 5000
 """Moves of one study, with all its variations."""
 
-MAX_SEARCH_SECONDS = 60
-"""The length of one search. Analysis takes all of it."""
-
-MAX_STORED_GAMES = 10_000
-"""Played games, and as many studies. Past that, a new one is refused, and no old one lost."""
+MIN_SEARCH_SECONDS, MAX_SEARCH_SECONDS = 0.01, 60
+"""The length of one search. Analysis takes the longest."""
 
 LISTED_GAMES = 100
 """Games and studies that the page lists at a time."""

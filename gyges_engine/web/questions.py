@@ -18,6 +18,7 @@ from gyges_engine.validation import validate
 from gyges_engine.web import exchange, games, puzzles, routes, searches
 from gyges_engine.web.engines import Engines, Request
 from gyges_engine.web.explorer import LibraryExplorer
+from gyges_engine.web.library import Library
 from gyges_engine.web.limits import MAX_UPLOAD_BYTES
 from gyges_engine.web.schema import (
     EngineTurn,
@@ -26,8 +27,9 @@ from gyges_engine.web.schema import (
     GameToStore,
     Json,
     Key,
-    Listing,
+    ListRequest,
     Piece,
+    PlayedFields,
     ReviewedGame,
     RuleSet,
     ShownGame,
@@ -36,7 +38,6 @@ from gyges_engine.web.schema import (
     StudyToStore,
     Upload,
 )
-from gyges_engine.web.store import Library
 from gyges_engine.web.studies import Study
 from gyges_engine.web.watch import Watched, Watcher
 
@@ -84,10 +85,11 @@ def handlers(engines: Engines, library: Library, watcher: Watcher) -> dict[str, 
         "check study": plain(StudyFields, lambda question: Study.read(question) and None),
         "save game": plain(GameToStore, library.save_game),
         "save study": plain(StudyToStore, library.save_study),
+        "game as study": plain(PlayedFields, library.game_as_study),
         "load": plain(Key, library.load),
         "delete": plain(Key, library.delete),
-        "saved": plain(Listing, library.latest),
-        "solved": plain(Solved, library.solved),
+        "saved": plain(ListRequest, library.latest),
+        "solved": plain(Solved, lambda question: library.store.solved_puzzles(question.puzzles)),
         "explore": plain(GameFields, LibraryExplorer(library).explore, Lane.EXPLORER),
         "puzzles": plain(RuleSet, puzzles.listing),
         "watching": plain(Fields, lambda _: watcher.folder is not None),

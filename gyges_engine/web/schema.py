@@ -1,22 +1,19 @@
-"""The fields of each question that a page may ask, and of the stored files."""
+"""The fields of each question that a page may ask."""
 
-import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 from pydantic.alias_generators import to_camel
 
-from gyges_engine.errors import GygesError
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SQUARES
 from gyges_engine.records.record import RESULTS
 from gyges_engine.validation import Finite, between, expecting, one_of
-from gyges_engine.web.limits import MAX_SEARCH_SECONDS, MAX_STORED_GAMES
+from gyges_engine.web.limits import MAX_SEARCH_SECONDS, MIN_SEARCH_SECONDS
 
 Json = dict[str, Any]
 
 FULL_STRENGTH = 20
-_SHORTEST_SEARCH_SECONDS = 0.01
 
 
 def _are_squares(squares: list[int]) -> bool:
@@ -35,7 +32,7 @@ Player = Annotated[Side, expecting("south, north or null")]
 Level = Annotated[Finite, between(0, FULL_STRENGTH)]
 Seconds = Annotated[
     Finite,
-    between(_SHORTEST_SEARCH_SECONDS, MAX_SEARCH_SECONDS),
+    between(MIN_SEARCH_SECONDS, MAX_SEARCH_SECONDS),
     Field(default=None, validate_default=True),  # Left out, it is refused with its range.
 ]
 Bounces = Annotated[
@@ -53,16 +50,6 @@ Tags = Annotated[
         "an object, in which a tag has a word for its name and text for its value", _are_tags
     ),
 ]
-
-
-def parse_object(text: str | bytes) -> Json:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        raise GygesError("it is not JSON") from None
-    if not isinstance(value, dict):
-        raise GygesError("it is not a JSON object")
-    return value
 
 
 class Fields(BaseModel):
@@ -174,13 +161,15 @@ class EngineTurn(EngineGame):
     """It follows a move that was taken back, and must leave no win."""
 
 
-class PlayedGame(EngineGame):
+class PlayedFields(EngineGame):
+    key: Text
+    copy_of: Text = ""
+    """The key of the game from which this one has branched."""
     engine_side: Player | None = None
-    resigned: Player | None = None
-
-
-class StoredGame(PlayedGame):
-    result: Result
+    engine_name: Text = "Engine"
+    take_back: Switch = True
+    ending: Ending | None = None
+    """It is needed only where the moves do not end the game."""
 
 
 class Key(Fields):
@@ -195,7 +184,7 @@ class Revision(Fields):
     """The revisions that the page has seen or sent. An empty one stands for no file."""
 
 
-class GameToStore(PlayedGame, Revision):
+class GameToStore(PlayedFields, Revision):
     pass
 
 
@@ -203,20 +192,11 @@ class StudyToStore(StudyFields, Revision):
     pass
 
 
-class Listing(Fields):
+class ListRequest(Fields):
     kind: Kind | None = None
-    pages: Annotated[StrictInt, Field(ge=1, le=MAX_STORED_GAMES)] = 1
+    pages: Annotated[StrictInt, Field(ge=1, le=10**6)] = 1
 
 
 class Solved(Fields):
     puzzles: Texts = []
     """Each as its rule set, a space and its position."""
-
-
-class Versioned(Fields):
-    version: Integer
-
-
-class Stamped(Fields):
-    updated: Text
-    revision: Text = ""

@@ -11,6 +11,7 @@ import psutil
 import uvicorn
 
 from gyges_engine.errors import GygesError
+from gyges_engine.store import Store
 from gyges_engine.web.app import create_app
 from gyges_engine.web.guard import is_loopback, token_for
 from gyges_engine.web.limits import MAX_MESSAGE_BYTES
@@ -30,16 +31,16 @@ class Server:
         host: str,
         port: int,
         engine: str | Sequence[str],
-        games: Path,
+        games: Path | None,
         watch: Path | None = None,
     ) -> None:
         self._listener = _listen(host, port)
-        self._host = host
-        self._token = None if is_loopback(host) else token_for(games)
+        self._host, store = host, Store.on_disk(games)
+        self._token = None if is_loopback(host) else token_for(store.folder.path)
         self.port: int = self._listener.getsockname()[1]
         self.url = self._url("localhost" if host in _EVERYWHERE else host)
         config = uvicorn.Config(
-            create_app(engine, games, watch, host, self._token),
+            create_app(engine, store, watch, host, self._token),
             log_level="warning",
             proxy_headers=False,
             ws_max_size=MAX_MESSAGE_BYTES,

@@ -16,8 +16,8 @@ from gyges_engine.game.move import read_move
 from gyges_engine.records import Node, Record, Verdict
 from gyges_engine.records.record import UNFINISHED, WIN_FOR
 from gyges_engine.records.tags import is_known
-from gyges_engine.web.games import write_game
-from gyges_engine.web.limits import MAX_NODES, MAX_PLIES
+from gyges_engine.web.games import check_length, write_game
+from gyges_engine.web.limits import MAX_NODES
 from gyges_engine.web.routes import spelt_out
 from gyges_engine.web.schema import Ending, Json, NodeFields, StudyFields
 from gyges_engine.web.verdicts import explain
@@ -94,8 +94,7 @@ class Study:
     def _add(self, number: int, entry: _Entry) -> None:
         if number in self._entries:
             raise GygesError(f"two nodes have the id {number}")
-        if entry.node.ply > MAX_PLIES:
-            raise LimitError(f"a game in the browser may have at most {MAX_PLIES:,} plies")
+        check_length(entry.node.ply)
         if len(self._entries) > MAX_NODES:
             raise LimitError(f"a study may have at most {MAX_NODES:,} moves")
         self._entries[number] = entry

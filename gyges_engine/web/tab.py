@@ -8,16 +8,12 @@ import threading
 from collections.abc import Callable, Mapping
 
 from gyges_engine.errors import GygesError, LimitError, quoted
+from gyges_engine.store.json_files import parse_object
 from gyges_engine.validation import validate
 from gyges_engine.web.engines import Cancelled, Request
 from gyges_engine.web.limits import MAX_WAITING_QUESTIONS
 from gyges_engine.web.questions import Handler, Lane
-from gyges_engine.web.schema import (
-    Json,
-    Numbered,
-    Question,
-    parse_object,
-)
+from gyges_engine.web.schema import Json, Numbered, Question
 
 _Jobs = queue.SimpleQueue[Callable[[], None] | None]
 

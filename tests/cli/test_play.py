@@ -4,7 +4,8 @@ import pytest
 
 from gyges_engine import Engine, Position, Rules
 from gyges_engine.records import read_records
-from gyges_engine.terminal import saves, texts
+from gyges_engine.store import Index, Store
+from gyges_engine.terminal import texts
 
 # North's c6xa6-e2 would leave South c1-goal.
 RISKY = "301221/000000/000300/000000/000000/113232 n"
@@ -25,8 +26,14 @@ def play(gyges, tmp_path, monkeypatch):
     return run
 
 
+def stored():
+    """The latest first."""
+    games = Index(Store.on_disk().games, lambda stored: stored.content.record)
+    return [record for _, record in games.newest()]
+
+
 def kept():
-    return saves.load(saves.latest_path())
+    return stored()[0]
 
 
 def kept_moves():
@@ -40,7 +47,7 @@ def test_the_engine_answers_and_a_game_resumes_with_its_settings(play):
     out = play("history", "--resume").out
     assert out.startswith("You are North, against skill 2, under modern rules.")
     assert f"2.    {before[2]}" in out
-    assert len(list(saves.games_folder().iterdir())) == 1
+    assert len(stored()) == 1
 
 
 def test_undo_goes_back_to_the_persons_turn(play):
@@ -52,6 +59,7 @@ def test_undo_goes_back_to_the_persons_turn(play):
 def test_bad_input_changes_nothing(play):
     lines = [b"a1-a2", b"hnit", b"\xff\x1b[2J", b"skill 99", b"save", b"save a\0b", b"load none"]
     lines += [b"moves z9", b"moves a4", b"insist", b"random", b"undo it", b"save games"]
+    lines += [b"games x", b"open 1"]
     run = play(b"\n".join([b"c1-c2", *lines, b"c6-c5"]), "standard", *TWO)
     assert (run.status, run.err, kept_moves()) == (0, "", ["c1-c2", "c6-c5"])
     assert "try `hint`" in run.out
@@ -101,8 +109,49 @@ def test_save_load_and_new_lose_no_game(play, tmp_path):
     out = play('321123,save "a b.pgn",load a b.pgn,321123,save! a b.pgn,new,112233', *TWO).out
     assert "exists: `save!" in out
     assert list(map(str, next(read_records("a b.pgn")).moves)) == ["123321", "321123"]
-    games = [saves.load(path) for path in sorted(saves.games_folder().iterdir())]
-    assert [str(game.moves[0]) for game in games] == ["321123", "123321", "112233"]
+    assert [str(game.moves[0]) for game in stored()] == ["112233", "123321", "321123"]
+
+
+def test_a_listed_game_is_opened_and_continued(play):
+    play("c1-c2", "standard", *TWO)
+    play("a1-a4,resign", "standard", *TWO, "--rules", "modern")
+    out = play("games 1,games,open 2,c6-c5", *TWO).out
+    assert out.count("two people       modern   ply 1    South wins (resignation).") == 2
+    assert out.count("There are older games") == 1
+    assert (kept_moves(), len(stored())) == (["c1-c2", "c6-c5"], 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plies"), [("undo," * 4, [1]), ("undo," * 5, [5]), ("resign,undo,undo", [4, 5])]
+)
+def test_undo_erases_neither_a_finished_game_nor_more_than_two_turns(play, typed, plies):
+    play(f"c1-c2,c6-c5,d1-d2,d6-d5,b1-b3,{typed}", "standard", *TWO)
+    assert [len(game.moves) for game in stored()] == plies
+
+
+@pytest.mark.parametrize(("change", "count"), [("changed", 2), ("deleted", 1)])
+def test_what_is_changed_elsewhere_is_not_written_over(play, monkeypatch, change, count):
+    def typed():
+        yield "c1-c2"
+        games = Store.on_disk().games
+        (key,) = games.states()
+        theirs = games.load(key)
+        theirs.content.resign()
+        games.save(key, theirs.content, "theirs", [theirs.revision])
+        if change == "deleted":
+            games.delete(key)
+        yield from ("c6-c5", "quit")
+
+    lines = typed()
+    monkeypatch.setattr("builtins.input", lambda _: next(lines))
+    assert f"was {change} elsewhere" in play("", "standard", *TWO).out
+    assert sorted(len(game.moves) for game in stored()) == [1, 2][-count:]
+
+
+def test_a_damaged_game_is_not_passed_over_when_resuming(play, tmp_path):
+    play("c1-c2", "standard", *TWO)
+    (tmp_path / "games" / "last.pgn").write_text("321123 321123 a1-a6", encoding="utf-8")
+    assert "last.pgn cannot be read" in play("", "--resume").refusal()
 
 
 def test_ctrl_c_keeps_the_game(play, monkeypatch):
@@ -118,7 +167,7 @@ def test_ctrl_c_keeps_the_game(play, monkeypatch):
 def test_a_game_that_cannot_be_kept_is_printed(play, tmp_path):
     (tmp_path / "games").touch()
     out = play("321123,321123", *TWO).out
-    assert out.count("cannot write") == 1
+    assert out.count("could not be stored") == 1
     assert "1. 321123 321123 *" in out
 
 
@@ -127,7 +176,7 @@ def test_looking_around(play):
     manual = texts.help_text(Rules.CLASSIC), texts.rules_text(Rules.CLASSIC)
     for text in ["a1: a4 xb1 b3 c2", " f  e  d  c  b  a", *manual, "skill 7"]:
         assert text in out
-    assert not saves.games_folder().exists()
+    assert stored() == []
 
 
 @pytest.mark.parametrize(

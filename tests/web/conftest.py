@@ -15,8 +15,10 @@ from processes import PATIENCE
 from gyges_engine.analysis.puzzles import Puzzle
 from gyges_engine.game import Move, Position, Rules, parse_square
 from gyges_engine.records import parse_records
+from gyges_engine.store import Index, Store
 
-STORED = Path(__file__).parent / "data" / "0123456789abcdef.json"
+SAMPLES = Path(__file__).parents[1] / "store" / "data"
+STORED = SAMPLES / "0123456789abcdef.json"
 
 # The shell has no windows to draw, and is much the quickest.
 _CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
@@ -132,19 +134,26 @@ class Site:
     def is_running(self):
         return self._server is not None
 
-    def restart(self):
-        self.stop()
-        self.start(port=self.port)
+    def copy_samples(self, pattern):
+        """Files that earlier releases wrote."""
+        for path in SAMPLES.glob(pattern):
+            (self.games / path.relative_to(SAMPLES)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, self.games / path.relative_to(SAMPLES))
 
     def keep(self, moves, **terms):
-        """Write a played game as the first release did, and return the link to it."""
+        """Write a played game as version 0.1 did, and return the link to it."""
         game = json.loads(STORED.read_text(encoding="utf-8")) | {"moves": moves, **terms}
         self.games.mkdir(exist_ok=True)
         (self.games / STORED.name).write_text(json.dumps(game), encoding="utf-8")
+        (self.games / f"{STORED.stem}.pgn").unlink(missing_ok=True)
         return f"#/play?game={STORED.stem}"
 
-    def stored(self, folder=""):
-        files = (self.games / folder).glob("????????????????.json")
+    def played(self):
+        games = Index(Store.on_disk(self.games).games, lambda stored: stored.content.record)
+        return dict(games.newest())
+
+    def studies(self):
+        files = (self.games / "studies").glob("*.json")
         return {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
 
     def connect(self, name="127.0.0.1", query="", **options):

@@ -116,5 +116,5 @@ def test_a_variation_is_entered_stored_and_reviewed(firefox, site):
     firefox.press(".tools .tool:nth-child(2)")
     wait_until(lambda: firefox.texts(".tally b") == ["South", "North"])
     assert firefox.texts(".moves button") == moves
-    assert len(site.stored("studies")) == 1
+    assert len(site.studies()) == 1
     assert firefox.errors == []

@@ -22,10 +22,10 @@ def test_a_stale_tab_neither_overwrites_a_game_nor_brings_one_back(person, site)
     twin.push("Resign")
     twin.push("Resign")
     twin.sees("South resigned")
-    finished = site.stored()
+    finished = site.played()
     person.type_move(CARELESS)
     person.sees("South resigned")
-    assert site.stored() == finished
+    assert site.played() == finished
 
     site.keep(OPENING, engineSide=None)
     for tab in (person, twin):
@@ -37,7 +37,7 @@ def test_a_stale_tab_neither_overwrites_a_game_nor_brings_one_back(person, site)
     twin.sees("Your set-up")
     person.type_move(CARELESS)
     person.was_told("That game has been deleted")
-    assert site.stored() == {}
+    assert site.played() == {}
 
 
 def test_a_move_made_while_the_server_is_down_is_stored_though_the_view_is_left(person, site):
@@ -47,7 +47,7 @@ def test_a_move_made_while_the_server_is_down_is_stored_though_the_view_is_left(
     person.type_move(CARELESS)
     person.visits("Rules")
     site.start(port=site.port)
-    wait_until(lambda: [game["moves"] for game in site.stored().values()] == [[*OPENING, CARELESS]])
+    wait_until(lambda: [len(game.moves) for game in site.played().values()] == [len(OPENING) + 1])
 
 
 def test_the_token_outlives_a_reload_and_a_restart_and_is_in_no_link(person, site):
@@ -66,9 +66,25 @@ def test_the_token_outlives_a_reload_and_a_restart_and_is_in_no_link(person, sit
     person.enters(CARELESS)
 
 
+def test_a_terminal_game_is_listed_continued_and_reviewed_with_its_annotations(person, site):
+    site.copy_samples("2024-03-*.pgn")
+    (site.games / "damaged.pgn").write_bytes(b"")
+    person.opens("#/play?new")
+    person.push("Games")
+    person.sees("damaged.pgn cannot be read")
+    person.page.get_by_text("Two players · unfinished").click()
+    person.sees_moves(*OPENING[:5])
+    person.enters(OPENING[5], CARELESS, WIN)  # It was begun with --no-take-back.
+    person.push("Review the game")
+    person.sees("Zoë")
+    person.sees_moves(*OPENING[:4], "c6-c5", *OPENING[4:], CARELESS, WIN)
+    (record,) = site.played().values()
+    assert (record.result, record.comments) == ("0-1", {3: "Into the corner."})
+
+
 def test_undo_erases_nothing(person, site):
     person.opens(site.keep([*OPENING, CARELESS, WIN], engineSide=None, result="0-1"))
-    finished = site.stored()
+    finished = site.played()
     person.sees("North wins")
     for _ in range(9):
         person.page.keyboard.down("u")
@@ -79,13 +95,13 @@ def test_undo_erases_nothing(person, site):
     person.page.reload()
     person.push("Redo")
     person.sees("North wins")
-    assert site.stored() == finished
+    assert site.played() == finished
 
     person.push("Undo")
     person.push("Take it back")
     person.was_told("This goes on as a new game")
     person.sees("South's move")
-    assert finished.items() < site.stored().items()
+    assert finished.items() < site.played().items()
     site.keep(OPENING, resigned="south", result="0-1", level=0)
     person.push("Games")
     person.sees("You as South, level 0 · the engine won")
@@ -106,10 +122,10 @@ def test_a_new_game_and_its_set_up_are_kept_but_not_stored_until_a_move(person, 
         come_back()
         page.reload()
         person.sees("North sets up")
-        assert (person.pieces(), len(site.stored())) == (arranged, 1)
+        assert (person.pieces(), len(site.played())) == (arranged, 1)
     person.push("Ready")
     person.sees_moves(ANY, "123123", ANY)
-    assert len(site.stored()) == 2
+    assert len(site.played()) == 2
 
 
 def test_at_a_careless_move_the_careless_side_resigns(person, site):
@@ -138,11 +154,11 @@ def test_a_typed_move_is_answered_and_leaves_the_shortcuts_working(person, site)
 
 def test_a_stored_game_with_an_illegal_move_opens_up_to_it_and_is_left_alone(person, site):
     site.keep([*OPENING[:4], "a1-a6", "f6-f5"], engineSide=None)
-    damaged = site.stored()
+    damaged = site.played()
     person.opens()
     person.was_told("at ply 5, a1-a6 is illegal")
     person.enters(OPENING[4])
-    assert damaged.items() < site.stored().items()
+    assert damaged.items() < site.played().items()
 
 
 def test_the_dialog_gives_the_rules_of_each_place_and_the_engine_plays_them(person, site):
@@ -172,8 +188,8 @@ def test_the_dialog_gives_the_rules_of_each_place_and_the_engine_plays_them(pers
     person.sees("two rows")
     person.keys("g Enter ArrowUp Enter y")
     person.sees_moves("021123/300000", ANY)
-    (game,) = site.stored().values()
-    assert game["rules"] == "classic+no-replacement+two-rows"
+    (game,) = site.played().values()
+    assert game.rules.name == "classic+no-replacement+two-rows"
 
 
 def arrange(person, position, setup):

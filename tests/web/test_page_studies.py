@@ -1,6 +1,5 @@
 """Analyse, Review and clicking a game in: one tree, of which nothing is lost."""
 
-import shutil
 import threading
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from gyges_engine.web import searches
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-DATA = Path(__file__).parent / "data"
 SAMPLE = "#/analyse?study=fedcba9876543210"
 GAME = f'[White "Ada"] {{Before.}} {" ".join(OPENING[:5])} {{Five.}} {OPENING[5]}! {{Six.}} 0-1'
 OTHER = "c6-c5"
@@ -131,11 +129,11 @@ def test_the_games_own_move_is_no_variation_however_it_bounces(person, site):
     person.click("a5")
     person.sees("North to move")
     person.sees_moves(*OPENING)
-    assert site.stored("studies") == {}
+    assert site.studies() == {}
 
 
 def test_a_stale_tab_catches_up_or_saves_a_copy(person, site):
-    shutil.copytree(DATA, site.games)
+    site.copy_samples("studies/*")
     person.opens(f"{SAMPLE}&node=9")
     twin = person.in_new_tab()
     twin.push("Delete from here")
@@ -145,14 +143,14 @@ def test_a_stale_tab_catches_up_or_saves_a_copy(person, site):
 
     twin.push("Undo")
     twin.settles()
-    (theirs,) = site.stored("studies").values()
+    (theirs,) = site.studies().values()
     person.push("Delete from here")
     person.was_told("changed in another tab, so yours is saved as a copy")
     person.settles()
     person.page.reload()
     person.sees_moves(*OPENING[:2])
-    assert len(site.stored("studies")) == 2
-    assert theirs in site.stored("studies").values()
+    assert len(site.studies()) == 2
+    assert theirs in site.studies().values()
 
 
 def test_a_change_that_cannot_be_stored_is_kept_until_it_can(person, site):
@@ -165,7 +163,7 @@ def test_a_change_that_cannot_be_stored_is_kept_until_it_can(person, site):
     person.page.reload()
     person.sees_moves("a1-b3")
     person.settles()
-    assert len(site.stored("studies")) == 1
+    assert len(site.studies()) == 1
 
 
 def test_a_link_is_read_past_its_punctuation_and_up_to_a_fault(person, site):
@@ -202,7 +200,7 @@ def test_an_engine_line_is_stepped_through_and_kept(person, site, monkeypatch):
     for plies, key in [(4, "ArrowRight"), (5, "ArrowLeft"), (4, "k")]:
         expect(page.locator(".chip[aria-current]")).to_have_text(OPENING[plies - 1])
         assert person.pieces() == {n: it for n, it in enumerate(after_opening(plies).cells) if it}
-        assert site.stored("studies") == {}
+        assert site.studies() == {}
         person.keys(key)
     person.sees_moves(*OPENING)
 

@@ -130,7 +130,7 @@ class Walk:
     def fall_behind(self):
         self.move_in_another_tab().remove()
         self.past.pop()
-        self.abandoned = self.site.stored("studies")
+        self.abandoned = self.site.studies()
         self.move()
 
     def check_page(self, person=None):
@@ -147,7 +147,7 @@ class Walk:
 
     def check_store(self):
         self.person.settles()
-        stored = self.site.stored("studies")
+        stored = self.site.studies()
         assert self.abandoned.items() <= stored.items()
         (key,) = stored.keys() - self.abandoned.keys()
         assert f"study={key}" in self.person.page.url

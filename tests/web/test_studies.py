@@ -3,9 +3,7 @@
 import base64
 import io
 import json
-import shutil
 import zipfile
-from pathlib import Path
 
 import pytest
 import recorded
@@ -17,7 +15,6 @@ from gyges_engine.records import Record, parse_records
 from gyges_engine.web.schema import StudyFields
 from gyges_engine.web.studies import Study
 
-DATA = Path(__file__).parent / "data"
 KEY = "fedcba9876543210"
 ROOT = {"id": 0}
 
@@ -33,12 +30,12 @@ def keep(client, key, text):
 
 
 def test_a_study_of_version_1_is_read_and_written(client, site):
-    shutil.copytree(DATA, site.games)
-    sample = site.stored("studies")[KEY]
+    site.copy_samples("studies/*")
+    sample = site.studies()[KEY]
     study = client.ask("load", kind="study", key=KEY)
     assert study["nodes"][-2]["verdict"]["refutation"]["route"]["move"] == "a6-goal"
     client.ask("save study", **study, key=KEY)
-    written = site.stored("studies")[KEY]
+    written = site.studies()[KEY]
     assert written == {**sample, "updated": written["updated"]}
     assert written["updated"] > sample["updated"]
     (entry,) = client.ask("saved", kind="study")["entries"]
@@ -89,12 +86,13 @@ def test_a_bad_study_is_refused_with_its_cause(client, site, monkeypatch):
     ]:
         fields = {"start": "standard", "nodes": nodes, "key": KEY, "revision": "a"}
         assert cause in client.refusal("save study", **fields)
-    assert site.stored("studies") == {}
+    assert site.studies() == {}
 
 
 def test_a_damaged_study_is_named_and_harms_no_other(client, site):
-    shutil.copytree(DATA, site.games)
-    damaged = site.stored("studies")[KEY]
+    site.copy_samples("studies/*")
+    site.keep(OPENING)
+    damaged = site.studies()[KEY]
     damaged["nodes"][3]["written"] = "a1-a6"
     (site.games / "studies" / f"{KEY}.json").write_text(json.dumps(damaged), encoding="utf-8")
     assert f"{KEY}.json cannot be read" in client.refusal("load", kind="study", key=KEY)
@@ -125,7 +123,7 @@ def test_the_explorer_counts_each_game_once_and_follows_the_folder(client, site)
         return {row["move"]: (row["games"], row["south"], row["north"]) for row in played}
 
     site.keep(OPENING, resigned="north", result="1-0")
-    (own,) = site.stored()
+    (own,) = site.played()
     keep(client, own, f"{' '.join(OPENING)} 1-0")
     for key in ("1" * 16, "2" * 16):
         keep(client, key, '[White "A"] 1. 321123 112233 (1... 332211) 0-1')

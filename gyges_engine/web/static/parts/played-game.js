@@ -2,8 +2,9 @@
 // A game of Play, as it is kept: by the browser until a person has moved, and then by the server.
 // Undo erases nothing: it only says how much of the stored game is on the board.
 
-/** @import { Game, Settings, Side } from "../types.js" */
+/** @import { Game, Outcome, Settings } from "../types.js" */
 
+import { engine } from "../engine.js";
 import { showAddress } from "../link.js";
 import { announce } from "../notices.js";
 import { recall, remember, thisTab } from "../preferences.js";
@@ -19,8 +20,12 @@ const TWO_TURNS = 4;
 export class PlayedGame {
   /** @type {number | null} How many of the moves stand, after an undo. */
   undoneTo = null;
-  /** @type {Side | null} */
-  #resigned = null;
+  /** Whether a move that leaves a win is taken back. The terminal can begin a game without that. */
+  takeBack = true;
+  /** @type {Outcome | null} */
+  #ending = null;
+  /** The key of the game from which this one has branched. */
+  #copyOf = "";
   /** A finished game, or a damaged one, is never written over. */
   #closed = false;
   #stored;
@@ -74,10 +79,11 @@ export class PlayedGame {
         .find((each) => each?.key === key);
       return unstarted ? new PlayedGame(unstarted) : null;
     }
-    const game = new PlayedGame(fields);
+    const game = new PlayedGame({ ...fields, key });
     game.#stored.adopt(fields.revision);
-    game.#resigned = fields.resigned;
-    game.#closed = fields.result !== "*" || Boolean(fields.fault);
+    game.takeBack = fields.takeBack;
+    game.#ending = fields.ending;
+    game.#closed = Boolean(fields.ending || fields.fault);
     if (fields.fault) announce(`This game is shown up to a fault: ${fields.fault}`, "trouble");
     return game;
   }
@@ -96,8 +102,16 @@ export class PlayedGame {
     return this.undoneTo !== null;
   }
 
-  get resigned() {
-    return this.isUndone ? null : this.#resigned;
+  /** How the stored game has ended, unless that is undone. */
+  get ending() {
+    return this.isUndone ? null : this.#ending;
+  }
+
+  /** The game as the server wants it. Its file may also hold names and annotations. */
+  get fields() {
+    const { settings, line, key, takeBack, ending } = this;
+    const engineName = engine.name;
+    return { ...settings, ...line, key, copyOf: this.#copyOf, engineName, takeBack, ending };
   }
 
   get line() {
@@ -106,14 +120,14 @@ export class PlayedGame {
   }
 
   get link() {
-    return `#/play?game=${this.key}${this.isUndone ? `&ply=${this.undoneTo}` : ""}`;
+    return `#/play?game=${encodeURIComponent(this.key)}${this.isUndone ? `&ply=${this.undoneTo}` : ""}`;
   }
 
   showAddress() {
     showAddress(this.link);
   }
 
-  /** Whether another tab has changed or deleted it. */
+  /** Whether another tab, or the terminal, has changed or deleted it. */
   async isStale() {
     const { known } = this.#stored;
     const fields = await this.#stored.fetch();
@@ -122,26 +136,27 @@ export class PlayedGame {
   }
 
   /**
-   * Store the game as it now stands. False if another tab has got there first.
+   * Store the game as it now stands. False if another tab or the terminal has changed it first.
    * @param {Game} game
-   * @param {Side | null} resigned
+   * @param {Outcome | null} resignation
    */
-  async change({ moves, frames, outcome }, resigned) {
+  async change({ moves, frames, outcome }, resignation) {
     const replaced = this.moves.length - (this.undoneTo ?? this.moves.length);
     if (this.#closed || replaced > TWO_TURNS) {
+      this.#copyOf = this.key;
       this.#stored = new Stored("game");
       announce("This goes on as a new game. The earlier one is kept under Games.");
     }
     Object.assign(this, { moves, undoneTo: null });
-    this.#resigned = resigned;
-    this.#closed = Boolean(resigned || outcome);
+    this.#ending = resignation ?? outcome;
+    this.#closed = Boolean(this.#ending);
     const personMoved = frames.slice(0, -1).some(({ turn }) => turn !== this.engineSide);
     if (!personMoved && !this.#closed && !this.#stored.exists) {
       this.#keepUnstarted();
       return true;
     }
     try {
-      const answer = await this.#stored.save({ ...this.settings, ...this.line, resigned });
+      const answer = await this.#stored.save(this.fields);
       for (const memory of [thisTab, { recall, remember }])
         if (unstartedGame(memory.recall)?.key === this.key) memory.remember("unstarted", null);
       return answer === "saved";

@@ -4,7 +4,7 @@
 /** @import { Side } from "../types.js" */
 
 import { button, choice, confirmThen, dialog, whenReady } from "../controls.js";
-import { counted, fill, html } from "../dom.js";
+import { capital, counted, fill, html } from "../dom.js";
 import { rulesText } from "../rule-sets.js";
 import { ask } from "../server.js";
 import { whoWon } from "./wording.js";
@@ -73,7 +73,7 @@ export function showSaved(onDelete) {
       {},
       html(
         "a.entry",
-        { href: `#/${view}?${kind}=${key}`, onclick: () => box.close() },
+        { href: `#/${view}?${kind}=${encodeURIComponent(key)}`, onclick: () => box.close() },
         html("b", {}, kind === "game" ? gameTitle(entry) : studyTitle(entry)),
         html("small", {}, details.filter(Boolean).join(" · ")),
       ),
@@ -90,13 +90,14 @@ export function showSaved(onDelete) {
    * @param {number} pages
    */
   function show(kind, pages = 1) {
-    /** @param {{entries: Entry[], more: boolean}} answer */
-    const draw = ({ entries, more }) =>
+    /** @param {{entries: Entry[], more: boolean, faults: string[]}} answer */
+    const draw = ({ entries, more, faults }) =>
       html(
         "div.entries",
         {},
         entries.map(row),
         !entries.length && html("p.quiet", {}, "Every game that you play or study is kept here."),
+        faults.map((fault) => html("p.error", {}, capital(fault))),
         more && button("Show more", () => show(kind, pages + 1)),
       );
     fill(list, whenReady(ask("saved", { kind: kind || null, pages }), draw));

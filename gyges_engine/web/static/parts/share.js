@@ -34,17 +34,18 @@ function download(text) {
 
 /**
  * @param {Table} table
- * @param {StudyFields} study
+ * @param {StudyFields | Promise<StudyFields>} study
  * @param {string} [warning]
  */
 export function share(table, study, warning) {
   const link = new URL(gameLink("analyse", table.line(), table.ply), location.href).href;
+  const exported = Promise.resolve(study).then((fields) => ask("export", fields));
   dialog(
     "Share",
     warning && html("p.warning", { role: "alert" }, warning),
     copyable("Link to this line", link),
     copyable("Position", table.frame.position),
-    whenReady(ask("export", study), (pgn) => [
+    whenReady(exported, (pgn) => [
       field("PGN", html("textarea", { readonly: true, rows: 8 }, pgn)),
       primary("Download PGN", () => download(pgn)),
     ]),

@@ -58,7 +58,7 @@ export function ending({ winner, termination }) {
     repetition: "The same position has come up three times.",
     "no move": "The player to move has no move.",
   };
-  return [winner ? `${capital(winner)} wins` : "Draw", reasons[termination]];
+  return [winner ? `${capital(winner)} wins` : "Draw", reasons[termination] ?? termination];
 }
 
 /** @param {number} chance */

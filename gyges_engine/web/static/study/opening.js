@@ -12,14 +12,14 @@ import { Study } from "./study.js";
 import { nodesOf } from "./tree.js";
 
 /**
- * What may go along with a link: a game's `tags`, and the `key` of its study, so that a game has
- * one study however often it is opened.
- * @typedef {{tags?: Record<string, string>, key?: string}} Origin
+ * What may go along with a link: a game's `tags`, or else a game that was `played` and its `key`.
+ * Its study has the same key, so that a game has one study however often it is opened.
+ * @typedef {{tags?: Record<string, string>, played?: object, key?: string}} Origin
  */
 
 /** @type {(view: string, study: Study, node?: TreeNode) => string} */
 export const studyLink = (view, { key }, node) =>
-  `#/${view}?study=${key}${node?.id ? `&node=${node.id}` : ""}`;
+  `#/${view}?study=${encodeURIComponent(key)}${node?.id ? `&node=${node.id}` : ""}`;
 
 /**
  * Store a new study, and open it.
@@ -59,23 +59,26 @@ export async function openStudy(fields, usual) {
 /** @param {{game: Line, ply: number}} link */
 async function fromLink({ game, ply }) {
   /** @type {Origin} */
-  const origin = history.state ?? {};
-  const study = origin.key && (await Study.open(origin.key));
-  return study ? { study, node: nodeAt(study, ply), faulty: false } : fromLine(game, ply, origin);
+  const { key, played, tags = {} } = history.state ?? {};
+  if (!key || !played) return fromLine(game, ply, tags);
+  const study =
+    (await Study.open(key)) ??
+    new Study(await ask("game as study", played), new Stored("study", key));
+  return { study, node: nodeAt(study, ply), faulty: false };
 }
 
 /**
  * @param {Line} line
  * @param {number} ply
- * @param {Origin} origin
+ * @param {Record<string, string>} givenTags
  */
-async function fromLine(line, ply, origin) {
+async function fromLine(line, ply, givenTags) {
   /** @type {Game} */
   const game = await ask("game", { ...line, salvage: true });
-  const { Result: result = "*", Termination: termination = "", ...tags } = origin.tags ?? {};
+  const { Result: result = "*", Termination: termination = "", ...tags } = givenTags;
   const ending = result === "*" ? game.outcome : { result, termination };
   const fields = { start: game.start, rules: game.rules, tags, nodes: nodesOf(game, ending) };
-  const study = new Study(fields, new Stored("study", origin.key));
+  const study = new Study(fields);
   if (game.fault) announce(`The link's game stops early: ${game.fault}`, "trouble");
   return { study, node: nodeAt(study, ply), faulty: Boolean(game.fault) };
 }

@@ -17,8 +17,7 @@ import { Table } from "../parts/table.js";
 import { ending } from "../parts/wording.js";
 import { thisTab } from "../preferences.js";
 import { rulesText } from "../rule-sets.js";
-import { Refusal, search, stopSearch } from "../server.js";
-import { nodesOf } from "../study/tree.js";
+import { ask, Refusal, search, stopSearch } from "../server.js";
 
 const HINT_SECONDS = 1;
 
@@ -72,6 +71,7 @@ export class Play {
   /** @param {PlayedGame} game */
   #take(game) {
     this.#game = game;
+    this.table.manner = { takeBack: game.takeBack };
     this.#letStand = this.#secondThought = null;
     this.table.seat(game.key, game.engineSide === "south" ? "north" : "south");
     return this.#show();
@@ -86,24 +86,26 @@ export class Play {
 
   async #catchUp() {
     const game = await PlayedGame.load(this.#game.key);
-    const change = game ? "changed in another tab, and is shown as it stands" : "deleted";
+    const change = game ? "changed elsewhere, and is shown as it stands" : "deleted";
     announce(`That game has been ${change}.`);
     await this.#take(game ?? PlayedGame.begin(usualSettings()));
   }
 
   /** @returns {Outcome | null} */
   get #outcome() {
-    const { resigned } = this.#game;
-    if (!resigned) return this.table.game.outcome;
-    const result = resigned === "north" ? "1-0" : "0-1";
-    return { winner: opponent(resigned), termination: "resignation", result };
+    return this.#game.ending ?? this.table.game.outcome;
+  }
+
+  /** Whether the game has ended by a resignation, or otherwise than by its moves. */
+  get #wasGivenUp() {
+    return Boolean(this.#game.ending && !this.table.game.outcome);
   }
 
   /** @returns {Side | null} Rule 7: the side that has just left a win. */
   get #carelessSide() {
     const { frames } = this.table.game;
     const { move, win, turn } = frames[frames.length - 1];
-    return move && win ? opponent(turn) : null;
+    return move && win && this.#game.takeBack ? opponent(turn) : null;
   }
 
   /** A person has just left a win, and has not yet said whether the move stands. */
@@ -117,11 +119,6 @@ export class Play {
   get #names() {
     const { engineSide } = this.#game;
     return engineSide ? { [engineSide]: engine.name, [opponent(engineSide)]: "You" } : {};
-  }
-
-  get #tags() {
-    const { south = "South", north = "North" } = this.#names;
-    return { White: south, Black: north };
   }
 
   /** The ply at which a person last had the move, or -1. */
@@ -145,7 +142,7 @@ export class Play {
     stopSearch();
     this.#namePlayers();
     this.#tools.hint.disabled = !this.mayMove() || table.frame.inSetup;
-    this.#tools.undo.disabled = this.#undoPly < 0 && !this.#game.resigned;
+    this.#tools.undo.disabled = this.#undoPly < 0 && !this.#wasGivenUp;
     this.#tools.resign.disabled = Boolean(this.#outcome) || !table.game.moves.length;
     if (!table.atEnd) table.offerReturn();
     else if (this.#outcome) this.#showEnd(this.#outcome);
@@ -222,12 +219,11 @@ export class Play {
   /** @param {Outcome} outcome */
   #showEnd(outcome) {
     const { table } = this;
-    const { winner, termination, result } = outcome;
-    const { key, settings, start } = this.#game;
+    const { winner, termination } = outcome;
+    const { key, settings, start, fields } = this.#game;
     const review = () => {
-      const tags = { ...this.#tags, Result: result, Termination: termination };
       thisTab.remember("seat.study", table.board.bottom);
-      visit(gameLink("report", table.line()), { tags, key });
+      visit(gameLink("report", table.line()), { played: fields, key });
     };
     if (termination === "no defence") table.board.point([[table.frame.threats[0], "threat"]]);
     table.say(
@@ -280,7 +276,7 @@ export class Play {
 
   /** Withdraw a resignation, or else go back to where a person last chose a move. */
   #undo() {
-    return this.#goBack(this.#game.resigned ? this.#game.moves.length : this.#undoPly);
+    return this.#goBack(this.#wasGivenUp ? this.#game.moves.length : this.#undoPly);
   }
 
   /** @param {number | null} ply */
@@ -298,30 +294,33 @@ export class Play {
     const { turn } = frames[frames.length - 1];
     // A win that is waiting to be scored is not resigned by its owner.
     const side = engineSide ? opponent(engineSide) : (this.#carelessSide ?? turn);
+    const result = side === "north" ? "1-0" : "0-1";
     confirmThen(engineSide ? "Resign this game?" : `Resign for ${capital(side)}?`, "Resign", () =>
-      this.#change(this.table.line(), side),
+      this.#change(this.table.line(), {
+        winner: opponent(side),
+        termination: "resignation",
+        result,
+      }),
     );
   }
 
   #share() {
-    const { game } = this.table;
-    const { start, rules } = game;
-    share(this.table, { start, rules, tags: this.#tags, nodes: nodesOf(game, this.#outcome) });
+    share(this.table, ask("game as study", this.#game.fields));
   }
 
   /**
    * The game is stored before it is shown, so whatever has been seen is safe.
    * @param {Line} line
-   * @param {Side | null} resigned
+   * @param {Outcome | null} resignation
    * @param {number} [seen]
    */
-  async #change(line, resigned, seen) {
+  async #change(line, resignation, seen) {
     const [{ table }, played] = [this, this.#game];
     const change = ++this.#changes;
     stopSearch();
     const game = await table.check(line);
     if (change !== this.#changes) return;
-    const isCurrent = await played.change(game, resigned);
+    const isCurrent = await played.change(game, resignation);
     if (!table.isOpen || played !== this.#game || change !== this.#changes) return;
     if (!isCurrent) return this.#catchUp();
     played.showAddress();
