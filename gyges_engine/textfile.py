@@ -99,12 +99,13 @@ def at_line(name: StrPath, number: int) -> Iterator[None]:
 
 def refuse_to_overwrite(output: StrPath | None, *inputs: StrPath | None) -> None:
     """Raise FileError if `output` is one of the input files, by any name. `-` is standard input."""
-    if output is None or not os.path.isfile(output):
+    if output is None:
         return
     for source in filter(None, inputs):
         try:
-            is_same = os.path.samestat(os.stat(output), os.stat(0 if source == "-" else source))
-        except (OSError, ValueError):  # Reading that input gives the better message.
+            read = os.fstat(0) if source == "-" else Path(source).stat()
+            is_same = Path(output).is_file() and os.path.samestat(read, Path(output).stat())
+        except (OSError, ValueError):  # Reading or writing will give the better message.
             continue
         if is_same:
             raise FileError(f"{output} is an input too, and would be lost: write to another file")

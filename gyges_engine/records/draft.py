@@ -10,6 +10,7 @@ from gyges_engine.errors import GygesError, IllegalMoveError, quoted
 from gyges_engine.game import Position, Rules, Side
 from gyges_engine.game.move import WrittenMove, read_move
 from gyges_engine.game.rules import NO_REPLACEMENT
+from gyges_engine.limits import MAX_LINE
 from gyges_engine.records import endings, movetext
 from gyges_engine.records import tags as pgn_tags
 from gyges_engine.records.endings import Word
@@ -44,7 +45,18 @@ class Draft:
         return _key(name) in self.tags
 
     def add_tag(self, name: str, value: Word) -> None:
-        self.tags[_key(name)] = value
+        """A tag that comes again keeps both values, unless a game can have only one."""
+        name = _key(name)
+        first = self.tags.get(name)
+        if first is None or not pgn_tags.is_known(first.text):
+            self.tags[name] = value
+        elif value.text != first.text and pgn_tags.is_known(value.text):
+            if name in pgn_tags.SINGLE:
+                self.fail(value.line, f"the tag {name} has another value on line {first.line}")
+            elif len(first.text) < MAX_LINE // 4:
+                self.tags[name] = Word(f"{first.text}, {value.text}", first.line)
+            else:
+                self.fail(value.line, f"the tag {name} is too long")
 
     def add(self, token: Token) -> None:
         if self.fault is None:

@@ -13,11 +13,11 @@ from gyges_engine.records.record import DRAWN, RESULTS, UNFINISHED, WIN_FOR
 
 _TO = r"\s?[-–—−:]\s?"
 _HALF = r"(?:1/2|½|0?[.,]50?)"
-_SCORE = rf"(?:1{_TO}0|0{_TO}1|{_HALF}{_TO}{_HALF}|1[.,]0{_TO}0[.,]0|0[.,]0{_TO}1[.,]0)(?![\w|])"
+SCORE = rf"(?:1{_TO}0|0{_TO}1|{_HALF}{_TO}{_HALF}|1[.,]0{_TO}0[.,]0|0[.,]0{_TO}1[.,]0)(?![\w|])"
 _RESIGNS = r"(?:(?:south|north|white|black)\s+)?resign(?:s|ed)?\b"
 # A title may begin with one of these words, so no other word may follow.
 _WORD = r"(?:drawn?|time[\s-]?out|abandoned)\b(?![\s:,-]*[^\W\d])"
-ENDING = rf"{_SCORE}|\*|{_RESIGNS}|{_WORD}"
+ENDING = rf"{SCORE}|\*|{_RESIGNS}|{_WORD}"
 
 _SIDES = {"south": Side.SOUTH, "white": Side.SOUTH, "north": Side.NORTH, "black": Side.NORTH}
 _CAUSES = {"resign": "resignation", "time": "time forfeit", "abandoned": "abandoned"}
@@ -47,7 +47,8 @@ def agreed_result(claims: Sequence[Word], mover: Side) -> Word:
         if result is None:
             presumed = Word(WIN_FOR[mover.opponent], claim.line)
         elif UNFINISHED not in (result, agreed.text) and result != agreed.text:
-            raise Fault(claim.line, f"the result is {result}, but its tag says {agreed.text}")
+            earlier = f"line {agreed.line} says {agreed.text}"
+            raise Fault(claim.line, f"the result is {result}, but {earlier}")
         elif result != UNFINISHED:
             agreed = Word(result, claim.line)
     return presumed if agreed.text == UNFINISHED else agreed

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -47,6 +47,8 @@ class _Grower:
         self._node, self._play, self._strict = root, play, strict
         self._open: list[_SideLine] = []
         self._comments: dict[int, tuple[Node, list[str]]] = {}
+        self._early_marks: list[Token] = []
+        """Marks before the game's first move, which they belong to."""
 
     def grow(self, tokens: Sequence[Token]) -> None:
         rest = iter(tokens)
@@ -57,6 +59,8 @@ class _Grower:
                 if self._strict or not (self._open or token.kind == "open"):
                     raise Fault(token.line, error) from None
                 self._keep_as_text(token, rest)
+        if self._early_marks:
+            raise Fault(self._early_marks[0].line, "the mark has no move")
         for node, comments in self._comments.values():
             read_notes(node, " ".join(comments))
 
@@ -68,10 +72,11 @@ class _Grower:
         node, preface = self._node, self._preface
         if token.kind == "move":
             self._node = self._play(node, token.text)
-            if preface:
-                words = (each.text for each in preface if each.kind == "comment")
+            if before := preface or self._early_marks:
+                words = (each.text for each in before if each.kind == "comment")
                 self._node.starting_comment = unescaped(" ".join(words))
-                preface.clear()
+                self._mark(each for each in before if each.kind == "mark")
+                before.clear()
         elif token.kind == "open":
             if preface or node.parent is None:
                 raise GygesError("a variation follows the move that it is an alternative to")
@@ -88,7 +93,12 @@ class _Grower:
         elif token.kind == "comment":
             self._comment(token.text)
         elif token.kind == "mark" and node.parent:
-            node.marks = sorted({*node.marks, number_of(token.text)})
+            self._mark([token])
+        elif token.kind == "mark":
+            self._early_marks.append(token)
+
+    def _mark(self, marks: Iterable[Token]) -> None:
+        self._node.marks = sorted({*self._node.marks, *(number_of(mark.text) for mark in marks)})
 
     def _keep_as_text(self, token: Token, rest: Iterator[Token]) -> None:
         """Keep a token that cannot stand where it does, and the rest of its side line."""

@@ -5,48 +5,36 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from gyges_engine.errors import GygesError
+from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game.move import read_move
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.records import marks
-from gyges_engine.records.endings import ENDING, Word, termination
+from gyges_engine.records import marks, prose
+from gyges_engine.records.endings import ENDING, Word
 from gyges_engine.records.pgn_reader import PgnScanner
 from gyges_engine.records.record import Format
 from gyges_engine.records.sites import abstractplay, gyges_online, leroy
+from gyges_engine.records.tags import TAG_NAME
 
 _SQUARE = rf"(?:{gyges_online.GOAL}|[a-oq-z][0-9]|goal)"
-_SIGN = r"(?:->|[-→–—−×x])"
 _SETUP = rf"{gyges_online.SETUP}|{abstractplay.SETUP}|[0-9]{{6}}(?:(?:\s?/\s?)?[0-9]{{6}})?"
-_ROUTE = rf"{_SQUARE}(?:(?:\s*{_SIGN}\s*)?{_SQUARE})+(?:\s*\(\s*{_SQUARE}\s*\))?"
+_ROUTE = rf"{_SQUARE}(?:(?:\s*{prose.SIGN}\s*)?{_SQUARE})+(?:\s*\(\s*{_SQUARE}\s*\))?"
 _NUMBERED = r"[0-9]{1,2}(?:\|[0-9]{1,2}){1,2}"
 _SIGNS = "|".join(map(re.escape, sorted(marks.SIGNS, key=len, reverse=True)))
 _MARK = rf"(?-i:{_SIGNS})(?![^\W\d]|[-=+/])"
 _MOVE = rf"(?:{_SETUP}|{_ROUTE}|{leroy.MOVE}|{_NUMBERED})(?:(?![\w→×-])|(?={_MARK}))"
 _CHECKS = rf"(?:(?!{_MARK})[+\#])*"
 # A value is first read with its escapes. If that fails, it ends at the first quote before a `]`.
-_TAG = r"""\[\s*(?P<name>\w+)\s*["“”](?P<value>[^\\"“”]*(?:\\.[^\\"]*)*|.*?)["“”]\s*\]"""
+_VALUE = r"""["“”](?P<value>[^\\"“”]*(?:\\.[^\\"]*)*|.*?)["“”]"""
+_TAG = rf"\[\s*(?P<name>{TAG_NAME.pattern})\s*{_VALUE}\s*\]"
 
-_BULLET = re.compile(r"^[-*•]\s+(?=\w)")
+_LABEL = re.compile(rf"^(?:[-*•]\s+(?=\w)|result\s*:?\s*(?={ENDING}))", re.IGNORECASE)
 _RAW_BACKSLASH = re.compile(r'(?<!\\)(?:\\\\)*\\(?![\\"])')
-_IS_SETUP = re.compile(_SETUP, re.IGNORECASE)
+_IS_SETUP = re.compile(f"{_SETUP}|{prose.LIKE_SETUP}", re.IGNORECASE)
 _IS_POSITION = re.compile(rf"[0-9.]{{6}}/[0-9./]{{20}}.*|{'|'.join(NAMED_POSITIONS)}", re.I)
 # In a bare list a semicolon may only part moves. It begins a comment, as in PGN, if words follow.
 _WORDS = re.compile(
     rf"[^;{{]*?(?<![\w-])(?!set\b|goal\b|{ENDING})[^\W\d_]{{2,}}(?![\w-])", re.IGNORECASE
 )
-_LIKE_PLAY = re.compile(
-    rf"^(?:\[|[{{;#]|//|(?!\*)(?:[0-9]+\W+)?(?:p[12]\W+)?(?:{ENDING}))"
-    rf"|\b(?:[a-f][0-9]\s*(?:{_SIGN}|[a-f][0-9]\b)|[123]{{6}}\b|[0-9][a-f][0-9],)"
-    rf"|\b[0-3]{{6}} ?/? ?[0-3]{{6}}\b|{gyges_online.SETUP}",
-    re.IGNORECASE,
-)
-# `14-16 March` is a title, so a move of Leroy's needs its number, or no word after it.
-_LIKE_LEROY = re.compile(
-    rf"\W*(?:[0-9]{{1,3}}[^\w-]+{leroy.MOVE}|{leroy.MOVE}(?![\s,]*(?!{ENDING})[^\W\d_]{{2}}))"
-    r"(?![\w-])",
-    re.IGNORECASE,
-)
-_LIKE_PROSE = re.compile(r"[^\W\d_]{2}|^[-=_*~`|: ]{3,}$|^[0-9]{4}[-./][0-9]{2}[-./][0-9]{2}$")
 
 
 class PastedScanner(PgnScanner):
@@ -54,6 +42,7 @@ class PastedScanner(PgnScanner):
 
     STRICT = False
     TAG = re.compile(_TAG)
+    MOVE = re.compile(rf"\b{_MOVE}", re.IGNORECASE)
     TOKEN = re.compile(
         rf"""[\s,"|]*(?:
             (?P<move>{_MOVE}){_CHECKS}
@@ -61,7 +50,9 @@ class PastedScanner(PgnScanner):
           | (?P<comment>\{{)
           | (?P<ending>{ENDING})
           | (?P<player>{gyges_online.PLAYER})
-          | (?P<filler>{gyges_online.TIME}|[0-9]{{1,5}}(?:\s*[.…]+|[:)]|(?![^\s,;"|]))|[.…]+|$)
+          | (?P<time>{gyges_online.TIME})
+          | (?P<number>(?P<digits>[0-9]{{1,5}})(?:\s*[.…]+|[:)]|(?![^\s,;"|])))
+          | (?P<filler>[.…]+|[-–—](?![^\s,;"|])|$)
           | (?P<tag>{_TAG})
           | (?P<open>\() | (?P<close>\))
           | (?P<remark>[;\#]|//)
@@ -73,28 +64,41 @@ class PastedScanner(PgnScanner):
     def _begin_game(self) -> None:
         super()._begin_game()
         self._numbers_have_brackets = False
-        self._prose: Word | None = None
-        """Words below some moves. They are the next game's title, if a next game follows."""
+        self._prose: list[Word] = []
+        """Lines of words below some moves. They are the next game's title, if one follows."""
 
     def _read_line(self, line: str) -> None:
+        draft, unlabelled = self._draft, _LABEL.sub("", line)
         if _IS_POSITION.fullmatch(line):
+            if draft.has_tag("FEN"):
+                self._end_game()
             self._add_tag("FEN", line)
-        elif self._open_variations or _LIKE_PLAY.search(line) or not _LIKE_PROSE.search(line):
-            self._scan(_BULLET.sub("", line), 0)
-        elif self._draft.plies and ("{" in line or _LIKE_LEROY.match(line)):
+        elif self._open_variations or not prose.is_prose(unlabelled):
+            self._scan(unlabelled, 0)
+        elif draft.plies and prose.goes_on(line, 0 if draft.endings else self._move_number):
             self._scan(line, 0)
-        elif self._draft.plies:
-            self._prose = self._prose or Word(line, self._number)
+        elif draft.plies and not draft.endings:
+            self._prose.append(Word(line, self._line))
+
+    def _claim_lines_below(self) -> None:
+        super()._claim_lines_below()
+        if not (self._draft.endings or self._draft.has_tag("Result")):
+            for text, line in self._prose:
+                if prose.names_a_result(text):
+                    advice = "write 1-0, 0-1, draw or North resigns"
+                    self._draft.fail(line, f"{quoted(text)} is not a result: {advice}")
 
     def _take(self, kind: str, token: re.Match[str]) -> None:
         draft = self._draft
-        if kind == "filler" and token[kind].endswith(")"):
+        if kind == "number" and token[kind].endswith(")"):
             if not self._open_variations:
                 self._numbers_have_brackets = True
             elif not self._numbers_have_brackets:
                 kind = "close"  # As in `(see move 3)`.
         elif kind == "player" and not (draft.plies or self._open_variations):
             draft.format = "gyges-online"
+        elif kind == "time" and draft.format == "leroy":
+            kind = "unknown"  # As in `14S`, for `14-S`.
         super()._take(kind, token)
 
     def _begins_a_comment(self, sign: re.Match[str]) -> bool:
@@ -108,8 +112,8 @@ class PastedScanner(PgnScanner):
         return value if _RAW_BACKSLASH.search(value) else super()._tag_value(tag)
 
     def _add_move(self, move: str) -> None:
-        if self._prose and not (self._draft.endings or self._begins_a_game(move)):
-            self._refuse_move(*self._prose)
+        if self._prose and not self._begins_a_game(move):
+            self._refuse_move(*self._prose[0])
         super()._add_move(move)
         if self._draft.format == "moves":
             self._draft.format = _format_of(move, self._draft.plies == 1)
@@ -121,28 +125,22 @@ class PastedScanner(PgnScanner):
         return bool(may_begin and _IS_SETUP.fullmatch(move))
 
     def _add_ending(self, ending: str) -> None:
-        """A word and a result may stand together, as in `resigns 1-0`."""
-        endings, word = self._draft.endings, Word(ending, self._number)
-        if len(endings) == 1 and bool(termination(endings)) != bool(termination([word])):
-            if self._last_blank < endings[0].line:
-                endings.append(word)
-        else:
-            super()._add_ending(ending)
+        if self._prose and ending != "*":  # Those words may be the last move.
+            self._refuse_move(*self._prose[0])
+        super()._add_ending(ending)
 
     def _refuse(self, word: str) -> None:
-        if word.startswith("["):
-            super()._refuse(word)
-        elif not self._refuse_move(word, self._number):
-            self._add_move(word)
+        """The word takes a move's place, so that the next game still begins where it should."""
+        if not _IS_SETUP.fullmatch(word):
+            self._refuse_move(word, self._line)
+        self._add_move(word)
 
-    def _refuse_move(self, text: str, line: int) -> bool:
-        """Fail with the reason why a text is not a move, and say whether there is one."""
+    def _refuse_move(self, text: str, line: int) -> None:
+        """Fail with the reason why a text is not a move, if there is one."""
         try:
             read_move(text)
         except GygesError as error:
             self._draft.fail(line, error)
-            return True
-        return False
 
 
 @lru_cache(maxsize=8192)

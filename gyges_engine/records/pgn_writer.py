@@ -28,9 +28,10 @@ def format_tree(root: Node, tags: Mapping[str, str]) -> str:
 
 def format_game(start: Position, moves: Iterable[tuple[str, str]], tags: Mapping[str, str]) -> str:
     """As `format_tree`, for moves that are already text. Each comes with its comment, or ""."""
-    tokens = []
+    tokens, resumes = [], True
     for ply, (move, comment) in enumerate(moves, start=1):
-        tokens += [_numbered(move, move_number(start.turn, ply), ply == 1), *braced(comment)]
+        tokens += [_numbered(move, move_number(start.turn, ply), resumes), *braced(comment)]
+        resumes = bool(comment)
     return _game(start, tags, tokens)
 
 
@@ -69,12 +70,13 @@ def _line(choices: list[Node], first: Side) -> list[str]:
             side_line[0] = f"({side_line[0]}"
             side_line[-1] += ")"
             tokens += side_line
-        choices, resumes = node.variations, bool(others)
+        choices = node.variations
+        resumes = bool(others or node.comment or node.verdict or node.marks)
     return tokens
 
 
 def _numbered(move: str, number: str, resumes: bool) -> str:
-    """North's move has its number only where a line begins or resumes."""
+    """North's move has its number where a line begins, and after an annotation."""
     return f"{number} {move}" if resumes or not number.endswith("...") else move
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from gyges_engine import textfile
 from gyges_engine.errors import FileError
 from gyges_engine.game import Rules
 from gyges_engine.records import archive
 from gyges_engine.records.draft import Draft
+from gyges_engine.records.endings import Word
 from gyges_engine.records.errors import Fault, RecordError
 from gyges_engine.records.pasted import PastedScanner
 from gyges_engine.records.pgn_reader import PgnScanner
@@ -75,38 +77,47 @@ def _replayed(game: Unread, rules: Rules | None, label: str) -> Record:
 def _games(
     content: str | bytes, name: str | None, strict: bool
 ) -> Iterator[tuple[str | None, Unread | RecordError]]:
-    """Each game, with what messages call its file. An archive's other files are skipped."""
-    if isinstance(content, bytes) and archive.recognises(content):
-        for label, member in archive.members(content, name or "the archive"):
-            yield from ((label, game) for game in _games_of_member(member, label, strict))
+    """Each game, with what messages call its file."""
+    if isinstance(content, str) or not archive.recognises(content):
+        yield from ((name, game) for game in _split(_text(content, name or "the record"), strict))
         return
-    try:
-        is_text = isinstance(content, str)
-        text = textfile.cleaned(content) if is_text else textfile.decode(content)  # type: ignore
-    except FileError:
-        text = "\0"
-    if "\0" in text:
-        raise RecordError(f"{name or 'the record'} is not a text file")
-    yield from ((name, game) for game in _split(text, strict))
+    for label, member in archive.members(content, name or "the archive"):
+        yield from ((label, game) for game in _games_of_member(member, label, strict))
 
 
 def _games_of_member(
     member: bytes | RecordError, label: str, strict: bool
 ) -> Iterator[Unread | RecordError]:
-    if isinstance(member, RecordError):
-        yield member
-        return
+    """Text without a game is skipped, but not bytes that may only have been taken for UTF-16."""
     try:
-        yield from _split(textfile.decode(member, label), strict)
-    except FileError as error:
-        yield RecordError(error)
+        if isinstance(member, RecordError):
+            raise member
+        game = None
+        for game in _split(_text(member, label), strict):
+            yield game
+        if game is None and b"\0" in member:
+            raise RecordError(f"{label} is not a text file, or holds no game")
+    except RecordError as error:
+        yield error
+
+
+def _text(content: str | bytes, name: str) -> str:
+    with suppress(FileError):
+        text = textfile.cleaned(content) if isinstance(content, str) else textfile.decode(content)
+        if "\0" not in text:
+            return text
+    raise RecordError(f"{name} is not a text file")
 
 
 def _split(text: str, strict: bool) -> Iterator[Unread]:
+    """What stands around a site's games is read as any pasted text is."""
     if strict:
-        return PgnScanner().split(text)
+        yield from PgnScanner(text).games()
+        return
+    parts: Iterable[Unread | Word] = [Word(text, 1)]
     if abstractplay_json.recognises(text):
-        return abstractplay_json.split(text)
-    if boardspace.recognises(text):
-        return boardspace.split(text)
-    return PastedScanner().split(text)
+        parts = abstractplay_json.split(text)
+    elif boardspace.recognises(text):
+        parts = boardspace.split(text)
+    for part in parts:
+        yield from PastedScanner(*part).games() if isinstance(part, Word) else [part]

@@ -16,6 +16,8 @@ TAG_NAME = re.compile(r"\w[\w+#=:-]*")
 NAME_TAGS = {Side.SOUTH: "White", Side.NORTH: "Black"}
 INTERPRETED = ("FEN", "GygesFormat", "Result", "Rules", "SetUp", "Variant")
 """The tags that are read into a record's start and result."""
+SINGLE = (*INTERPRETED, *NAME_TAGS.values())
+"""The tags that cannot have two values."""
 
 _KNOWN = (
     "Event Site Date Round White Black Termination Annotator TimeControl PlyCount WhiteElo"

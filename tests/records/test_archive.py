@@ -25,14 +25,22 @@ def test_every_game_is_read_and_nothing_is_written(tmp_path, monkeypatch, gyges)
         "../a.sgf": SGF,
         "games/b.sgf": (SGF * 2).encode("utf-16"),
         "__MACOSX/._a.sgf": "321123",
+        ".DS_Store": b"\0",
+        ".c.sgf": SGF,
         "README": "Games of last year",
         "logo.png": b"\x89PNG\0\0\0\rIHDR",
     }
     (path := tmp_path / "games.zip").write_bytes(zipped(files))
     monkeypatch.chdir(tmp_path)
-    assert [record.moves for record in read_records(path)] == [GAME.moves] * 3
-    assert gyges("convert", "-", stdin=path.read_bytes()).out.count("[Event") == 3
+    assert [record.moves for record in read_records(path)] == [GAME.moves] * 4
+    assert gyges("convert", "-", stdin=path.read_bytes()).out.count("[Event") == 4
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("text", [f"{SGF}\0", f"{SGF}\0 ", "# x\nsta\0ndard\n"])
+def test_a_file_with_a_nul_byte_is_named(text):
+    with pytest.raises(RecordError, match="file 'b' is not a text file"):
+        list(parse_records(zipped({"a": SGF, "b": text})))
 
 
 def test_a_bad_file_is_named_and_harms_no_other():

@@ -1,5 +1,6 @@
 """PGN, and lists of moves as people type them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -28,9 +29,13 @@ def refusal(text):
 @pytest.mark.parametrize(
     "name", ["records/pgn-v1.pgn", "records/study-v1.pgn", "match-v1/games.pgn"]
 )
-def test_stored_files_are_read_and_written_back_unchanged(name):
+def test_stored_files_are_read_and_written_back_whole(name):
+    def words(text):
+        """Earlier releases gave North's move no number after a comment."""
+        return re.sub(r"\d+\.\.\. ", "", " ".join(text.split()))
+
     written = "".join(record.pgn() for record in read_records(DATA / name))
-    assert written == (DATA / name).read_text(encoding="utf-8")
+    assert words(written) == words((DATA / name).read_text(encoding="utf-8"))
 
 
 def test_what_the_stored_study_says():
@@ -81,8 +86,8 @@ def test_every_form_gives_the_same_game(text):
 
 def test_marks_are_kept_on_the_main_line():
     (record,) = parse_records("$1 321123 321123 ?? a1xb1-d2!?+ $14 $5 (a1-a4? $3) c6-c5!!!")
-    assert record.marks == {2: [4], 3: [5, 14], 4: [3]}
-    assert "1. 321123 321123 $4 2. a1xb1-d2 $5 $14 (2. a1-a4 $2 $3) 2... c6-c5 $3 *" in record.pgn()
+    assert record.marks == {1: [1], 2: [4], 3: [5, 14], 4: [3]}
+    assert "$1 1... 321123 $4 2. a1xb1-d2 $5 $14 (2. a1-a4 $2 $3) 2... c6-c5" in record.pgn()
     assert next(parse_records(record.pgn())).marks == record.marks
 
 
@@ -123,6 +128,9 @@ def test_a_list_may_begin_with_a_position():
         ("1–0", "1-0"),
         ("\n3. resigns", "0-1"),
         ("\nNorth resigns", "1-0"),
+        ("\nResult: 0-1", "0-1"),
+        ("* 1-0", "1-0"),
+        ("1-0\n\n* * *", "1-0"),
     ],
 )
 def test_results(ending, result):
@@ -152,7 +160,7 @@ def test_the_moves_give_a_result_that_is_left_out():
         ('[GygesFormat "2"]', "game 1, line 1: format '2' needs a later"),
         ('\n[FEN "8/8"]', "game 1, line 2: '8/8' is not a position"),
         ('[Result "won"]', "game 1, line 1: 'won' is not a result"),
-        (f'[Result "1-0"]\n{CLEAN} 0-1', "game 1, line 2: the result is 0-1, but its tag says 1-0"),
+        (f'[Result "1-0"]\n{CLEAN} 0-1', "game 1, line 2: the result is 0-1, but line 1 says 1-0"),
         ("000000/" * 5 + "100000\na6-goal 0-1", "game 1, line 2: the result is given as 0-1"),
         pytest.param("x" * (MAX_LINE + 1), "game 1, line 1: it is longer", id="long line"),
         pytest.param(
@@ -164,6 +172,73 @@ def test_the_moves_give_a_result_that_is_left_out():
 )
 def test_a_message_names_the_game_the_line_and_the_cause(text, message):
     assert refusal(text).startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("321123 321123\nc1-c2\nc6-c5\nal-a4\nresigns", 4),
+        (f"{CLEAN}\n3. al-a4 1-0", 2),
+        *((f"{CLEAN}\n{last}", 2) for last in ["al-bl", "ala4", "bl-goal", "3. oops"]),
+        *((f"{CLEAN}\n{last}", 2) for last in ["resgns", "Anna resigns", "Anna won 1-0"]),
+        (f"{CLEAN}\nand one more\nresigns", 2),
+        (f"{CLEAN}\n[1-a4", 2),
+        (f"{CLEAN} 1-0\n0-1", 2),
+        (f"{CLEAN} resigns\n\n1-0", 3),
+        (f"1-0\n{CLEAN}", 1),
+        ("32ll23\n321123", 1),
+        ("321123\n32112", 2),
+        ("set 321123\nset 3z1123", 2),
+        ("1 321123 2 321123\n3 16 35", 2),
+        ("1 321123 2 321123\n3 1635", 2),
+        (f'Rules "modern"]\n{CLEAN}', 1),
+        (f'[White "A"]\n[White "B"]\n{CLEAN}', 2),
+        ("321123 321123\nc1-c2 {a\nc6-c5 {b} *", 2),
+        ('[White "A"]\n$1', 2),
+    ],
+)
+def test_what_resembles_a_part_of_the_game_is_refused_by_its_line(text, line):
+    with pytest.raises(RecordError, match=f"^game 1, line {line}: "):
+        next(parse_records(text))
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Ed al-Farabi v Li", "1. Runde", "2026", "Game1", "Box A1, table 12", "Set 2: Anna v Bob 1-0"],
+)
+def test_a_title_is_skipped(words):
+    assert moves_of(f"{words}\n{CLEAN}\n\n{words}\n{CLEAN}") == [MOVES, MOVES]
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("text", "tags", "comments"),
+    [
+        (
+            '[Annotator "A"]\n[White "W"]\n[Annotator "B"]\n',
+            {"Annotator": "A, B", "White": "W"},
+            {},
+        ),
+        ('[White "?"] [White "W"] [White "W"]', {"White": "W"}, {}),
+        ('[Black-Club "x"] [2nd "v"]', {"Black-Club": "x", "2nd": "v"}, {}),
+        ('{one\n[Event "x"]\nthree}', {}, {0: 'one [Event "x"] three'}),
+        ("{sad :-{ }\n% a remark\n%c1-c2\n", {}, {0: "sad :-{ c1-c2"}),
+    ],
+)
+def test_unusual_pgn_is_one_game(text, tags, comments, strict):
+    (record,) = parse_records(f"{text} {CLEAN} *", strict=strict)
+    assert (len(record.moves), record.tags, record.comments) == (4, tags, comments)
+    assert next(parse_records(record.pgn())).tags.items() >= tags.items()
+
+
+def test_games_of_tags_alone_stay_apart():
+    records = parse_records('[White "A"]\n[Result "1-0"]\n\n[White "B"]\n[Result "0-1"]')
+    assert [(each.tags["White"], each.result) for each in records] == [("A", "1-0"), ("B", "0-1")]
+
+
+def test_a_side_line_keeps_its_first_mark_and_its_result():
+    (record,) = parse_records("321123 321123 2. c1-c2 ($142 2. d1-d2 1-0)")
+    assert "2. c1-c2 (2. d1-d2 $142 {1-0}) *" in record.pgn()
 
 
 def test_another_rule_set_is_suggested_and_may_be_imposed():

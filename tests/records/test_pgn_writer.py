@@ -24,6 +24,11 @@ def test_north_may_move_first():
     assert text.endswith("\n\n1... c6-c5 2. c1-c2 0-1\n\n")
 
 
+def test_norths_move_has_its_number_after_a_comment():
+    text = format_game(Position.parse(), [("c1-c2", "hm"), ("c6-c5", "")], {})
+    assert text.endswith("1. c1-c2 {hm} 1... c6-c5 *\n\n")
+
+
 def test_long_games_are_wrapped():
     text = format_game(Position.parse(), [("c1-c2", "+0.41/5 0.12s")] * 40, {})
     assert max(map(len, text.splitlines())) < 80

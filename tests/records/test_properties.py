@@ -2,7 +2,9 @@
 
 import random
 import re
+from collections import Counter
 from functools import partial
+from operator import ne
 
 import pytest
 from hypothesis import given, settings
@@ -37,18 +39,7 @@ WRITERS = [
     ("boardspace", "modern", as_boardspace),
     ("boardspace", "modern", partial(as_boardspace, first="P1")),
 ]
-SPLINTERS = [
-    *'[]{}()";*%\\\n -x|.0129aG',
-    "Done",
-    "goal",
-    "1-0",
-    "P1",
-    "٣",
-    "İ",
-    "²",
-    "\x1b",
-    "set",
-]
+SPLINTERS = [*'[]{}()";*%\\\n -x|.0129aGlo٣İ²\x1b', "Done", "goal", "1-0", "P1", "set"]
 
 
 @pytest.mark.parametrize(("format", "rules", "write"), WRITERS)
@@ -63,24 +54,58 @@ def test_games_round_trip(format, rules, write):
         assert next(parse_records(record.pgn())).pgn() == record.pgn()
 
 
+def damaged(rng, token):
+    at = rng.randrange(len(token))
+    head, tail = token[:at], token[at + 1 :]
+    return rng.choice(
+        [
+            head + tail,
+            head + rng.choice(SPLINTERS) + tail,
+            head + rng.choice(SPLINTERS) + token[at:],
+            head + tail[:1] + token[at] + tail[1:],
+            token.replace("1", "l"),
+        ]
+    )
+
+
+def facts(records):
+    return [(each.positions[-1].cells, len(each.moves), each.result) for each in records]
+
+
 @pytest.mark.parametrize(("format", "rules", "write"), WRITERS)
-def test_damage_gives_a_game_or_a_message(format, rules, write):
-    rng, refused = random.Random(format), 0
-    texts = [write(random_game(seed, rules, plies=8)) for seed in range(4)]
-    for _ in range(250):
-        text = rng.choice(texts)
-        for _ in range(rng.randint(1, 3)):
-            at, other = rng.randrange(len(text) + 1), rng.randrange(len(text) + 1)
-            patch = rng.choice(["", rng.choice(SPLINTERS), text[other : other + 20]])
-            text = text[:at] + patch + text[at + rng.choice([0, 1, 1, 15]) :]
-        try:
-            for record in parse_records(text):
-                assert next(parse_records(record.pgn())).positions == record.positions
-        except RecordError as error:
-            refused += 1
-            assert re.match(r"game \d+, line [1-9]\d*: |the text holds no game", str(error))
-            assert str(error).isprintable()
-    assert 0 < refused < 250
+def test_one_damaged_token_never_shortens_a_game_in_silence(format, rules, write):
+    rng, outcomes = random.Random(f"{format} {rules}"), Counter()
+    for seed, plies in enumerate([2, 3, 4, 5, 30]):
+        game = random_game(seed, rules, plies)
+        text = write(game)
+        (sound,) = parse_records(text)
+        tokens = list(re.finditer(r"\S+", text))
+        # A move that is lost makes the next one illegal, so the end needs more trials.
+        for token in rng.choices(tokens, k=15) + rng.choices(tokens[-6:], k=35):
+            typo = damaged(rng, token[0])
+            try:
+                records = list(parse_records(text[: token.start()] + typo + text[token.end() :]))
+            except RecordError as error:
+                assert re.match(r"game \d+, line [1-9]\d*: |the text holds no game", str(error))
+                assert str(error).isprintable()
+                outcomes["refused"] += 1
+                continue
+            assert facts(parse_records("".join(each.pgn() for each in records))) == facts(records)
+            is_same = facts(records) == facts([sound])
+            assert is_same or is_spelt(typo, records, sound), (text, token, typo)
+            outcomes["same" if is_same else "another"] += 1
+    assert outcomes["refused"] > 50 and outcomes["same"] > 0
+
+
+def is_spelt(typo, records, sound):
+    """Whether the typo spells these games: by a comment, a result, or one other legal move."""
+    remark = re.search("[;%](.*)", typo)
+    if remark and any(remark[1] in text for each in records for text in each.comments.values()):
+        return True
+    moves = [move for record in records for move in record.moves]
+    if len(records) > 1 and not re.search(r"\*|1-0", typo):
+        return False
+    return len(moves) == len(sound.moves) and sum(map(ne, moves, sound.moves)) <= 1
 
 
 @settings(max_examples=60)

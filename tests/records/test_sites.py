@@ -86,9 +86,25 @@ def test_a_long_sgf_comment_takes_memory_in_proportion(filling):
     assert only(record.pgn()).comments == record.comments
 
 
-def test_only_the_main_line_of_each_tree_is_read():
+def test_a_side_line_is_kept_as_a_comment():
     text = SETUPS + "(;P0[Move A 6 A 3];P0[Done])(;P0[Edit]))\n"
-    assert [len(record.moves) for record in parse_records(text * 2)] == [3, 3]
+    kept = [(len(record.moves), record.comments) for record in parse_records(text * 2)]
+    assert kept == [(3, {3: "Side lines: (;P0[Edit])"})] * 2
+
+
+def test_a_turn_that_time_cuts_short_is_noted():
+    record = only(boardspace("Move A 6 A 3").removesuffix(")") + ";P1[WinOnTime])")
+    assert (len(record.moves), record.result) == (2, "0-1")
+    assert "did not confirm" in record.comments[2]
+
+
+@pytest.mark.parametrize("write", [as_boardspace, as_abstractplay_json])
+def test_lists_around_a_sites_game_are_read_too(write):
+    site = write(random_game(1, "modern", plies=4))
+    text = f"321123\n{site}321123 321123\n"
+    assert [len(record.moves) for record in parse_records(text)] == [1, 4, 2]
+    with pytest.raises(RecordError, match=f"game 3, line {len(text.splitlines()) + 1}: 'al-a4'"):
+        list(parse_records(f"{text}al-a4"))
 
 
 @pytest.mark.parametrize(
@@ -103,6 +119,12 @@ def test_only_the_main_line_of_each_tree_is_read():
         (boardspace("Pickb H 9"), "line 5: 'H 9' is not a square"),
         (boardspace("Move A 6"), "line 5: 'Move A 6' has the wrong words"),
         (SETUPS, "line 4: the record is cut short"),
+        (SETUPS + SETUPS + ")", "line 5: the record is cut short"),
+        (boardspace("Move A 6 A 3"), "line 5: the last turn has no Done"),
+        (boardspace("Resgn"), "line 5: 'Resgn' is not an action"),
+        (boardspace("Resign", "P2"), "line 5: 'Resign' is an action, but 'P2' is not"),
+        (boardspace("Resign,Move A 6 A 3,Done"), "line 5: 'Move A 6 A 3' comes after the result"),
+        (SETUPS + ");P0[Resign])", "line 5: an action stands outside"),
         ("(;GM[Hive])", "line 1: this is a game of 'Hive'"),
         ("1a2,2b2,3c2,3d2,2e2,1f7", "line 1: '1a2,2b2,3c2,3d2,2e2,1f7' is not South's set-up"),
         ("3a2,2b2,1c2,1d2,2e2,3f2 3a7,2b7,1c7,1d7,2e7,3f7\na1-a4", "line 2: 'a1-a4' is not a move"),
@@ -152,6 +174,8 @@ def test_a_download_of_several_games_may_hold_other_kinds():
     assert [len(each.moves) for each in parse_records(json.dumps([other, ours, ours]))] == [4, 4]
     with pytest.raises(RecordError, match="this is a game of 'Hive'"):
         only(json.dumps([other]))
+    with pytest.raises(RecordError, match="game 2, line 1: this is a game of 'Giges'"):
+        list(parse_records(json.dumps([ours, {**ours, "header": {"game": {"name": "Giges"}}}])))
 
 
 @pytest.mark.parametrize(
@@ -159,6 +183,9 @@ def test_a_download_of_several_games_may_hold_other_kinds():
     [
         ('{"header": {},\n"moves": [["a', "line 2: the JSON is damaged or cut short"),
         ('{"header": 1, "moves": 2}', 'has a list of "moves"'),
+        ('{"moves": [\n{"mvoe": "a2-a5"}]}', "is not a move of AbstractPlay"),
+        ('{"moves": [\n"resign",\n"a2-a5"]}', "line 3: 'a2-a5' comes after the result"),
+        ('[{"moves": [], "header": {"event": "x"}},', "its array has no closing"),
         ('{"moves": [[[1]]]}', "is not a move of AbstractPlay"),
         pytest.param('{"moves": ' + "[" * 100_000, "nested too deeply", id="deep"),
         ("321123 321123 16-35=44", "is not a move in Leroy's notation"),
@@ -167,7 +194,7 @@ def test_a_download_of_several_games_may_hold_other_kinds():
 )
 def test_more_refusals(text, message):
     with pytest.raises(RecordError, match=message):
-        only(text)
+        list(parse_records(text))
 
 
 @pytest.mark.parametrize("ending", ["\n5 Resign", "  5 resign"])

@@ -11,7 +11,8 @@ from gyges_engine.limits import MAX_HISTORY, MAX_LINE, MAX_NESTING
 from gyges_engine.records import Node, Record, RecordError, Verdict, parse_records
 
 VERDICT = "{[%verdict good (+0.10); best d1-d2 (+0.20)]}"
-STUDY = f"1. c1-c2 {{one}} {VERDICT} ({{or}} 1. d1-d2 $1 d6-d5) 1... c6-c5 (1... d6-d5) 2. d1-d2 *"
+FIRST = f"1. c1-c2 {{one}} {VERDICT} ({{or}} 1. d1-d2 $1 1... d6-d5)"
+STUDY = f"{FIRST} 1... c6-c5 (1... d6-d5) 2. d1-d2 *"
 SHUFFLES = ["c1xd1-c1", "c6xd6-c6"]
 
 
@@ -56,12 +57,11 @@ def test_editing():
 
 def test_replace_changes_the_main_line_and_keeps_what_still_stands():
     record = read(STUDY)
-    first = f"1. c1-c2 {{one}} {VERDICT} ({{or}} 1. d1-d2 $1 d6-d5)"
     cut = replace(record, moves=record.moves[:1])
-    assert movetext(cut) == f"{first} *"
-    assert movetext(replace(cut, moves=record.moves[:2])) == f"{first} 1... c6-c5 *"
+    assert movetext(cut) == f"{FIRST} *"
+    assert movetext(replace(cut, moves=record.moves[:2])) == f"{FIRST} 1... c6-c5 *"
     other = replace(record, moves=(record.moves[0], Move.parse("a6-a3")))
-    assert movetext(other) == f"{first} 1... a6-a3 (1... d6-d5) *"
+    assert movetext(other) == f"{FIRST} 1... a6-a3 (1... d6-d5) *"
     noted = replace(record, comments={1: "two"}, marks={3: [2]})
     assert movetext(noted) == STUDY.replace("one", "two").replace(" *", " $2 *")
 

@@ -6,12 +6,14 @@ import json
 import re
 from collections.abc import Iterator
 
-from gyges_engine.errors import GygesError
+from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Side
 from gyges_engine.records.draft import Draft
 from gyges_engine.records.endings import ENDING, Word, termination
+from gyges_engine.records.errors import Fault
 from gyges_engine.records.movetext import Token
 from gyges_engine.records.record import DRAWN, WIN_FOR
+from gyges_engine.records.sites import abstractplay
 from gyges_engine.records.tags import NAME_TAGS, check_readable
 
 _OPENING = re.compile(r'[^\[{]*(?=(?:\[\s*)?\{\s*"[^"\n]*"\s*:)')
@@ -19,7 +21,7 @@ _HEADER = re.compile(r'"(?:header|moves)"\s*:', re.IGNORECASE)
 _IS_ENDING = re.compile(ENDING, re.IGNORECASE)
 _DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _TAGS = {"Site": ("site", "name"), "Event": ("event",), "Round": ("round",)}
-_SCORES = {"0": 0.0, "0.0": 0.0, "0.5": 0.5, "1": 1.0, "1.0": 1.0}
+_PUNCTUATION = str.maketrans("[],", "   ")
 _DECODER = json.JSONDecoder(
     object_pairs_hook=lambda pairs: {key.lower(): value for key, value in pairs},
     parse_int=str,
@@ -31,53 +33,60 @@ def recognises(text: str) -> bool:
     return bool(_OPENING.match(text) and _HEADER.search(text))
 
 
-def split(text: str) -> Iterator[Draft]:
-    """The games of Gygès. A player's download holds his other games too, which are skipped."""
-    refusal, has_gyges = None, False
-    for line, record in _records(text):
-        draft = Draft("abstractplay")
-        if isinstance(record, GygesError):
-            draft.fail(line, record)
-            yield draft
+def split(text: str) -> Iterator[Draft | Word]:
+    """The games of Gygès, and the text around them. A player's download holds other kinds of
+    game too, which are skipped."""
+    at, line, depth = 0, 1, 0
+    other_kind, has_gyges = None, False
+    while True:
+        start = found if (found := text.find("{", at)) >= 0 else len(text)
+        between = text[at:start]
+        yield Word(between.translate(_PUNCTUATION), line)
+        line += between.count("\n")
+        depth += between.count("[") - between.count("]")
+        if start == len(text):
+            break
+        try:
+            record, at = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            yield _failed(error.lineno, f"the JSON is damaged or cut short: {error.msg}")
             return
+        except RecursionError:
+            yield _failed(line, "the JSON is nested too deeply")
+            return
+        source = Word(text[start:at], line)
         try:
             check_readable("Variant", _text(record, "header", "game", "name") or "gyges")
         except GygesError as error:
-            draft.fail(line, error)
-            refusal = refusal or draft
+            other_kind = other_kind or _failed(line, error)
+            if re.search(abstractplay.SETUP, source.text):  # The name may be mistyped.
+                has_gyges = True
+                yield _failed(line, error)
         else:
             has_gyges = True
-            _fill(draft, record, line)
-            yield draft
-    if refusal and not has_gyges:
-        yield refusal
+            yield _draft(record, source)
+        line += source.text.count("\n")
+    if depth > 0:
+        yield _failed(line, "the JSON is cut short: its array has no closing ]")
+    elif other_kind and not has_gyges:
+        yield other_kind
 
 
-def _records(text: str) -> Iterator[tuple[int, object]]:
-    """Each object with its line, one at a time. An error is the last, as nothing can follow it."""
-    at, line, counted = 0, 1, 0
-    while (at := text.find("{", at)) >= 0:
-        line += text.count("\n", counted, at)
-        counted = at
-        try:
-            record, at = _DECODER.raw_decode(text, at)
-        except json.JSONDecodeError as error:
-            yield error.lineno, GygesError(f"the JSON is damaged or cut short: {error.msg}")
-            return
-        except RecursionError:
-            yield line, GygesError("the JSON is nested too deeply")
-            return
-        yield line, record
+def _failed(line: int, cause: object) -> Draft:
+    return Draft("abstractplay", fault=Fault(line, cause))
 
 
-def _fill(draft: Draft, record: object, line: int) -> None:
-    rounds = _at(record, "moves")
+def _draft(record: object, source: Word) -> Draft:
+    draft, line, rounds = Draft("abstractplay"), source.line, _at(record, "moves")
     if not isinstance(rounds, list):
-        draft.fail(line, 'a record of AbstractPlay has a list of "moves"')
-        return
-    for turns in rounds:
-        for turn in turns if isinstance(turns, list) else [turns]:
-            _add_turn(draft, _at(turn, "move") if isinstance(turn, dict) else turn, line)
+        return _failed(line, 'a record of AbstractPlay has a list of "moves"')
+    for move in _located(_moves(rounds), source):
+        if _IS_ENDING.fullmatch(move.text):
+            draft.endings.append(move)
+        elif draft.endings:
+            draft.fail(move.line, f"{quoted(move.text)} comes after the result")
+        else:
+            draft.add(Token("move", *move))
     header = _at(record, "header")
     tags = {name: _text(header, *path) for name, path in _TAGS.items()}
     if date := _DATE.match(_text(header, "date-start")):
@@ -91,24 +100,41 @@ def _fill(draft: Draft, record: object, line: int) -> None:
     for name, value in tags.items():
         if value:
             draft.add_tag(name, Word(value, line))
+    return draft
 
 
-def _add_turn(draft: Draft, turn: object, line: int) -> None:
-    move = "" if turn is None else str(turn).strip()
-    if _IS_ENDING.fullmatch(move):
-        draft.endings.append(Word(move, line))
-    elif move:
-        draft.add(Token("move", move, line))
-        draft.plies += 1
+def _moves(rounds: list[object]) -> Iterator[str]:
+    """A turn is a move, an object with a `move`, or null for a player who did not move."""
+    for turns in rounds:
+        for turn in turns if isinstance(turns, list) else [turns]:
+            move = turn.get("move", turn) if isinstance(turn, dict) else turn
+            if move is not None and (text := str(move).strip()):
+                yield text
+
+
+def _located(moves: Iterator[str], source: Word) -> Iterator[Word]:
+    """Each move with its line, which the JSON decoder does not give."""
+    at, line = 0, source.line
+    for move in moves:
+        if (found := source.text.find(f'"{move}"', at)) < 0:
+            found = at = len(source.text)
+        line += source.text.count("\n", at, found)
+        at = found + 1
+        yield Word(move, line)
 
 
 def _result(players: list[object], draft: Draft) -> str:
     """Only the players' scores say who won, since one may resign out of turn."""
-    south, north = (_SCORES.get(_text(each, "result").replace(",", ".")) for each in players)
+    south, north = map(_score, players)
     if south == north:
         return DRAWN if south and not termination(draft.endings) else ""
     lead = (0.5 if south is None else south) - (0.5 if north is None else north)
     return WIN_FOR[Side.SOUTH if lead > 0 else Side.NORTH] if lead else DRAWN
+
+
+def _score(player: object) -> float | None:
+    text = _text(player, "result").replace(",", ".")
+    return float(text) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text) else None
 
 
 def _at(value: object, *path: str) -> object:

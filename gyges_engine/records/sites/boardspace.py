@@ -13,14 +13,19 @@ from gyges_engine.game import GOAL, Position, Rules, Side
 from gyges_engine.game.board import FILES, SQUARES, WIDTH
 from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.records.comments import single_spaced
+from gyges_engine.records.endings import Word
 from gyges_engine.records.errors import Fault
-from gyges_engine.records.record import UNFINISHED, WIN_FOR, Record
+from gyges_engine.records.record import DRAWN, UNFINISHED, WIN_FOR, Record
 from gyges_engine.records.replay import Replay, concluded
 from gyges_engine.records.sites.hand import Hand
 from gyges_engine.records.tags import NAME_TAGS
 
-_OPENING = re.compile(r"^[ \t]*\(\s*;\s*[A-Za-z][A-Za-z0-9]*\s*\[", re.MULTILINE)
-_TOKEN = re.compile(r"\w+|\[([^\\\]]*)\]|[()\[]")
+_TREE = r"\(\s*;\s*[A-Za-z][A-Za-z0-9]*\s*\["
+_OPENING = re.compile(rf"^[ \t]*{_TREE}", re.MULTILINE)
+_ROOT = re.compile(_TREE)
+_GAME_ROOT = re.compile(r"\(\s*;\s*GM\s*\[", re.IGNORECASE)
+_ACTION = re.compile(r"\bP[01]\s*\[", re.IGNORECASE)
+_TOKEN = re.compile(r"(?P<name>\w+)\s*(?=\[)|\[(?P<value>[^\\\]]*)\]|[()\[]|[^\s;()\[]+")
 _ESCAPE_OR_END = re.compile(r"\\.|\]", re.DOTALL)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = re.compile(rf"({'|'.join(_MONTHS)})\w* ([0-9]{{1,2}})\b.* ([0-9]{{4}})\b")
@@ -30,6 +35,13 @@ _PLAYERS = ("P0", "P1")
 _SLOT_SIZES = dict(zip("012345", (1, 1, 2, 2, 3, 3), strict=True))
 _ROWS = tuple("123456")
 _GOAL_OF = {"0": "P0", "1": "P1"}
+_GESTURES = ("start", "pick", "drop", "onboard", "pickb", "dropb", "dropb_r", "move")
+_NO_EFFECT = ("time", "ranking", "offerdraw", "declinedraw", "pleaseundo", "dontundo")
+_LIKE_AN_ACTION = re.compile(
+    rf"\s*(?:[0-9]+\s+)?(?:{'|'.join(_GESTURES)}|done|resign|winontime|acceptdraw)\b", re.IGNORECASE
+)
+_WORDY = ("C", "GC", "GN", "RE")
+"""Properties whose values are sentences."""
 
 
 class Property(NamedTuple):
@@ -42,30 +54,63 @@ def recognises(text: str) -> bool:
     return _OPENING.search(text) is not None
 
 
-def split(text: str) -> Iterator[Tree]:
-    """Each game's main line, which is all that comes before its first closing bracket."""
-    tree, depth, name, line, counted = Tree(1), 0, "", 1, 0
-    at = opening.start() if (opening := _OPENING.search(text)) else 0
+def split(text: str) -> Iterator[Tree | Word]:
+    """The games, and the text around them."""
+    tree, at, line = None, 0, 1
+    while True:
+        start = root.start() if (root := _ROOT.search(text, at)) else len(text)
+        stray = _ACTION.search(text, at, start)
+        if stray:  # A bracket too many has closed the game, or the next game lacks its own.
+            tree = tree or Tree(line)
+            stray_line = line + text.count("\n", at, stray.start())
+            tree.fail(stray_line, "an action stands outside the brackets of its game")
+        if tree:
+            yield tree
+        if not stray:
+            yield Word(text[at:start], line)
+        if not root:
+            return
+        line += text.count("\n", at, start)
+        tree = Tree(line)
+        at = _read_tree(tree, text, start)
+        line += text.count("\n", start, at)
+
+
+def _read_tree(tree: Tree, text: str, at: int) -> int:
+    """Fill in the tree that opens at `at`, and return where it ends.
+
+    The main line is all that comes before the first closing bracket. A side line's gestures may
+    stop in the middle of a turn, so it is kept as a comment.
+    """
+    depth, name, line, counted = 0, "", tree.line, at
+    side_lines_start = 0
     while token := _TOKEN.search(text, at):
         line += text.count("\n", counted, token.start())
         counted, at = token.span()
-        if token[0] == "(":
-            if not depth:
-                tree = Tree(line)
+        if token["name"]:
+            name = token["name"].upper()
+        elif token[0] == "(":
+            if depth and _GAME_ROOT.match(text, counted):
+                at = counted
+                break
             depth += 1
-        elif token[0] == ")" and depth:
-            tree.is_closed = True
-            depth -= 1
-            if not depth and tree.properties:
-                yield tree
-        elif token[0][0] != "[":
-            name = token[0].upper()
-        else:
-            value, at = _read_value(text, at) if token[1] is None else (token[1], at)
-            if depth and not tree.is_closed:
+        elif token[0] == ")":
+            depth, side_lines_start = depth - 1, side_lines_start or at
+            if depth:
+                continue
+            if _ACTION.search(side_lines := text[side_lines_start:counted]):
+                tree.properties.append(Property("C", f"Side lines: {side_lines}", line))
+            return at
+        elif token[0][0] == "[":
+            value, at = _read_value(text, at) if token["value"] is None else (token["value"], at)
+            if _ACTION.search(token["value"] or ""):
+                tree.fail(line, "the value that opens here has no closing ]")
+            elif not side_lines_start:
                 tree.properties.append(Property(name, value, line))
-    if depth:
-        yield tree
+        else:
+            tree.fail(line, f"{quoted(token[0])} is not a property, such as P0[Done]")
+    tree.fail(line, "the record is cut short: it has no closing )")
+    return at if token else len(text)
 
 
 def _read_value(text: str, at: int) -> tuple[str, int]:
@@ -97,10 +142,14 @@ class Tree:
 
     line: int
     properties: list[Property] = field(default_factory=list)
-    is_closed: bool = False
+    fault: Fault | None = None
+
+    def fail(self, line: int, cause: str) -> None:
+        self.fault = self.fault or Fault(line, cause)
 
     def replay(self, rules: Rules | None) -> Record:
-        """Raises Fault for whatever is wrong first."""
+        if self.fault:
+            raise self.fault
         is_beginners = self._says(("SU",), "beginner")
         if rules is None:
             is_kept = is_beginners and not self._says(_PLAYERS, "dropb_r")
@@ -110,8 +159,6 @@ class Tree:
             for each in self.properties:
                 line = each.line
                 table.read(each.name, each.value)
-            if not self.is_closed:
-                raise GygesError("the record is cut short: it has no closing )")
             return table.record()
         except GygesError as error:
             raise Fault(line, error) from None
@@ -128,8 +175,8 @@ class _Table:
         self._tags = {"Site": "Boardspace"}
         self._names: dict[str, str] = {}
         self._south: str | None = None
-        self._resigned: str | None = None
-        self._won_on_time: str | None = None
+        self._ending: tuple[str, str] | None = None
+        """The player and the verb that ended the game without a goal."""
         self._comments: dict[int, list[str]] = {}
         self._is_beginners = is_beginners
         if is_beginners and rules.no_replacement:
@@ -146,17 +193,27 @@ class _Table:
         elif name == "DT":
             self._tags["Date"] = _read_date(value)
         elif name == "C" and (comment := single_spaced(value)):
-            self._comments.setdefault(len(self._replay.moves), []).append(comment)
+            self._comment(comment)
+        elif name not in _WORDY and _LIKE_AN_ACTION.match(value):
+            raise GygesError(f"{quoted(value)} is an action, but {quoted(name)} is not P0 or P1")
+
+    def _comment(self, text: str) -> None:
+        self._comments.setdefault(len(self._replay.moves), []).append(text)
 
     def record(self) -> Record:
         tags, result, replay = self._tags, UNFINISHED, self._replay
         tags |= {NAME_TAGS[self._side(player)]: name for player, name in self._names.items()}
-        if self._resigned and not replay.position.winner:
-            result = WIN_FOR[self._side(self._resigned).opponent]
-            tags["Termination"] = "resignation"
-        elif self._won_on_time and not replay.position.winner:
-            result = WIN_FOR[self._side(self._won_on_time)]
-            tags["Termination"] = "time forfeit"
+        if self._hand.has_moved:
+            if not self._ending:
+                raise GygesError("the last turn has no Done")
+            self._comment(f"{replay.position.turn} began a move, and did not confirm it.")
+        match None if replay.position.winner else self._ending:
+            case player, "resign":
+                result, tags["Termination"] = WIN_FOR[self._side(player).opponent], "resignation"
+            case player, "winontime":
+                result, tags["Termination"] = WIN_FOR[self._side(player)], "time forfeit"
+            case _, "acceptdraw":
+                result = DRAWN
         record = Record(
             replay.start,
             tuple(replay.moves),
@@ -184,21 +241,22 @@ class _Table:
                 self._south = self._south or first.upper()
             case ["edit", *_]:
                 raise GygesError("the board was edited, so the record is not that of a game")
-            case ["resign", *_]:
-                self._resigned = None if self._resigned == player else player
-            case ["winontime", *_]:
-                self._won_on_time = player
+            case ["resign", *_] if self._ending == (player, "resign"):  # The button toggles.
+                self._ending = None
+            case ["resign" | "winontime" | "acceptdraw" as verb, *_]:
+                self._ending = player, verb
             case ["reset", *_]:
                 self._begin_turn()
             case ["done", *_]:
                 self._finish_turn(player)
-            case [
-                "start" | "pick" | "drop" | "onboard" | "pickb" | "dropb" | "dropb_r" | "move",
-                *_,
-            ]:
+            case [verb, *_] if verb in _GESTURES:
+                if self._ending:
+                    raise GygesError(f"{quoted(action)} comes after the result")
                 self._south = self._south or player
                 if not self._gesture(words):
                     raise GygesError(f"{quoted(action)} has the wrong words after its verb")
+            case [verb, *_] if verb not in _NO_EFFECT:
+                raise GygesError(f"{quoted(action)} is not an action that is known here")
 
     def _gesture(self, words: list[str]) -> bool:
         """Move the hand, and say whether the words were understood."""
@@ -244,7 +302,7 @@ class _Table:
         return SQUARES - 1 - square if self._side("P0") is Side.SOUTH else square
 
     def _finish_turn(self, player: str) -> None:
-        if self._resigned or self._won_on_time or not self._hand.has_moved:
+        if self._ending or not self._hand.has_moved:
             return
         if self._side(player) is not self._replay.position.turn:
             raise GygesError(f"{player} moves out of turn")

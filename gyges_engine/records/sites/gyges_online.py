@@ -11,7 +11,7 @@ from gyges_engine.game.move import WrittenMove, read_move
 SETUP = r"set\s*[0-9]{6}"
 GOAL = r"p[12]\*"
 PLAYER = r"p[12](?![\w*])"
-TIME = r"[0-9]{1,5}(?:[.,][0-9]{1,2})?\s?[smhd](?!\w)|[-–—](?![^\s,;\"|])"
+TIME = r"[0-9]{1,4}(?:[.,][0-9]{1,2})?\s?[smhd](?!\w)"
 
 _TELLTALE = re.compile(f"^{SETUP}|{GOAL}$", re.IGNORECASE)
 _GOALS = {"p1*": Side.SOUTH, "p2*": Side.NORTH}
