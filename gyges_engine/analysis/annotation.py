@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -13,14 +12,6 @@ from gyges_engine.game import Side
 from gyges_engine.records import Node, Record
 from gyges_engine.records.verdict import Judgement, spelt
 
-_MOVES = r"[-a-gx0-9lo, ]+"
-_IN_PROSE = re.compile(
-    rf"(?:^| )South [0-9]{{1,3}}%\.(?: (Inaccuracy|Mistake|Blunder|Missed win)\."
-    rf"(?: (?:There was a win in [0-9]+:|(?:South|North) wins by|It is answered by|Also good:"
-    rf"|Better:) {_MOVES}\.)*)?(?= |$)"
-)
-"""A verdict as the first release wrote it, after whatever the comment held."""
-
 
 def explain(review: MoveReview) -> list[str]:
     """What an error missed and allowed, and what held, a sentence each. Other moves get none."""
@@ -28,7 +19,7 @@ def explain(review: MoveReview) -> list[str]:
         return []
     sentences, missed_win = [], review.judgement is Judgement.MISSED_WIN
     if missed_win:
-        sentences.append(f"There was a {review.best.score}: {spelt(review.best.pv)}.")
+        sentences.append(f"There was a {review.best.text}: {spelt(review.best.pv)}.")
     if review.allows_win:
         sentences.append(f"{review.position.turn.opponent} wins by {spelt(review.refutation)}.")
     elif review.refutation and not missed_win:
@@ -48,11 +39,6 @@ def percent(review: MoveReview, score: Score | None = None) -> str:
 
 
 def attach(node: Node, review: MoveReview) -> None:
-    """Give a node this verdict in place of any other, one in its comment and marks included."""
-    if node.verdict is None and review.move.setup is None:
-        for error in filter(None, _IN_PROSE.findall(node.comment)):
-            node.marks = [mark for mark in node.marks if mark != Judgement(error.lower()).mark]
-        node.comment = _IN_PROSE.sub("", node.comment).strip()
     node.verdict = review.verdict
 
 
@@ -69,6 +55,6 @@ def with_review(
             review.move,
         ):
             raise GygesError(f"the review of {review.move} at ply {review.ply} is of another game")
-        attach(node, review)
+        node.verdict = review.verdict
     tags = {**record.tags, "Annotator": annotator} if annotator else record.tags
     return replace(record, tags=tags).with_tree(root, copy=False)

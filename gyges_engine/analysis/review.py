@@ -175,7 +175,7 @@ class _Reviewer:
         if after.position.in_setup or after.outcome():
             return Line(_EVEN, (move,))
         reply = self._search(after, 1)[0]
-        return Line(_negated(reply.score, +1), (move, *reply.pv))
+        return Line(_negated(reply.score, +1), (move, *reply.pv), shortest=reply.shortest)
 
     def _search(self, game: Game, count: int) -> list[Line]:
         """A goal is a matter of the rules, so no engine can overlook it."""
@@ -185,7 +185,7 @@ class _Reviewer:
             lines = best_lines(self._engine, game, self._limit, count)
         if self._stop.is_set():
             raise _Stopped
-        return [Line(line.score, line.pv) for line in lines[:count]]
+        return [replace(line, bound=None) for line in lines[:count]]
 
 
 def _judged(review: MoveReview, played: Line, best: Line, rivals: Sequence[Line]) -> MoveReview:
@@ -252,7 +252,8 @@ def _by_cost(cost: float) -> Judgement:
 def _rest_of(line: Line, position: Position) -> tuple[Position, Line] | None:
     """The position after the line's first move, and the line from there."""
     move, *rest = line.pv
-    return (advance(position, move), Line(_negated(line.score, -1), tuple(rest))) if rest else None
+    reply = replace(line, score=_negated(line.score, -1), pv=tuple(rest))
+    return (advance(position, move), reply) if rest else None
 
 
 def _negated(score: Score, plies: int) -> Score:

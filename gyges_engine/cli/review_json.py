@@ -5,7 +5,7 @@ from dataclasses import asdict
 from gyges_engine.analysis import BookMove, Judgement, MoveReview
 from gyges_engine.analysis.player import PlayerSummary, Results
 from gyges_engine.cli.proven_json import proven_object
-from gyges_engine.engine import Line, Score
+from gyges_engine.game.score import ALWAYS_SHORTEST, Line, Score
 from gyges_engine.records import Record, fitting_rules
 
 
@@ -72,7 +72,9 @@ def _results_object(results: Results) -> dict[str, object]:
 
 
 def _line_object(line: Line) -> dict[str, object]:
-    return {"score": _score_object(line.score), "pv": [str(move) for move in line.pv]}
+    is_shortest = line.shortest or abs(line.score.win or 0) <= ALWAYS_SHORTEST
+    proof = {} if line.score.win is None else {"shortest": is_shortest}
+    return {"score": _score_object(line.score), "pv": [str(move) for move in line.pv], **proof}
 
 
 def _score_object(score: Score) -> dict[str, int | None]:

@@ -21,7 +21,7 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _IGNORED = re.compile(
     r"""/$ | \.(?:png|jpe?g|gif|svg|webp)$      # Folders and pictures.
       | (?:^|/)(?:\._|thumbs\.db$|desktop\.ini$)  # What macOS and Windows add.
-      | (?:^|/)\.(?![^/]*\.(?:pgn|sgf|json|txt)$)[^/]*$  # Hidden files, unless named as records.""",
+      | (?:^|/)\.(?![^/]*\.(?:pgn|sgf|json|txt)$)[^/]*$  # Hidden files that are no records.""",
     re.IGNORECASE | re.VERBOSE,
 )
 

@@ -20,7 +20,7 @@ _TAG = rf'\[\s*(?P<name>{TAG_NAME.pattern})\s*"(?P<value>[^\\"]*(?:\\[\\"][^\\"]
 _ESCAPE = re.compile(r'\\([\\"])')
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _BRACE = re.compile("[{}]")
-_LIKE_A_TAG = re.compile(r'\[\s*[^\W\d]+\s|.*["“”]')
+_LIKE_A_TAG = re.compile(r'["“”\]]')
 _LONG_NUMBER = 1000
 
 
@@ -56,7 +56,7 @@ class PgnScanner:
     )
 
     def __init__(self, text: str, first_line: int = 1) -> None:
-        self._text, self._line = text, first_line
+        self._text, self._line = text, first_line - 1
         self._line_end = self._move_number = 0
         self._last_blank = self._last_tag = self._last_of_game = 0  # Numbers of lines.
         self._next_brace: re.Match[str] | None = _BRACE.search(text)
@@ -64,8 +64,8 @@ class PgnScanner:
         self._begin_game()
 
     def games(self) -> Iterator[Draft]:
-        for self._line, line in enumerate(_LINE.finditer(self._text), start=self._line):
-            self._line_end = line.end()
+        for line in _LINE.finditer(self._text):
+            self._line, self._line_end = self._line + 1, line.end()
             self._feed(line[0].strip())
             yield from self._finished
             self._finished.clear()
@@ -266,7 +266,7 @@ class PgnScanner:
 
     def _refuse_tag(self, rest_of_line: str) -> None:
         """A damaged tag begins the next game. A move that is damaged into one does not."""
-        if self._draft.endings or (self._draft.plies and _LIKE_A_TAG.match(rest_of_line)):
+        if self._draft.endings or (self._draft.plies and _LIKE_A_TAG.search(rest_of_line)):
             self._end_game()
         self._fail('a tag is written [Name "value"], on one line')
 

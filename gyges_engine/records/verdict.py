@@ -46,7 +46,7 @@ _SIGNS = {
     Judgement.MISSED_WIN: "?",
     Judgement.BLUNDER: "??",
 }
-_SCORE = re.compile(r"(win|loss) in ([0-9]{1,5})|[+-][0-9]{1,7}\.[0-9]{2}")
+_SCORE = re.compile(r"(win|loss) (?:with)?in ([0-9]{1,5})|[+-][0-9]{1,7}\.[0-9]{2}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,17 +73,20 @@ class Verdict:
 
     def __str__(self) -> str:
         """As in `blunder (loss in 2); best c6-c5 (+0.10); refutation c1-goal`."""
-        parts = [f"{self.judgement} ({self.score})"]
+        parts = [f"{self.judgement} ({self.score.text()})"]
         if self.best:
-            parts.append(f"best {spelt(self.best.pv)} ({self.best.score})")
+            parts.append(f"best {spelt(self.best.pv)} ({self.best.score.text()})")
         if self.refutation:
             parts.append(f"refutation {spelt(self.refutation)}")
-        parts += (f"held {spelt(line.pv)} ({line.score})" for line in self.held)
+        parts += (f"held {spelt(line.pv)} ({line.score.text()})" for line in self.held)
         return "; ".join(parts)
 
     @staticmethod
     def parse(text: str) -> Verdict:
-        """Read what `str` wrote. Only `check` knows whether its lines can be played."""
+        """Read what `str` wrote. Only `check` knows whether its lines can be played.
+
+        Version 0.1 wrote `win in 11` for a bound, so a distance is always read as one.
+        """
         head, *parts = text.split(";")
         best, held = None, []
         refutation: tuple[Move, ...] = ()

@@ -9,8 +9,9 @@ from recorded import random_game
 
 from gyges_engine import Analysis, Engine, Game, GygesError, Limit, Line, Position, Score, Side
 from gyges_engine.analysis import Judgement, MoveReview, review_game, with_review
+from gyges_engine.analysis.annotation import explain
 from gyges_engine.protocol import EngineProcess
-from gyges_engine.records import Record, parse_records
+from gyges_engine.records import Record, Verdict, parse_records
 
 LIMIT = Limit(depth=2)
 PUZZLE = Position.parse("000000/000000/310200/221110/003200/030300 s")
@@ -33,7 +34,7 @@ class Opinionated(Engine):
         super().__init__(hash_mb=1)
         self.scores = {Position.parse().play(move): score for move, score in scores.items()}
 
-    def analyse(self, game, limit, *, multipv=1, prove=False):
+    def analyse(self, game, limit, *, multipv=1, prove=False, on_depth=None):
         position = game.position
         moves = ["c1-c2", "d1-d2"] if position.turn is Side.SOUTH else ["c6-c5"]
         score = self.scores.get(position, Score(cp=0))
@@ -104,6 +105,23 @@ def test_chances_agree_with_verdicts_and_every_line_is_legal(engine, rules):
         record = with_review(Record.from_game(played), reviews)
         (read,) = parse_records(record.pgn())  # This checks each line against the rules.
         assert list(map(MoveReview.of, read.tree().mainline())) == reviews
+
+
+def test_a_proof_that_may_not_be_the_shortest_is_worded_as_a_bound():
+    scores = {"a1-a4": Score(cp=0), "c1-c2": Score(win=-10)}
+    (verdict,) = review("standard\nd1-d2", Opinionated(scores | {"d1-d2": Score(cp=300)}))
+    assert explain(verdict)[0].startswith("There was a win within 11: c1-c2")
+    assert "(win within 11)" in str(verdict.verdict)
+    assert Verdict.parse("best (win in 11)") == Verdict.parse("best (win within 11)")
+
+
+def test_a_depth_that_was_cut_short_gives_no_chance():
+    class CutShort(Opinionated):
+        def analyse(self, game, limit, *, on_depth, **options):
+            on_depth(whole := super().analyse(game, limit))
+            return Analysis((Line(Score(cp=-98), whole.pv, "lower"),))
+
+    assert review("standard\na1-a4", CutShort({}))[0].score == Score(cp=0)
 
 
 def test_a_review_of_another_game_is_refused(engine):

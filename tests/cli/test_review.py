@@ -78,12 +78,11 @@ def test_a_new_review_replaces_the_old(review):
     assert review("--pgn", stdin=once.encode()).out == once
 
 
-def test_the_first_releases_reviews_are_replaced_too(review):
+def test_the_first_releases_verdicts_stay_as_comments(review):
     (old,) = parse_records(REVIEWED.read_bytes())
-    assert old.pgn() == REVIEWED.read_text(encoding="utf-8")
     (new,) = parse_records(review("--pgn", stdin=REVIEWED.read_bytes()).out)
-    assert new.comments == {2: "South 60% of the time.", 3: "mine", 5: "oops"}
-    assert new.marks == {4: [14]}
+    assert (new.comments, new.marks) == (old.comments, old.marks)
+    assert new.comments[3].startswith("mine South 21%. Blunder.")
 
 
 @pytest.mark.parametrize("rules", ["classic", "classic+two-rows"])
