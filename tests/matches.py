@@ -1,9 +1,12 @@
 """What the tests of matches share."""
 
+import json
 import re
 import shlex
 
 import fake_engine
+import pytest
+from processes import PATIENCE
 
 from gyges_engine import Game
 from gyges_engine.tournament.play.results import Results
@@ -19,6 +22,28 @@ OPENINGS = [
 def fake(*flags):
     """The fake engine's command line."""
     return shlex.join(fake_engine.command(*flags))
+
+
+STEADY = fake("--play", "first")
+SHORT = ["--nodes", 1, "--max-plies", 2, "--timeout", PATIENCE, "--seed", 1]
+"""Each engine makes one move a game, so `--stall-after N` holds game N + 1 open."""
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def match(gyges, out):
+    """Runs `gyges match`, which must succeed, and returns its JSON."""
+
+    def play(*arguments, folder=out):
+        run = gyges("match", *arguments, "--out", folder, "--json")
+        assert run.status == 0, run
+        return json.loads(run.out, parse_constant=pytest.fail)
+
+    return play
 
 
 def logged(folder):
@@ -41,7 +66,8 @@ def assert_complete(folder, summary, count):
         earned = [game.half_points(index) for game in games if index in (game.south, game.north)]
         totals = [engine["losses"], engine["draws"], engine["wins"]]
         assert totals == [earned.count(half_points) for half_points in range(3)]
-    assert sum(sum(pairing["pentanomial"]) for pairing in summary["pairings"]) == count // 2
+    pairs = sum(sum(pairing["pentanomial"]) for pairing in summary["pairings"])
+    assert pairs + Results(folder).tally().repeated_pairs == count // 2
     for record in games:
         game = Game(record.opening, summary["rules"])
         for ply in record.plies:

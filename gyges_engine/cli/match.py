@@ -12,13 +12,13 @@ from gyges_engine.cli.match_progress import follow
 from gyges_engine.cli.options import RULES_HELP
 from gyges_engine.kernel import api
 from gyges_engine.tournament.config import Request, read_request
-from gyges_engine.tournament.config.openings import VARIED
-from gyges_engine.tournament.config.settings import SELF
+from gyges_engine.tournament.config.keys import MATCH_KEYS
+from gyges_engine.tournament.config.settings import SELF, VARIED
 from gyges_engine.tournament.play.runner import Match, open_match
 from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.standings import summarize
 
-# Values stay text here, and None unless given: one reader checks them and those of --config.
+# Values stay text here, and None unless given, since `read_request` checks them.
 Text = str | None
 Texts = list[str] | None
 
@@ -69,7 +69,7 @@ def command(
     resign: Annotated[Text, _flag("RULE", "As in movecount=3,score=600[,twosided=true].")] = None,
     draw: Annotated[Text, _flag("RULE", "As in movenumber=30,movecount=8,score=10.")] = None,
     openings: Annotated[
-        Text, _flag("FILE", "Or random (set-ups; the default), varied, or engines (they set up).")
+        Text, _flag("FILE", "Or varied (the default), random (set-ups) or engines (they set up).")
     ] = None,
     openings_order: Annotated[Text, _flag("ORDER", "Of a file: random or sequential.")] = None,
     openings_start: Annotated[Text, _flag("N", "Begin with the Nth opening [1].")] = None,
@@ -83,7 +83,10 @@ def command(
     sprt_model: Annotated[Text, _flag("NAME", "normalized (the default) or logistic.")] = None,
     concurrency: Annotated[Text, _flag("N", "Games at once [1, or a whole cluster].")] = None,
     scheduler: Annotated[Text, _flag("ADDRESS", "Play on this Dask cluster.")] = None,
-    out: Annotated[Text, _flag("DIR", "Keep the games here; resume or grow them.")] = None,
+    out: Annotated[Text, _flag("DIR", "The match's folder, to resume too [a new one].")] = None,
+    as_new: Annotated[
+        bool, typer.Option("--as-new", help="Go on with a changed engine as a new engine.")
+    ] = False,
     protocol_log: Annotated[Text, _flag("FILE", "Append all traffic with the engines.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
@@ -92,33 +95,7 @@ def command(
     With --out DIR and no engines, go on with the match in that folder.
     """
     flags = {
-        "tc": tc,
-        "movetime": movetime,
-        "nodes": nodes,
-        "depth": depth,
-        "margin": margin,
-        "timeout": timeout,
-        "startup_timeout": startup_timeout,
-        "games": games,
-        "gauntlet": gauntlet or None,
-        "rules": rules,
-        "max_plies": max_plies,
-        "adjudicate": adjudicate or None,
-        "resign": resign,
-        "draw": draw,
-        "openings": openings,
-        "openings_order": openings_order,
-        "openings_start": openings_start,
-        "openings_plies": openings_plies,
-        "seed": seed,
-        "sprt": sprt,
-        "alpha": alpha,
-        "beta": beta,
-        "sprt_model": sprt_model,
-        "concurrency": concurrency,
-        "scheduler": scheduler,
-        "out": out,
-        "protocol_log": protocol_log,
+        key: value for key, value in locals().items() if key in MATCH_KEYS and value is not False
     }
     request = read_request(
         engines or (),
@@ -133,17 +110,18 @@ def command(
         try:
             follow(match)
         except KeyboardInterrupt:
-            console.note("Interrupted." + (" The same command resumes." if request.out else ""))
+            resuming = "The same command" if out else f'gyges match --out "{match.folder}"'
+            console.note(f"Interrupted. {resuming} resumes.")
             raise
         finally:
             _print_result(match, as_json=as_json)
 
 
 def _compile_once(request: Request) -> None:
-    """Here the compiler can be announced, and no engine's start-up has to wait for it."""
+    """Compile the kernel here, where that is announced, so that no engine waits for it."""
     if request.scheduler is None:
-        plays = any(engine.command == SELF for engine in request.engines)
-        searches = plays or request.openings == VARIED
+        plays = any(engine.command == SELF for engine in request.settings.engines)
+        searches = plays or request.settings.openings == VARIED
         parts: list[api.Part] = ["rules", "search"] if searches else ["rules"]
         api.load(*parts)
 
@@ -151,7 +129,7 @@ def _compile_once(request: Request) -> None:
 def _print_result(match: Match, *, as_json: bool) -> None:
     summary = summarize(match.settings, match.tally)
     if as_json:
-        print(json.dumps(summary, allow_nan=False))
+        print(json.dumps(summary | {"out": str(match.folder)}, allow_nan=False))
     else:
         output = Console()
         if not output.is_terminal:

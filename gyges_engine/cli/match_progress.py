@@ -52,8 +52,10 @@ def _introduce(match: Match) -> None:
     settings = match.settings
     length = f"{settings.total_games:,} games" if settings.total_games else "An SPRT"
     note(f"{length}, {settings.rules} rules, seed {settings.seed}.")
-    for number, engine in enumerate(settings.engines, 1):
+    for number, index in enumerate(settings.lineup, 1):
+        engine = settings.engines[index]
         note(f"  {number}  {engine.name}: {engine.limits}")
+    note(f"The games are kept in {match.folder}")
     if match.tally.games:
         note(f"Resuming after {match.tally.games:,} games.")
 
@@ -70,11 +72,12 @@ def _play(match: Match, show: Callable[[], None], *, every: float) -> None:
 
 
 def _status_line(match: Match) -> str:
-    first, total = match.tally.engines[0], match.settings.total_games
+    leader = match.settings.lineup[0]
+    first, total = match.tally.engines[leader], match.settings.total_games
     facts = dict(tables.head_to_head(summarize(match.settings, match.tally)))
     parts = [
         f"{match.tally.games:,}" + (f" of {total:,}" if total else "") + " games",
-        f"{match.settings.engines[0].name} +{first.wins} ={first.draws} -{first.losses}",
+        f"{match.settings.names[leader]} +{first.wins} ={first.draws} -{first.losses}",
         *(f"{label} {facts[label]}" for label in ("Elo", "SPRT") if label in facts),
     ]
     return "; ".join(parts)

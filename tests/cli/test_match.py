@@ -9,8 +9,9 @@ import signal
 import subprocess
 import sys
 
+import matches
 import pytest
-from matches import OPENINGS, assert_complete, fake, logged, pgn_tags
+from matches import OPENINGS, SHORT, STEADY, assert_complete, fake, logged, pgn_tags
 from processes import PATIENCE, descendants, is_gone, python, wait_until
 
 from gyges_engine import Position, Rules
@@ -18,31 +19,15 @@ from gyges_engine.records import read_records
 from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.statistics import Sprt
 
-STEADY = fake("--play", "first")
 HELIOS = fake("--dialect", "helios", "--name", "Helios", "--play", "first")
-# Each engine makes one move a game, so `--stall-after N` holds game N + 1 open.
-SHORT = ["--nodes", 1, "--max-plies", 2, "--timeout", PATIENCE]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or shell scripts")
 
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def match(gyges, out):
-    def play(*arguments):
-        run = gyges("match", *arguments, "--out", out, "--json")
-        assert run.status == 0, run
-        return json.loads(run.out, parse_constant=pytest.fail)
-
-    return play
+out, match = matches.out, matches.match  # Fixtures.
 
 
 @pytest.fixture
 def start(out):
-    """The same, in a process that can be killed."""
+    """Starts `gyges match` in a process that can be killed."""
 
     def start_runner(*arguments, **options):
         return python("-m", "gyges_engine", "match", *arguments, "--out", out, "--json", **options)
@@ -151,7 +136,6 @@ def test_a_bound_is_neither_recorded_nor_adjudicated_on(match, out, quirk):
 
 def test_a_proven_result_is_adjudicated_as_it_would_have_ended(gyges, match, out, tmp_path):
     arguments = ["self", "self", "--nodes", 3000, "--games", 2, "--seed", 1, "--option", "Hash=1"]
-    arguments += ["--openings", "varied"]
     assert match(*arguments, "--adjudicate")["terminations"] == {"adjudication": 2}
     assert gyges("match", *arguments, "--out", tmp_path / "whole").status == 0
     for cut, whole in zip(logged(out), logged(tmp_path / "whole"), strict=True):
@@ -220,7 +204,7 @@ def test_folders_that_differ_by_a_space_are_told_apart(match, tmp_path):
     ids=["all won", "all lost", "all drawn"],
 )
 def test_an_sprt_ends_at_its_first_verdict_and_stays_ended(match, out, engines, verdict):
-    arguments = [*engines, *SHORT, "--sprt", 0, 100, "--seed", 1]
+    arguments = [*engines, *SHORT, "--sprt", 0, 100]
     summary = match(*arguments)
     (pairing,) = summary["pairings"]
     assert summary["sprt"]["verdict"] == verdict

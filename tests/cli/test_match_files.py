@@ -48,7 +48,7 @@ def test_a_pgn_that_stays_open_is_written_by_the_next_run(gyges, half_played, mo
     hold_open(monkeypatch, refusals=2)
     run = gyges(*MATCH, "--out", half_played)
     assert (run.status, len(logged(half_played)), pgn_tags(half_played, "Round")) == (0, 4, [])
-    assert "the same command writes it again" in run.err
+    assert "resuming the match writes it again" in run.err
     assert [path.name for path in half_played.glob("games.pgn*")] == ["games.pgn"]
     assert_complete(half_played, json.loads(gyges(*MATCH, "--out", half_played).out), 4)
 

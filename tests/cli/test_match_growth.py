@@ -4,33 +4,19 @@ import json
 import shutil
 from pathlib import Path
 
+import matches
 import pytest
-from matches import OPENINGS, assert_complete, fake, logged
-from processes import PATIENCE, python, wait_until
+from matches import OPENINGS, SHORT, STEADY, assert_complete, fake, logged
+from processes import python, wait_until
 
 from gyges_engine.tournament.config.generated import RandomOpenings
 from gyges_engine.tournament.play.live import live_games
 from gyges_engine.tournament.play.results import Results
 
 DATA = Path(__file__).parents[1] / "data"
-STEADY = fake("--play", "first")
-SHORT = ["--nodes", 1, "--max-plies", 2, "--timeout", PATIENCE, "--seed", 1]
 TWO = ["random", "random"]
 
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def match(gyges, out):
-    def play(*arguments, folder=out):
-        run = gyges("match", *arguments, "--out", folder, "--json")
-        assert run.status == 0, run
-        return json.loads(run.out)
-
-    return play
+out, match = matches.out, matches.match  # Fixtures.
 
 
 def games_of(folder):
@@ -115,13 +101,13 @@ def test_a_duel_grows_into_a_gauntlet(match, out):
         (["--option", "Hash=2"], "engines #1 options Hash was not set"),
         (["--seed", 2], "seed was 1, now 2"),
         (["--rules", "modern"], "rules was 'classic', now 'modern'"),
-        (["--openings", "engines"], "openings was 'random'"),
+        (["--openings", "engines"], "openings was 'varied'"),
         (["--openings-start", 2], "selection start was 1, now 2"),
         (["--adjudicate"], "adjudication proven was False, now True"),
         (["random"], "name it after all the others"),
         (["--gauntlet"], "gauntlet was False"),
         ([STEADY, "random", *SHORT], "the number of engines was 3, now 2"),
-        (["random", STEADY, *TWO, *SHORT], "engines #1 name was 'Fake', now 'random'"),
+        (["random", STEADY, *TWO, *SHORT], "engines #1 command was"),
     ],
 )
 def test_what_would_spoil_the_comparison_is_refused(match, gyges, out, arguments, message):

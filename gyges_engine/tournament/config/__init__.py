@@ -1,6 +1,6 @@
-"""What a match is to be: its flags and TOML file, its settings, and its openings."""
+"""What a match is to be: its settings, the flags and TOML file that give them, and its openings."""
 
-from gyges_engine.tournament.config.request import MAX_ENGINES, Request, read_request
-from gyges_engine.tournament.config.schema import MAX_SEED
+from gyges_engine.tournament.config.request import Request, read_request
+from gyges_engine.tournament.config.settings import MAX_ENGINES
 
-__all__ = ["MAX_ENGINES", "MAX_SEED", "Request", "read_request"]
+__all__ = ["MAX_ENGINES", "Request", "read_request"]

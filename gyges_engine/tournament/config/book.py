@@ -1,6 +1,4 @@
-"""Reading an opening book: game records, or a line for each opening."""
-
-from __future__ import annotations
+"""Reading an opening book: game records, or a list of positions with one on each line."""
 
 import re
 from collections.abc import Iterator
@@ -12,31 +10,38 @@ from gyges_engine.errors import FileError, InvalidPositionError
 from gyges_engine.game import Game, Position, Rules
 from gyges_engine.game.move import split_moves
 from gyges_engine.game.position_file import is_title, parse_lines
-from gyges_engine.records import parse_records
+from gyges_engine.records import archive, parse_records
 
 _MOVES = re.compile(r"(?:^|\s)moves(?:\s|$)", re.IGNORECASE)
 _SETUP = r"(?:[1-3]{6}|[0-3]{6}/?[0-3]{6})"
 _SETUP_FIRST = re.compile(rf"(?:1\.\s*)?{_SETUP}(?:\s+{_SETUP}(?:$|\s+(?![0-9.]{{6}}))|$)")
-# A tag, the start of an SGF tree, or a line that ends in a result and is no comment.
-_RECORDS = re.compile(
-    r'^[ \t]*(?:\[\w+[ \t]+"|\(;|[0-9][^#\n]*[ \t](?:\*|1-0|0-1|1/2-1/2)[ \t]*$)', re.MULTILINE
-)
+_POSITION = r'(?:[0-9.]{5,7}[/ \t",;]*){5}|(?:standard|startpos)(?:[ \t",;]*(?:#|$)|\s+moves\b)'
+_POSITION_LINE = re.compile(rf'^[ \t"]*(?:{_POSITION})', re.IGNORECASE | re.MULTILINE)
+_MOVE = r"(?:[0-9]{1,4}[.):]+ *|[-*•] +)?[a-f][1-6][\Wx]{0,4}(?:[a-f][1-6]|goal)"
+_RECORD_LINE = re.compile(rf'^[ \t]*(?:\[\S+ +"|\{{|\(;|{_MOVE})', re.IGNORECASE | re.MULTILINE)
+"""Only a record has a line that begins with a tag, a comment, an SGF tree or a piece's move."""
 
 
 def read_openings(path: Path, rules: Rules, plies: int | None = None) -> list[Position]:
     """The position at the end of each game or line, or after its first `plies` plies.
 
-    A line holds a position, `POSITION moves MOVE...`, or moves from the empty board.
+    A file of games goes to the reader of records. In a list of positions, a line may also be
+    `POSITION moves MOVE...`, or moves from the empty board.
     """
-    text = textfile.read_text(path)
-    if _RECORDS.search(text):
-        return list(_read_games(text, path, rules, plies))
-    read = partial(_read_line, rules=rules, plies=plies)
-    return parse_lines(text, path, read, _is_title, noun="opening")
+    data = textfile.read_bytes(path)
+    if archive.recognises(data):
+        return list(_read_games(data, path, rules, plies))
+    text = textfile.as_text(data, path)
+    if _POSITION_LINE.search(text) and not _RECORD_LINE.search(text):
+        read = partial(_read_line, rules=rules, plies=plies)
+        return parse_lines(text, path, read, _is_title, noun="opening")
+    return list(_read_games(text, path, rules, plies))
 
 
-def _read_games(text: str, path: Path, rules: Rules, plies: int | None) -> Iterator[Position]:
-    for number, record in enumerate(parse_records(text, rules, name=str(path)), 1):
+def _read_games(
+    content: str | bytes, path: Path, rules: Rules, plies: int | None
+) -> Iterator[Position]:
+    for number, record in enumerate(parse_records(content, rules, name=str(path)), 1):
         try:
             yield _opening(record.game(plies))
         except InvalidPositionError as error:

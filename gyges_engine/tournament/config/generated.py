@@ -13,7 +13,7 @@ from gyges_engine.game.board import SETUPS
 from gyges_engine.game.setups import random_setups
 
 _RANDOM_PLIES = (2, 3)
-_GLANCE = Limit(nodes=3000)
+_PROBE = Limit(nodes=3000)
 _EVEN_CP = 120
 
 
@@ -49,7 +49,7 @@ class RandomOpenings:
         return self._set_up(Random(f"{self._seed} {index}"))
 
     def varied(self, index: int) -> Position:
-        """A position a few random moves into the game, which is about even at a glance.
+        """A position a few random moves into the game, which a short search scores as about even.
 
         From bare set-ups, two strong engines rearrange their first rows until they reach the same
         few games, which makes a match's intervals too narrow.
@@ -69,7 +69,7 @@ class RandomOpenings:
 
     def _is_even(self, position: Position) -> bool:
         self._engine.new_game()
-        score = self._engine.analyse(position, _GLANCE).score
+        score = self._engine.analyse(position, _PROBE).score
         return score is not None and score.cp is not None and abs(score.cp) < _EVEN_CP
 
     @cached_property

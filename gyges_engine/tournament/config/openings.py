@@ -10,10 +10,8 @@ from pathlib import Path
 from gyges_engine.game import Position, Rules
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.generated import RandomOpenings, home_row_setups, shuffle_key
-from gyges_engine.tournament.config.settings import Selection
+from gyges_engine.tournament.config.settings import ENGINES_SET_UP, RANDOM_SETUPS, VARIED, Selection
 from gyges_engine.tournament.errors import MatchError
-
-RANDOM_SETUPS, VARIED, ENGINES_SET_UP = BUILT_IN = ("random", "varied", "engines")
 
 _SHUFFLED = Selection()
 

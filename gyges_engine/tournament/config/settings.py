@@ -1,44 +1,65 @@
-"""Everything that decides what a match's results mean. A results folder holds one such set."""
+"""The one model of a match's settings: everything that decides what its results mean.
 
-from __future__ import annotations
+Flags, TOML files and logs are all checked against the annotations here. A field is a flag and a
+key of the same name, and a log's header is the model as JSON.
+"""
 
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import ConfigDict, StrictBool, StrictInt
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from gyges_engine.jobs import JsonObject
+from gyges_engine.limits import MAX_DEPTH, MAX_HISTORY
+from gyges_engine.tournament.config import values
+from gyges_engine.tournament.config.values import WHOLE, Duration, Seconds, Switch, Text, Whole
 from gyges_engine.tournament.statistics import Sprt
-from gyges_engine.validation import Finite, expecting
+from gyges_engine.validation import between, expecting, one_of
 
 SELF = "self"
 RANDOM = "random"
+VARIED, RANDOM_SETUPS, ENGINES_SET_UP = BUILT_IN = ("varied", "random", "engines")
+"""The sources of openings that need no book."""
 
-_OPTIONAL = ("selection", "adjudication")
+MAX_ENGINES = 256
+
+
+class _Model:
+    __pydantic_config__ = ConfigDict(extra="forbid")
 
 
 @dataclass(frozen=True, kw_only=True)
-class TimeControl:
+class TimeControl(_Model):
     """`seconds` for the game, or for each `moves` moves, and `increment` after every move."""
 
-    seconds: Finite
-    increment: Finite = 0.0
-    moves: StrictInt | None = None
+    seconds: Duration
+    increment: Duration = 0.0
+    moves: Annotated[Whole, Field(ge=1)] | None = None
 
     def __str__(self) -> str:
         period = f"{self.moves}/" if self.moves else ""
         return f"{period}{self.seconds:g}" + (f"+{self.increment:g}" if self.increment else "")
 
 
+_TimeControl = Annotated[
+    TimeControl,
+    BeforeValidator(values.time_control_fields),
+    expecting(
+        "SECONDS+INCREMENT or MOVES/SECONDS, such as 10+0.1 or 40/60, with some time in it",
+        lambda tc: (tc.seconds or tc.increment) >= values.MIN_SECONDS,
+    ),
+]
+
+
 @dataclass(frozen=True, kw_only=True)
-class Budget:
+class Budget(_Model):
     """What an engine may spend. A search ends at the first limit that it meets."""
 
-    tc: TimeControl | None = None
-    movetime: Finite | None = None
-    nodes: StrictInt | None = None
-    depth: StrictInt | None = None
+    tc: _TimeControl | None = None
+    movetime: Seconds | None = None
+    nodes: Annotated[Whole, between(1, 10**15, WHOLE)] | None = None
+    depth: Annotated[Whole, between(1, MAX_DEPTH, WHOLE)] | None = None
 
     def __str__(self) -> str:
         parts = (
@@ -51,90 +72,147 @@ class Budget:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entrant:
+class Entrant(_Model):
     """An engine as it takes part: `command` is a command line, its words, `self` or `random`."""
 
-    name: str
-    command: Annotated[str | list[str], expecting()]
-    folder: str | None = None
-    options: Annotated[dict[str, str], expecting()] = field(default_factory=dict)
+    name: Text = ""
+    """If it is not given, the handshake supplies it."""
+    command: values.Command
+    folder: values.PathText | None = None
+    options: values.Options = field(default_factory=dict)
     limits: Budget = Budget()
+    # The runner fills in the rest. Logs of version 1 have none of it.
+    id: str | None = None
+    """The engine's `id name`."""
+    digest: str | None = None
+    """Of its program, its arguments and its options, with the contents of the files among them."""
+    identity: str | None = None
+    """A digest of `id`, `digest` and `limits`. None if it played games before those were known."""
+    replaces: int | None = None
+    """The index of an earlier build, which has retired and whose place this engine has taken."""
+
+    def plays_as(self, other: "Entrant") -> bool:
+        """Whether the two are known to be one player, whatever their names and paths."""
+        mine, theirs = ((each.id, each.digest, each.limits) for each in (self, other))
+        return self.digest is not None and mine == theirs
+
+    @property
+    def description(self) -> str:
+        """The facts behind `identity`, for people to read."""
+        options = (f"{name}={value}" for name, value in self.options.items())
+        return "; ".join(
+            [self.id or self.name, f"digest {self.digest}", str(self.limits), *options]
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selection:
+class Selection(_Model):
     """How openings are taken from their source."""
 
-    order: Literal["random", "sequential"] = "random"
-    start: StrictInt = 1
-    """The first to be played, counted from 1 in that order."""
-    plies: StrictInt | None = None
-    """The most that are read of each of a book's games."""
+    order: Annotated[values.Word, one_of("random", "sequential")] = "random"
+    start: Annotated[Whole, between(1, 10**9, WHOLE)] = 1
+    """The first opening to be played, counted from 1 in that order."""
+    plies: Annotated[Whole, between(0, MAX_HISTORY, WHOLE)] | None = None
+    """How many plies of each game of a book are read."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Resign:
+class Resign(_Model):
     """An engine loses once its score has been `score` or more behind for `movecount` moves."""
 
-    movecount: StrictInt
-    score: StrictInt
-    twosided: StrictBool = False
+    movecount: Annotated[Whole, Field(ge=1, le=MAX_HISTORY)]
+    score: Annotated[Whole, Field(ge=1)]
+    twosided: bool = False
     """Whether the opponent's scores must agree."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draw:
+class Draw(_Model):
     """From move `movenumber`, a draw once both scores have been within `score` for `movecount`."""
 
-    movenumber: StrictInt = 0
-    movecount: StrictInt
-    score: StrictInt
+    movenumber: Annotated[Whole, Field(ge=0)] = 0
+    movecount: Annotated[Whole, Field(ge=1, le=MAX_HISTORY)]
+    score: Annotated[Whole, Field(ge=0)]
+
+
+_Resign = Annotated[
+    Resign,
+    BeforeValidator(values.typed_fields),
+    expecting("movecount=N,score=CP, both above 0, and perhaps twosided=true"),
+]
+_Draw = Annotated[
+    Draw,
+    BeforeValidator(values.typed_fields),
+    expecting("movecount=N,score=CP, with N above 0, and perhaps movenumber=N"),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Adjudication:
-    proven: StrictBool = False
+class Adjudication(_Model):
+    proven: Switch = False
     """Whether a game ends when both engines report a forced win for the same side."""
-    resign: Resign | None = None
-    draw: Draw | None = None
+    resign: _Resign | None = None
+    draw: _Draw | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    __pydantic_config__ = ConfigDict(extra="forbid")
-
+class Settings(_Model):
     engines: tuple[Entrant, ...]
-    rules: str
-    games: StrictInt | None
+    rules: values.RulesName
+    games: values.Games | None
     """For each pairing. None if only the SPRT ends the match."""
-    seed: StrictInt
-    gauntlet: StrictBool = False
-    openings: str = "random"
-    """`random`, `varied`, `engines`, or the count and checksum of a file's positions."""
+    seed: Annotated[Whole, between(0, 2**63 - 1, WHOLE)]
+    gauntlet: Switch = False
+    openings: values.PathText = VARIED
+    """One of `BUILT_IN`, or the count and checksum of a book's positions."""
     selection: Selection = Selection()
-    max_plies: StrictInt = 200
-    margin: Finite = 0.1
+    max_plies: Annotated[Whole, between(1, MAX_HISTORY, WHOLE)] = 200
+    margin: Annotated[values.Number, between(0, values.MAX_SECONDS, "a number of seconds")] = 0.1
     """Seconds by which an engine may overstep its time."""
-    timeout: Finite = 60.0
+    timeout: Seconds = 60.0
     """Seconds after which an engine with no time limit is taken to hang."""
     sprt: Sprt | None = None
     adjudication: Adjudication = Adjudication()
+    retired_games: int = 0
+    """How many games the engines that were replaced had played."""
 
     @property
     def names(self) -> list[str]:
         return [engine.name for engine in self.engines]
 
     @property
+    def lineup(self) -> list[int]:
+        """The engines that still play, as indices. A new build stands where the old one stood."""
+        return list({self.first_build(index): index for index in range(len(self.engines))}.values())
+
+    @property
     def pairings(self) -> list[tuple[int, int]]:
-        """Who meets whom, as indices into `engines`, the lower first."""
-        everyone = combinations(range(len(self.engines)), 2)
-        return [pairing for pairing in everyone if pairing[0] == 0 or not self.gauntlet]
+        """Who meets whom, or did before one of them retired, as indices with the lower first."""
+        indices = range(len(self.engines))
+        successor = {engine.replaces: index for index, engine in enumerate(self.engines)}
+        leaders = {index for index in indices if not (self.gauntlet and self.first_build(index))}
+        return [
+            (first, second)
+            for first, second in combinations(indices, 2)
+            if (first in leaders or second in leaders) and successor.get(first, second + 1) > second
+        ]
+
+    @property
+    def active_pairings(self) -> list[tuple[int, int]]:
+        """The pairings in which neither engine has retired."""
+        return list(filter(set(self.lineup).issuperset, self.pairings))
 
     @property
     def total_games(self) -> int | None:
-        return None if self.games is None else self.games * len(self.pairings)
+        if self.games is None:
+            return None
+        return self.games * len(self.active_pairings) + self.retired_games
 
-    def to_json(self, *, whole: bool = False) -> JsonObject:
-        """Unless it is to be `whole`, an optional group is left out where it has its defaults."""
-        unused = [key for key in _OPTIONAL if getattr(self, key) == getattr(Settings, key)]
-        return {key: value for key, value in asdict(self).items() if whole or key not in unused}
+    def first_build(self, index: int) -> int:
+        """The index of the engine that first had the place of engine `index`."""
+        while (replaced := self.engines[index].replaces) is not None:
+            index = replaced
+        return index
+
+    def to_json(self) -> JsonObject:
+        return asdict(self)

@@ -1,7 +1,7 @@
 """The settings that a results folder holds, and how they may change.
 
-The log's header keeps the first settings for good. If the match has grown, a file beside the log
-has the current ones.
+The log's header keeps the first settings. If they have changed since, as when a match grows, a file
+beside the log has the current ones.
 """
 
 from __future__ import annotations
@@ -12,12 +12,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gyges_engine.jobs import JobError, JsonObject, LogFormat, check_same_settings
-from gyges_engine.tournament.config.settings import Settings
+from gyges_engine.tournament.config.settings import Entrant, Settings
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.validation import validate
 
-LOG = LogFormat(file_name="games.jsonl", name="gyges match", version=1)
-GROWN = LogFormat(file_name="games.settings.json", name="gyges match settings", version=1)
+LOG = LogFormat(file_name="games.jsonl", name="gyges match", version=2)
+GROWN = LogFormat(file_name="games.settings.json", name="gyges match settings", version=2)
 BOOK = "games.openings.txt"
 """A copy of the openings, if they came from a file."""
 
@@ -71,16 +71,34 @@ def _check_comparable(folder: Path, old: Settings, new: Settings) -> None:
     is_duel = len(old.engines) == 2  # That is both a gauntlet and a round robin.
     shrunk = replace(
         new,
-        engines=new.engines[: len(old.engines)],
+        engines=tuple(map(_comparable, old.engines, new.engines)),
         games=old.games,
         sprt=old.sprt,
         gauntlet=old.gauntlet if is_duel else new.gauntlet,
+        retired_games=old.retired_games,
     )
-    check_same_settings(folder, old.to_json(whole=True), shrunk.to_json(whole=True))
+    check_same_settings(folder, old.to_json(), shrunk.to_json())
+
+
+def _comparable(old: Entrant, new: Entrant) -> Entrant:
+    """`new` without the differences from `old` that do not matter, such as where it is kept."""
+    if old.identity and old.plays_as(new):
+        return replace(old, name=new.name)
+    if old.digest and (old.command, old.options, old.limits) == (
+        new.command,
+        new.options,
+        new.limits,
+    ):
+        return new
+    # Either the old build is unknown, or another difference explains that of the digests.
+    return replace(new, id=old.id, digest=old.digest)
 
 
 def _parse(stored: JsonObject) -> Settings:
     settings = validate(Settings, stored)
     if len(set(settings.names)) < max(2, len(settings.names)):
         raise ValueError("a match has two or more engines, each with its own name")
+    replaced = {i: e.replaces for i, e in enumerate(settings.engines) if e.replaces is not None}
+    if not all(0 <= old < new for new, old in replaced.items()):
+        raise ValueError("an engine can only replace an earlier one")
     return settings

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os.path
+import platform
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -15,8 +16,10 @@ import psutil
 from gyges_engine.game import Rules, Side
 from gyges_engine.kernel import api
 from gyges_engine.protocol.client import EngineError, EngineProcess
+from gyges_engine.protocol.client.command import resolve_command
 from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError
+from gyges_engine.tournament.play.digest import digest_of, engine_digest
 from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.live import Broadcast
 from gyges_engine.tournament.play.random_player import RandomPlayer
@@ -40,9 +43,10 @@ class Profile:
     """What an engine's handshake tells of it."""
 
     engine: int
-    name: str
+    id: str
+    digest: str
     rules: tuple[Rules, ...] | None = None
-    """None if it does not say."""
+    """None if the engine does not say."""
     is_helios: bool = False
 
 
@@ -63,7 +67,8 @@ class Arena:
         self._startup_timeout = startup_timeout
         self._keep_traffic = keep_traffic
         self._traffic = Traffic()
-        self._running: dict[int, EngineProcess] = {}  # The last to play comes last.
+        self._running: dict[str, tuple[EngineProcess, Profile]] = {}
+        """The engine that played last comes last."""
 
     def inspect(self, numbered: tuple[int, Entrant]) -> Reply[Profile]:
         index, entrant = numbered
@@ -78,7 +83,7 @@ class Arena:
     def close(self) -> None:
         self._broadcast.close()
         while self._running:
-            self._running.popitem()[1].close()
+            self._running.popitem()[1][0].close()
 
     def _reply(self, title: str, task: Callable[[], T]) -> Reply[T]:
         self._traffic.restart(title)
@@ -89,10 +94,8 @@ class Arena:
 
     def _inspect(self, index: int, entrant: Entrant) -> Profile:
         if entrant.command == RANDOM:
-            return Profile(index, RANDOM)
-        engine = self._engine(index, entrant)
-        name = SELF if entrant.command == SELF else engine.name
-        return Profile(index, name, engine.supported_rules, engine.dialect == "helios")
+            return Profile(index, RANDOM, digest_of([RANDOM]))
+        return self._engine(index, entrant)[1]
 
     def _play(self, fixture: Fixture) -> FinishedGame:
         _load_rules()
@@ -101,7 +104,7 @@ class Arena:
         self._broadcast.begin(fixture)
         try:
             return Referee(fixture, players, self._broadcast.add).play()
-        except EngineError as error:  # No fault of an engine's: it cannot do what it was asked.
+        except EngineError as error:  # The engine cannot play under these settings: no forfeit.
             raise MatchError(f"game {fixture.number}: {error}") from error
 
     def _player(self, fixture: Fixture, index: int) -> Player:
@@ -110,37 +113,51 @@ class Arena:
             # Not the game's number, which depends on how the match grew.
             game = 2 * fixture.round - (fixture.south < fixture.north)
             return RandomPlayer(f"{fixture.settings.seed} {game} {index}")
-        return self._engine(index, entrant)
-
-    def _engine(self, index: int, entrant: Entrant) -> EngineProcess:
-        engine = self._running.pop(index, None)
-        if engine is not None and not engine.alive:
-            engine.close()
-            engine = None
-        if engine is None:
-            self._make_room()
-            engine = self._start(index, entrant)
-        self._running[index] = engine
+        engine, profile = self._engine(index, entrant)
+        if entrant.digest and (profile.id, profile.digest) != (entrant.id, entrant.digest):
+            raise MatchError(
+                f"{entrant.name} has changed, or is another build on {platform.node()}: the match "
+                f"has {entrant.id} with digest {entrant.digest}, and this is {profile.id} with "
+                f"digest {profile.digest}"
+            )
         return engine
+
+    def _engine(self, index: int, entrant: Entrant) -> tuple[EngineProcess, Profile]:
+        # The handshakes count only the engines that still play, so an index alone is ambiguous.
+        key = repr((index, entrant.command, entrant.folder, entrant.options))
+        running = self._running.pop(key, None)
+        if running is not None and not running[0].alive:
+            running[0].close()
+            running = None
+        if running is None:
+            self._make_room()
+            running = self._start(index, entrant)
+        self._running[key] = running
+        return running
 
     def _make_room(self) -> None:
         memory = psutil.virtual_memory()
         most = _MOST_RUNNING if memory.available > _SPARE_MEMORY * memory.total else _ALWAYS_KEPT
         if len(self._running) >= most:
-            self._running.pop(next(iter(self._running))).close()
+            self._running.pop(next(iter(self._running)))[0].close()
 
-    def _start(self, index: int, entrant: Entrant) -> EngineProcess:
+    def _start(self, index: int, entrant: Entrant) -> tuple[EngineProcess, Profile]:
         # Failing to start ends the run. As a forfeit, it would lose every game that is left.
         try:
-            return EngineProcess(
+            folder = _folder_of(entrant)
+            engine = EngineProcess(
                 entrant.command,
-                cwd=_folder_of(entrant),
+                cwd=folder,
                 options=entrant.options,
                 log=partial(self._traffic.add, index) if self._keep_traffic else None,
                 startup_timeout=self._startup_timeout,
             )
-        except EngineError as error:
+            arguments = resolve_command(entrant.command, folder)
+            digest = engine_digest(engine, arguments, Path(folder or ""), entrant.options)
+        except (EngineError, OSError) as error:
             raise MatchError(f"engine {index + 1}: {error}") from error
+        is_helios = engine.dialect == "helios"
+        return engine, Profile(index, engine.name, digest, engine.supported_rules, is_helios)
 
 
 def _folder_of(entrant: Entrant) -> str | None:
@@ -156,5 +173,5 @@ def _folder_of(entrant: Entrant) -> str | None:
 @cache
 def _load_rules() -> None:
     api.load("rules")
-    # A collection that walked through every module would be charged to the engine to move.
+    # A garbage collection of every module would take time from the engine that is to move.
     gc.freeze()

@@ -1,76 +1,110 @@
-"""Turning a request into settings, checked before any game against what the engines support."""
+"""Completing the settings from the engines' handshakes, and checking them before any game."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from itertools import count
-from pathlib import Path
 
+from gyges_engine.errors import quoted
 from gyges_engine.game import Position, Rules
 from gyges_engine.game.board import PIECES_OF_A_SIZE, SIZES
 from gyges_engine.tournament.config import Request
-from gyges_engine.tournament.config.openings import RANDOM_SETUPS, Openings
-from gyges_engine.tournament.config.settings import Entrant, Settings
+from gyges_engine.tournament.config.openings import Openings
+from gyges_engine.tournament.config.settings import RANDOM, RANDOM_SETUPS, SELF, Entrant, Settings
 from gyges_engine.tournament.config.stored import BOOK
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.arena import Profile
+from gyges_engine.tournament.play.digest import digest_of
 
 # An engine that is given a time for the move keeps no reserve, and Helios overshoots by tenths.
 _MARGIN_FOR_A_MOVE = 0.5
+_GO_ON = "Put the old one back, or add --as-new to go on with this one as a new engine"
 
 
-def resolve_settings(
-    request: Request, profiles: Sequence[Profile], seed: int, earlier: Settings | None = None
-) -> tuple[Settings, Openings]:
-    """Defaults that depend on the field stay as they were in `earlier`, though an engine joins."""
-    engines = _named(request.engines, profiles)
-    profiles = [replace(p, name=engine.name) for p, engine in zip(profiles, engines, strict=True)]
-    rules = _choose_rules(request.rules or (earlier.rules if earlier else None), profiles)
-    source = Path(request.openings)
-    if earlier and source.name == BOOK and not source.exists():
-        openings = Openings(earlier.openings)
+def resolve_settings(request: Request, profiles: Sequence[Profile]) -> tuple[Settings, Openings]:
+    """`profiles` are the handshakes of the request's engines, in their order."""
+    settings = request.settings
+    engines = list(map(_identified, settings.engines, profiles))
+    if request.earlier:
+        engines = _continued(request.earlier, engines, request)
+    settings = replace(settings, engines=_named(engines))
+    names = (settings.engines[index].name for index in settings.lineup)
+    playing = dict(zip(names, profiles, strict=True))
+
+    rules = _choose_rules(None if "rules" in request.undecided else settings.rules, playing)
+    if request.earlier and request.book == request.out / BOOK and not request.book.exists():
+        openings = Openings(request.earlier.openings)
     else:
-        openings = Openings.load(request.openings, rules, seed, request.selection)
-    helios = next((profile.name for profile in profiles if profile.is_helios), None)
-    if helios and request.openings != RANDOM_SETUPS:
+        source = request.book or settings.openings
+        openings = Openings.load(source, rules, settings.seed, settings.selection)
+    helios = next((name for name, profile in playing.items() if profile.is_helios), None)
+    if helios and settings.openings != RANDOM_SETUPS:
         _check_for_helios(helios, openings)
-    a_move = helios or any(engine.limits.movetime for engine in engines)
-    usual_margin = _MARGIN_FOR_A_MOVE if a_move else Settings.margin
-    if earlier:
-        usual_margin = earlier.margin
-    settings = Settings(
-        engines=engines,
-        rules=rules.name,
-        games=request.games,
-        seed=seed,
-        gauntlet=request.gauntlet,
-        openings=openings.description,
-        selection=request.selection,
-        adjudication=request.adjudication,
-        max_plies=request.max_plies,
-        margin=usual_margin if request.margin is None else request.margin,
-        timeout=request.timeout,
-        sprt=request.sprt,
-    )
-    return settings, openings
+    if "margin" in request.undecided and (helios or any(e.limits.movetime for e in engines)):
+        settings = replace(settings, margin=_MARGIN_FOR_A_MOVE)
+    return replace(settings, rules=rules.name, openings=openings.description), openings
 
 
-def _named(entrants: Sequence[Entrant], profiles: Sequence[Profile]) -> tuple[Entrant, ...]:
-    """Engines without a name get their own, numbered if it is taken."""
+def _identified(entrant: Entrant, profile: Profile) -> Entrant:
+    identity = digest_of([profile.id, profile.digest, asdict(entrant.limits)])
+    return replace(entrant, id=profile.id, digest=profile.digest, identity=identity, replaces=None)
+
+
+def _continued(earlier: Settings, asked: list[Entrant], request: Request) -> list[Entrant]:
+    """All the engines of a stored match, with `asked` in the places of those that still play."""
+    if len(asked) < len(earlier.lineup):
+        raise MatchError(
+            f"{request.out} holds a run with other settings (the number of engines was "
+            f"{len(earlier.lineup)}, now {len(asked)}): a match can only grow"
+        )
+    engines = list(earlier.engines)
+    for index, new in zip(earlier.lineup, asked, strict=False):
+        old = engines[index]
+        if new.name in (old.name, engines[earlier.first_build(index)].name):
+            new = replace(new, name="")
+        if request.as_new and not old.plays_as(new) and new.command != RANDOM:
+            engines.append(replace(new, replaces=index))
+        elif old.digest and not old.plays_as(new) and _setup(old) == _setup(new):
+            raise MatchError(
+                f"{old.name} is not the engine that played the games in {request.out}: it was "
+                f"{old.id} with digest {old.digest}, and is {new.id} with digest {new.digest}. "
+                + ("Test it in a new folder" if request.settings.sprt else _GO_ON)
+            )
+        else:
+            engines[index] = replace(
+                new, name=new.name or old.name, identity=old.identity, replaces=old.replaces
+            )
+    if request.settings.sprt and len(engines) > 2:
+        raise MatchError("an SPRT cannot go on with a new engine: test it in a new folder")
+    return engines + asked[len(earlier.lineup) :]
+
+
+def _setup(entrant: Entrant) -> tuple[object, ...]:
+    return entrant.command, entrant.folder, entrant.options, entrant.limits
+
+
+def _named(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
+    """An engine without a name gets that of its old build or its `id`, numbered if it is taken."""
     taken = {entrant.name for entrant in entrants}
-    named = []
-    for entrant, profile in zip(entrants, profiles, strict=True):
-        candidates = (f"{profile.name} ({n})" if n > 1 else profile.name for n in count(1))
+    named: list[Entrant] = []
+    for entrant in entrants:
+        stem = SELF if entrant.command == SELF else str(entrant.id)
+        if entrant.replaces is not None:
+            stem = re.sub(r" \([0-9]+\)$", "", named[entrant.replaces].name)
+        candidates = (f"{stem} ({n})" if n > 1 else stem for n in count(1))
         name = entrant.name or next(name for name in candidates if name not in taken)
+        if any(name == other.name for other in named):
+            raise MatchError(f"two engines are named {quoted(name)}")
         taken.add(name)
         named.append(replace(entrant, name=name))
     return tuple(named)
 
 
-def _choose_rules(asked: str | None, profiles: Sequence[Profile]) -> Rules:
-    """Those asked for, or else the first that everyone plays: with Helios, that is `helios`."""
-    known = {profile.name: profile.rules for profile in profiles if profile.rules is not None}
+def _choose_rules(asked: str | None, profiles: Mapping[str, Profile]) -> Rules:
+    """The rules asked for, or else the first that every engine plays."""
+    known = {name: profile.rules for name, profile in profiles.items() if profile.rules is not None}
     candidates = (Rules.parse(asked),) if asked else Rules.ALL
     for rules in candidates:
         if all(rules in played for played in known.values()):

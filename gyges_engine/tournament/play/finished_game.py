@@ -49,6 +49,8 @@ def _by_name(row: object) -> object:
 class FinishedGame:
     __pydantic_config__ = ConfigDict(extra="forbid")
 
+    id: str | None = None
+    """Drawn at random as the game is played, so only a copy shares it. Old logs have none."""
     number: StrictInt
     """From 1. Games 1 and 2 are a pair, with one opening and sides swapped; so are 3 and 4."""
     round: StrictInt = 1

@@ -1,4 +1,4 @@
-"""A runner's hold on its results folder: what was played there, and the files that it adds to."""
+"""A runner's use of its results folder: what was played there, and the files that it adds to."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from pathlib import Path
 
 from gyges_engine import textfile
 from gyges_engine.jobs import Journal
-from gyges_engine.tournament.config.openings import VARIED, Openings
-from gyges_engine.tournament.config.settings import Settings
+from gyges_engine.tournament.config.openings import Openings
+from gyges_engine.tournament.config.settings import VARIED, Settings
 from gyges_engine.tournament.config.stored import BOOK, GROWN, LOG, Stored, check_growth
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play import live, pgn_file
@@ -22,8 +22,8 @@ from gyges_engine.tournament.play.tally import Tally
 FILE_NAMES = (LOG.file_name, GROWN.file_name, BOOK, pgn_file.FILE_NAME, live.FOLDER)
 
 
-def check_folder(folder: Path) -> Stored | None:
-    """Refuse a folder that cannot be used, before any engine is started. Return what it holds."""
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be used, before any engine is started."""
     if folder.exists() and not folder.is_dir():
         raise MatchError(f"{folder} is a file, and the results need a folder")
     if (folder / pgn_file.FILE_NAME).exists() and not (folder / LOG.file_name).exists():
@@ -32,7 +32,6 @@ def check_folder(folder: Path) -> Stored | None:
             "choose another folder, or those games would be overwritten"
         )
     Journal.check_free(folder)
-    return Stored.read(folder)
 
 
 class Keeper:
@@ -48,7 +47,7 @@ class Keeper:
     ) -> None:
         stored = Stored.read(folder)
         if stored is None:
-            (folder / GROWN.file_name).unlink(missing_ok=True)  # It outlived its log.
+            (folder / GROWN.file_name).unlink(missing_ok=True)  # Its log was deleted.
         header = settings.to_json() if stored is None else stored.header
         self._journal = stack.enter_context(closing(Journal(folder, LOG, header)))
 
@@ -57,12 +56,14 @@ class Keeper:
         self.played, self.tally = Played(), Tally(settings)
         # Varied openings depend on the network, which may have changed since the match began.
         is_recalled = openings.description == VARIED or openings.is_lost
-        logged = {}
+        logged, lineup, retired_games = {}, set(settings.lineup), 0
         for game in earlier.games(self.played):
             self.tally.add(game)
+            retired_games += not lineup >= {game.south, game.north}
             if is_recalled:
                 logged[game.round - 1] = game.opening
         check_growth(folder, earlier.settings, settings, self.played.rounds)
+        self.settings = settings = replace(settings, retired_games=retired_games)
         self.openings = replace(openings, logged=logged)
         if openings.is_lost:
             self.openings = self.openings.recovered(settings.games, folder)

@@ -24,7 +24,7 @@ _COMMENT = re.compile(
 
 
 class PgnFile:
-    """Each run writes the file afresh from the log, so a kill cannot leave the two at odds.
+    """Each run writes the file afresh from the log, so the two agree even after a kill.
 
     The log holds every game, so a failure to write this copy does not stop the match. On Windows,
     the file cannot be replaced while another program has it open.
@@ -54,7 +54,7 @@ class PgnFile:
             try:
                 self._rewrite()
             except FileError as error:
-                self._notify(f"{error}. No game is lost: the same command writes it again.")
+                self._notify(f"{error}. No game is lost: resuming the match writes it again.")
 
     def _rewrite(self) -> None:
         with textfile.replacing(self._path) as file:
@@ -83,16 +83,23 @@ def _encode(game: FinishedGame, settings: Settings) -> bytes:
     }
     if game.reason:
         tags["TerminationDetails"] = game.reason
-    if south.limits == north.limits:
-        tags["TimeControl"] = _time_control(south.limits)
+    controls = time_control(south.limits), time_control(north.limits)
+    if controls[0] == controls[1]:
+        tags["TimeControl"] = controls[0]
     else:
-        tags["WhiteTimeControl"] = _time_control(south.limits)
-        tags["BlackTimeControl"] = _time_control(north.limits)
+        tags["WhiteTimeControl"], tags["BlackTimeControl"] = controls
+    if game.id:
+        tags["GameId"] = game.id
+        for colour, engine in ("White", south), ("Black", north):
+            tags[f"{colour}Engine"] = engine.description
+            if engine.identity:
+                tags[f"{colour}Identity"] = engine.identity
     moves = ((ply.move, ply_comment(ply)) for ply in game.plies)
     return format_game(Position.parse(game.opening, settings.rules), moves, tags).encode("utf-8")
 
 
-def _time_control(limits: Budget) -> str:
+def time_control(limits: Budget) -> str:
+    """The value of a `TimeControl` tag."""
     if limits.tc is not None:
         return str(limits.tc)
     return "-" if limits.movetime is None else f"{limits.movetime:g}/move"

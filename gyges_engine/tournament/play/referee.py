@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
 from typing import Protocol
@@ -56,6 +57,7 @@ class Referee:
         except _Forfeit as forfeit:
             result, termination, reason = forfeit.result, forfeit.termination, forfeit.reason
         return FinishedGame(
+            id=secrets.token_hex(8),
             number=self._fixture.number,
             round=self._fixture.round,
             south=self._fixture.south,

@@ -1,7 +1,7 @@
 """Which games a match still lacks.
 
-In each round, every pairing plays one opening from both sides. So a game is known by its round and
-its two seats, whatever engines or rounds are added later. Its number is only a label.
+In each round, every pairing plays one opening from both sides. So within a match a game is known by
+its round and its two seats, whatever is added later. Its number is only a label.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ class Fixture:
 
 
 class Played:
-    """The games that a log holds. They take the same memory however many there are."""
+    """Which games a log holds, in memory that does not grow with their number."""
 
     def __init__(self) -> None:
         self.rounds = 0
@@ -38,10 +38,10 @@ class Played:
         self._rounds_of: defaultdict[tuple[int, int], NumberSet] = defaultdict(NumberSet)
         self._pairs = NumberSet()
         self._awaited: dict[tuple[int, int, int], int] = {}
-        """The numbers of the games whose partners are played, by round, South and North."""
+        """By round, South and North: the numbers of the unplayed games of half-played pairs."""
 
     def add(self, game: FinishedGame) -> None:
-        """Raises ValueError for a game that cannot stand beside the others."""
+        """Raises ValueError for a game that is doubled or misnumbered."""
         rounds = self._rounds_of[game.south, game.north]
         awaited = self._awaited.pop((game.round, game.south, game.north), None)
         if game.round in rounds or (awaited is None and game.pair in self._pairs):
@@ -58,7 +58,7 @@ class Played:
 
     def missing(self, settings: Settings, openings: Openings) -> Iterator[Fixture]:
         """Round after round. A new pair takes the lowest two numbers that are free."""
-        pairings = settings.pairings
+        pairings = settings.active_pairings
         free = (n for pair in count(1) if pair not in self._pairs for n in (2 * pair - 1, 2 * pair))
         for round_ in count(1) if settings.games is None else range(1, settings.games // 2 + 1):
             opening = ""

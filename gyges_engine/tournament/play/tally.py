@@ -1,4 +1,4 @@
-"""Running totals of a match. They take the same memory however many games are added."""
+"""The running totals of a match."""
 
 from __future__ import annotations
 
@@ -48,18 +48,25 @@ class Tally:
         self.pentanomial = {meeting: [0] * 5 for meeting in meetings}
         """`pentanomial[a, b]` counts the finished pairs in which a scored 0, ½, 1, 1½ and 2."""
         self.terminations: Counter[str] = Counter()
+        self.repeated_pairs = 0
+        """Pairs that repeat an earlier pair move for move, as engines that never vary do when an
+        opening comes round again. They are no new evidence, so `pentanomial` leaves them out."""
+        self._courses: set[int] = set()
         self._half_pairs: dict[int, FinishedGame] = {}
         for game in games:
             self.add(game)
 
     def add(self, game: FinishedGame) -> bool:
-        """Count a game, and say whether it completes a pair."""
+        """Count a game, and say whether it adds a pair to `pentanomial`."""
         self.games += 1
         self.terminations[game.termination] += 1
         self.south.add(game.half_points(game.south), forfeit=game.is_forfeit)
         partner = self._half_pairs.pop(game.pair, None)
         if partner is None:
             self._half_pairs[game.pair] = game
+        elif self._is_repeat(game, partner):
+            self.repeated_pairs += 1
+            partner = None
         for engine, opponent in (game.south, game.north), (game.north, game.south):
             earned = game.half_points(engine)
             self.engines[engine].add(earned, forfeit=game.is_forfeit)
@@ -67,3 +74,14 @@ class Tally:
             if partner is not None:
                 self.pentanomial[engine, opponent][earned + partner.half_points(engine)] += 1
         return partner is not None
+
+    def _is_repeat(self, *pair: FinishedGame) -> bool:
+        """Games without an id keep their old count, and those of other programs may lack moves."""
+        course = hash(frozenset(map(_course, pair)))
+        is_repeat = course in self._courses and any(game.id for game in pair)
+        self._courses.add(course)
+        return is_repeat
+
+
+def _course(game: FinishedGame) -> tuple[object, ...]:
+    return game.south, game.north, game.opening, game.result, *(ply.move for ply in game.plies)

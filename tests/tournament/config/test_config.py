@@ -47,9 +47,9 @@ def from_file(tmp_path):
 
 def test_defaults():
     request = read_request(["self", "random"], {})
-    assert [str(engine.limits) for engine in request.engines] == ["10+0.1 s", "no limit"]
-    assert (request.games, request.seed, request.rules) == (10, None, None)
-    assert read_request(TWO, {"sprt": (0, 5)}).games is None
+    assert [str(engine.limits) for engine in request.settings.engines] == ["10+0.1 s", "no limit"]
+    assert (request.settings.games, request.settings.openings) == (10, "varied")
+    assert read_request(TWO, {"sprt": (0, 5)}).settings.games is None
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_defaults():
     ],
 )
 def test_time_controls(text, seconds, increment, moves):
-    tc = read_request(TWO, {"tc": text}).engines[0].limits.tc
+    tc = read_request(TWO, {"tc": text}).settings.engines[0].limits.tc
     assert tc == TimeControl(seconds=seconds, increment=increment, moves=moves)
 
 
@@ -81,7 +81,7 @@ def test_an_engines_own_settings_replace_the_shared_ones():
             r"2.folder=C:\a=b",
             "2.option.hash=8",
         ],
-    ).engines
+    ).settings.engines
     assert first == Entrant(
         name="new",
         command="self",
@@ -99,9 +99,10 @@ def test_an_engines_own_settings_replace_the_shared_ones():
 
 def test_a_file(from_file, tmp_path):
     request = from_file(TOML)
-    assert (request.games, request.max_plies, request.sprt) == (100, 80, Sprt(0, 5))
-    assert Path(request.openings) == tmp_path / "book.txt"
-    ours, theirs = request.engines
+    settings = request.settings
+    assert (settings.games, settings.max_plies, settings.sprt) == (100, 80, Sprt(0, 5))
+    assert request.book == tmp_path / "book.txt"
+    ours, theirs = request.settings.engines
     assert (ours.name, ours.folder, str(ours.limits)) == ("Gygès", None, "5+0.05 s")
     assert ours.options == {"hash": "32", "Ponder": "false"}
     assert (theirs.command, theirs.limits) == (r"C:\new\tool.exe --fast", Budget(movetime=0.5))
@@ -110,26 +111,29 @@ def test_a_file(from_file, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_from_windows_is_the_same(from_file, encoding):
-    assert from_file(TOML.replace("\n", "\r\n"), encoding=encoding) == from_file(TOML)
+    saved = from_file(TOML.replace("\n", "\r\n"), encoding=encoding, seed=1)
+    assert saved.settings == from_file(TOML, seed=1).settings
 
 
 def test_adjudication_is_off_unless_typed_or_in_a_file(from_file):
-    assert read_request(TWO, {}).adjudication == Adjudication(proven=False, resign=None, draw=None)
+    assert read_request(TWO, {}).settings.adjudication == Adjudication(
+        proven=False, resign=None, draw=None
+    )
     expected = Adjudication(
         proven=True,
         resign=Resign(movecount=3, score=400, twosided=True),
         draw=Draw(movecount=8, score=0),
     )
     typed = {"resign": "movecount=3, Score=400 twosided=true", "draw": "score=0,movecount=8"}
-    assert read_request(TWO, {"adjudicate": True, **typed}).adjudication == expected
+    assert read_request(TWO, {"adjudicate": True, **typed}).settings.adjudication == expected
     text = "adjudicate = true\nresign = { movecount = 3, score = 400, twosided = true }\n"
-    assert from_file(text + "draw = 'movecount=8 score=0'", TWO).adjudication == expected
+    assert from_file(text + "draw = 'movecount=8 score=0'", TWO).settings.adjudication == expected
 
 
 def test_flags_win_over_the_file(from_file):
     request = from_file(TOML, games="4", nodes="100")
-    assert request.games == 4
-    assert [engine.limits for engine in request.engines] == [
+    assert request.settings.games == 4
+    assert [engine.limits for engine in request.settings.engines] == [
         Budget(nodes=100),
         Budget(movetime=0.5),
     ]
@@ -137,13 +141,13 @@ def test_flags_win_over_the_file(from_file):
 
 def test_typed_engines_come_before_those_of_the_file(from_file):
     request = from_file('engines = ["random", "self"]', ["./new"])
-    assert [engine.command for engine in request.engines] == ["./new", "random", "self"]
+    assert [engine.command for engine in request.settings.engines] == ["./new", "random", "self"]
 
 
 def test_the_example_in_the_docs(from_file):
     page = (Path(__file__).parents[3] / "docs" / "tournaments.md").read_text(encoding="utf-8")
     request = from_file(re.search("```toml\n(.*?)```", page, re.DOTALL)[1])
-    assert [engine.name for engine in request.engines] == ["gyges", "Helios"]
+    assert [engine.name for engine in request.settings.engines] == ["gyges", "Helios"]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +162,7 @@ def test_the_example_in_the_docs(from_file):
         ({"resign": "movecount=1 score=5 twosided=no!"}, "--resign must be movecount=N,score=CP"),
         ({"draw": "movecount=1 score=5 score=6"}, "--draw must be movecount=N,score=CP"),
         ({"draw": "movecount=1 score=5 twosided=true"}, "--draw must be movecount=N,score=CP"),
-        ({"openings_order": "sequential"}, "--openings-order has no use with --openings random"),
+        ({"openings_order": "sequential"}, "--openings-order has no use with --openings varied"),
         ({"openings": "engines", "openings_start": "2"}, "--openings-start has no use"),
         ({"tc": "0/10"}, "--tc must be"),
         ({"tc": "9" * 400}, "--tc must be"),

@@ -1,3 +1,5 @@
+import io
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -5,6 +7,7 @@ import pytest
 from matches import OPENINGS
 
 from gyges_engine import FileError, GygesError, Position, Rules
+from gyges_engine.records import read_records
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.openings import Openings
 from gyges_engine.tournament.config.settings import Entrant, Selection, Settings
@@ -75,8 +78,8 @@ def test_an_opening_may_be_moves(file, line):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "holds no opening"),
-        ("Only a title", "line 1 was taken for a title"),
+        ("", "holds no game"),
+        ("Only a title", "holds no game"),
         (OPENINGS[0][1:] + "\n" + CLEAN, "line 1: .* is not a position"),
         (CLEAN + "standard moves c1-c5", "line 5: c1-c5 is illegal"),
         ("32112 321123 c1-c2\n" + CLEAN, "line 1: "),
@@ -111,6 +114,30 @@ BOOK = f"""[Event "a book"]
 def test_the_games_of_a_pgn_book_are_openings(file, content):
     expected = [Position.parse().play("c1-c2"), Position.parse(OPENINGS[1])]
     assert read_openings(file(content), Rules.CLASSIC) == expected
+
+
+def zipped(text):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr("book.pgn", text)
+    return archive.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "321123\n321123\nc1-c2\n\n112233\n321123\n",
+        "321123 321123 c1-c2\n112233 321123\n",
+        "1. P1 set 321123\n2. P2 set 321123\n3. P1 c1 → c2\n\n1. P1 set 112233\n2. P2 set 321123",
+        f"standard\nc1-c2\n\n{OPENINGS[1]}\n",
+        zipped(BOOK),
+    ],
+    ids=["a move a line", "a game a line", "copied rows", "positions above moves", "zip"],
+)
+def test_games_are_read_as_convert_reads_them(file, content):
+    ends = [record.game().position for record in read_records(file(content), Rules.CLASSIC)]
+    assert read_openings(file(content), Rules.CLASSIC) == ends
+    assert (len(ends), ends[0]) == (2, Position.parse().play("c1-c2"))
 
 
 def test_whole_games_are_cut_short(file):

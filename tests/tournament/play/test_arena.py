@@ -4,7 +4,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from matches import OPENINGS, fake
+from matches import OPENINGS, STEADY, fake
 from processes import PATIENCE
 
 from gyges_engine.tournament.config.settings import Budget, Entrant, Settings, TimeControl
@@ -14,7 +14,6 @@ from gyges_engine.tournament.play.arena import Arena
 from gyges_engine.tournament.play.schedule import Fixture
 
 NODES = Budget(nodes=100)
-STEADY = fake("--play", "first")
 
 
 @pytest.fixture
@@ -113,6 +112,14 @@ def test_an_engine_that_cannot_start_is_an_error_and_no_loss(play, tmp_path):
     error = play(STEADY, str(tmp_path / "deleted"))
     assert isinstance(error, MatchError)
     assert "engine 2: cannot start" in str(error)
+
+
+def test_a_worker_with_another_build_plays_no_game():
+    engines = tuple(Entrant(name=name, command=STEADY, id="Fake", digest="0") for name in "ab")
+    settings = Settings(engines=engines, rules="classic", games=2, seed=1)
+    with closing(Arena(startup_timeout=PATIENCE, keep_traffic=False)) as arena:
+        reply = arena.play(Fixture(settings, 1, 0, 1, OPENINGS[0]))
+    assert "a has changed, or is another build on" in str(reply.value)
 
 
 def test_self_in_another_checkout_is_that_checkouts_engine(tmp_path):

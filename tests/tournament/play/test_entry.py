@@ -5,14 +5,14 @@ from gyges_engine.tournament.config import read_request
 from gyges_engine.tournament.play.arena import Profile
 from gyges_engine.tournament.play.entry import resolve_settings
 
-SILENT = Profile(1, "other")
-MODERN = Profile(1, "other", (Rules.MODERN,))
-HELIOS = Profile(1, "Helios", (Rules.HELIOS,), is_helios=True)
+SILENT = Profile(1, "other", "1")
+MODERN = Profile(1, "other", "1", (Rules.MODERN,))
+HELIOS = Profile(1, "Helios", "2", (Rules.HELIOS,), is_helios=True)
 
 
 def against(opponent, names=(), **flags):
     request = read_request(["self", "./other"], flags, names=names)
-    return resolve_settings(request, [Profile(0, "self", Rules.ALL), opponent], seed=1)[0]
+    return resolve_settings(request, [Profile(0, "self", "0", Rules.ALL), opponent])[0]
 
 
 def test_the_default_rules_are_the_first_that_all_play():
