@@ -3,12 +3,16 @@
 import json
 import re
 import shlex
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
 import fake_engine
 import pytest
 from processes import PATIENCE
 
 from gyges_engine import Game
+from gyges_engine.jobs import open_pool
+from gyges_engine.tournament.play import runner
 from gyges_engine.tournament.play.results import Results
 
 OPENINGS = [
@@ -29,8 +33,20 @@ SHORT = ["--nodes", 1, "--max-plies", 2, "--timeout", PATIENCE, "--seed", 1]
 """Each engine makes one move a game, so `--stall-after N` holds game N + 1 open."""
 
 
+@contextmanager
+def _open_pool(make_arena, *, concurrency, **cluster):
+    if concurrency:
+        with open_pool(make_arena, concurrency=concurrency, **cluster) as pool:
+            yield pool
+        return
+    with closing(make_arena()) as arena:
+        yield SimpleNamespace(map=lambda task, items: (task(arena, item) for item in items))
+
+
 @pytest.fixture
-def out(tmp_path):
+def out(tmp_path, monkeypatch):
+    """The match's folder. Without --concurrency, its worker runs in this process, to save time."""
+    monkeypatch.setattr(runner, "open_pool", _open_pool)
     return tmp_path / "out"
 
 

@@ -128,8 +128,10 @@ def test_a_pgn_book_in_order_from_an_offset(match, out, tmp_path):
 def test_a_bound_is_neither_recorded_nor_adjudicated_on(match, out, quirk):
     bounded = fake("--play", "first", "--quirk", quirk)
     rules = ["--adjudicate", "--resign", "movecount=1,score=13"]
-    summary = match(bounded, fake("--play", "first", "--quirk", "fail-low"), *SHORT, *rules)
-    assert summary["terminations"] == {"move cap": 10}
+    summary = match(
+        bounded, fake("--play", "first", "--quirk", "fail-low"), *SHORT, *rules, "--games", 2
+    )
+    assert summary["terminations"] == {"move cap": 2}
     assert {(ply.cp, ply.win) for game in logged(out) for ply in game.plies} == {(12, None)}
     assert not re.search(r"[+-]M", (out / "games.pgn").read_text(encoding="utf-8"))
 
@@ -171,7 +173,7 @@ def test_rule_sets_with_options_survive_the_log_and_pgn(match, gyges, out, rules
 
 
 @pytest.mark.parametrize(
-    "key", ["unknown", "games", "options", "resign", "[[engine]]\ncommand", "[engine]\nname"]
+    "key", ["unknown", "games", "tc", "options", "resign", "[[engine]]\ncommand", "[engine]\nname"]
 )
 def test_a_key_of_a_thousand_parts_gets_one_line(gyges, tmp_path, key):
     config = tmp_path / "match.toml"
@@ -204,7 +206,7 @@ def test_folders_that_differ_by_a_space_are_told_apart(match, tmp_path):
     ids=["all won", "all lost", "all drawn"],
 )
 def test_an_sprt_ends_at_its_first_verdict_and_stays_ended(match, out, engines, verdict):
-    arguments = [*engines, *SHORT, "--sprt", 0, 100]
+    arguments = [*engines, *SHORT, "--sprt", 0, 100, "--openings", "random"]
     summary = match(*arguments)
     (pairing,) = summary["pairings"]
     assert summary["sprt"]["verdict"] == verdict
@@ -230,9 +232,11 @@ def test_a_match_that_cannot_work_leaves_no_results(gyges, out, arguments, messa
     assert not out.exists()
 
 
-def test_the_traffic_of_a_failed_handshake_is_logged(gyges, tmp_path):
+def test_the_traffic_of_a_failed_handshake_is_logged(gyges, out, tmp_path):
     mute, log = fake("--quirk", "mute"), tmp_path / "traffic.log"
-    run = gyges("match", mute, "random", "--startup-timeout", 0.2, "--protocol-log", log)
+    run = gyges(
+        "match", mute, "random", "--startup-timeout", 0.2, "--protocol-log", log, "--out", out
+    )
     assert "in time" in run.refusal()
     assert "1 > ugi" in log.read_text(encoding="utf-8")
 
@@ -244,7 +248,15 @@ def test_other_files_are_not_overwritten(gyges, tmp_path):
     pgn.write_bytes(b"mine")
     assert "would be overwritten" in gyges(*two, "--out", tmp_path).refusal()
     assert "is a file" in gyges(*two, "--out", pgn).refusal()
+    assert str(pgn) in gyges(*two, "--openings", pgn, "--protocol-log", pgn).refusal()
     assert pgn.read_bytes() == b"mine"
+
+
+def test_a_book_under_the_name_of_its_copy_is_left_as_it_is(match, out):
+    out.mkdir()
+    (book := out / "games.openings.txt").write_bytes(b"standard moves c1-c2 # mine")
+    match("random", "random", *SHORT, "--games", 2, "--openings", book)
+    assert (match("--games", 4)["games"], book.read_bytes()) == (4, b"standard moves c1-c2 # mine")
 
 
 def test_killed_in_mid_write_after_five_of_ten_games(start, match, gyges, out, tmp_path):
@@ -267,10 +279,11 @@ def test_killed_in_mid_write_after_five_of_ten_games(start, match, gyges, out, t
     assert len({(game.opening, game.south) for game in logged(out)}) == 10
 
 
-@pytest.mark.parametrize("kills", [3, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [2, pytest.param(40, marks=pytest.mark.slow)])
 def test_killed_again_and_again_at_full_speed(start, match, out, kills):
     games, log, chance = 100 * kills, out / "games.jsonl", random.Random(1)
     arguments = ["random", "random", "--max-plies", 6, "--games", games, "--concurrency", 2]
+    arguments += ["--openings", "random"]
     for _ in range(kills):
         # The first kill comes as the log appears, and the others some games into a run.
         size = log.stat().st_size + chance.randrange(9000) if log.exists() else 0

@@ -6,22 +6,24 @@ import shutil
 import sys
 from pathlib import Path
 
+import matches
 import pytest
 from full_disk import needs_a_size_limit, run_on_a_full_disk
 from matches import assert_complete, logged, pgn_tags
 
 GYGES = [sys.executable, "-m", "gyges_engine"]
 MATCH = ["match", "random", "random", "--games", "4", "--max-plies", "4", "--seed", "1", "--json"]
+out = matches.out  # A fixture.
 
 
 @pytest.fixture
-def half_played(gyges, tmp_path):
+def half_played(gyges, out):
     """A folder with two of the four games."""
-    assert gyges(*MATCH, "--out", tmp_path).status == 0
-    log = tmp_path / "games.jsonl"
+    assert gyges(*MATCH, "--out", out).status == 0
+    log = out / "games.jsonl"
     log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:3]))
-    (tmp_path / "games.pgn").write_bytes(b"")
-    return tmp_path
+    (out / "games.pgn").write_bytes(b"")
+    return out
 
 
 def hold_open(monkeypatch, refusals):
@@ -78,7 +80,9 @@ def test_a_full_disk_under_the_log_is_named_and_the_match_resumes(gyges, half_pl
 @needs_a_size_limit
 def test_a_full_disk_under_the_protocol_log_is_named(tmp_path):
     log = tmp_path.resolve() / "traffic.log"
-    refused = run_on_a_full_disk([*GYGES, *MATCH, "--protocol-log", log], room=10)
+    refused = run_on_a_full_disk(
+        [*GYGES, *MATCH, "--protocol-log", log, "--out", tmp_path], room=10
+    )
     assert refused.stderr.splitlines()[-1].startswith(f"gyges: cannot write {log}: ")
 
 

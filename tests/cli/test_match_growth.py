@@ -80,7 +80,7 @@ def test_a_new_engine_plays_the_varied_openings_that_were_played(match, out, mon
 
 
 def test_other_sprt_bounds_go_on_from_the_same_games(match, gyges, out):
-    wide = match(*TWO, *SHORT, "--sprt", 0, 200)
+    wide = match(*TWO, *SHORT, "--sprt", 0, 200, "--openings", "random")
     narrow = match("--sprt", 0, 100)
     assert (narrow["sprt"]["elo1"], narrow["sprt"]["verdict"]) == (100, "H0")
     assert wide["games"] < narrow["games"] == match()["games"]
@@ -101,7 +101,7 @@ def test_a_duel_grows_into_a_gauntlet(match, out):
         (["--option", "Hash=2"], "engines #1 options Hash was not set"),
         (["--seed", 2], "seed was 1, now 2"),
         (["--rules", "modern"], "rules was 'classic', now 'modern'"),
-        (["--openings", "engines"], "openings was 'varied'"),
+        (["--openings", "engines"], "openings was 'random'"),
         (["--openings-start", 2], "selection start was 1, now 2"),
         (["--adjudicate"], "adjudication proven was False, now True"),
         (["random"], "name it after all the others"),
@@ -111,7 +111,7 @@ def test_a_duel_grows_into_a_gauntlet(match, out):
     ],
 )
 def test_what_would_spoil_the_comparison_is_refused(match, gyges, out, arguments, message):
-    match(STEADY, *TWO, *SHORT, "--games", 4)
+    match(STEADY, *TWO, *SHORT, "--games", 4, "--openings", "random")
     before = {path: path.read_bytes() for path in out.glob("games*")}
     assert message in gyges("match", *arguments, "--out", out).refusal()
     assert {path: path.read_bytes() for path in out.glob("games*")} == before

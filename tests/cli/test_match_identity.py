@@ -109,10 +109,10 @@ def test_a_repeated_pair_is_no_evidence_and_cannot_keep_an_sprt_going(gyges, out
     assert "only repeat their games" in run.err
 
 
-def test_a_match_without_out_is_kept_and_says_where(gyges, tmp_path, monkeypatch):
-    monkeypatch.setenv("GYGES_MATCHES_DIR", str(tmp_path))
+def test_a_match_without_out_is_kept_and_says_where(gyges, out, monkeypatch):
+    monkeypatch.setenv("GYGES_MATCHES_DIR", str(out))
     run = gyges("match", "random", "random", "--games", 2, "--max-plies", 2, "--json")
-    (folder,) = tmp_path.iterdir()
+    (folder,) = out.iterdir()
     assert json.loads(run.out)["out"] == str(folder)
     assert f"kept in {folder}" in run.err
     assert (len(logged(folder)), Results(folder).settings.openings) == (2, "varied")

@@ -31,7 +31,7 @@ def read_openings(path: Path, rules: Rules, plies: int | None = None) -> list[Po
     data = textfile.read_bytes(path)
     if archive.recognises(data):
         return list(_read_games(data, path, rules, plies))
-    text = textfile.as_text(data, path)
+    text = textfile.decode(data, path)
     if _POSITION_LINE.search(text) and not _RECORD_LINE.search(text):
         read = partial(_read_line, rules=rules, plies=plies)
         return parse_lines(text, path, read, _is_title, noun="opening")

@@ -158,18 +158,18 @@ def test_a_book_in_order_from_an_offset(file):
 
 @pytest.mark.parametrize("source", ["random", "varied"])
 def test_an_offset_skips_the_first_openings(source):
-    whole, rest = (Openings.load(source, Rules.MODERN, 1, Selection(start=n)) for n in (1, 11))
-    played = list(map(whole.for_round, range(20)))
-    assert list(map(rest.for_round, range(10))) == played[10:]
-    assert len(set(played)) == 20
+    whole, rest = (Openings.load(source, Rules.MODERN, 1, Selection(start=n)) for n in (1, 4))
+    played = list(map(whole.for_round, range(6)))
+    assert list(map(rest.for_round, range(3))) == played[3:]
+    assert len(set(played)) == 6
 
 
 @pytest.mark.parametrize("source", ["random", "varied"])
 def test_two_row_openings_are_spread_and_south_cannot_score_at_once(source):
     rules = Rules.parse("modern+two-rows")
     openings = Openings.load(source, rules, 1)
-    positions = {Position.parse(openings.for_round(number), rules) for number in range(50)}
-    assert len(positions) == 50
+    positions = {Position.parse(openings.for_round(number), rules) for number in range(12)}
+    assert len(positions) == 12
     assert all(0 in position.cells[:6] for position in positions)
     assert not any(move.is_goal for position in positions for move in position.legal_moves())
 

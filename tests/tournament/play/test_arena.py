@@ -97,8 +97,8 @@ def test_a_slow_engine_loses_on_time_unless_the_margin_covers_it(play, limits):
 
 
 def test_loading_is_not_on_the_clock(play):
-    loader = fake("--play", "first", "--load", 2.5)
-    game = play(loader, "random", limits=Budget(movetime=2), max_plies=1)
+    loader = fake("--play", "first", "--load", 1.5)
+    game = play(loader, "random", limits=Budget(movetime=1), max_plies=1)
     assert game.termination == "move cap"
 
 
