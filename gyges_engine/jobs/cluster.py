@@ -4,14 +4,15 @@ A Dask thread only hands its task to a worker process on the same machine. So a 
 it does locally, shares no interpreter lock with Dask, and ends if the Dask worker is killed.
 """
 
+import hashlib
 import threading
 import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cache
-from importlib import metadata
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from gyges_engine.errors import quoted
@@ -25,7 +26,7 @@ _IDLE_SECONDS = 15.0
 
 
 class Cluster:
-    """The runner's side."""
+    """The runner's connection to the scheduler."""
 
     def __init__(self, address: str, limit: int | None, notify: Callable[[str], None]) -> None:
         try:
@@ -57,7 +58,8 @@ class Cluster:
         return self._limit or max(1, 2 * self._threads)
 
     def submit(self, call: bytes) -> Any:
-        return self._ask(lambda: self._client.submit(_run, self._job, _version(), call, pure=False))
+        digest = _package_digest(self._job)
+        return self._ask(lambda: self._client.submit(_run, self._job, digest, call, pure=False))
 
     def result(self, future: Any) -> Any:
         return self._ask(future.result)
@@ -75,12 +77,17 @@ class Cluster:
             raise JobError(f"the cluster failed: {error!r}") from error
 
 
-@cache
-def _version() -> str:
-    try:
-        return metadata.version("gyges_engine")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"
+@lru_cache
+def _package_digest(job: str) -> str:
+    """A digest of the package's source and data, which is read afresh for each job.
+
+    Many commits share one version, and a Dask worker may outlive an upgrade of the package.
+    """
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    files = [*package.rglob("*.py"), *package.glob("data/[!._]*")]
+    for name in sorted(file.relative_to(package).as_posix() for file in files):
+        digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:12]
 
 
 # The workers' side: one process pool for each job that uses this Dask worker.
@@ -88,9 +95,12 @@ _pools: dict[str, ProcessPool] = {}
 _pools_lock = threading.Lock()
 
 
-def _run(job: str, version: str, call: bytes) -> Any:
-    if version != _version():
-        raise JobError(f"a worker has gyges_engine {_version()}, and the runner has {version}")
+def _run(job: str, digest: str, call: bytes) -> Any:
+    if digest != _package_digest(job):
+        raise JobError(
+            f"a worker has another gyges_engine (digest {_package_digest(job)}) than the runner "
+            f"({digest}): install the same commit on every machine"
+        )
     return _pool(job).run(call)
 
 

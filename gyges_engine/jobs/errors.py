@@ -13,7 +13,7 @@ class JobError(GygesError):
 
 @contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Name the file in a failure to write it. The OSError of a full disk does not."""
+    """Turn an OSError into a JobError that names the file, as that of a full disk does not."""
     try:
         yield
     except OSError as error:

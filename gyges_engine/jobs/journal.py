@@ -36,7 +36,7 @@ class Journal:
 
     @staticmethod
     def check_free(folder: Path) -> None:
-        """Refuse a folder that is in use, for a caller whose settings are costly to work out."""
+        """Refuse a folder that is in use, before the caller spends time on its settings."""
         if (folder / _LOCK).exists():
             with _locked(folder):
                 pass
@@ -96,7 +96,7 @@ def _show(value: object) -> str:
 
 
 class NumberSet:
-    """The numbers of finished tasks, counted from 1.
+    """A set of task numbers, counted from 1.
 
     Tasks finish roughly in order, so only the few that ran ahead of a gap take memory.
     """

@@ -51,7 +51,7 @@ class LogFormat:
         return (record for _, record in self.records_from(folder, 0))
 
     def records_from(self, folder: Path, offset: int) -> Iterator[tuple[int, JsonObject]]:
-        """Each record after `offset`, with the offset at which it ends: a reader goes on there."""
+        """Each record after `offset`, with the offset at which the next one begins."""
         lines = _read(folder / self.file_name, offset)
         if not offset:
             next(lines, None)
@@ -64,7 +64,7 @@ class LogFormat:
 
 
 class LogWriter:
-    """Adds records to a log. The caller sees to it that there is only one writer."""
+    """Adds records to a log. The caller must be its only writer."""
 
     def __init__(self, path: Path) -> None:
         with writing(path):

@@ -1,7 +1,8 @@
 """A pool of worker processes, shared by threads.
 
 They are plain subprocesses. `multiprocessing` would import the user's script again in each one,
-and may not be used at all inside a Dask worker.
+and may not be used inside a Dask worker. With loky, one worker's death fails every running task,
+and the workers and their engines live on when their owner is killed.
 """
 
 import os
@@ -17,7 +18,7 @@ from typing import IO, Any, cast
 from gyges_engine.jobs.errors import JobError
 from gyges_engine.jobs.worker import SHUTDOWN_SECONDS
 
-# The worker imports from where we do, and not from whatever lies in the current folder.
+# The worker gets its owner's `sys.path`, so it imports nothing else from the current folder.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__package__}.worker as w; w.main()"
 _ATTEMPTS = 3
 
@@ -92,6 +93,8 @@ class ProcessPool:
 
 class _Worker:
     def __init__(self) -> None:
+        if getattr(sys, "frozen", False):  # Then `sys.executable` is the program itself.
+            raise JobError("a frozen program cannot start worker processes: it needs a Python")
         # Ctrl-C must reach only the owner. If it also killed a task's programs, the task could
         # report that as its result.
         flags = 0
@@ -110,7 +113,7 @@ class _Worker:
     def ask(self, call: bytes) -> tuple[Any, str | None] | None:
         """The worker's answer, or None if it has gone."""
         try:
-            # Pickled twice, so that a call which cannot be loaded still leaves the pipe in step.
+            # The call is pickled twice, so the worker reads all of it even if it cannot load it.
             self._calls.write(pickle.dumps(call))
             self._calls.flush()
             value, trace = pickle.load(self._answers)

@@ -77,7 +77,7 @@ def _picklable(error: Exception) -> Exception:
 
 
 def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Keep the pipes for ourselves, so that neither a stray `print` nor a child can touch them."""
+    """Move the pipes off the standard streams, where a `print` or a child could disturb them."""
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -1,9 +1,11 @@
 """Jobs on a real Dask cluster."""
 
 import json
+import shutil
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -80,6 +82,12 @@ def test_the_extra_is_named_when_dask_is_missing(monkeypatch):
         pass
 
 
-def test_a_worker_of_another_version_refuses_the_task():
-    with pytest.raises(JobError, match=r"the runner has 0\.0\.0"):
-        cluster._run("job", "0.0.0", b"")
+@pytest.mark.parametrize("changed", ["game/rules.py", "data/default.net"])
+def test_a_worker_with_other_source_or_data_refuses_the_task(changed, tmp_path, monkeypatch):
+    copy, ours = tmp_path / "gyges_engine", cluster._package_digest("ours")
+    shutil.copytree(Path(cluster.__file__).parents[1], copy, ignore=shutil.ignore_patterns("*.pyc"))
+    monkeypatch.setattr(cluster, "__file__", copy / "jobs" / "cluster.py")
+    assert cluster._package_digest(f"before {changed}") == ours
+    (copy / changed).write_bytes((copy / changed).read_bytes() + b"#")
+    with pytest.raises(JobError, match="a worker has another gyges_engine"):
+        cluster._run(f"after {changed}", ours, b"")

@@ -41,6 +41,12 @@ def test_a_task_whose_worker_dies_runs_again_but_not_for_ever(tmp_path):
             list(pool.map(Counter.die_unless, [None]))
 
 
+def test_a_frozen_program_does_not_start_itself(monkeypatch):
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    with open_pool(Counter) as pool, pytest.raises(JobError, match="a frozen program"):
+        list(pool.map(Counter.divide, [1]))
+
+
 def test_a_killed_owner_leaves_no_process(tmp_path):
     script = (
         "import sys, pathlib; from processes import Counter; from gyges_engine.jobs import *\n"
