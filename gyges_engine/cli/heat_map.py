@@ -12,15 +12,12 @@ from gyges_engine.game.board import SETUPS, WIDTH
 
 _NORTH, _EVEN, _SOUTH = (33, 102, 172), (247, 247, 247), (196, 78, 24)
 _SHADES = "#=-.+*@"
-"""From North's best to South's, where there is no colour."""
+"""For a terminal without colour, from North's best pairs to South's."""
 _LETTERS = {Side.SOUTH: "S", Side.NORTH: "N"}
-"""For the winner of a proven pair."""
+"""The letter that marks the winner of a proven pair."""
 _COVERED = 0.98
-"""The share of pairs within the scale. A few lopsided ones must not wash out the others."""
+"""The scale covers this share of the pairs, so that a few lopsided ones do not fade the rest."""
 _LEAST_REACH = 0.01
-
-_CELL, _LEFT, _TOP, _FOOT = 10, 76, 128, 84
-_KEY_STEPS, _KEY_STEP_WIDTH = 21, 14
 
 
 class _Cell(NamedTuple):
@@ -68,68 +65,28 @@ class HeatMap:
                 yield Text(f"{margin}{letter}: a proven win for {side}")
 
     def svg(self, title: str) -> str:
-        """All 90 by 90. Pointing at a cell shows its pair. `title` must need no escaping."""
-        side = len(SETUPS) * _CELL
-        width, height, middle = _LEFT + side + 2 * _CELL, _TOP + side + _FOOT, _LEFT + side // 2
-        parts = [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-            f' viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="14"'
-            ' text-anchor="middle">',
-            f'<title>{title}</title><rect width="{width}" height="{height}" fill="white"/>',
-            f'<text x="{middle}" y="32" font-size="20">{title}</text>',
-            f'<text x="{middle}" y="72">North\'s reply, best on average first</text>',
-            f'<text transform="translate(22 {_TOP + side // 2}) rotate(-90)">'
-            "South's set-up, best against its best reply first</text>",
-            *self._svg_labels(),
-            '<g shape-rendering="crispEdges">',
-            *self._svg_cells(),
-            *self._svg_key(middle, _TOP + side + 24),
-            "</g></svg>\n",
-        ]
-        return "\n".join(parts)
+        """All 90 by 90 pairs. Plotting libraries cannot name the cell under the pointer."""
+        from jinja2 import Environment, PackageLoader  # Here, so that the tables start without it.
 
-    def _svg_labels(self) -> Iterator[str]:
-        yield '<g font-family="monospace" font-size="9" text-anchor="start">'
-        for number, (south, north) in enumerate(zip(self._souths, self._norths, strict=True)):
-            at = number * _CELL + 8
-            yield f'<text x="{_LEFT - 4}" y="{_TOP + at}" text-anchor="end">{name(south)}</text>'
-            turned = f"translate({_LEFT + at} {_TOP - 4}) rotate(-90)"
-            yield f'<text transform="{turned}">{name(north)}</text>'
-        yield "</g>"
-
-    def _svg_cells(self) -> Iterator[str]:
-        for row, south in enumerate(self._souths):
-            for column, north in enumerate(self._norths):
-                pair, x, y = self._pair(south, north), _LEFT + column * _CELL, _TOP + row * _CELL
-                said = f"{name(south)} {name(north)}: {pair.score.win_chance:.0%}"
-                yield (
-                    f'<rect x="{x}" y="{y}" width="{_CELL}" height="{_CELL}"'
-                    f' fill="{_hex(self._lean(pair))}"><title>'
-                    f"{f'Proven: {pair.proven}' if pair.proven else said}</title></rect>"
-                )
-                if pair.proven:
-                    yield _dot(x + _CELL // 2, y + _CELL // 2)
-
-    def _svg_key(self, middle: int, top: int) -> Iterator[str]:
-        left = middle - _KEY_STEPS * _KEY_STEP_WIDTH // 2
-        for number, lean in enumerate(_steps(_KEY_STEPS)):
-            yield (
-                f'<rect x="{left + number * _KEY_STEP_WIDTH}" y="{top}" width="{_KEY_STEP_WIDTH}"'
-                f' height="14" fill="{_hex(lean)}"/>'
-            )
-        labels = f"{self._ends[0]} or less", "50%", f"{self._ends[1]} or more"
-        for x, label in zip((left, middle, 2 * middle - left), labels, strict=True):
-            yield f'<text x="{x}" y="{top + 32}">{label}</text>'
-        yield f'<text x="{left - 16}" y="{top + 12}" text-anchor="end">South\'s chance</text>'
-        if self._winners:
-            right = 2 * middle - left + 64
-            yield _dot(right, top + 7)
-            yield f'<text x="{right + 10}" y="{top + 12}" text-anchor="start">proven</text>'
+        loader = PackageLoader(__package__)
+        templates = Environment(
+            loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
+        )
+        return templates.get_template("heat_map.svg").render(
+            title=title,
+            rows=[[self._pair(south, north) for north in self._norths] for south in self._souths],
+            colour=lambda pair: _hex(self._lean(pair)),
+            caption=_caption,
+            key=map(_hex, _steps(3)),
+            ends=self._ends,
+            has_proofs=bool(self._winners),
+        )
 
 
-def _dot(x: int, y: int) -> str:
-    """The pointer goes through it to the cell."""
-    return f'<circle cx="{x}" cy="{y}" r="3" shape-rendering="auto" pointer-events="none"/>'
+def _caption(pair: Pair) -> str:
+    if pair.proven:
+        return f"Proven: {pair.proven}"
+    return f"{name(pair.south)} {name(pair.north)}: {pair.score.win_chance:.0%}"
 
 
 def _letter(pair: Pair) -> str:
@@ -159,7 +116,7 @@ def _coloured(cell: _Cell) -> tuple[str, Style]:
 
 
 def _half_cells(row: list[_Cell]) -> Text:
-    """A letter takes the place of both halves."""
+    """Two cells in each character. A letter takes a whole character."""
     text = Text()
     for left, right in zip(row[::2], row[1::2], strict=True):
         if left.letter or right.letter:

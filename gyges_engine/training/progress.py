@@ -1,11 +1,10 @@
 """A training's figures, as a line for each generation and as curves."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from gyges_engine import charts
 from gyges_engine.jobs import JsonObject
 
 
@@ -21,8 +20,6 @@ FIGURES = {
     "hits": Figure("top 8", "Policy: the best-looking child is in its first 8", "{:.0%}"),
 }
 """Each is measured on samples that the network has not yet learned from."""
-
-_WIDTH, _HEIGHT, _MARGIN = 640, 260, 56
 
 
 def line(record: JsonObject, generation: int, generations: int) -> str:
@@ -42,34 +39,9 @@ def line(record: JsonObject, generation: int, generations: int) -> str:
 def curves(log: Sequence[JsonObject]) -> str:
     """An SVG image with a chart for each figure, against the samples made so far."""
     made = list(accumulate(record["samples"] for record in log))
-    names = [name for name in FIGURES if name in log[0]["figures"]]
-    charts = "".join(
-        _chart(FIGURES[name], made, [record["figures"][name] for record in log], at * _HEIGHT)
-        for at, name in enumerate(names)
-    )
-    return f"""\
-<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {len(names) * _HEIGHT}"
-     font-family="sans-serif" font-size="12">
-<rect width="100%" height="100%" fill="white"/>
-{charts}</svg>
-"""
-
-
-def _chart(figure: Figure, made: Sequence[int], values: Sequence[float], top: int) -> str:
-    low, high = min(values), max(values)
-    right, bottom = _WIDTH - _MARGIN, _HEIGHT - _MARGIN
-    points = " ".join(
-        f"{_MARGIN + (right - _MARGIN) * count / made[-1]:.1f},"
-        f"{bottom - (bottom - _MARGIN) * (value - low) / (high - low or 1):.1f}"
-        for count, value in zip(made, values, strict=True)
-    )
-    return f"""\
-<g transform="translate(0 {top})">
-<path d="M{_MARGIN} {_MARGIN}V{bottom}H{right}" fill="none" stroke="gray"/>
-<polyline points="{points}" fill="none" stroke="steelblue" stroke-width="1.5"/>
-<text x="{_MARGIN}" y="{_MARGIN - 20}">{figure.title}</text>
-<text x="{_MARGIN - 6}" y="{_MARGIN + 4}" text-anchor="end">{figure.style.format(high)}</text>
-<text x="{_MARGIN - 6}" y="{bottom + 4}" text-anchor="end">{figure.style.format(low)}</text>
-<text x="{right}" y="{bottom + 18}" text-anchor="end">{made[-1]:,} samples</text>
-</g>
-"""
+    drawn = []
+    for name, figure in FIGURES.items():
+        if name in log[0]["figures"]:
+            points = list(zip(made, (record["figures"][name] for record in log), strict=True))
+            drawn.append(charts.lines({name: points}, "Samples", figure.label, figure.title))
+    return charts.svg(*drawn, style="background: white")

@@ -82,8 +82,8 @@ def test_the_policy_learns_to_find_the_best_looking_child(small):
 def test_the_log_and_the_curves_have_every_generation(small):
     header, *records = log_of(small)
     assert (header["format"], header["version"], len(records)) == ("gyges-training", 2, 6)
-    lines = ElementTree.parse(small / "curve.svg").findall(".//{*}polyline")
-    assert [len(line.get("points").split()) for line in lines] == [6] * 3
+    lines = ElementTree.parse(small / "curve.svg").findall(".//{*}path")
+    assert [line.get("d").count("L") + 1 for line in lines] == [6] * 3
     kept = sorted(path.stem for path in small.glob("*.npz"))
     assert kept == ["learner-5", "learner-6", "samples-3", "samples-4", "samples-5", "samples-6"]
 
