@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.errors import FileError, GygesError, quoted
-from gyges_engine.tournament.report.page import write_report
+from gyges_engine.tournament.report.page import appendix_of, write_report
 from gyges_engine.tournament.report.pool import Pool
-from gyges_engine.tournament.report.standings import summarize
 from gyges_engine.tournament.report.summary import Summary
 from gyges_engine.tournament.statistics.ratings import Anchor
 
@@ -31,27 +31,40 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="The page [report.html, in the folder if there is one]."),
     ] = None,
+    by_name: Annotated[
+        bool, typer.Option("--by-name", help="Rate engines of one name as one, though they differ.")
+    ] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the standings; write a page only with --out.")
     ] = False,
 ) -> None:
     """Write results as a self-contained HTML page, and print its path.
 
-    Several sources are pooled, and their engines joined by name. A match may still be running.
+    Several sources are pooled, and each game counts once. A match may still be running.
     """
-    if out and out.suffix.lower() not in (".html", ".htm"):  # A slip must not overwrite the games.
+    if out and out.suffix.lower() not in (".html", ".htm"):  # A slip must not overwrite any games.
         raise FileError(f"the report's name must end in .html: {out}")
     fixed = None if anchor is None else _read_anchor(anchor)
-    pool = Pool(sources, console.note)
+    pool = Pool(sources, by_name=by_name)
     summary = Summary(pool, fixed)
-    page = out or (next(iter(pool.sources)) if pool.is_one_match else Path()) / "report.html"
+    page = out or _home(pool, sources) / "report.html"
     if out or not as_json:
+        files = [*sources, *(file for source in sources for file in source.glob("games.*"))]
+        for output in page, appendix_of(page):
+            textfile.refuse_to_overwrite(output, *files)
         write_report(summary, page)
+    for note in pool.notes:
+        console.note(note)
     if as_json:
-        standings = summarize(pool.settings, summary.tally, fixed)
-        print(json.dumps(standings if pool.is_one_match else standings | {"seed": None}))
+        print(json.dumps(summary.standings if pool.folder else summary.standings | {"seed": None}))
     else:
         print(page)
+
+
+def _home(pool: Pool, sources: list[Path]) -> Path:
+    """The match's folder if every source lies in it, and otherwise the current folder."""
+    folders = {(source if source.is_dir() else source.parent).resolve() for source in sources}
+    return pool.folder.path if pool.folder and len(folders) == 1 else Path()
 
 
 def _read_anchor(text: str) -> Anchor:

@@ -16,9 +16,12 @@ from gyges_engine.records import parse_records, read_records
 from gyges_engine.tournament.config.settings import Entrant, Settings
 from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
-from gyges_engine.tournament.report import render_report
-from gyges_engine.tournament.statistics import Sprt, elo_interval
+from gyges_engine.tournament.report.page import write_report
+from gyges_engine.tournament.report.pool import Pool
+from gyges_engine.tournament.report.summary import Summary
+from gyges_engine.tournament.statistics import Sprt
 
+SAMPLE = Path(__file__).parents[1] / "data" / "match-v1"
 EMPTY_ROWS = "000000/000000/000000/000000"
 STANDARD = f"321123/{EMPTY_ROWS}/321123 s"
 RESULTS = {"W": "1-0", "D": "1/2-1/2", "L": "0-1"}
@@ -50,11 +53,20 @@ class Page(HTMLParser):
         return self.root.find(f".//section[@id='{name}']")
 
     def text(self, name):
-        return "".join(self.section(name).itertext())
+        return words(self.section(name))
 
     def rows(self, name):
         body = self.section(name).findall(".//tbody")[-1]
-        return [[" ".join(cell.itertext()) for cell in row] for row in body]
+        return [list(map(words, row)) for row in body]
+
+    def lines(self, name):
+        """The y coordinates of each line of a chart."""
+        paths = self.section(name).iter("path")
+        return [list(map(float, path.get("d").split()[2::3])) for path in paths]
+
+
+def words(element):
+    return " ".join("".join(element.itertext()).split())
 
 
 def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=None, **settings):
@@ -99,21 +111,16 @@ def test_the_crosstable_and_ratings_put_the_best_first(report):
         ["C", "37.5% 1–1–2", "–", "87.5% 3–1–0"],
         ["A", "25.0% 1–0–3", "12.5% 0–1–3", "–"],
     ]
-    *ratings, _axis = page.rows("ratings")
-    assert [[row[0], *row[2:4]] for row in ratings] == [
+    assert [[row[0], *row[2:4]] for row in page.rows("ratings")] == [
         ["B", "68.8%", "5–1–2"],
         ["C", "62.5%", "4–2–2"],
         ["A", "18.8%", "1–1–6"],
     ]
-    dots = [float(dot.get("cx")) for dot in page.section("ratings").iter("circle")]
+    dots = [
+        float(dot.get("cx").removesuffix("%")) for dot in page.section("ratings").iter("circle")
+    ]
     assert dots[0] > dots[1] > dots[2]
     assert page.section("sprt") is None
-
-
-def test_a_pairing_shows_its_elo_and_its_pairs(report):
-    (row,) = report("WW WD WL DD LL WW").rows("pairings")
-    assert (row[0], row[4]) == ("A against B", "1, 0, 2, 1, 2")
-    assert row[1] == str(elo_interval((1, 0, 2, 1, 2)))
 
 
 def test_one_interval_with_two_ends_everywhere(report, gyges, tmp_path):
@@ -124,7 +131,9 @@ def test_one_interval_with_two_ends_everywhere(report, gyges, tmp_path):
     for end, opposite in ("low", "high"), ("high", "low"):
         assert summary["engines"][0]["rating"][end] == pytest.approx(lead[end] / 2)
         assert summary["engines"][1]["rating"][opposite] == pytest.approx(-lead[end] / 2)
-    assert page.rows("pairings")[0][1] == "+338.0 [{low:+.1f}, {high:+.1f}]".format_map(lead)
+    ((pairing, elo, _, los, pairs),) = page.rows("pairings")
+    assert (pairing, los, pairs) == ("A against B", "100.0%", "0, 0, 2, 1, 7")
+    assert elo == "+338.0 [{low:+.1f}, {high:+.1f}]".format_map(lead)
     assert page.rows("ratings")[0][1].endswith(f"{lead['high'] / 2:+.1f}]")
     assert "±" not in page.source
 
@@ -144,6 +153,12 @@ def test_each_engines_search_and_each_games_moves(report):
     assert "1... c6-c5 {+0.41/4 0.500s} 2. c1-c2 {0.250s} 2... c5-goal {+M1/1" in page.text("games")
 
 
+def test_in_a_gauntlet_only_the_engine_that_never_scores_is_unbounded(report):
+    page = report("WL WD WW  LL WL WW", names="ABCD", gauntlet=True)
+    assert [row[0] for row in page.rows("ratings") if "∞" in row[1]] == ["D"]
+    assert "The average leaves out D" in page.text("ratings")
+
+
 def test_a_gauntlet_leaves_blank_those_who_never_meet(report):
     page = report("WW WL", names="ABC", gauntlet=True)
     assert page.root.findtext(".//h1") == "A against 2 engines"
@@ -157,10 +172,9 @@ def test_a_gauntlet_leaves_blank_those_who_never_meet(report):
 def test_the_sprt_has_a_point_for_each_pair(report, pairs, decision):
     page = report(pairs, sprt=Sprt(0, 50))
     assert decision in page.text("sprt")
-    points = page.section("sprt").find(".//polyline").get("points").split()
-    assert len(points) == len(pairs.split()) + 1
-    last = float(points[-1].split(",")[1])
-    upper, lower = (float(e.get("y1")) for e in page.root.iter() if "bound" in e.get("class", ""))
+    path, (upper, _), (lower, _) = page.lines("sprt")
+    assert len(path) == len(pairs.split()) + 1
+    last = path[-1]
     assert (last <= upper, last >= lower) == ("H1" in decision, "H0" in decision)
 
 
@@ -169,7 +183,7 @@ def test_a_long_match_gives_a_page_of_bounded_size(report, tmp_path):
     openings = [f"{south}/{EMPTY_ROWS}/{north} s" for south in setups for north in setups]
     page = report("WL WW LL " * 835, openings=openings, sprt=Sprt(0, 5))
     assert f"is {Sprt(0, 5).llr((835, 0, 835, 0, 835)):.2f} after 5,010 games" in page.text("sprt")
-    assert 500 <= len(page.section("sprt").find(".//polyline").get("points").split()) <= 1001
+    assert 500 <= len(page.lines("sprt")[0]) <= 1001
     assert "The 1,000 most played of 2,505" in page.text("results-by-opening")
     assert len(page.rows("results-by-set-up")) == 48
     assert len(page.source) < 500_000
@@ -200,8 +214,9 @@ def test_game_lengths(report):
     page = report("WW WL WD DD")
     assert "from 10 to 12 plies" in page.text("game-lengths")
     assert "the median is 10 and the mean 10.8" in page.text("game-lengths")
-    bars = [title.text for title in page.section("game-lengths").iter("title")]
-    assert bars == [f"{plies} plies: {n} of the games" for plies, n in ((10, 4), (11, 2), (12, 2))]
+    columns = page.section("game-lengths").findall(".//g[@class='series columns']/rect")
+    heights = [float(column.get("height")) for column in columns]
+    assert [4 * height / max(heights) for height in heights] == [0] * 10 + [4, 2, 2]
     assert page.rows("game-lengths") == [["goal", "5", "62.5%"], ["repetition", "3", "37.5%"]]
 
 
@@ -214,18 +229,13 @@ def test_degenerate_matches_have_no_nan(report, pairs, plies):
 
 
 def test_names_stay_text_and_the_page_loads_nothing(report):
-    names = (
-        "<script>alert(1)</script>",
-        '"><img src=x onerror=y>&amp;',
-        "</title></style>é\ud83d\n",
-    )
-    page = report("WL LL WW", names, game={"termination": "crash", "reason": names[1]})
+    names = ("<script>alert(1)</script>", '"><img src=x onerror=y>&amp;', "</title></style>é")
+    page = report("WL LL WW", names, game={"termination": "crash", "reason": "<b>\ud83d\n"})
     assert not {"script", "img", "link", "a"} & {element.tag for element in page.root.iter()}
     assert not any({"src", "href"} & set(element.attrib) for element in page.root.iter())
     assert not re.search(r"url\(|@import", page.source)
-    shown = [*names[:2], "</title></style>é\\ud83d\\n"]
-    assert [row[0] for row in page.rows("engines")] == shown
-    assert page.rows("forfeits")[0] == ["1", names[1], "crash", names[1]]
+    assert tuple(row[0] for row in page.rows("engines")) == names
+    assert page.rows("forfeits")[0] == ["1", names[1], "crash", "<b>\\ud83d\\n"]
 
 
 def test_a_log_that_is_being_written_is_read_and_left_alone(report, tmp_path):
@@ -244,7 +254,7 @@ def test_the_report_agrees_with_a_real_match(gyges, report, tmp_path):
         for engine in json.loads(run.out)["engines"]
     }
     page = report()
-    assert {row[0]: row[3] for row in page.rows("ratings")[:2]} == records
+    assert {row[0]: row[3] for row in page.rows("ratings")} == records
     pasted = [next(parse_records(code.text)) for code in page.section("games").iter("code")]
     assert [r.moves for r in pasted] == [r.moves for r in read_records(tmp_path / "games.pgn")]
 
@@ -255,6 +265,14 @@ def test_the_page_goes_where_it_is_asked_but_never_over_the_games(gyges, tmp_pat
     assert Page(tmp_path / "a b.html").root.findtext(".//title") == "A against B"
     assert ".html" in gyges("report", tmp_path, "--out", tmp_path / LOG.file_name).refusal()
     assert "gone" in gyges("report", tmp_path, "--out", tmp_path / "gone" / "a.html").refusal()
+
+
+@pytest.mark.parametrize("name", ["a.html", "a-games.html"])
+def test_a_source_is_never_written_over(gyges, tmp_path, name):
+    source = tmp_path / name
+    source.write_bytes(games := (SAMPLE / "games.pgn").read_bytes())
+    assert "is an input too" in gyges("report", source, "--out", tmp_path / "a.html").refusal()
+    assert source.read_bytes() == games
 
 
 def test_a_folder_with_no_match_is_refused(gyges, tmp_path):
@@ -274,14 +292,13 @@ def with_one_value_replaced(value, wrong):
 
 @pytest.mark.parametrize("wrong", ["NA", None, -1, []])
 def test_a_log_with_any_one_value_wrong_is_read_or_refused(tmp_path, wrong):
-    sample = Path(__file__).parents[1] / "data" / "match-v1" / LOG.file_name
-    records = list(map(json.loads, sample.read_bytes().splitlines()[:3]))
+    records = list(map(json.loads, (SAMPLE / LOG.file_name).read_bytes().splitlines()[:3]))
     refused = 0
     for damaged in filter(lambda log: log != wrong, with_one_value_replaced(records, wrong)):
         text = "".join(f"{json.dumps(record)}\n" for record in damaged)
         (tmp_path / LOG.file_name).write_text(text, encoding="ascii")
         try:
-            render_report(tmp_path)
+            write_report(Summary(Pool([tmp_path])), tmp_path / "report.html")
         except GygesError as error:
             assert LOG.file_name in str(error)
             refused += 1

@@ -1,5 +1,1 @@
-"""A results folder as one HTML page, which has no script and loads nothing."""
-
-from gyges_engine.tournament.report.page import render_report
-
-__all__ = ["render_report"]
+"""The results of matches: pooled, and shown as JSON, as tables or as a web page."""

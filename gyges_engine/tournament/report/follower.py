@@ -1,7 +1,5 @@
 """Keeping up with a results folder while a runner writes to it. Nothing here writes or locks."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +26,7 @@ class Heading(NamedTuple):
 
 
 class Follower:
-    """Each game is read once. Raises a GygesError if `folder` holds no readable match."""
+    """Reads each game once. Raises a GygesError if `folder` holds no readable match."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -36,7 +34,7 @@ class Follower:
         self._results = Results(folder)
         self.settings = self._results.settings
         self.finished: dict[int, Heading] = {}
-        """By number, in the order that they finished."""
+        """The games by number, in the order that they finished."""
         self._played, self._tally = Played(), Tally(self.settings)
         self._offset = 0
         self._standings: JsonObject | None = None
@@ -64,7 +62,7 @@ class Follower:
         return self._standings
 
     def game(self, number: int) -> FinishedGame:
-        """One of `finished`, from the disk."""
+        """Read one of the `finished` games from the disk, with its moves."""
         for _, record in LOG.records_from(self._folder, self.finished[number].offset):
             return self._results.parse(record, number, Played())
         raise MatchError(f"{self._folder} no longer holds game {number}")

@@ -1,111 +1,105 @@
-"""The page around the sections."""
+"""The report as an HTML page, which has no script and loads nothing."""
 
-from __future__ import annotations
-
-from importlib.resources import files
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from xml.etree.ElementTree import Element, tostring
 
-from gyges_engine import __version__, textfile
-from gyges_engine.tournament.report import game_list, sections
-from gyges_engine.tournament.report.markup import tag
-from gyges_engine.tournament.report.pool import Pool
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from gyges_engine import __version__, charts, textfile
+from gyges_engine.game import Side
+from gyges_engine.jobs import JsonObject
+from gyges_engine.records.pgn_writer import move_number
+from gyges_engine.tournament.play.finished_game import FinishedGame
+from gyges_engine.tournament.play.pgn_file import ply_comment
+from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.summary import Summary
+from gyges_engine.tournament.statistics import Sprt
 
-_FIELD = (sections.ratings, sections.crosstable)
-_HEAD_TO_HEAD = (sections.pairings, sections.sprt)
-_GAMES = (sections.openings, sections.setups, sections.lengths, sections.forfeits, sections.efforts)
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_MOST_COLUMNS = 60
 
 
-def render_report(folder: Path) -> str:
-    """The page for the games so far. Raises a GygesError if `folder` holds no readable match."""
-    return _render(Summary(Pool([folder])), appendix=None)
+def appendix_of(page: Path) -> Path:
+    """The second page, which has all the games if the first has no room for them."""
+    return page.with_stem(f"{page.stem}-games")
 
 
 def write_report(summary: Summary, page: Path) -> None:
-    """If the page has no room for every game, they go into a second one beside it."""
+    facts = {"summary": summary, "settings": summary.settings, "tally": summary.tally}
     appendix = None
     if len(summary.listed) < summary.tally.games:
-        appendix = f"{page.stem}-games{page.suffix}"
-        _write_games(summary, page.with_name(appendix))
-    textfile.write_text(page, _render(summary, appendix))
+        appendix = appendix_of(page)
+        games = islice(summary.pool.games(), summary.tally.games)
+        _write("games.html", appendix, games=games, **facts)
+    _write("report.html", page, appendix=appendix, **facts)
 
 
-def _render(summary: Summary, appendix: str | None) -> str:
-    if summary.tally.games:
-        is_duel = len(summary.settings.engines) == 2  # Then the difference is the headline.
-        strength = (*_HEAD_TO_HEAD, *_FIELD) if is_duel else (*_FIELD, *_HEAD_TO_HEAD)
-        results = [section(summary) for section in (*strength, *_GAMES)]
-        results += [sections.engines(summary), sections.games(summary, appendix)]
-    else:
-        results = [tag("p", "No game has finished yet."), sections.engines(summary)]
-    return _page(_title(summary), _conditions(summary), *results)
-
-
-def _write_games(summary: Summary, path: Path) -> None:
-    """One game at a time, since there may be more than the memory holds."""
-    frame = _page(f"{_title(summary)}: the games", game_list.EXPLANATION)
-    before, end, after = frame.rpartition("</main>")
+def _write(template: str, path: Path, **facts: object) -> None:
+    """The page is streamed, since there may be more games than the memory holds."""
     with textfile.replacing(path) as file:
-        file.write(before.encode())
-        for game in islice(summary.pool.games(), summary.tally.games):
-            file.write(_html(game_list.game_row(game, summary.settings)).encode())
-        file.write((end + after).encode())
+        _TEMPLATES.get_template(template).stream(facts).dump(file, encoding="utf-8")
 
 
-def _page(title: str, note: str, *content: Element | None) -> str:
-    style = Element("style")
-    style.text = (files(__package__) / "report.css").read_text(encoding="utf-8")
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", name="generator", content=f"gyges_engine {__version__}"),
-        tag("title", title),
-        style,
-    )
-    header = tag("header", tag("h1", title), tag("p", note, class_="note"))
-    body = tag("body", tag("main", header, *content))
-    return f"<!DOCTYPE html>\n{_html(tag('html', head, body, lang='en'))}\n"
+def _legible(value: object) -> object:
+    """Spell out control characters and lone surrogates, which a page would hide or cannot hold."""
+    if isinstance(value, Markup) or not isinstance(value, str) or value.isprintable():
+        return value
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in value)
 
 
-def _html(element: Element) -> str:
-    return tostring(element, encoding="unicode", method="html")
+def _movetext(game: FinishedGame) -> Iterator[str]:
+    first = Side.NORTH if game.opening.endswith(" n") else Side.SOUTH
+    for count, ply in enumerate(game.plies, 1):
+        yield f"{move_number(first, count)} {ply.move} {{{ply_comment(ply)}}}".removesuffix(" {}")
+    yield game.result
 
 
-def _title(summary: Summary) -> str:
-    first, *others = summary.settings.names
-    if len(others) == 1:
-        return f"{first} against {others[0]}"
-    if summary.settings.gauntlet:
-        return f"{first} against {len(others)} engines"
-    return f"{'Round robin' if summary.pool.is_one_match else 'Pool'} of {1 + len(others)} engines"
+def _rating_range(engines: Sequence[JsonObject]) -> tuple[float, float]:
+    """A range that holds every rating and every end, with a little room on each side."""
+    ratings = [engine["rating"] for engine in engines if engine["rating"]]
+    marks = [r[key] for r in ratings for key in ("low", "value", "high") if r[key] is not None]
+    low, high = min(marks, default=0), max(marks, default=0)
+    return low - (high - low) / 12 - 1, high + (high - low) / 12 + 1
 
 
-def _conditions(summary: Summary) -> str:
-    settings, played = summary.settings, summary.tally.games
-    planned = "" if settings.total_games in (None, played) else f" of {settings.total_games:,}"
-    limits = {str(engine.limits) for engine in settings.engines}
-    sources = {
-        "random": "random set-ups",
-        "varied": "varied openings",
-        "engines": "the engines' own set-ups",
+def _sprt_chart(path: Sequence[tuple[int, float]], sprt: Sprt) -> Markup:
+    games = max(path[-1][0], 8)
+    lines = {
+        "Log-likelihood ratio": path,
+        f"H1 accepted at {sprt.upper:.2f}": [(0, sprt.upper), (games, sprt.upper)],
+        f"H0 accepted at {sprt.lower:.2f}": [(0, sprt.lower), (games, sprt.lower)],
     }
-    days = sorted(summary.days)
-    conditions = [
-        limits.pop() if len(limits) == 1 else "limits differ",
-        sources.get(settings.openings, "openings from a file"),
-        f"seed {settings.seed}",
-    ]
-    if not summary.pool.is_one_match:
-        conditions = [f"from {', '.join(map(str, summary.pool.sources))}"]
-    facts = (
-        f"{played:,}{planned} games",
-        f"{settings.rules} rules",
-        *conditions,
-        " to ".join(dict.fromkeys(days[:1] + days[-1:])),
-    )
-    return " · ".join(filter(None, facts))
+    return Markup(charts.svg(charts.lines(lines, "Games", "LLR")))
+
+
+def _length_chart(lengths: Mapping[int, int]) -> Markup:
+    """A column holds one length, or an even number of them, since South wins on odd plies."""
+    longest = max(*lengths, 10)
+    span = 1 if longest < _MOST_COLUMNS else 2 * math.ceil((longest + 1) / _MOST_COLUMNS / 2)
+    columns = Counter(dict.fromkeys(range(0, longest + 1, span), 0))
+    for plies, games in lengths.items():
+        columns[plies - plies % span] += games
+    return Markup(charts.svg(charts.histogram(columns, "Plies", "Games")))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    finalize=_legible,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(
+    fmt=format, thousands="{:,}".format, interval=tables.interval, movetext=_movetext
+)
+_TEMPLATES.globals.update(
+    version=__version__,
+    tables=tables,
+    rating_range=_rating_range,
+    sprt_chart=_sprt_chart,
+    length_chart=_length_chart,
+)

@@ -1,80 +1,149 @@
-"""Several matches as one. Their engines are joined by name."""
+"""Several results folders and PGN files as one match."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gyges_engine.tournament.config import MAX_ENGINES
-from gyges_engine.tournament.config.settings import Settings
+from gyges_engine.tournament.config.settings import MAX_ENGINES, Entrant, Settings
 from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.errors import MatchError
-from gyges_engine.tournament.play import pgn_file
 from gyges_engine.tournament.play.finished_game import FinishedGame
-from gyges_engine.tournament.play.results import Results
-from gyges_engine.tournament.report.pgn_results import PgnResults
+from gyges_engine.tournament.report import roster
+from gyges_engine.tournament.report.copies import Entry, Ledger, read_entries
+from gyges_engine.tournament.report.sources import Folder, PgnFile, Player, Source
 
 
 class Pool:
-    """The games of results folders and PGN files. One folder alone keeps its own settings."""
+    """Each game counts once, and each engine has one seat. `notes` says what was left out."""
 
-    def __init__(
-        self, paths: Sequence[Path], notify: Callable[[str], None] = lambda message: None
-    ) -> None:
-        self.sources = {
-            path: PgnResults(path, notify) if path.is_file() else Results(path)
-            for path in _distinct(paths, notify)
-        }
-        self.settings = self._joined_settings()
+    def __init__(self, paths: Sequence[Path], *, by_name: bool = False) -> None:
+        self.notes: list[str] = []
+        self.sources = [_open(path, self.notes.append) for path in paths]
+        _check_rules(self.sources)
+        self._ledger = Ledger()
+        self._originals: dict[Player, Player] = {}
+        self._counted: dict[Source, list[Entry | None]] = {}
+        """A source's games, with None for each copy."""
+        if self.folder is None:
+            self._drop_copies()
+        players = [player for source in self.sources for player in source.players]
+        if by_name:
+            self.engines = roster.join_by_name(players)
+        else:
+            self.engines = roster.join_by_identity(players, self._originals, self.notes.append)
+        if len(self.engines) > MAX_ENGINES:
+            count = len(self.engines)
+            raise MatchError(f"a report takes at most {MAX_ENGINES} engines, not {count:,}")
+        self._seats = {p: seat for seat, engine in enumerate(self.engines) for p in engine.players}
+        if self.folder:
+            self.settings = self.folder.settings
+        else:
+            entrants = tuple(Entrant(name=engine.name, command="") for engine in self.engines)
+            self.settings = Settings(
+                engines=entrants, rules=self.sources[0].rules, games=None, seed=0
+            )
+            self._numbers = self._number_games()
 
     @property
-    def is_one_match(self) -> bool:
-        first, *others = self.sources.values()
-        return isinstance(first, Results) and not others
+    def folder(self) -> Folder | None:
+        """The results folder, if it has all the games. Its settings are then the pool's."""
+        first, *others = self.sources
+        return first if isinstance(first, Folder) and not others else None
 
     def games(self) -> Iterator[FinishedGame]:
-        """The numbers of each source go on from those of the last, so that pairs stay apart."""
-        seats = {name: seat for seat, name in enumerate(self.settings.names)}
-        last_pair = 0
-        for source in self.sources.values():
-            seat, before = [seats[name] for name in source.settings.names], 2 * last_pair
-            for game in source.games():
-                number, south, north = before + game.number, seat[game.south], seat[game.north]
-                pooled = replace(game, number=number, south=south, north=north)
-                last_pair = max(last_pair, pooled.pair)
-                yield pooled
+        """In a pool of several sources, the games are numbered anew."""
+        if self.folder:
+            yield from (game for game, _ in self.folder.games())
+            return
+        numbers = iter(self._numbers)
+        for source in self.sources:
+            # A match that is still running may have more games than were counted.
+            for entry, (game, _) in zip(self._counted[source], source.games(), strict=False):
+                if entry is not None:
+                    south, north = self._seats_of(entry)
+                    # The tally leaves out a repeated pair only if its games have ids.
+                    id_ = game.id or ("replay" if self._ledger.is_replay(entry) else None)
+                    yield replace(game, id=id_, number=next(numbers), south=south, north=north)
 
-    def _joined_settings(self) -> Settings:
-        (first_path, first), *others = self.sources.items()
-        if not others:
-            return first.settings
-        engines = {engine.name: engine for engine in first.settings.engines}
-        for path, source in others:
-            if source.settings.rules != first.settings.rules:
-                raise MatchError(
-                    f"{first_path} has {first.settings.rules} rules and {path} has "
-                    f"{source.settings.rules}: ratings under different rules cannot be pooled"
+    def _drop_copies(self) -> None:
+        """A folder's copy of a game is kept before a file's, and then the larger source's."""
+        entries = {source: read_entries(source) for source in self.sources}
+        for source in sorted(entries, key=lambda s: (isinstance(s, PgnFile), -len(entries[s]))):
+            counted = self._counted[source] = []
+            twins: dict[Player, Player] = {}
+            for entry in entries[source]:
+                original = self._ledger.add(entry)
+                counted.append(entry if original is entry else None)
+                if original.players[0] not in source.players:
+                    twins.update(zip(entry.players, original.players, strict=True))
+            if copies := counted.count(None):
+                self.notes.append(
+                    f"{source.path}: games that are given twice count once: {copies:,}."
                 )
-            for engine in source.settings.engines:
-                engines.setdefault(engine.name, engine)
-        if len(engines) > MAX_ENGINES:
-            raise MatchError(f"a report takes at most {MAX_ENGINES} engines, not {len(engines):,}")
-        rules = first.settings.rules
-        return Settings(engines=tuple(engines.values()), rules=rules, games=None, seed=0)
+            if copies and copies == len(counted):
+                self.sources.remove(source)
+            else:
+                self._originals |= twins
+
+    def _seats_of(self, entry: Entry) -> tuple[int, int]:
+        south, north = entry.players
+        return self._seats[south], self._seats[north]
+
+    def _number_games(self) -> list[int]:
+        """Give each game and its return game consecutive numbers, which makes them a pair."""
+        entries = [entry for source in self.sources for entry in self._counted[source] if entry]
+        partners = self._find_partners(entries)
+        if single := len(entries) - len(partners):
+            self.notes.append(f"Games with no return game count in no Elo: {single:,}.")
+        numbers: list[int] = []
+        pairs = 0
+        for index in range(len(entries)):
+            is_first = partners.get(index, index) >= index
+            pairs += is_first
+            numbers.append(2 * pairs - 1 if is_first else numbers[partners[index]] + 1)
+        return numbers
+
+    def _find_partners(self, entries: Sequence[Entry]) -> dict[int, int]:
+        """A game's return game is the next with the sides swapped and the same opening.
+
+        In our own matches, the seed and the number must fit too. For another program's games
+        that are left over, any opening will do.
+        """
+        partners: dict[int, int] = {}
+        for by_opening in (True, False):
+            waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+            for index, entry in enumerate(entries):
+                pair, (south, north) = _pair_of(entry), self._seats_of(entry)
+                if index in partners or (pair and not by_opening):
+                    continue
+                key = (pair, entry.opening) if by_opening else None
+                if queue := waiting[key, north, south]:
+                    partners[index] = queue.popleft()
+                    partners[partners[index]] = index
+                else:
+                    waiting[key, south, north].append(index)
+        return partners
 
 
-def _distinct(paths: Sequence[Path], notify: Callable[[str], None]) -> list[Path]:
-    """Games that count twice would narrow the intervals. A log stands for its folder."""
-    named = [path.parent if path.name == LOG.file_name else path for path in paths]
-    folders = {path.resolve() for path in named if path.is_dir()}
-    kept: dict[Path, Path] = {}
-    for path in named:
-        if not path.exists():
-            raise MatchError(f"{path} holds no match: there is no such file or folder")
-        real = path.resolve()
-        if real in kept or (real.name == pgn_file.FILE_NAME and real.parent in folders):
-            notify(f"The games of {path} are given twice, and count once.")
-        else:
-            kept[real] = path
-    return list(kept.values())
+def _pair_of(entry: Entry) -> tuple[str, int] | None:
+    seed, number = entry.stamp.seed, entry.stamp.round or ""
+    return (seed, (int(number[:18]) + 1) // 2) if seed and number.isdecimal() else None
+
+
+def _open(path: Path, notify: Callable[[str], None]) -> Source:
+    if not path.exists():
+        raise MatchError(f"{path} holds no match: there is no such file or folder")
+    if path.name == LOG.file_name:
+        return Folder(path.parent)
+    return Folder(path) if path.is_dir() else PgnFile(path, notify)
+
+
+def _check_rules(sources: Sequence[Source]) -> None:
+    first = sources[0]
+    for other in sources:
+        if other.rules != first.rules:
+            raise MatchError(
+                f"{first.path} has {first.rules} rules and {other.path} has {other.rules}: "
+                "ratings under different rules cannot be pooled"
+            )

@@ -1,63 +1,68 @@
-"""Where a match stands, as plain data: what `--json` prints, and what the tables show."""
-
-from __future__ import annotations
+"""Where a match stands, as plain data: what `--json` prints, and what the tables and pages show."""
 
 from dataclasses import asdict
 
+from gyges_engine.errors import quoted
 from gyges_engine.jobs import JsonObject
-from gyges_engine.tournament import statistics
 from gyges_engine.tournament.config.settings import Settings
-from gyges_engine.tournament.play.tally import Tally
-from gyges_engine.tournament.statistics.ratings import Anchor, rating_intervals
-
-
-def ratings_of(
-    settings: Settings, tally: Tally, anchor: Anchor | None = None
-) -> dict[str, statistics.Interval]:
-    """The engines that have a rating, the best first."""
-    names, counts = settings.names, tally.pentanomial
-    pairings = {(names[a], names[b]): counts[a, b] for a, b in settings.pairings}
-    return rating_intervals(pairings, anchor)
+from gyges_engine.tournament.errors import MatchError
+from gyges_engine.tournament.play.tally import Standing, Tally
+from gyges_engine.tournament.statistics import Sprt, estimates
+from gyges_engine.tournament.statistics.ratings import Anchor, Rating, fit_ratings
 
 
 def summarize(settings: Settings, tally: Tally, anchor: Anchor | None = None) -> JsonObject:
-    """A statistic is None until it has a pair of games to go by."""
-    names, ratings = settings.names, ratings_of(settings, tally, anchor)
+    """A statistic is None until a pair of games has finished."""
+    names, counts = settings.names, tally.pentanomial
+    if anchor and anchor.name not in names:
+        known = ", ".join(map(quoted, names))
+        raise MatchError(f"no engine is named {quoted(anchor.name)}: choose from {known}")
+    ratings = fit_ratings(
+        {(names[a], names[b]): counts[a, b] for a, b in settings.pairings}, anchor
+    )
     return {
         "games": tally.games,
+        "repeated_pairs": tally.repeated_pairs,
         "engines": [
-            {"name": name, **asdict(standing), "rating": _estimate(ratings.get(name))}
+            _engine(name, standing, ratings.get(name, Rating()))
             for name, standing in zip(names, tally.engines, strict=True)
         ],
-        "pairings": [_pairing(settings, tally, *pairing) for pairing in settings.pairings],
-        "sprt": _sprt(settings.sprt, tally.pentanomial[0, 1]),
+        "pairings": [
+            _pairing([names[a], names[b]], tally.against[a, b], counts[a, b])
+            for a, b in settings.pairings
+        ],
+        "sprt": settings.sprt and _sprt(settings.sprt, counts[0, 1]),
         "terminations": dict(tally.terminations.most_common()),
         "rules": settings.rules,
         "seed": settings.seed,
     }
 
 
-def _pairing(settings: Settings, tally: Tally, first: int, second: int) -> JsonObject:
-    standing, counts = tally.against[first, second], tally.pentanomial[first, second]
+def _engine(name: str, standing: Standing, rating: Rating) -> JsonObject:
+    return {
+        "name": name,
+        **asdict(standing),
+        "rating": rating.elo and rating.elo._asdict(),
+        "group": rating.group,
+        "in_origin": rating.in_origin,
+    }
+
+
+def _pairing(names: list[str], standing: Standing, counts: list[int]) -> JsonObject:
     played = any(counts)
     return {
-        "engines": [settings.engines[first].name, settings.engines[second].name],
+        "engines": names,
         "wins": standing.wins,
         "draws": standing.draws,
         "losses": standing.losses,
         "pentanomial": list(counts),
-        "elo": _estimate(statistics.elo_interval(counts) if played else None),
-        "normalized_elo": _estimate(statistics.normalized_elo_interval(counts) if played else None),
-        "los": statistics.los(counts) if played else None,
+        "elo": estimates.elo(counts)._asdict() if played else None,
+        "normalized_elo": estimates.normalized_elo(counts)._asdict() if played else None,
+        "superiority": estimates.superiority(counts) if played else None,
+        "los": estimates.normal_los(counts) if played else None,
     }
 
 
-def _sprt(sprt: statistics.Sprt | None, counts: list[int]) -> JsonObject | None:
-    if sprt is None:
-        return None
+def _sprt(sprt: Sprt, counts: list[int]) -> JsonObject:
     state = {"llr": sprt.llr(counts), "lower": sprt.lower, "upper": sprt.upper}
     return {**asdict(sprt), **state, "verdict": sprt.verdict(counts)}
-
-
-def _estimate(estimate: statistics.Interval | None) -> JsonObject | None:
-    return None if estimate is None else estimate._asdict()

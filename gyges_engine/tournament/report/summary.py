@@ -1,26 +1,23 @@
 """Everything that the page shows, gathered in one pass over the games."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from statistics import fmean, median_low
 
-from gyges_engine.errors import quoted
 from gyges_engine.game.board import WIDTH
 from gyges_engine.game.notation import NAMED_POSITIONS
-from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.tally import Standing, Tally
 from gyges_engine.tournament.report.pool import Pool
-from gyges_engine.tournament.report.standings import ratings_of
+from gyges_engine.tournament.report.sources import movers
+from gyges_engine.tournament.report.standings import summarize
 from gyges_engine.tournament.statistics import Sprt
 from gyges_engine.tournament.statistics.ratings import Anchor
 
-LISTED_FORFEITS = 100
-
+_LISTED_FORFEITS = 100
 _LISTED_LINES = 8000
-"""A page's room for games. Each takes one for every ply, and `_HEADING_LINES`."""
+"""The page's room for games. A game takes one line for each ply, and `_HEADING_LINES`."""
 _HEADING_LINES = 12
 _PATH_POINTS = 1000
 _EMPTY_ROW = "0" * WIDTH
@@ -67,9 +64,6 @@ class Summary:
     def __init__(self, pool: Pool, anchor: Anchor | None = None) -> None:
         self.pool, self.anchor = pool, anchor
         self.settings = settings = pool.settings
-        if anchor and anchor.name not in settings.names:
-            known = ", ".join(map(quoted, settings.names))
-            raise MatchError(f"no engine is named {quoted(anchor.name)}: choose from {known}")
         self.efforts = [Effort() for _ in settings.engines]
         self.listed: list[FinishedGame] = []
         """The first games to finish, as many as a page has room for."""
@@ -85,12 +79,19 @@ class Summary:
         self._stride = 1
         for game in pool.games():
             self._add(game)
-        self.ratings = ratings_of(settings, self.tally, anchor)
+        self.standings = summarize(settings, self.tally, anchor)
 
     def sprt_path(self, sprt: Sprt) -> list[tuple[int, float]]:
         """Games and log-likelihood ratio, at evenly spaced pairs and at the last."""
         path = dict.fromkeys([*self._path, tuple(self.tally.pentanomial[0, 1])])
         return [(2 * sum(counts), sprt.llr(counts)) for counts in path]
+
+    def ranked_setups(self) -> list[tuple[str, Standing]]:
+        return sorted(self.setups.items(), key=lambda item: -item[1].points / item[1].games)
+
+    def length_statistics(self) -> tuple[int, float]:
+        """The median and the mean number of plies."""
+        return median_low(self.lengths.elements()), fmean(self.lengths.elements())
 
     def _add(self, game: FinishedGame) -> None:
         if self.tally.add(game) and {game.south, game.north} == {0, 1}:
@@ -101,12 +102,9 @@ class Summary:
         if self._room > 0:
             self._room -= _HEADING_LINES + len(game.plies)
             self.listed.append(game)
-        seats = (
-            (game.north, game.south) if game.opening.endswith(" n") else (game.south, game.north)
-        )
-        for count, ply in enumerate(game.plies):
-            self.efforts[seats[count % 2]].add(ply)
-        if game.is_forfeit and len(self.forfeits) < LISTED_FORFEITS:
+        for engine, ply in zip(movers(game), game.plies, strict=True):
+            self.efforts[engine].add(ply)
+        if game.is_forfeit and game.loser is not None and len(self.forfeits) < _LISTED_FORFEITS:
             self.forfeits.append(game)
 
         position = _opening_of(game)
@@ -119,7 +117,7 @@ class Summary:
             self.setups[setup].add(game.half_points(engine), forfeit=game.is_forfeit)
 
     def _extend_path(self, counts: tuple[int, ...]) -> None:
-        """A chart has no room for every pair of a long test, and each ratio takes a fit."""
+        """Only some pairs of a long test are kept, since each point of the chart needs a fit."""
         if sum(counts) % self._stride == 0:
             self._path.append(counts)
         if len(self._path) > _PATH_POINTS:

@@ -1,14 +1,12 @@
 """The sequential probability ratio test."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Literal
 
 from gyges_engine.errors import LimitError
 from gyges_engine.tournament.statistics.estimates import ELO_PER_LOGIT, NORMALIZED_SCALE
-from gyges_engine.tournament.statistics.pairs import PAIR_SCORES, Counts, check_counts, moments
+from gyges_engine.tournament.statistics.pairs import PAIR_SCORES, Counts, moments
 
 _UNSEEN = 0.001
 """The count given to an outcome that has not occurred, so that a hypothesis may still expect it."""
@@ -60,7 +58,6 @@ class Sprt:
 
     def llr(self, counts: Counts) -> float:
         """The log-likelihood ratio of H1 to H0, each fitted to the counts as well as it can be."""
-        check_counts(counts)
         if not any(counts):
             return 0.0
         seen = [count or _UNSEEN for count in counts]
@@ -82,7 +79,7 @@ def _fit_logistic(frequencies: Counts, elo: float) -> Counts:
 
 
 def _fit_normalized(frequencies: Counts, elo: float) -> Counts:
-    """This hypothesis is not linear in the fit, so it is linearized anew around each one."""
+    """The constraint is not linear in the distribution, so it is linearized at each estimate."""
     lead = elo / NORMALIZED_SCALE
     fit: Counts = [1 / len(PAIR_SCORES)] * len(PAIR_SCORES)
     for _ in range(_REFITS):

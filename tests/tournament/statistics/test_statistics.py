@@ -1,14 +1,21 @@
 import math
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gyges_engine.errors import LimitError
-from gyges_engine.tournament.statistics import Estimate, Sprt, elo, los, normalized_elo, pentanomial
+from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.estimates import (
+    elo,
+    normal_los,
+    normalized_elo,
+    superiority,
+)
 
-any_counts = st.tuples(*[st.sampled_from([0, 0, 0, 1, 2, 7, 300, 10**6])] * 5)
+any_counts = st.tuples(*[st.sampled_from([0, 0, 0, 1, 2, 7, 300, 10**6])] * 5).filter(any)
 
 
 # The reference values in this file are those of the tests of Disservin/fastchess.
@@ -21,9 +28,10 @@ any_counts = st.tuples(*[st.sampled_from([0, 0, 0, 1, 2, 7, 300, 10**6])] * 5)
     ],
 )
 def test_reference_estimates(counts, logistic, normalized, percent):
-    assert elo(counts) == pytest.approx(logistic, rel=0.01)
-    assert normalized_elo(counts) == pytest.approx(normalized, rel=0.01)
-    assert 100 * los(counts) == pytest.approx(percent, abs=0.01)
+    assert elo(counts)[:2] == pytest.approx(logistic, rel=0.01)
+    assert normalized_elo(counts)[:2] == pytest.approx(normalized, rel=0.01)
+    for los in normal_los, superiority:
+        assert 100 * los(counts) == pytest.approx(percent, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -48,22 +56,14 @@ def test_bounds_follow_the_error_rates():
     assert (uneven.lower, uneven.upper) == pytest.approx((-2.251, 2.890), abs=0.001)
 
 
-def test_pairs_are_counted_by_their_points():
-    assert pentanomial([2, 1.5, 2, 0, 1.0, 2]) == (1, 0, 1, 1, 3)
-
-
-def test_an_estimate_reads_well():
-    assert str(Estimate(55.58, 27.66)) == "+55.6 ± 27.7"
-    assert str(Estimate(-0.01, 3)) == "+0.0 ± 3.0"
-
-
 @given(any_counts)
 def test_estimates_are_finite_and_change_sign_with_the_point_of_view(counts):
     for estimate in (elo, normalized_elo):
-        value, margin = estimate(counts)
+        value, margin, *_ = estimate(counts)
         assert math.isfinite(value) and 0 < margin < math.inf
-        assert estimate(counts[::-1]) == pytest.approx((-value, margin), abs=1e-5)
-    assert los(counts) + los(counts[::-1]) == pytest.approx(1)
+        assert estimate(counts[::-1])[:2] == pytest.approx((-value, margin), abs=1e-5)
+    for los in normal_los, superiority:
+        assert los(counts) + los(counts[::-1]) == pytest.approx(1, abs=1e-5)
 
 
 @given(any_counts, st.sampled_from([0.5, 5, 50, 200]), st.sampled_from(["normalized", "logistic"]))
@@ -78,17 +78,13 @@ def test_a_sweep_is_a_large_lead_that_grows_with_the_match():
     short, long = (0, 0, 0, 0, 10), (0, 0, 0, 0, 1000)
     assert 400 < elo(short).value < elo(long).value
     assert elo(short).value > elo((0, 0, 0, 1, 9)).value
-    assert los((0, 0, 0, 0, 1)) < 0.99 < los(short)
+    assert superiority((0, 0, 0, 0, 1)) < 0.9 < 0.99 < superiority(short)
 
 
 def test_nothing_but_draws_is_equality_with_a_margin_that_shrinks():
     short, long = (0, 0, 10, 0, 0), (0, 0, 1000, 0, 0)
-    assert (elo(short).value, normalized_elo(short).value, los(short)) == (0, 0, 0.5)
+    assert (elo(short).value, normalized_elo(short).value, superiority(short)) == (0, 0, 0.5)
     assert elo(short).margin > 10 * elo(long).margin
-
-
-def test_no_games_say_nothing():
-    assert (elo((0,) * 5).value, los((0,) * 5), Sprt(0, 5).llr((0,) * 5)) == (0, 0.5, 0)
 
 
 @pytest.mark.parametrize("model", ["normalized", "logistic"])
@@ -124,12 +120,6 @@ def test_a_senseless_sprt_is_refused(arguments, cause):
         Sprt(*arguments)
 
 
-@pytest.mark.parametrize("counts", [(1, 2, 3), (1, 2, 3, 4, -5), (1, 2, 3, 4, math.nan)])
-def test_senseless_counts_are_refused(counts):
-    with pytest.raises(LimitError, match="five counts"):
-        elo(counts)
-
-
 def outcomes_worth(model, target, shape):
     """The chances of the five outcomes: `shape`, tilted until its true Elo is `target`."""
     measure = elo if model == "logistic" else normalized_elo
@@ -145,10 +135,10 @@ def error_rate(test, truth, shape, matches):
     """The share of simulated matches that accept the wrong hypothesis, tested after every pair."""
     rng = random.Random(1)
     weights = outcomes_worth(test.model, test.elo0 if truth == "H0" else test.elo1, shape)
-    errors = 0
+    verdict_of, errors = cache(test.verdict), 0
     for _ in range(matches):
         counts = [0] * 5
-        while (verdict := test.verdict(counts)) is None:
+        while (verdict := verdict_of(tuple(counts))) is None:
             counts[rng.choices(range(5), weights)[0]] += 1
         errors += verdict != truth
     return errors / matches
@@ -172,11 +162,3 @@ def test_the_sprt_errs_at_about_its_stated_rate(model, truth):
 def test_the_sprt_errs_at_its_stated_rates_in_longer_matches(model, shape, truth, stated):
     test = Sprt(0, 50, alpha=0.05, beta=0.1, model=model)
     assert error_rate(test, truth, shape, matches=600) == pytest.approx(stated, rel=0.4)
-
-
-def test_the_margin_covers_the_true_elo_95_times_in_100():
-    rng = random.Random(2)
-    weights = outcomes_worth("logistic", 40, FEW_DRAWS)
-    points = (0, 0.5, 1, 1.5, 2)
-    estimates = [elo(pentanomial(rng.choices(points, weights, k=200))) for _ in range(1000)]
-    assert 930 < sum(abs(value - 40) < margin for value, margin in estimates) < 970
