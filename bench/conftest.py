@@ -1,4 +1,4 @@
-"""Targets for the benchmarks. A missed one is reported, not failed: it depends on the machine."""
+"""Targets, which depend on the machine and are only reported, and regressions, which fail."""
 
 import operator
 import statistics
@@ -6,6 +6,8 @@ import statistics
 import pytest
 
 _ROWS = pytest.StashKey[list]()
+
+TOLERANCE = 1.05
 
 
 @pytest.fixture
@@ -28,6 +30,19 @@ def target(request, benchmark):
         )
 
     return report
+
+
+@pytest.fixture
+def no_regression(target):
+    """Call with each round's ratio of our cost to the release's. It fails if the release is clearly
+    better: by more than the tolerance, in three rounds of four."""
+
+    def check(ratios):
+        target(TOLERANCE, "x", ratios)
+        lower, median, _ = statistics.quantiles(ratios, method="inclusive")
+        assert lower <= TOLERANCE, f"this costs {median:.2f} times what it does in the release"
+
+    return check
 
 
 def pytest_terminal_summary(terminalreporter, config):

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import gyges_engine
-from gyges_engine.benchmark.loops import SINGLE
 
 DATA = Path(gyges_engine.__file__).parent / "data"
 SETS = ("positions", "early")
@@ -16,7 +15,7 @@ OURS = [sys.executable, str(Path(__file__).with_name("stopwatch.py"))]
 
 ROUNDS = 21
 PASSES = 3
-"""In a row, since a process that has just been woken finds the caches cold."""
+"""The passes of one round. The first finds the caches cold, so their median counts."""
 
 
 def ratios(benchmark, rounds, **two):
@@ -60,11 +59,6 @@ def stopwatch(command, positions="positions", **environment):
             yield one_pass
         finally:
             process.kill()
-
-
-def by_plain_name(one_pass):
-    """Another program has one way to do each work, whether ours takes one board or many."""
-    return lambda loop: one_pass(loop.removesuffix(SINGLE))
 
 
 def race(benchmark, loop, *, same_checksum=True, **stopwatches):

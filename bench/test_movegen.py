@@ -10,7 +10,7 @@ import sys
 import pytest
 from racing import OURS, race, stopwatch
 
-from gyges_engine.benchmark.loops import LOOPS, SINGLE, checked_passes
+from gyges_engine.benchmark.loops import LOOPS, VARIANTS, checked_passes
 from gyges_engine.benchmark.positions import built_in, with_wins
 from gyges_engine.game import Rules
 from gyges_engine.kernel.jit.target import CODE_PATH
@@ -25,7 +25,7 @@ def works(request):
     return checked_passes(built_in(request.param))
 
 
-@pytest.mark.parametrize("loop", [loop + end for loop in LOOPS for end in ("", SINGLE)])
+@pytest.mark.parametrize("loop", VARIANTS)
 def test_loop(benchmark, works, loop):
     assert benchmark(works[loop].run) == works[loop].checksum
 

@@ -1,11 +1,12 @@
-"""Against another program, whose stopwatch GYGES_PEER names. See docs/benchmarks.md."""
+"""Against another program, whose stopwatch GYGES_PEER names. stopwatch.py has the protocol."""
 
 import os
 
 import pytest
-from racing import OURS, SETS, by_plain_name, race, stopwatch
+from racing import OURS, SETS, race, stopwatch
 
-from gyges_engine.protocol.client.command import split_command
+from gyges_engine.benchmark.loops import SINGLE
+from gyges_engine.protocol import split_command
 
 PEER = os.environ.get("GYGES_PEER")
 TIMES_FASTER = {
@@ -28,7 +29,8 @@ def stopwatches(request):
         stopwatch(split_command(PEER), request.param) as peer,
         stopwatch(OURS, request.param) as ours,
     ):
-        yield {"peer": by_plain_name(peer), "ours": ours}
+        # The peer has one way to do each job, whether ours takes one board or many.
+        yield {"peer": lambda loop: peer(loop.removesuffix(SINGLE)), "ours": ours}
 
 
 @pytest.mark.parametrize("loop", TIMES_FASTER)

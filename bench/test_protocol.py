@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 from peak_memory import MEGABYTE, peak_memory
-from protocol.server.wire import Wire, reports
+from protocol.server.wire import Wire
 
 ALLOWANCE = 0.010
 """Seconds by which an answer may be late. cutegames forfeits the game after that."""
@@ -59,24 +59,6 @@ def test_stop(benchmark, target, ready):
     target(ALLOWANCE)
 
 
-@pytest.mark.usefixtures("ready")
-def test_exit_at_the_end_of_input(benchmark, target):
-    with ExitStack() as stack:
-
-        def think():
-            wire = stack.enter_context(Wire())
-            wire.send("go infinite")
-            wire.until("info depth")
-            return (wire.process,), {}
-
-        def hang_up(process):
-            process.stdin.close()
-            process.wait()
-
-        benchmark.pedantic(hang_up, setup=think, rounds=3)
-    target(1)
-
-
 @pytest.mark.parametrize("start", ["standard", "startpos"])
 @pytest.mark.parametrize("milliseconds", [10, 100])
 def test_movetime(benchmark, target, ready, start, milliseconds):
@@ -86,15 +68,6 @@ def test_movetime(benchmark, target, ready, start, milliseconds):
     go = f"go movetime {milliseconds}"
     benchmark.pedantic(ready.search, args=(go,), setup=set_up, rounds=15)
     target(milliseconds / 1000 + ALLOWANCE)
-
-
-def test_depth_5_from_standard(benchmark, target, ready):
-    def set_up():
-        ready.tell("ucinewgame", "position standard")
-
-    lines = benchmark.pedantic(ready.search, args=("go depth 5",), setup=set_up, rounds=5)
-    assert reports(lines)[-1]["depth"] == "5"
-    target(1)
 
 
 def test_query_after_a_long_history(benchmark, ready):

@@ -1,151 +1,135 @@
-"""Against another checkout, whose Python GYGES_RELEASE names. See docs/benchmarks.md."""
+"""Against the last release, whose Python GYGES_RELEASE names. A clear regression fails."""
 
 import os
 import subprocess
 import sys
+from functools import partial
 from time import perf_counter
 
 import pytest
 from peak_memory import MEGABYTE, peak_memory
-from racing import OURS, SETS, by_plain_name, race, ratios, stopwatch
+from racing import OURS, SETS, race, ratios, stopwatch
+
+from gyges_engine.benchmark.loops import VARIANTS
 
 RELEASE = os.environ.get("GYGES_RELEASE", "")
 pytestmark = pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
 
 HASH_MB = 64
-TIMES_FASTER = {
-    "move_sets": 1.6,
-    "move_sets_single": 1.15,
-    "move_list": 1,
-    "move_list_single": 1,
-    "win_test": 1,
-    "losing_moves": 1.3,
-}
 PERFT = """
-from time import perf_counter
+from timeit import repeat
 from gyges_engine import Position
 from gyges_engine.engine.perft import perft
-perft(Position.parse(), 2)
-began = perf_counter()
-perft(Position.parse("standard", "helios"), 4)
-print(perf_counter() - began)
-"""
-SEARCH = """
-import sys
-from gyges_engine import Engine, Limit
-from gyges_engine.benchmark.positions import built_in
-engine = Engine(hash_mb=16, eval_file=sys.argv[1])
-print(sum(engine.analyse(each, Limit(nodes=200_000)).time for each in built_in("classic", 50)))
+print(min(repeat(lambda: perft(Position.parse(), 3, bulk={bulk}), number=1, repeat=10)))
 """
 LEGAL_MOVES = """
 from timeit import repeat
 from gyges_engine import Position
 print(min(repeat(Position.parse().legal_moves, number=200, repeat=20)))
 """
+SEARCH = """
+import sys
+from gyges_engine import Engine, Limit
+from gyges_engine.benchmark.positions import built_in
+engine = Engine(hash_mb=16, eval_file=sys.argv[1])
+found = [engine.analyse(each, Limit(nodes=200_000)) for each in built_in("classic", 50)]
+print(1e9 * sum(each.time for each in found) / sum(each.nodes for each in found))
+"""
+NETWORK = """
+from importlib.resources import files
+print(files("gyges_engine") / "data" / "default.net")
+"""
 
 
 @pytest.fixture
-def compare(benchmark, tmp_path):
-    """Our figure over the release's, for each round. `measure` is given a way to start a Python."""
-
-    def starter(python):
-        def start(*arguments, **more):
-            # Isolated, and in an empty folder, each Python imports the package that it installed.
-            return subprocess.Popen(
-                [python, "-I", *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                encoding="utf-8",
-                cwd=tmp_path,
-                env=os.environ | more,
-            )
-
-        return start
+def compare(benchmark, no_regression):
+    """Takes a function from a Python to a cost, and runs it on ours and the release's in turns."""
 
     def take_turns(measure, rounds):
-        ours, theirs = starter(sys.executable), starter(RELEASE)
-        measure(ours), measure(theirs)  # This fills the caches.
-        return ratios(
-            benchmark, rounds, ours=lambda: measure(ours), release=lambda: measure(theirs)
-        )
+        ours, release = partial(measure, sys.executable), partial(measure, RELEASE)
+        ours(), release()  # This fills the caches.
+        no_regression(ratios(benchmark, rounds, ours=ours, release=release))
 
     return take_turns
 
 
-def ask(engine, command, answer):
-    print(command, file=engine.stdin, flush=True)
+def output(python, *arguments):
+    """With -I, each Python imports the package that it has installed, and not the checkout."""
+    return subprocess.check_output([python, "-I", *arguments], encoding="utf-8")
+
+
+def start_engine(python, commands, answer, **environment):
+    """An engine's process, once it has given the answer."""
+    engine = subprocess.Popen(
+        [python, "-I", "-m", "gyges_engine.protocol"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        env=os.environ | environment,
+    )
+    print(commands, file=engine.stdin, flush=True)
     assert any(line.startswith(answer) for line in engine.stdout)
+    return engine
 
 
-def seconds_to_readyok(start, **environment):
+def seconds_to_readyok(python, **environment):
     began = perf_counter()
-    with start("-m", "gyges_engine.protocol", **environment) as engine:
-        ask(engine, "uci\nisready", "readyok")
+    with start_engine(python, "uci\nisready", "readyok", **environment):
         return perf_counter() - began
 
 
-def output(start, *arguments):
-    with start(*arguments) as process:
-        said = process.communicate()[0]
-    assert process.returncode == 0
-    return said
+def test_readyok_warm(compare):
+    compare(seconds_to_readyok, 15)
 
 
-def test_readyok_warm(compare, target):
-    target(0.45, "x", compare(seconds_to_readyok, 15))
+def test_readyok_cold(compare, tmp_path_factory):
+    def measure(python):
+        return seconds_to_readyok(python, GYGES_CACHE_DIR=str(tmp_path_factory.mktemp("cache")))
+
+    compare(measure, 3)
 
 
-def test_readyok_cold(compare, target, tmp_path_factory):
-    def measure(start):
-        return seconds_to_readyok(start, GYGES_CACHE_DIR=str(tmp_path_factory.mktemp("cache")))
-
-    target(1, "x", compare(measure, 1))
-
-
-def test_gyges_moves(compare, target):
-    def measure(start):
+def test_gyges_moves(compare):
+    def measure(python):
         began = perf_counter()
-        assert len(output(start, "-m", "gyges_engine", "moves").split()) == 224
+        assert len(output(python, "-m", "gyges_engine", "moves").split()) == 224
         return perf_counter() - began
 
-    target(0.5, "x", compare(measure, 15))
+    compare(measure, 15)
 
 
-def test_memory_besides_the_hash(compare, target):
-    def measure(start):
-        with start("-m", "gyges_engine.protocol") as engine:
-            ask(engine, "uci\nisready\ngo movetime 300", "bestmove")
+def test_memory_besides_the_hash(compare):
+    def measure(python):
+        with start_engine(python, "uci\nisready\ngo nodes 1000000", "bestmove") as engine:
             return peak_memory(engine) / MEGABYTE - HASH_MB
 
-    target(0.65, "x", compare(measure, 3))
+    compare(measure, 3)
 
 
 @pytest.mark.parametrize(
-    ("script", "most", "rounds"),
-    [(LEGAL_MOVES, 1, 5), (PERFT, 1 / 1.7, 2)],
-    ids=["legal_moves", "perft_4"],
+    "script",
+    [LEGAL_MOVES, PERFT.format(bulk=True), PERFT.format(bulk=False)],
+    ids=["legal_moves", "perft_bulk", "perft_no_bulk"],
 )
-def test_seconds(compare, target, script, most, rounds):
-    target(most, "x", compare(lambda start: float(output(start, "-c", script)), rounds))
+def test_seconds(compare, script):
+    compare(lambda python: float(output(python, "-c", script)), 9)
 
 
-def test_search(compare, target):
-    """With the release's network, so that both search the same nodes."""
-    script = "from gyges_engine.network import DEFAULT_FILE; print(DEFAULT_FILE)"
-    network = subprocess.check_output([RELEASE, "-I", "-c", script], encoding="utf-8").strip()
-    target(1, "x", compare(lambda start: float(output(start, "-c", SEARCH, network)), 9))
+def test_nanoseconds_for_a_node_of_the_search(compare):
+    """Both use the release's network, so that a larger network is not taken for slower code."""
+    network = output(RELEASE, "-c", NETWORK).strip()
+    compare(lambda python: float(output(python, "-c", SEARCH, network)), 9)
 
 
 @pytest.fixture(scope="module", params=SETS)
 def stopwatches(request):
     with (
-        stopwatch([RELEASE, "-I", *OURS[1:]], request.param) as release,
         stopwatch(OURS, request.param) as ours,
+        stopwatch([RELEASE, "-I", *OURS[1:]], request.param) as release,
     ):
-        yield {"release": by_plain_name(release), "ours": ours}
+        yield {"ours": ours, "release": release}
 
 
-@pytest.mark.parametrize("loop", TIMES_FASTER)
-def test_move_generation(benchmark, target, stopwatches, loop):
-    target(TIMES_FASTER[loop], "x", race(benchmark, loop, **stopwatches), at_least=True)
+@pytest.mark.parametrize("loop", VARIANTS)
+def test_move_generation(benchmark, no_regression, stopwatches, loop):
+    no_regression(race(benchmark, loop, **stopwatches))

@@ -32,26 +32,6 @@ from gyges_engine.network import shipped_weights
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.batch import Batch
 
-__all__ = [
-    "ACTIONS",
-    "ACTION_SHAPE",
-    "WIN",
-    "Children",
-    "Step",
-    "can_win",
-    "children",
-    "count_moves",
-    "evaluate",
-    "legal_mask",
-    "mirror_actions",
-    "mirror_boards",
-    "step",
-    "to_action",
-    "to_boards",
-    "to_move",
-    "to_position",
-]
-
 ACTION_SHAPE: Final = (WIDTH, SQUARES + 1, SQUARES + 1)
 """An action is a flat index into this: the start's file, the landing and the drop.
 
@@ -85,7 +65,7 @@ class Children(NamedTuple):
     """The row of the board that the move was made on."""
     actions: NDArray[np.int32]
     won: NDArray[np.bool_]
-    """The move entered the goal."""
+    """Whether the move entered the goal."""
 
 
 class Step(NamedTuple):
@@ -93,9 +73,9 @@ class Step(NamedTuple):
 
     boards: NDArray[np.uint8]
     won: NDArray[np.bool_]
-    """The move entered the goal."""
+    """Whether the move entered the goal."""
     drawn: NDArray[np.bool_]
-    """It did not, and the next player has no move."""
+    """Whether the move did not score, and left the next player no move."""
 
 
 def count_moves(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.int32]:
@@ -111,7 +91,7 @@ def can_win(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.b
 def evaluate(
     boards: ArrayLike, rules: Rules | str | None = None, *, engine: Engine | None = None
 ) -> NDArray[np.int32]:
-    """What `Engine.evaluate` makes of each board, for its mover: hundredths, or else WIN."""
+    """`Engine.evaluate` of each board, in hundredths for its mover, or WIN where he can score."""
     cells = _cells(boards)
     batch = _pack(cells, _rules(boards, rules))
     weights = shipped_weights() if engine is None else engine.weights
@@ -362,7 +342,7 @@ def _actions(
 
 
 def _flags(done: ArrayLike, count: int) -> NDArray[np.bool_]:
-    """Integers are refused: they could as well be the numbers of rows."""
+    """`done` as booleans. Integers are refused, because they could be meant as row numbers."""
     try:
         array = np.array(done)
     except ValueError:

@@ -174,7 +174,7 @@ class GygesEnv(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """It holds nothing but memory."""
+        """PettingZoo requires this method. The environment has nothing to release."""
 
 
 raw_env = GygesEnv

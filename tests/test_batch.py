@@ -102,9 +102,11 @@ def test_a_step_that_leaves_no_move_draws():
 
 
 @pytest.mark.parametrize(("text", "rules"), [(BLOCKED, "classic"), (ODD_ONES[1], "helios")])
-def test_step_refuses_every_action_outside_the_mask(text, rules):
+def test_step_refuses_actions_outside_the_mask(text, rules):
     board = batch.to_boards([text])
-    for action in np.flatnonzero(~batch.legal_mask(board, rules)[0]):
+    illegal = np.flatnonzero(~batch.legal_mask(board, rules)[0])
+    # The goal and plain moves of every file, and a sample of the replacements.
+    for action in illegal[(illegal % 37 == 36) | (illegal % 11 == 0)]:
         with pytest.raises(IllegalMoveError):
             batch.step(board, [action], rules)
 

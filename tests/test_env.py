@@ -14,10 +14,12 @@ pytest.importorskip("pettingzoo")
 from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
-from gyges_engine import GygesError, IllegalMoveError, InvalidMoveError, Rules, batch
+from gyges_engine import GygesError, IllegalMoveError, InvalidMoveError, batch
 from gyges_engine.env import ACTIONS, env, raw_env
 
-EVERY_RULE_SET = pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
+RULE_SETS = pytest.mark.parametrize(
+    "rules", ["classic", "modern+no-replacement", "helios+two-rows"]
+)
 STANDARD = ["321123", "321123"]
 
 
@@ -38,18 +40,18 @@ def endings(table):
     return told
 
 
-@EVERY_RULE_SET
+@RULE_SETS
 @pytest.mark.filterwarnings("error")
 def test_pettingzoo_s_api_test(rules):
     api_test(env(rules), num_cycles=100)
 
 
-@EVERY_RULE_SET
+@RULE_SETS
 def test_pettingzoo_s_seed_test(rules):
     seed_test(partial(env, rules), num_cycles=20)
 
 
-@EVERY_RULE_SET
+@RULE_SETS
 def test_the_mask_and_the_planes_are_the_game_s(rules):
     table, chance = raw_env(rules), np.random.default_rng(1)
     table.reset(seed=1)

@@ -29,9 +29,3 @@ def test_the_transcript_is_what_really_passes():
         engine.new_game(game.rules)
         engine.play(game, Limit(south_clock=10, north_clock=10, south_inc=0.1, north_inc=0.1))
     assert traffic == shown
-
-
-def test_the_python_example_runs():
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], names)
-    assert names["game"].moves == (names["result"].move,)

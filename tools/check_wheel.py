@@ -6,12 +6,10 @@ git install is of the last commit, and has the `web` extra. Run it with `make wh
 
 import json
 import os
-import re
 import stat
 import subprocess
 import sys
 import tempfile
-import urllib.request
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,12 +63,6 @@ class Installation:
             self._scripts / program, *arguments, cwd=self._folder, env=self._env, stdin=stdin
         )
 
-    def start(self, program: str, *arguments: str) -> "subprocess.Popen[str]":
-        command = [str(self._scripts / program), *arguments]
-        return subprocess.Popen(
-            command, cwd=self._folder, env=self._env, stdout=subprocess.PIPE, encoding="utf-8"
-        )
-
     def install(self, source: str) -> None:
         self.run("python", "-m", "pip", "uninstall", "--yes", PACKAGE)
         self.run("python", "-m", "pip", "install", source)
@@ -111,27 +103,10 @@ def check_programs(user: Installation) -> None:
 
 
 def check_every_command_loads(user: Installation) -> None:
-    """A dependency that only the developers have would break some command."""
+    """This finds a command that imports a library which only the `dev` extra installs."""
     script = "from gyges_engine.cli.app import COMMANDS; print(*COMMANDS)"
     for command in user.run("python", "-c", script).split():
         user.run("gyges", command, "--help")
-
-
-def check_the_board_is_served(user: Installation, games: Path) -> None:
-    with user.start(
-        "gyges", "serve", "--no-browser", "--port", "0", "--games", str(games)
-    ) as server:
-        try:
-            assert server.stdout is not None
-            said = server.stdout.readline()
-            address = re.search(r"http://127\.0\.0\.1:\d+/?", said)
-            if address is None:
-                sys.exit(f"gyges serve gave no address: {said}")
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(address[0], timeout=TIMEOUT_SECONDS) as page:
-                expect("the page loads its script", b'type="module"' in page.read(), True)
-        finally:
-            server.terminate()
 
 
 def main() -> None:
@@ -156,7 +131,7 @@ def main() -> None:
                 if source == str(wheel):
                     check_every_command_loads(user)
                 else:
-                    check_the_board_is_served(user, scratch / "games")
+                    user.run("python", str(CLONE / "tools/platforms/check.py"), "--only", "serve")
             print(f"{source} installs and runs ({perf_counter() - started:.0f} s)", flush=True)
 
 

@@ -4,37 +4,28 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gyges_engine.benchmark.timer import Work
+from gyges_engine.benchmark.timer import Workload
 from gyges_engine.game import Position
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 
 LOOPS = ("move_sets", "move_list", "win_test", "losing_moves")
 SINGLE = "_single"
-"""Ends the name of a variant that takes one board at a time, where its loop takes many."""
+"""The suffix of a loop's variant that takes one board at a time, and not a vector of boards."""
+VARIANTS = [loop + suffix for loop in LOOPS for suffix in ("", SINGLE)]
 
 
 def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:
-    """For each loop and variant, a function that makes one pass. The rules are the first's."""
+    """For each variant, a function that makes one pass. The positions share one rule set."""
     timing = api.timing
     sample = timing.new_sample([query(p)[:2] for p in positions], positions[0].rules.flags)
-    loops = (
-        timing.move_sets,
-        timing.move_sets_single,
-        timing.move_list,
-        timing.move_list_single,
-        timing.win_test,
-        timing.win_test_single,
-        timing.losing_moves,
-        timing.losing_moves_single,
-    )
-    return {loop.__name__: partial(loop, sample) for loop in loops}
+    return {name: partial(getattr(timing, name), sample) for name in VARIANTS}
 
 
-def checked_passes(positions: Sequence[Position]) -> dict[str, Work]:
+def checked_passes(positions: Sequence[Position]) -> dict[str, Workload]:
     checksums = _count_one_by_one(positions)
     return {
-        name: Work(run, checksums[name.removesuffix(SINGLE)])
+        name: Workload(run, checksums[name.removesuffix(SINGLE)])
         for name, run in passes(positions).items()
     }
 

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gyges_engine import __version__
-from gyges_engine.benchmark.timer import Work
+from gyges_engine.benchmark.timer import Workload
 from gyges_engine.kernel import api
 
 _LINKS = 500_000
@@ -26,7 +26,7 @@ def versions() -> dict[str, str]:
 
 
 def processor() -> str:
-    """Its maker's name for it, and the name that the compiler tuned the code for."""
+    """The processor's brand name, and LLVM's name for the model that the code is tuned for."""
     return f"{_brand() or platform.machine()} ({api.timing.target()[0]})"
 
 
@@ -41,10 +41,10 @@ def _brand() -> str:
     return platform.processor()
 
 
-def clock_chain() -> Work:
+def clock_chain() -> Workload:
     """Work that takes CHAIN_CYCLES cycles, whose time therefore gives the real clock rate.
 
     The rate that a system reports is the nominal one, which a busy core seldom runs at.
     """
     # Over an even number of links the XORs cancel, but the compiler cannot know that.
-    return Work(partial(api.timing.chain, _LINKS, 2, 1), 2 * _LINKS)
+    return Workload(partial(api.timing.chain, _LINKS, 2, 1), 2 * _LINKS)

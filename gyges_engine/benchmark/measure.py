@@ -9,7 +9,7 @@ from gyges_engine.benchmark import machine
 from gyges_engine.benchmark.loops import checked_passes
 from gyges_engine.benchmark.positions import built_in, with_wins
 from gyges_engine.benchmark.report import Report
-from gyges_engine.benchmark.timer import FEWEST_REPEATS, Figure, Work, check, time_in_turn
+from gyges_engine.benchmark.timer import FEWEST_REPEATS, Figure, Workload, check, time_in_turn
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.engine.perft import perft
 from gyges_engine.game import Position, Rules
@@ -30,7 +30,7 @@ PERFTS = {
         "helios+no-replacement": (5, 19_325_434),
     }.items()
 }
-"""From `standard`, as the tests of the rules establish them. `two-rows` changes none."""
+"""The depth and the count of a perft from `standard`. `two-rows` changes none of them."""
 PERFT_SECONDS = 0.7
 
 SEARCH_DEPTH = 5
@@ -76,8 +76,8 @@ def _time_perft(rules: Rules) -> dict[str, Figure]:
     depth, count = PERFTS[rules.flags]
     run = partial(perft, Position.parse("standard", rules), depth)
     works = {
-        "perft_bulk": Work(partial(run, bulk=True), count),
-        "perft_no_bulk": Work(partial(run, bulk=False), count),
+        "perft_bulk": Workload(partial(run, bulk=True), count),
+        "perft_no_bulk": Workload(partial(run, bulk=False), count),
     }
     return {
         name: Figure.of([count / seconds for seconds in times], count)

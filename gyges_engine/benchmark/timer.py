@@ -12,7 +12,7 @@ class ChecksumError(Exception):
     """Timed code gave a wrong result, so its time means nothing."""
 
 
-class Work(NamedTuple):
+class Workload(NamedTuple):
     run: Callable[[], int]
     """Does all the work afresh, and returns its checksum."""
     checksum: int
@@ -38,7 +38,7 @@ def check(name: str, found: int, expected: int) -> None:
         raise ChecksumError(f"{name} gave the checksum {found:,}, and {expected:,} is right")
 
 
-def time_in_turn(works: Mapping[str, Work], seconds: float) -> dict[str, list[float]]:
+def time_in_turn(works: Mapping[str, Workload], seconds: float) -> dict[str, list[float]]:
     """The seconds of each repeat of each work, for about `seconds` in all.
 
     Taking turns spreads any disturbance over all the works, and keeps the branch predictor from

@@ -1,24 +1,12 @@
 """The text protocol: this engine's server loop, and a client that drives any engine."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gyges_engine.protocol.client import (
-        EngineDied,
-        EngineError,
-        EngineOption,
-        EngineProcess,
-        EngineStartError,
-        EngineTimeout,
-        Info,
-        PlayResult,
-        self_command,
-        split_command,
-    )
+    from gyges_engine.protocol.client import *  # noqa: F403
 
+# ruff: noqa: F405
 __all__ = [
     "EngineDied",
     "EngineError",
@@ -34,7 +22,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    # The engine's own start-up passes through here, and has no use for the client.
+    # The client is imported on first use, because the engine's start-up imports this package too.
     if name in __all__:
         return getattr(import_module("gyges_engine.protocol.client"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,11 +1,11 @@
 import pytest
 
-from gyges_engine.benchmark.timer import ChecksumError, Figure, Work, time_in_turn
+from gyges_engine.benchmark.timer import ChecksumError, Figure, Workload, time_in_turn
 
 
 def test_works_take_turns_and_are_done_afresh():
     calls = []
-    works = {name: Work(lambda name=name: calls.append(name) or 7, 7) for name in "ab"}
+    works = {name: Workload(lambda name=name: calls.append(name) or 7, 7) for name in "ab"}
     times = time_in_turn(works, 0)
     assert "".join(calls) == "ababab"
     assert [len(times[name]) for name in "ab"] == [3, 3]
@@ -13,7 +13,7 @@ def test_works_take_turns_and_are_done_afresh():
 
 def test_every_repeat_is_checked():
     with pytest.raises(ChecksumError, match="work gave the checksum 8, and 7 is right"):
-        time_in_turn({"work": Work(iter([7, 7, 8]).__next__, 7)}, 0)
+        time_in_turn({"work": Workload(iter([7, 7, 8]).__next__, 7)}, 0)
 
 
 def test_an_outlier_moves_neither_median_nor_spread():

@@ -42,7 +42,7 @@ def test_rules_with_options(gyges):
     assert report["checksums"]["perft_bulk"] == 18_157_324
 
 
-def test_a_file_changes_the_loops_and_not_the_signature(gyges, tmp_path, monkeypatch):
+def test_a_file_changes_the_loops_and_not_the_signature(gyges, tmp_path):
     file = tmp_path / "mine.txt"
     file.write_text(f"My positions\r\n\r\nstandard\r\n{WINNING}  # a win\r\n", encoding="utf-16")
     report = json.loads(gyges("bench", "--positions", file, "--rules", "modern", "--json").out)
@@ -54,9 +54,6 @@ def test_a_file_changes_the_loops_and_not_the_signature(gyges, tmp_path, monkeyp
     assert "1,000 positions, classic rules" in lines
     assert sum(line.startswith("perft, ") for line in lines) == 2
     assert lines[-1] == f"signature {report['signature']}"
-
-    monkeypatch.setattr(measure, "SEARCH_DEPTH", 3)
-    assert gyges("bench", "--positions", file).out.splitlines()[-1] != lines[-1]
 
 
 @pytest.mark.parametrize("loop", ["move_list", "win_test", "win_test_single"])

@@ -4,17 +4,17 @@ import argparse
 import csv
 import json
 import platform
+import re
 import runpy
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from http.client import HTTPConnection
 from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 from gyges_engine import Position
 from gyges_engine.engine.perft import perft
@@ -76,17 +76,18 @@ def check_signature() -> str:
 
 
 def check_protocol(slowness: int) -> str:
-    """Warnings are passed on, and fail nothing."""
+    """Warnings are printed, but do not fail the check."""
     lines = gyges("check-engine", "self", "--timeout", 10 * slowness).splitlines()
     return "\n".join([lines[-1], *(line for line in lines if line.lstrip().startswith("WARN"))])
 
 
 def check_match(slowness: int) -> str:
-    result = gyges_json(
-        *("match", "self", "self", "--games", GAMES, "--seed", 1, "--max-plies", 60),
-        *("--tc", f"{slowness}+{0.02 * slowness:g}", "--margin", 0.5 * slowness),
-        *("--startup-timeout", 120 * slowness),
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        result = gyges_json(
+            *("match", "self", "self", "--games", GAMES, "--seed", 1, "--max-plies", 60),
+            *("--tc", f"{slowness}+{0.02 * slowness:g}", "--margin", 0.5 * slowness),
+            *("--startup-timeout", 120 * slowness, "--out", folder),
+        )
     endings = ", ".join(f"{count} by {how}" for how, count in result["terminations"].items())
     forfeits = sum(engine["forfeits"] for engine in result["engines"])
     summary = f"{result['games']} games, {forfeits} forfeits: {endings}"
@@ -101,23 +102,15 @@ def check_server(slowness: int) -> str:
         with subprocess.Popen(command, stdout=subprocess.PIPE, errors="replace") as server:
             try:
                 assert server.stdout is not None
-                return _fetch_page(server.stdout.readline(), timeout=10 * slowness)
+                said = server.stdout.readline()
+                if not (address := re.search(r"http://127\.0\.0\.1:\d+", said)):
+                    raise Failure(f"gyges serve gave no address: {said!r}")
+                without_proxy = build_opener(ProxyHandler({}))
+                with without_proxy.open(address[0], timeout=10 * slowness) as page:
+                    if b'type="module"' not in page.read():
+                        raise Failure("the answer is not the page")
             finally:
                 server.terminate()
-
-
-def _fetch_page(announcement: str, timeout: float) -> str:
-    urls = [word for word in announcement.split() if word.startswith("http://127.0.0.1:")]
-    if not urls:
-        raise Failure(f"gyges serve gave no address: {announcement!r}")
-    connection = HTTPConnection(urlsplit(urls[0]).netloc, timeout=timeout)
-    try:
-        connection.request("GET", "/")
-        answer = connection.getresponse()
-        if answer.status != 200 or b"<script" not in answer.read():
-            raise Failure(f"the answer, of status {answer.status}, is not the page")
-    finally:
-        connection.close()
     return "the page is served on loopback"
 
 
@@ -133,20 +126,21 @@ def passes(name: str, check: Callable[[], str]) -> bool:
 
 
 def main() -> int:
+    checks = {
+        "warmup": warm_up,
+        "perft": check_perft,
+        "signature": check_signature,
+        "check-engine": lambda: check_protocol(options.slowness),
+        "match": lambda: check_match(options.slowness),
+        "serve": lambda: check_server(options.slowness),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--slowness", type=int, default=1, help="multiplies each time limit")
-    slowness = parser.parse_args().slowness
+    parser.add_argument("--only", choices=checks, help="run this check alone")
+    options = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
     print(", ".join(f"{name} {version(name)}" for name in ("numba", "llvmlite", "numpy")))
-    if not passes("warmup", warm_up):
-        return 1
-    results = [
-        passes("perft", check_perft),
-        passes("signature", check_signature),
-        passes("check-engine", lambda: check_protocol(slowness)),
-        passes("match", lambda: check_match(slowness)),
-        passes("serve", lambda: check_server(slowness)),
-    ]
+    results = [passes(name, checks[name]) for name in checks if options.only in (None, name)]
     return 0 if all(results) else 1
 
 

@@ -24,14 +24,14 @@ Log = Callable[[str], None]
 
 _CHUNK_BYTES = 1 << 16
 _LONGEST_LINE = 1 << 16  # The rest of a longer line is dropped.
-_BACKLOG_CHUNKS = 256  # A child that is further ahead of us than this has to wait.
+_BACKLOG_CHUNKS = 256  # With so many chunks unread, the child's writes block.
 _STDERR_TAIL_BYTES = 2048
 _POLL_SECONDS = 0.1  # Lets Ctrl-C through on Windows, and notices a death that closes no pipe.
 _GRACE_SECONDS = 1.0
 
 
 def printable(text: str, longest: int = 200) -> str:
-    """An engine's words, fit for a message: one short line with no control characters."""
+    """An engine's output as one short line with no control characters, for a message."""
     text = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
@@ -47,7 +47,7 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 class Connection:
-    """One thread may receive at a time; any thread may send or close."""
+    """The pipes of a child. One thread may receive at a time; any thread may send or close."""
 
     def __init__(self, arguments: Sequence[str], cwd: Folder = None, log: Log | None = None):
         try:

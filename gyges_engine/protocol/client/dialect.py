@@ -84,7 +84,7 @@ class Dialect(ABC):
         return word
 
     def note_answer(self, words: Words, elapsed: float) -> None:  # noqa: B027
-        """Learn from a `bestmove` line and from how long it took."""
+        """Called with each `bestmove` line and the seconds that it took, to measure the lag."""
 
     def info(self, line: str, position: Position) -> Info | None:
         """Read an `info` line of a search of `position`; None if it has no score."""

@@ -36,7 +36,7 @@ from gyges_engine.protocol.client.replies import Info, PlayResult
 DIALECTS: dict[DialectName, Callable[[], Dialect]] = {"uci": Uci, "ugi": Ugi, "helios": Helios}
 
 # Both greetings go at once, so that nothing depends on how long an engine takes to ignore one.
-# An engine that dies of the one it does not know is started again with each alone.
+# An engine that crashes on the one that it does not know is started again with each alone.
 _GREETINGS = (("ugi", "uci"), ("ugi",), ("uci",))
 
 
@@ -155,7 +155,7 @@ class EngineProcess:
         position = game.position
         self._prepare(position.rules)
         commands = (self._dialect.position(game), *self._dialect.go(position, limit))
-        with self._exchange():
+        with self._kill_on_timeout():
             self._connection.discard_pending()
             with self._lock:
                 self._searching = True
@@ -178,7 +178,7 @@ class EngineProcess:
         try:
             return ask_perft(self._connection, depth, timeout)
         except BaseException:
-            self._connection.kill()  # No command is sure to end a count.
+            self._connection.kill()  # An engine need not obey `stop` during a perft.
             raise
 
     def stop(self) -> None:
@@ -231,8 +231,8 @@ class EngineProcess:
 
     def _synchronize(self, *commands: str) -> None:
         """Send commands, and wait for `readyok`."""
-        with self._exchange():
-            if self._searching:  # A search that was broken off still owes its move.
+        with self._kill_on_timeout():
+            if self._searching:  # Skip the `bestmove` of a search that was broken off.
                 for _ in self._connection.until("bestmove", self._startup_timeout):
                     pass
                 self._searching = False
@@ -241,14 +241,14 @@ class EngineProcess:
             for line in self._connection.until("readyok", self._startup_timeout):
                 if self._dialect.is_error(line):
                     complaint = line
-                elif line == "uciok":  # It knows both greetings, and the later one holds.
+                elif line == "uciok":  # It answered both greetings, and `uci` was the later.
                     self._handshake.dialect, self._dialect = "uci", Uci()
         if complaint is not None and any(line.startswith("setoption") for line in commands):
             raise EngineError(f"{self.name} refused an option: {printable(complaint)}")
 
     @contextlib.contextmanager
-    def _exchange(self) -> Iterator[None]:
-        """Kill an engine that is late: its answer would be taken for that to the next question."""
+    def _kill_on_timeout(self) -> Iterator[None]:
+        """Kill an engine that times out, or its late answer would be taken for the next one."""
         try:
             yield
         except EngineTimeout:

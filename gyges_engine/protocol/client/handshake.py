@@ -46,7 +46,7 @@ def parse_option(line: str) -> EngineOption | None:
 
 
 def checked_value(option: EngineOption, value: object) -> str:
-    """`value` as the engine expects it spelt. Engines ignore bad values, so we refuse them."""
+    """`value`, spelt as the option declares it. A bad one is refused, as engines ignore it."""
     text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     text = text.strip()
     if not text.isprintable():  # A line break would turn the rest into a command.

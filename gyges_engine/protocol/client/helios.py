@@ -24,8 +24,7 @@ _LONGEST_WIN = 10_000
 # A limit cannot be unset, only put out of reach. Helios keeps plies in a signed byte.
 _NO_LIMITS = {"maxPly": 99, "maxTime": 10.0**9, "maxNodes": 2**62}
 
-# Games last some ten moves a side.
-_MOVES_AHEAD = 10
+_MOVES_AHEAD = 10  # A game lasts about ten moves a side.
 _SHORTEST_BUDGET = 0.001
 
 
@@ -54,7 +53,7 @@ class Helios(Dialect):
         position = game.position
         if position.in_setup:
             raise EngineError("an engine of the Helios dialect cannot set up")
-        if sum(map(bool, position.cells)) != _PIECES:  # Its search would die without a word.
+        if sum(map(bool, position.cells)) != _PIECES:  # Helios would crash silently.
             raise EngineError("an engine of the Helios dialect needs all twelve pieces")
         cells = position.cells[::-1] if position.turn is Side.NORTH else position.cells
         return f"setpos data {''.join(map(str, cells))}00"
@@ -80,13 +79,13 @@ class Helios(Dialect):
         value = integer_after(words, "score")
         if value is None:
             return None
-        # Plies to where the search saw the end: before the goal move, or before a futile defence.
+        # Helios does not count the goal move, and may not count the last defence before it.
         distance = _WIN - abs(value)
         if not 0 <= distance <= _LONGEST_WIN:
             return Score(cp=value)
         if value > 0:
             return Score(win=distance + 1 + distance % 2)
-        # Most losses come with no distance; the depth that found one bounds it.
+        # Helios gives most losses no distance. The depth that found the loss is then its bound.
         distance = distance or integer_after(words, "ply") or 1
         return Score(win=-(distance + 2 - distance % 2))
 
@@ -98,7 +97,7 @@ class Helios(Dialect):
         goal = [GOAL] if numbers[1:] == [_MOVERS_GOAL] else []
         squares = numbers[:1] if goal else numbers
         if max(squares) > _LAST_SQUARE:
-            return f"off-board:{word}"  # As it stands, it could be read as a legal move of North's.
+            return f"off-board:{word}"  # Unmarked, it could be read as a move of North's.
         if position.turn is Side.NORTH:
             squares = [_LAST_SQUARE - square for square in squares]
         return str(Move(*squares, *goal))

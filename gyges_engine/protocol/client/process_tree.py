@@ -110,7 +110,7 @@ class ProcessTree:
             status = self._process.wait(timeout)
         except subprocess.TimeoutExpired:
             return None
-        self.kill()  # Stragglers go now, before the system can give the group's number to another.
+        self.kill()  # Kill its descendants now, before the system reuses the group's id.
         return status
 
     def kill(self) -> None:

@@ -9,10 +9,11 @@ from typing import ClassVar, NoReturn
 from gyges_engine import __version__
 from gyges_engine.engine import Score
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.game import Rules
+from gyges_engine.game import Game, Rules
 from gyges_engine.kernel.api import KernelError
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.options import option_table
+from gyges_engine.protocol.server.running import Reporter, RunningSearch, SearchRequest
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.values import CommandError, option_key
 
@@ -47,7 +48,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def _inform(self, text: str) -> None:
-        """Send free text."""
+        """Send free text, as an `info string`."""
 
     @abstractmethod
     def _score_text(self, score: Score) -> str: ...
@@ -81,12 +82,12 @@ class Dialect(ABC):
             self._give_up(error)
 
     def refuse(self, command: str, reason: str) -> None:
-        """Say what was wrong, and leave no client waiting or misled."""
+        """Say what was wrong. A refused position unsets the game, and a `go` gets its answer."""
         self._inform(f"error: {reason}")
         if command == self.position_command:
             self._session.history.invalidate(reason)
         elif command == "go":
-            self._session.finish_work()  # Answers come in the order of their questions.
+            self._session.finish()  # The earlier `go` is answered first.
             self._send(self.no_move)
 
     def _handshake(self, protocol: str) -> None:
@@ -124,10 +125,10 @@ class Dialect(ABC):
             known = ", ".join(self._option_names)
             raise CommandError(f"unknown option {quoted(name)}; there are {known}")
         action = option.read(" ".join(value))
-        if option.between_searches:
-            self._between_searches(action)
-        else:
+        if option.at_once:
             action()
+        else:
+            self._between_searches(action)
 
     def _begins_with_an_option(self, words: Words) -> bool:
         return any(option_key("".join(words[:count])) in self._options for count in (1, 2))
@@ -141,6 +142,11 @@ class Dialect(ABC):
                 self.refuse("setoption", str(error))
 
         self._session.between_searches(attempt)
+
+    def _search(self, game: Game, request: SearchRequest, reporter: Reporter) -> None:
+        engine = self._session.engine
+        engine.threads = self._threads
+        self._session.running = RunningSearch(engine, game, request, reporter, self._inform)
 
     def _new_game(self, _: Words) -> None:
         self._session.history.describe("standard")

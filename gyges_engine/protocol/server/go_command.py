@@ -1,4 +1,4 @@
-"""The arguments of the native dialect's `go`. However bad they are, there is a search."""
+"""The arguments of the native dialect's `go`. Bad ones are skipped, and the search still runs."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.move import split_moves
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.protocol.server import values
+from gyges_engine.protocol.server.running import FALLBACK_SECONDS
 from gyges_engine.protocol.server.values import LARGEST
-from gyges_engine.protocol.server.work import FALLBACK_SECONDS
 
 _RANGES = {
     "depth": (1, MAX_DEPTH),
@@ -34,7 +34,7 @@ class GoCommand:
     faults: list[str] = field(default_factory=list)
     """What was skipped, and why."""
     lost_a_limit: bool = False
-    """Something that was skipped may have been meant to end the search."""
+    """Whether a skipped argument may have been meant to end the search."""
 
     @classmethod
     def parse(cls, words: list[str]) -> GoCommand:
@@ -96,7 +96,7 @@ class GoCommand:
         return bool(self.numbers) or self.lost_a_limit
 
     def _needs_fallback(self, mover: Side) -> bool:
-        """Whether the client expects a move in a time that it has not managed to say."""
+        """Whether the client meant to limit the search, but gave no limit that surely ends it."""
         clock = "wtime" if mover is Side.SOUTH else "btime"
         if not self.has_limit or "infinite" in self.flags or self._has_any("movetime", clock):
             return False

@@ -19,8 +19,8 @@ from gyges_engine.game.board import SQUARES
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.protocol.server import values
 from gyges_engine.protocol.server.dialect import Dialect, Words
+from gyges_engine.protocol.server.running import FALLBACK_SECONDS, SearchRequest
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.work import FALLBACK_SECONDS, SearchRequest, SearchWork
 
 _HELP = """\
 setpos data DIGITS | start | bench | test | draw
@@ -62,7 +62,7 @@ class Helios(Dialect):
         self._nodes: int | None = None
         self._own_threads: int | None = None
         self._randomize = False
-        self._unread: set[str] = set()
+        self._unreadable: set[str] = set()
         """The options whose last value could not be read."""
         self._setters: dict[str, Callable[[str, str], None]] = {
             "maxPly": self._set_depth,
@@ -97,9 +97,9 @@ class Helios(Dialect):
     def _setoption(self, words: Words) -> None:
         if self.is_selected_by("setoption", words):
             name = self._names[values.option_key(words[0])]
-            self._unread.add(name)
+            self._unreadable.add(name)
             self._setters[name](words[0], " ".join(words[1:]))
-            self._unread.remove(name)
+            self._unreadable.remove(name)
         else:
             super()._setoption(words)
 
@@ -144,7 +144,7 @@ class Helios(Dialect):
         if words:
             self._inform(f"error: go ignores {quoted(' '.join(words))}; set limits with setoption")
         session = self._session
-        session.finish_work()  # Postponed options apply to this search.
+        session.finish()
         game = session.game()
         if game.position.in_setup:
             raise InvalidPositionError("the Helios dialect has no set-up phase")
@@ -153,12 +153,11 @@ class Helios(Dialect):
             game = session.inferred.game_at(game.position) or game
         time = self._time
         has_time = time is not None and time < _ENDLESS_SECONDS
-        if not has_time and not self._unread.isdisjoint(_LIMITS):
+        if not has_time and not self._unreadable.isdisjoint(_LIMITS):
             time, has_time = FALLBACK_SECONDS, True
         request = SearchRequest(
             limit=Limit(time=time, depth=self._depth, nodes=self._nodes),
             open_ended=not (has_time or self._depth or self._nodes),
-            threads=self._threads,
             multipv=_RANDOM_LINES if self._randomize else 1,
             analyse_mode=session.analyse_mode,
         )
@@ -168,7 +167,7 @@ class Helios(Dialect):
             is_turned=game.position.turn is not mover,
             on_choice=partial(session.inferred.note_answer, game.position),
         )
-        session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
+        self._search(game, request, reporter)
 
 
 def _checked_board(text: str) -> str:
@@ -193,7 +192,7 @@ def _move_text(move: Move, mover: Side, is_turned: bool) -> str:
 
 
 def near_best(lines: Sequence[Line]) -> Sequence[Line]:
-    """The lines that `randomize` may play. A proven result is never gambled with."""
+    """The lines that `randomize` may play. With a proven score, that is only the best."""
     best = lines[0].score.cp
     if best is None:
         return lines[:1]
@@ -202,7 +201,8 @@ def near_best(lines: Sequence[Line]) -> Sequence[Line]:
 
 
 class _Reporter:
-    """`mover` is the side as the client sees it. With `is_turned`, the search sees the other."""
+    """`mover` is the side to move on the client's board. `is_turned` says that the engine searches
+    that board turned round, because the inferred game has North to move."""
 
     def __init__(
         self,
@@ -240,7 +240,7 @@ class _Reporter:
         pv = [
             _move_text(move, movers[ply % 2], self._is_turned) for ply, move in enumerate(line.pv)
         ]
-        if len(pv) % 2 == 0:  # The word `pv` itself is half of a pair.
+        if len(pv) % 2 == 0:  # With the word `pv`, the count of words must be even.
             pv.pop()
         self._send(
             f"info ply {analysis.depth} {self._choice(line)} nodes {analysis.nodes}"

@@ -13,7 +13,7 @@ class History:
     """A start and some moves, as the client spelt them, and the game that they make.
 
     Clients resend the whole game before every move, so only what differs from last time is played.
-    The text is kept because it means another game, or none, when the rules change.
+    The text is kept so that it can be read again when the rules change.
     """
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class History:
         self._start, self._moves, self._fault = start, moves, None
 
     def invalidate(self, fault: str) -> None:
-        """There is no game until the next description, lest an old position get an answer."""
+        """Unset the game until the next `describe`, so that no `go` searches an old position."""
         self._fault = fault
 
     def game(self, rules: Rules) -> Game:
@@ -58,6 +58,6 @@ class History:
 
 def _common_length(old: Sequence[str], new: Sequence[str]) -> int:
     length = min(len(old), len(new))
-    if old[:length] == new[:length]:  # The usual case, at the speed of C.
+    if old[:length] == new[:length]:  # The usual case, in one fast comparison.
         return length
     return next((ply for ply in range(length) if old[ply] != new[ply]), length)

@@ -25,7 +25,7 @@ class InferredGame:
         self._answer = position, move
 
     def follow(self, board: Position) -> None:
-        """The client has set this board."""
+        """Extend the game to the board that the client has set, or begin a new game there."""
         game = self._game
         if game is None or (moves := self._moves_to(game, board)) is None:
             self._game = Game(board)
@@ -56,9 +56,9 @@ class InferredGame:
                 return [answer]
             if reply := _move_to(after, same_side):
                 return [answer, reply]
-        if last.cells == same_side:  # It is only asked again.
+        if last.cells == same_side:  # The client has sent the same board again.
             return []
-        move = _move_to(last, other_side)  # Someone steps through a game.
+        move = _move_to(last, other_side)  # The client steps through a game.
         return None if move is None else [move]
 
 

@@ -1,7 +1,7 @@
 """The engine's loop: read a line, choose the dialect that it belongs to, execute it.
 
-Commands run one after another on the main thread. Only `go` leaves work behind, on a thread of
-its own, so `stop` and `isready` are heard during a search.
+Commands run one after another on the main thread. Only `go` runs on a thread of its own,
+so `stop` and `isready` are heard during a search.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.streams import Input, Output
 
 _QUIT_SECONDS = 0.2
-"""How long `quit` waits for a stopped search to answer. A compiling one is left behind."""
+"""How long `quit` waits for a stopped search to answer. It does not wait for the compiler."""
 
 _VALUE = re.compile(r"(?<=\s)value\s", re.IGNORECASE)
 

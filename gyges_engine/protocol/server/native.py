@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from gyges_engine.engine import Analysis, Line, Score
 from gyges_engine.engine.wdl import wdl
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.game import Game, Move, Position, Rules
+from gyges_engine.game import Move, Position, Rules
 from gyges_engine.game.move import split_moves
 from gyges_engine.game.notation import NAMED_POSITIONS, STATES
 from gyges_engine.kernel import api
 from gyges_engine.protocol.server import queries
 from gyges_engine.protocol.server.dialect import Dialect, Words, first_known, split_at
 from gyges_engine.protocol.server.go_command import GoCommand
+from gyges_engine.protocol.server.running import RunningPerft, SearchRequest
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.values import CommandError
-from gyges_engine.protocol.server.work import PerftWork, SearchRequest, SearchWork
 
 _HELP = """\
 uci | ugi                      the engine's name and options
@@ -53,7 +51,7 @@ class Native(Dialect):
             "uci": lambda _: self._handshake("uci"),
             "ponderhit": lambda _: session.ponderhit(),
             "query": self._query,
-            # These are part of UCI, but this engine has nothing more to say and needs no key.
+            # UCI has these, but this engine has no debug output and needs no registration.
             "debug": lambda _: None,
             "register": lambda _: None,
         }
@@ -67,10 +65,7 @@ class Native(Dialect):
         self._send(f"info string {text}")
 
     def _score_text(self, score: Score) -> str:
-        if score.win is None:
-            return f"cp {score.cp}"
-        distance = (abs(score.win) + 1) // 2 if self._speaks_uci else abs(score.win)
-        return f"mate {distance if score.win > 0 else -distance}"
+        return _score_text(score, mate_in_moves=self._speaks_uci)
 
     def _handshake(self, protocol: str) -> None:
         self._speaks_uci = protocol == "uci"
@@ -88,7 +83,7 @@ class Native(Dialect):
         try:
             self._session.game()
         except GygesError as error:
-            # The description stays: it may be a game under the rules that are set next.
+            # The start and moves are kept, for they may be legal under the next `Rules`.
             self._inform(f"error: {error}")
 
     def _query(self, words: Words) -> None:
@@ -107,42 +102,30 @@ class Native(Dialect):
         self._send(f"response {answer}")
 
     def _go(self, words: Words) -> None:
-        go, game = GoCommand.parse(words), self._session.game()
-        self._session.finish_work()  # Postponed options apply to this search.
+        session = self._session
+        go, game = GoCommand.parse(words), session.game()
+        session.finish()
         root_moves = go.root_moves(game.position)
         for fault in go.faults:
             self._inform(f"error: {fault}")
-        if go.perft is None:
-            self._search(game, go, root_moves)
-        else:
+        if go.perft is not None:
             self._perft(game.position, go.perft)
-
-    def _search(self, game: Game, go: GoCommand, root_moves: list[Move] | None) -> None:
-        session = self._session
+            return
         request = SearchRequest(
             limit=go.limit(game.position.turn, mate_in_moves=self._speaks_uci),
             open_ended=not go.has_limit,
-            threads=self._threads,
             multipv=session.multipv,
             root_moves=root_moves,
             infinite="infinite" in go.flags,
             ponder="ponder" in go.flags,
             analyse_mode=session.analyse_mode,
         )
-        reporter = _Reporter(
-            self._send,
-            self._score_text,
-            with_ponder=self._speaks_uci and session.ponder,
-            with_wdl=session.show_wdl,
-        )
-        session.begin(lambda: SearchWork(session.engine, game, request, reporter, self._inform))
+        self._search(game, request, _Reporter(session, speaks_uci=self._speaks_uci))
 
     def _perft(self, position: Position, depth: int) -> None:
         api.load("rules", "perft")
-        counting = self._session.begin(
-            lambda: PerftWork(position, depth, self._threads, self._report_perft)
-        )
-        counting.wait(_SHORT_PERFT_SECONDS)
+        self._session.running = RunningPerft(position, depth, self._threads, self._report_perft)
+        self._session.running.wait(_SHORT_PERFT_SECONDS)
 
     def _report_perft(self, counts: dict[Move, int] | str) -> None:
         if isinstance(counts, str):
@@ -155,7 +138,7 @@ class Native(Dialect):
 def _read_start(words: Words) -> tuple[Words, Words]:
     """The words of a `position` that give its start, and the unknown ones around them.
 
-    Whatever could be a piece of a position or a move is kept, so that it is refused.
+    A word that could be part of a position or a move stays in the start, which is then refused.
     """
     kind, rest = first_known(words, ("fen", *NAMED_POSITIONS))
     if kind is None:
@@ -169,19 +152,16 @@ def _read_start(words: Words) -> tuple[Words, Words]:
     return (start if words[0].lower() == kind else words), []
 
 
+def _score_text(score: Score, *, mate_in_moves: bool) -> str:
+    if score.win is None:
+        return f"cp {score.cp}"
+    distance = (abs(score.win) + 1) // 2 if mate_in_moves else abs(score.win)
+    return f"mate {distance if score.win > 0 else -distance}"
+
+
 class _Reporter:
-    def __init__(
-        self,
-        send: Callable[..., None],
-        score_text: Callable[[Score], str],
-        *,
-        with_ponder: bool,
-        with_wdl: bool,
-    ) -> None:
-        self._send = send
-        self._score_text = score_text
-        self._with_ponder = with_ponder
-        self._with_wdl = with_wdl
+    def __init__(self, session: Session, *, speaks_uci: bool) -> None:
+        self._session, self._send, self._speaks_uci = session, session.send, speaks_uci
         self._reported: Analysis | None = None
 
     def progress(self, analysis: Analysis) -> None:
@@ -193,7 +173,7 @@ class _Reporter:
             self._send(Native.no_move)
             return
         answer = f"bestmove {analysis.best_move}"
-        if self._with_ponder and len(analysis.pv) > 1:
+        if self._speaks_uci and self._session.ponder and len(analysis.pv) > 1:
             answer += f" ponder {analysis.pv[1]}"
         # A search that ended within a depth has more nodes, and perhaps a better move, to report.
         last = self._reported
@@ -203,16 +183,16 @@ class _Reporter:
     def _info_lines(self, analysis: Analysis) -> list[str]:
         return [
             f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank}"
-            f" score {self._worth(line)} nodes {analysis.nodes}"
+            f" score {self._score_fields(line)} nodes {analysis.nodes}"
             f" nps {round(analysis.nps)} hashfull {analysis.hashfull}"
             f" time {round(analysis.time * 1000)} pv {' '.join(map(str, line.pv))}"
             for rank, line in enumerate(analysis.lines, start=1)
         ]
 
-    def _worth(self, line: Line) -> str:
-        text = self._score_text(line.score)
+    def _score_fields(self, line: Line) -> str:
+        text = _score_text(line.score, mate_in_moves=self._speaks_uci)
         if line.bound:
             text += f" {line.bound}bound"
-        elif self._with_wdl:
+        elif self._session.show_wdl:
             text += " wdl {} {} {}".format(*wdl(line.score))
         return text

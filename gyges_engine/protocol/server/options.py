@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os.path
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,84 +24,64 @@ class Option:
     declaration: str
     """What follows `type` in the handshake."""
     read: Callable[[str], Callable[[], object]]
-    """Check a value, and return the action that sets it."""
-    between_searches: bool = False
-    """A running search would be harmed, so the action waits for its end."""
+    """Checks a value, and returns the action that sets it."""
+    at_once: bool = False
+    """Whether the action runs even during a search. Otherwise it waits for the search's end."""
 
 
 def option_table(session: Session) -> list[Option]:
     """Every option, with its present value as the default."""
     engine = session.engine
-    overhead_ms = round(engine.move_overhead * 1000)
 
     def set_overhead(milliseconds: int) -> None:
         engine.move_overhead = milliseconds / 1000
 
-    rule_sets = [rules.name for rules in Rules.COMBINATIONS]
+    rule_sets = " ".join(f"var {rules}" for rules in Rules.COMBINATIONS)
     return [
-        combo("Rules", session.rules.name, rule_sets, session.set_rules),
-        spin("Hash", engine.hash_mb, 1, MAX_HASH_MB, session.set_hash, between_searches=True),
-        spin(
-            "Threads", session.threads, 1, MAX_THREADS, session.set_threads, between_searches=True
+        Option(
+            "Rules",
+            f"combo default {session.rules} {rule_sets}",
+            lambda text: partial(setattr, session, "chosen_rules", Rules.parse(text)),
+            at_once=True,  # `query` is answered during a search, and needs the new rules.
         ),
-        spin("MultiPV", session.multipv, 1, MAX_MULTIPV, partial(setattr, session, "multipv")),
-        spin(
-            "Move Overhead", overhead_ms, 0, _MAX_OVERHEAD_MS, set_overhead, between_searches=True
+        _spin("Hash", engine.hash_mb, 1, MAX_HASH_MB, session.set_hash),
+        _spin("Threads", session.threads, 1, MAX_THREADS, session.set_threads),
+        _spin("MultiPV", session.multipv, 1, MAX_MULTIPV, partial(setattr, session, "multipv")),
+        _spin(
+            "Move Overhead", round(engine.move_overhead * 1000), 0, _MAX_OVERHEAD_MS, set_overhead
         ),
-        check("Ponder", session.ponder, partial(setattr, session, "ponder")),
-        spin("Skill Level", engine.skill, 0, FULL_SKILL, partial(setattr, engine, "skill")),
-        check("OwnBook", engine.own_book, partial(setattr, engine, "own_book")),
-        check("UCI_ShowWDL", session.show_wdl, partial(setattr, session, "show_wdl")),
-        check("UCI_AnalyseMode", session.analyse_mode, partial(setattr, session, "analyse_mode")),
-        file("EvalFile", engine.set_eval_file, between_searches=True),
-        button("Clear Hash", engine.clear_hash, between_searches=True),
+        _check("Ponder", session, "ponder"),
+        _spin("Skill Level", engine.skill, 0, FULL_SKILL, partial(setattr, engine, "skill")),
+        _check("OwnBook", engine, "own_book"),
+        _check("UCI_ShowWDL", session, "show_wdl"),
+        _check("UCI_AnalyseMode", session, "analyse_mode"),
+        Option(
+            "EvalFile",
+            f"string default {_EMPTY}",
+            lambda text: partial(engine.set_eval_file, _path(text)),
+        ),
+        Option("Clear Hash", "button", lambda _: engine.clear_hash),
     ]
 
 
-def spin(
-    name: str,
-    default: int,
-    lowest: int,
-    highest: int,
-    apply: Callable[[int], object],
-    *,
-    between_searches: bool = False,
-) -> Option:
+def _spin(name: str, default: int, low: int, high: int, apply: Callable[[int], object]) -> Option:
     return Option(
         name,
-        f"spin default {default} min {lowest} max {highest}",
-        lambda text: partial(apply, values.integer(name, text, lowest, highest)),
-        between_searches,
+        f"spin default {default} min {low} max {high}",
+        lambda text: partial(apply, values.integer(name, text, low, high)),
     )
 
 
-def check(name: str, default: bool, apply: Callable[[bool], object]) -> Option:
-    declaration = f"check default {str(default).lower()}"
-    return Option(name, declaration, lambda text: partial(apply, values.boolean(name, text)))
-
-
-def combo(
-    name: str, default: str, choices: Sequence[str], apply: Callable[[str], object]
-) -> Option:
-    """`apply` refuses a value that is not among the choices."""
-    declaration = " var ".join([f"combo default {default}", *choices])
-    return Option(name, declaration, lambda text: partial(apply, text))
-
-
-def file(
-    name: str, apply: Callable[[str | None], object], *, between_searches: bool = False
-) -> Option:
-    """A file's name. `apply` gets None for an empty one, which is the default."""
-    declaration = f"string default {_EMPTY}"
-    return Option(name, declaration, lambda text: partial(apply, _path(text)), between_searches)
+def _check(name: str, owner: object, attribute: str) -> Option:
+    return Option(
+        name,
+        f"check default {str(getattr(owner, attribute)).lower()}",
+        lambda text: partial(setattr, owner, attribute, values.boolean(name, text)),
+    )
 
 
 def _path(text: str) -> str | None:
-    """Quotes belong to the name, unless they enclose it and no file is called that."""
+    """A file's name, or None if it is empty. Quotes around it go, unless a file has that name."""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and not os.path.lexists(text):
         text = text[1:-1]
     return None if text.lower() in ("", _EMPTY) else text
-
-
-def button(name: str, press: Callable[[], object], *, between_searches: bool = False) -> Option:
-    return Option(name, "button", lambda _: press, between_searches)

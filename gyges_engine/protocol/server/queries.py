@@ -1,4 +1,4 @@
-"""The answers to `query`: UGI's own three, and those with which a GUI needs no rules."""
+"""The answers to `query`: UGI's own three, and the questions about the rules."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def _termination(game: Game) -> str:
 
 def _moves(position: Position, which: Callable[[Position], list[Move]]) -> str:
     if position.in_setup and position.rules.two_rows:
-        return "setup"  # There are 83,160.
+        return "setup"  # The 83,160 set-ups are too many for a line.
     return _listed(which(position))
 
 
@@ -74,7 +74,7 @@ QUERIES: dict[str, Callable[[Game], str]] = {
     "safemoves": lambda game: _moves(game.position, Position.safe_moves),
     "threats": lambda game: _listed(_threats(game.position)),
 }
-"""All but `route`, which takes a move."""
+"""Every question but `route`, which takes a move."""
 
 WITHOUT_A_GAME = {"p1turn": "false", "gameover": "true"}
 """After a bad `position` the game is over, or a runner that checks no move would go on for ever.

@@ -33,7 +33,7 @@ def note(text: str) -> None:
 
 @functools.cache
 def finish_loading() -> None:
-    """Call once the kernel is loaded, so that no collection during a move walks through it all."""
+    """Call once the kernel is loaded, so that the garbage collector skips its objects."""
     gc.freeze()
 
 

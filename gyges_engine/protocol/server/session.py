@@ -1,11 +1,10 @@
-"""What outlives a command, whatever the dialect: the engine, the game, the running work."""
+"""What outlives a command, whatever the dialect: the engine, the game, the running `go`."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from gyges_engine.engine import Engine
 from gyges_engine.errors import LimitError
@@ -13,13 +12,11 @@ from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
 from gyges_engine.protocol.server.inferred_game import InferredGame
+from gyges_engine.protocol.server.running import Running, RunningSearch
 from gyges_engine.protocol.server.streams import Output
-from gyges_engine.protocol.server.work import SearchWork, Work
 
 _POLL_SECONDS = 0.1
 """Waits are cut into pieces because Ctrl-C does not interrupt one on Windows."""
-
-W = TypeVar("W", bound=Work)
 
 
 class Session:
@@ -34,17 +31,14 @@ class Session:
         self.show_wdl = False
         self.analyse_mode = False
         self.default_rules = Rules.CLASSIC
-        """The selected dialect's, which hold until `set_rules`."""
-        self._chosen_rules = rules
-        self._work: Work | None = None
+        """The selected dialect's default, which holds while `chosen_rules` is None."""
+        self.chosen_rules = rules
+        self.running: Running | None = None
         self._postponed: deque[Callable[[], object]] = deque()
 
     @property
     def rules(self) -> Rules:
-        return self._chosen_rules or self.default_rules
-
-    def set_rules(self, name: str) -> None:
-        self._chosen_rules = Rules.parse(name)
+        return self.chosen_rules or self.default_rules
 
     def set_hash(self, megabytes: int) -> None:
         self._reserve(self.engine.set_hash, self.engine.hash_mb, megabytes)
@@ -74,12 +68,12 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        return self._work is not None and not self._work.answered
+        return self.running is not None and not self.running.answered
 
     def prepare(self, threads: int) -> None:
-        """Do now whatever would otherwise run on the next search's clock."""
+        """Load and allocate now, so that none of it runs on the next search's clock."""
         if not self.busy:
-            self.finish_work()
+            self.finish()
             self.engine.threads = threads
             self.engine.prepare()
             runtime.finish_loading()
@@ -88,38 +82,33 @@ class Session:
         """Run `action` now if nothing is running, or else before the next search."""
         self._postponed.append(action)
         if not self.busy:
-            self.finish_work()
-
-    def begin(self, start: Callable[[], W]) -> W:
-        self.finish_work()
-        self._work = work = start()
-        return work
+            self.finish()
 
     def stop(self) -> None:
-        if self._work is not None:
-            self._work.stop()
+        if self.running is not None:
+            self.running.stop()
 
     def ponderhit(self) -> None:
-        if isinstance(self._work, SearchWork):
-            self._work.ponderhit()
+        if isinstance(self.running, RunningSearch):
+            self.running.ponderhit()
 
-    def finish_work(self) -> None:
-        """Let work with a limit reach it, and stop any other."""
-        if self._work is not None:
-            if self._work.open_ended:
-                self._work.stop()
-            while not self._work.wait(_POLL_SECONDS):
+    def finish(self) -> None:
+        """Let a `go` with a limit reach it, or stop any other. Then set the postponed options."""
+        if self.running is not None:
+            if self.running.open_ended:
+                self.running.stop()
+            while not self.running.wait(_POLL_SECONDS):
                 pass
-            self._work = None
+            self.running = None
         while self._postponed:
             self._postponed.popleft()()
 
     def close(self, *, finish: bool, timeout: float) -> None:
-        """Get the last answer out. Stopped work has `timeout` seconds to give it."""
-        if self._work is None:
+        """Answer the running `go`: at its limit with `finish`, or else within `timeout` seconds."""
+        if self.running is None:
             return
-        if finish and not self._work.open_ended:
-            self.finish_work()
+        if finish and not self.running.open_ended:
+            self.finish()
         else:
-            self._work.stop()
-            self._work.wait(timeout)
+            self.running.stop()
+            self.running.wait(timeout)

@@ -17,7 +17,7 @@ class CommandError(GygesError):
     """A command is unknown or badly formed."""
 
 
-def integer(name: str, text: str, lowest: int = -LARGEST, highest: int = LARGEST) -> int:
+def integer(name: str, text: str, lowest: int, highest: int) -> int:
     if not _INTEGER.fullmatch(text):
         raise CommandError(f"{name} needs a whole number, not {quoted(text)}")
     value = int(text)
@@ -62,5 +62,5 @@ def boolean(name: str, text: str) -> bool:
 
 
 def option_key(name: str) -> str:
-    """What all the spellings of an option's name have in common."""
+    """An option's name without case, spaces or underscores."""
     return name.replace("_", "").replace(" ", "").lower()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from gyges_engine.engine import Limit
 from gyges_engine.game import Game, Rules
@@ -13,6 +14,11 @@ from gyges_engine.protocol.client.errors import EngineError
 from gyges_engine.protocol.client.handshake import DialectName, checked_value
 from gyges_engine.protocol.client.perft import ask_perft
 from gyges_engine.tournament.compliance import queries
+from gyges_engine.tournament.compliance.engine_under_test import (
+    EngineUnderTest,
+    NotOffered,
+    Violation,
+)
 from gyges_engine.tournament.compliance.perft_check import move_list_fault
 from gyges_engine.tournament.compliance.positions import (
     BLOCKED,
@@ -22,7 +28,6 @@ from gyges_engine.tournament.compliance.positions import (
     developed,
     won,
 )
-from gyges_engine.tournament.compliance.probe import NotOffered, Probe, Violation
 
 _TWO_ROW_SETUP = "320100/001023"
 
@@ -44,28 +49,24 @@ _NATIVE: tuple[DialectName, ...] = ("uci", "ugi")
 @dataclass(frozen=True)
 class Check:
     name: str
-    run: Callable[[Probe], str | None]
+    run: Callable[[EngineUnderTest], str | None]
     required: bool
     """Whether a match or a GUI would break on a departure."""
     dialects: tuple[DialectName, ...] = (*_NATIVE, "helios")
 
 
-def _handshake(probe: Probe) -> str | None:
-    probe.greet()
-    return probe.handshake.name
+def _handshake(engine: EngineUnderTest) -> str | None:
+    engine.greet()
+    return engine.handshake.name
 
 
-def _ready(probe: Probe) -> None:
-    probe.load()
-
-
-def _name(probe: Probe) -> None:
-    if not probe.handshake.name:
+def _name(engine: EngineUnderTest) -> None:
+    if not engine.handshake.name:
         raise Violation("the handshake has no `id name` line")
 
 
-def _options(probe: Probe) -> str:
-    options = probe.handshake.options.values()
+def _options(engine: EngineUnderTest) -> str:
+    options = engine.handshake.options.values()
     if not options:
         raise NotOffered("it has none")
     for option in options:
@@ -76,123 +77,123 @@ def _options(probe: Probe) -> str:
                 default = checked_value(option, option.default)
             except EngineError as error:
                 raise Violation(f"the default of {error}") from None
-            probe.synchronize(probe.dialect.set_option(option, default))
-    probe.synchronize(*probe.rules_commands(probe.rules))
+            engine.synchronize(engine.dialect.set_option(option, default))
+    engine.synchronize(*engine.rules_commands(engine.rules))
     return f"{len(options)} declared"
 
 
-def _rules(probe: Probe) -> str:
-    offered = probe.handshake.rules
+def _rules(engine: EngineUnderTest) -> str:
+    offered = engine.handshake.rules
     if offered is None:
-        raise NotOffered(f"it names none, so it is held to {probe.rules}; see --rules")
+        raise NotOffered(f"it names none, so it is held to {engine.rules}; see --rules")
     if not offered:
         raise Violation("its Rules option offers none of classic, modern and helios")
     plays = ", ".join(dict.fromkeys(rules.base.name for rules in offered))
     options = [name for name in Rules.OPTIONS if any(name in rules.options for rules in offered)]
     with_options = f", with {' and '.join(options)}" if options else ""
-    return f"it plays {plays}{with_options}, and is held to {probe.rules}"
+    return f"it plays {plays}{with_options}, and is held to {engine.rules}"
 
 
-def _new_game(probe: Probe) -> None:
-    probe.synchronize(*probe.dialect.new_game())
+def _new_game(engine: EngineUnderTest) -> None:
+    engine.synchronize(*engine.dialect.new_game())
 
 
-def _both_sides(probe: Probe) -> None:
+def _both_sides(engine: EngineUnderTest) -> None:
     for side in "sn":
-        probe.move(probe.game(f"{OPENING} {side}"))
+        engine.move(engine.game(f"{OPENING} {side}"))
 
 
-def _history(probe: Probe) -> None:
+def _history(engine: EngineUnderTest) -> None:
     for plies in (1, 3):
-        probe.move(developed(probe.rules, plies))
+        engine.move(developed(engine.rules, plies))
 
 
-def _set_up(probe: Probe) -> None:
-    game = probe.game("startpos")
+def _set_up(engine: EngineUnderTest) -> None:
+    game = engine.game("startpos")
     for _ in range(3):
         if not game.outcome():  # Two-row set-ups can leave South no move.
-            game.push(probe.move(game))
-    if probe.rules.two_rows:  # Its own choices may all have been on the home row.
-        probe.move(probe.game("startpos", _TWO_ROW_SETUP))
+            game.push(engine.move(game))
+    if engine.rules.two_rows:  # Its own choices may all have been on the home row.
+        engine.move(engine.game("startpos", _TWO_ROW_SETUP))
 
 
-def _whole_game(probe: Probe) -> str:
-    game = probe.game(OPENING)
+def _whole_game(engine: EngineUnderTest) -> str:
+    game = engine.game(OPENING)
     while not game.outcome() and len(game.moves) < _GAME_PLIES:
-        game.push(probe.move(game, Limit(time=0.01)))
+        game.push(engine.move(game, Limit(time=0.01)))
     return f"{len(game.moves)} legal plies"
 
 
-def _goal(probe: Probe) -> None:
+def _goal(engine: EngineUnderTest) -> None:
     for text in WINS_IN_ONE:
-        game = probe.game(text)
-        if not (move := probe.move(game)).is_goal:
+        game = engine.game(text)
+        if not (move := engine.move(game)).is_goal:
             raise Violation(f"it played {move}, and could have scored, in {text}")
 
 
-def _no_move(probe: Probe) -> None:
-    helios = probe.dialect_name == "helios"
-    game, expected = (probe.game(BLOCKED), "null") if helios else (won(probe.rules)[0], "0000")
-    if probe.search(game).move_word != expected:
+def _no_move(engine: EngineUnderTest) -> None:
+    helios = engine.dialect_name == "helios"
+    game, expected = (engine.game(BLOCKED), "null") if helios else (won(engine.rules)[0], "0000")
+    if engine.search(game).move_word != expected:
         raise Violation(f"with no legal move, the answer is `bestmove {expected}`")
 
 
-def _depth(probe: Probe) -> None:
-    probe.move(probe.game(OPENING), Limit(depth=1))
+def _depth(engine: EngineUnderTest) -> None:
+    engine.move(engine.game(OPENING), Limit(depth=1))
 
 
-def _nodes(probe: Probe) -> None:
-    probe.move(probe.game(OPENING), Limit(nodes=1000))
+def _nodes(engine: EngineUnderTest) -> None:
+    engine.move(engine.game(OPENING), Limit(nodes=1000))
 
 
-def _movetime(probe: Probe) -> str:
-    elapsed = probe.search(probe.game(OPENING), Limit(time=_MOVETIME)).elapsed
+def _movetime(engine: EngineUnderTest) -> str:
+    elapsed = engine.search(engine.game(OPENING), Limit(time=_MOVETIME)).elapsed
     remark = f"it took {elapsed:.3f} s of {_MOVETIME} s"
     if elapsed > _MOVETIME + _MOVETIME_MARGIN:
         raise Violation(remark)
     return remark
 
 
-def _clock(probe: Probe) -> None:
+def _clock(engine: EngineUnderTest) -> None:
     # The opponent has hours, so an engine that reads the wrong clock runs out.
     for side, south, north in (("s", _CLOCK, 9999), ("n", 9999, _CLOCK)):
-        game = probe.game(f"{OPENING} {side}")
-        answer = probe.search(game, Limit(south_clock=south, north_clock=north))
-        probe.legal(answer.move_word, game.position)
+        game = engine.game(f"{OPENING} {side}")
+        answer = engine.search(game, Limit(south_clock=south, north_clock=north))
+        engine.legal(answer.move_word, game.position)
         if answer.elapsed > _CLOCK:
             raise Violation(f"it took {answer.elapsed:.1f} s with {_CLOCK:g} s on its clock")
 
 
-def _no_time(probe: Probe) -> None:
+def _no_time(engine: EngineUnderTest) -> None:
     for limit in (Limit(time=0), Limit(south_clock=0, north_clock=0), Limit(nodes=1)):
-        probe.move(probe.game(OPENING), limit)
+        engine.move(engine.game(OPENING), limit)
 
 
-def _one_answer(probe: Probe) -> None:
-    probe.search(probe.game(OPENING))
-    if _has_move(probe.synchronize()):
+def _one_answer(engine: EngineUnderTest) -> None:
+    engine.search(engine.game(OPENING))
+    if _has_move(engine.synchronize()):
         raise Violation("one `go` got a second `bestmove`")
 
 
-def _answer_form(probe: Probe) -> None:
-    game = probe.game(OPENING)
-    answer = probe.search(game)
-    move = probe.legal(answer.move_word, game.position)
+def _answer_form(engine: EngineUnderTest) -> None:
+    game = engine.game(OPENING)
+    answer = engine.search(game)
+    move = engine.legal(answer.move_word, game.position)
     if answer.move_word != str(move):
         raise Violation(f"other clients may not read {answer.move_word!r}: write {move}")
     match answer.words[2:]:
         case []:
             pass
-        case ["ponder", reply] if probe.dialect_name == "uci":
-            probe.legal(reply, game.position.play(move))
+        case ["ponder", reply] if engine.dialect_name == "uci":
+            engine.legal(reply, game.position.play(move))
         case _:
-            allowed = "only `ponder MOVE`" if probe.dialect_name == "uci" else "nothing"
+            allowed = "only `ponder MOVE`" if engine.dialect_name == "uci" else "nothing"
             raise Violation(f"{allowed} may follow the move")
 
 
-def _info(probe: Probe) -> str:
-    game = probe.game(OPENING)
-    lines = [fields_of(line) for line in probe.search(game).lines]
+def _info(engine: EngineUnderTest) -> str:
+    game = engine.game(OPENING)
+    lines = [fields_of(line) for line in engine.search(game).lines]
     reports = [words for words in lines if words[:1] == ["info"] and len(words) > 1]
     if not reports:
         raise NotOffered("it sends none, so its games will have no scores")
@@ -200,88 +201,88 @@ def _info(probe: Probe) -> str:
         for field in _NUMERIC_FIELDS:
             if field in words and number_after(words, field) is None:
                 raise Violation(f"`{field}` is not followed by a number")
-        native = probe.dialect_name in _NATIVE
+        native = engine.dialect_name in _NATIVE
         if native and "score" in words and not _SCORE.search(" ".join(words)):
             raise Violation("a score is `score cp N` or `score mate N`, with a whole number")
         position = game.position
         for word in pv_of(words):
-            position = position.play(probe.legal(word, position, game.position))
+            position = position.play(engine.legal(word, position, game.position))
     return f"{len(reports)} read"
 
 
-def _stop(probe: Probe) -> None:
-    game, said = _think_on(probe)
+def _stop(engine: EngineUnderTest) -> None:
+    game, said = _start_endless_search(engine)
     if _has_move(said):
         raise NotOffered(_NO_ENDLESS_SEARCH)
-    probe.legal(probe.stop().move_word, game.position)
+    engine.legal(engine.stop().move_word, game.position)
 
 
-def _infinite(probe: Probe) -> None:
-    if _has_move(_think_on(probe)[1]):
+def _infinite(engine: EngineUnderTest) -> None:
+    if _has_move(_start_endless_search(engine)[1]):
         raise Violation("`bestmove` came before `stop`")
-    probe.stop()
+    engine.stop()
 
 
-def _ready_in_search(probe: Probe) -> None:
-    if _has_move(_think_on(probe)[1]):
+def _ready_in_search(engine: EngineUnderTest) -> None:
+    if _has_move(_start_endless_search(engine)[1]):
         raise NotOffered(_NO_ENDLESS_SEARCH)
-    if _has_move(probe.synchronize()):
+    if _has_move(engine.synchronize()):
         raise Violation("`isready` ended the search")
-    probe.stop()
+    engine.stop()
 
 
-def _idle_stop(probe: Probe) -> None:
-    probe.synchronize()
-    if _has_move(probe.synchronize("stop")):
+def _idle_stop(engine: EngineUnderTest) -> None:
+    engine.synchronize()
+    if _has_move(engine.synchronize("stop")):
         raise Violation("with no search under way, `stop` gets no answer")
-    probe.move(probe.game(OPENING))
+    engine.move(engine.game(OPENING))
 
 
-def _unknown_command(probe: Probe) -> None:
-    probe.synchronize("", "no such command")
+def _unknown_command(engine: EngineUnderTest) -> None:
+    engine.synchronize("", "no such command")
 
 
-def _crlf(probe: Probe) -> None:
-    probe.connection.send("isready\r")
-    probe.read_until("readyok")
+def _crlf(engine: EngineUnderTest) -> None:
+    engine.connection.send("isready\r")
+    engine.read_until("readyok")
 
 
-def _perft(probe: Probe) -> str:
-    rule_sets = probe.handshake.rules or (probe.rules,)
+def _perft(engine: EngineUnderTest) -> str:
+    rule_sets = engine.handshake.rules or (engine.rules,)
     counted = 0
     for rules in rule_sets:
         for text in (OPENING, BLOCKED, *WINS_IN_ONE, *RULES_DIFFER):
             game = Game(text, rules)
-            probe.synchronize(*probe.rules_commands(rules), probe.dialect.position(game))
+            engine.synchronize(*engine.rules_commands(rules), engine.dialect.position(game))
             try:
-                rows = ask_perft(probe.connection, 1, probe.timeout)
+                rows = ask_perft(engine.connection, 1, engine.timeout)
             except EngineError as error:
                 if counted:
                     raise
-                probe.kill()
+                engine.kill()
                 raise NotOffered(str(error)) from None
             position = game.position
             if fault := move_list_fault(position, rows, dict.fromkeys(position.legal_moves(), 1)):
                 raise Violation(f"{fault}, in {position} under {rules} rules")
             counted += 1
-    probe.synchronize(*probe.rules_commands(probe.rules))
+    engine.synchronize(*engine.rules_commands(engine.rules))
     return f"{counted} move lists agree"
 
 
-def _quit(probe: Probe) -> None:
-    probe.connection.send("quit")
-    _await_exit(probe)
+def _quit(engine: EngineUnderTest) -> None:
+    engine.connection.send("quit")
+    _await_exit(engine)
 
 
-def _end_of_input(probe: Probe) -> None:
-    probe.connection.close_input()
-    _await_exit(probe)
+def _end_of_input(engine: EngineUnderTest) -> None:
+    engine.connection.close_input()
+    _await_exit(engine)
 
 
-def _await_exit(probe: Probe) -> None:
-    status = probe.connection.exit_status(probe.timeout)
+def _await_exit(engine: EngineUnderTest) -> None:
+    status = engine.connection.exit_status(engine.timeout)
     if status is None:
-        raise Violation(f"it was still running after {probe.timeout:g} s")
+        raise Violation(f"it was still running after {engine.timeout:g} s")
     if status:
         raise Violation(f"it exited with code {status}")
 
@@ -290,15 +291,15 @@ def _has_move(lines: list[str]) -> bool:
     return any(line.split()[0] == "bestmove" for line in lines)
 
 
-def _think_on(probe: Probe) -> tuple[Game, list[str]]:
-    """Start a search with no end, and return what is said in its first moments."""
-    game = probe.game(OPENING)
-    probe.synchronize()
-    probe.begin(game, Limit())
-    return game, probe.listen(_ENDLESS_WAIT)
+def _start_endless_search(engine: EngineUnderTest) -> tuple[Game, list[str]]:
+    """Returns the game that is searched, and the lines of the search's first moments."""
+    game = engine.game(OPENING)
+    engine.synchronize()
+    engine.begin(game, Limit())
+    return game, engine.listen(_ENDLESS_WAIT)
 
 
-START = (Check("handshake", _handshake, True), Check("isready", _ready, True))
+START = (Check("handshake", _handshake, True), Check("isready", EngineUnderTest.load, True))
 """If one of these fails, nothing else can be checked."""
 
 CHECKS = (
@@ -329,9 +330,9 @@ CHECKS = (
     Check("query", queries.outcomes, False, ("ugi",)),
     Check("query termination", queries.termination, False, _NATIVE),
     Check("query fen", queries.fen, False, _NATIVE),
-    Check("query moves", queries.moves, False, _NATIVE),
-    Check("query safemoves", queries.safe_moves, False, _NATIVE),
-    Check("query threats", queries.threats, False, _NATIVE),
+    Check("query moves", partial(queries.move_list, "moves"), False, _NATIVE),
+    Check("query safemoves", partial(queries.move_list, "safemoves"), False, _NATIVE),
+    Check("query threats", partial(queries.move_list, "threats"), False, _NATIVE),
     Check("query route", queries.route, False, _NATIVE),
     Check("query in a search", queries.in_a_search, False, _NATIVE),
     Check("go perft", _perft, True, _NATIVE),

@@ -1,4 +1,4 @@
-"""Running the checks, so that what one finds does not spoil the next."""
+"""Running the checks. After a departure, the next check gets a new process."""
 
 from __future__ import annotations
 
@@ -12,7 +12,12 @@ from gyges_engine.protocol.client.command import Folder, resolve_command
 from gyges_engine.protocol.client.errors import EngineError, EngineStartError
 from gyges_engine.protocol.client.handshake import DialectName
 from gyges_engine.tournament.compliance.checks import CHECKS, START, Check
-from gyges_engine.tournament.compliance.probe import NotOffered, Probe, Violation, spoken_dialects
+from gyges_engine.tournament.compliance.engine_under_test import (
+    EngineUnderTest,
+    NotOffered,
+    Violation,
+    spoken_dialects,
+)
 
 Status = Literal["pass", "fail", "warn", "skip"]
 
@@ -26,7 +31,7 @@ class Row:
     dialect: DialectName | None
     check: str
     status: Status
-    """`fail` would break a match or a GUI; `warn` is a departure that ours put up with."""
+    """`fail` would break a match or a GUI; `warn` is a departure that our client tolerates."""
     detail: str = ""
     transcript: tuple[str, ...] = ()
     """The last lines sent and received before a departure."""
@@ -56,37 +61,37 @@ def examine(
         yield Row(None, START[0].name, "fail", str(error))
         return
     for dialect in dialects:
-        probe = Probe(arguments, cwd, dialect, rules, timeout)
+        engine = EngineUnderTest(arguments, cwd, dialect, rules, timeout)
         try:
-            yield from _examine_dialect(probe)
+            yield from _examine_dialect(engine)
         finally:
-            probe.kill()
+            engine.kill()
 
 
-def _examine_dialect(probe: Probe) -> Iterator[Row]:
+def _examine_dialect(engine: EngineUnderTest) -> Iterator[Row]:
     for check in START:
-        row = run_check(probe, check)
-        offered = probe.handshake.rules
-        if offered and probe.rules not in offered:
+        row = run_check(engine, check)
+        offered = engine.handshake.rules
+        if offered and engine.rules not in offered:
             plays = ", ".join(map(str, offered))
-            raise EngineError(f"the engine does not play {probe.rules} rules (it plays: {plays})")
+            raise EngineError(f"the engine does not play {engine.rules} rules (it plays: {plays})")
         yield row
         if row.status == "fail":
             return
     for check in CHECKS:
-        if probe.dialect_name in check.dialects:
-            yield run_check(probe, check)
+        if engine.dialect_name in check.dialects:
+            yield run_check(engine, check)
 
 
-def run_check(probe: Probe, check: Check) -> Row:
+def run_check(engine: EngineUnderTest, check: Check) -> Row:
     try:
         if check not in START:
-            probe.ensure_running()
-        probe.transcript.clear()
-        return Row(probe.dialect_name, check.name, "pass", check.run(probe) or "")
+            engine.ensure_running()
+        engine.transcript.clear()
+        return Row(engine.dialect_name, check.name, "pass", check.run(engine) or "")
     except NotOffered as reason:
-        return Row(probe.dialect_name, check.name, "skip", str(reason))
+        return Row(engine.dialect_name, check.name, "skip", str(reason))
     except (Violation, EngineError) as error:
-        probe.kill()  # It may be in any state, so the next check gets a new process.
+        engine.kill()  # It may be in any state, so the next check gets a new process.
         status: Status = "fail" if check.required else "warn"
-        return Row(probe.dialect_name, check.name, status, str(error), tuple(probe.transcript))
+        return Row(engine.dialect_name, check.name, status, str(error), tuple(engine.transcript))

@@ -12,16 +12,15 @@ from gyges_engine.game import Game, Move, Position, Rules, square_name
 from gyges_engine.game.position_file import parse_positions
 from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.limits import MAX_DEPTH
-from gyges_engine.protocol.client import EngineProcess
-
-__all__ = ["Difference", "PerftComparison", "compare_perft", "move_list_fault"]
+from gyges_engine.protocol import EngineProcess
 
 Rows = Sequence[tuple[str, int]]
 
 _SUITE = "perft-suite.txt"
 
 _FIRST_ANSWER_SECONDS = 30.0
-"""An engine may ignore `go perft`. Once it has answered, deeper counts may take any time."""
+"""An engine may ignore `go perft`. So the first answer has this limit, and deeper
+counts may take any time."""
 
 
 @dataclass(frozen=True)

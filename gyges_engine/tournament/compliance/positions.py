@@ -1,4 +1,4 @@
-"""What the checks put to an engine.
+"""The positions and games that the checks use.
 
 Every position has twelve pieces, as Helios needs. The moves and wins hold under all rules.
 """

@@ -1,106 +1,102 @@
-"""Checks of `query`: UGI's own three, and the questions about the rules, which are optional."""
+"""Checks of `query`: UGI's own three, and the questions about the rules, which are optional.
+
+The right answers are those of this package's engine.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import GOAL, Game, Move, Position, parse_square, square_name
 from gyges_engine.game.board import WIDTH
 from gyges_engine.protocol.client.errors import EngineDied
+from gyges_engine.protocol.server import queries as ours
 from gyges_engine.tournament.compliance import positions
-from gyges_engine.tournament.compliance.probe import NotOffered, Probe, Violation
+from gyges_engine.tournament.compliance.engine_under_test import (
+    EngineUnderTest,
+    NotOffered,
+    Violation,
+)
 
-_NONE = ["none"]
 _EVASIONS = ("", "none", "false", "unknown", "error")
 _ROUTES_ASKED = 12
-"""For each position."""
+"""About so many routes are asked for in each position."""
 _LISTEN_SECONDS = 0.1
 
 
-def outcomes(probe: Probe) -> None:
-    opening = positions.OPENING
-    _expect(probe, probe.game(f"{opening} s"), p1turn="true", gameover="false", result="none")
-    _expect(probe, probe.game(f"{opening} n"), p1turn="false")
-    for game, result in zip(positions.won(probe.rules), ("p1win", "p2win"), strict=True):
-        _expect(probe, game, gameover="true", result=result)
-    _expect(probe, positions.repeated(probe.rules), gameover="true", result="draw")
+def outcomes(engine: EngineUnderTest) -> None:
+    for game in _ongoing_and_over(engine):
+        _expect(engine, game, "gameover", "result", *() if game.outcome() else ("p1turn",))
 
 
-def termination(probe: Probe) -> None:
-    _require(probe, "termination")
-    rules = probe.rules
-    games = probe.game(positions.BLOCKED), *positions.won(rules), positions.repeated(rules)
-    for game in probe.game(positions.OPENING), *games:
-        outcome = game.outcome()
-        word = "none" if outcome is None else outcome.termination.value.replace(" ", "")
-        _expect(probe, game, termination=word)
+def termination(engine: EngineUnderTest) -> None:
+    _require(engine, "termination")
+    for game in *_ongoing_and_over(engine), engine.game(positions.BLOCKED):
+        _expect(engine, game, "termination")
 
 
-def fen(probe: Probe) -> None:
-    _require(probe, "fen")
-    for game in positions.developed(probe.rules), *positions.won(probe.rules):
-        _expect(probe, game, fen=str(game.position))
+def fen(engine: EngineUnderTest) -> None:
+    _require(engine, "fen")
+    for game in positions.developed(engine.rules), *positions.won(engine.rules):
+        _expect(engine, game, "fen")
 
 
-def moves(probe: Probe) -> None:
-    _check_lists(probe, "moves", Position.legal_moves)
-    if probe.rules.two_rows:
-        _expect(probe, probe.game("startpos"), moves="setup")
+def move_list(question: str, engine: EngineUnderTest) -> None:
+    """`moves`, `safemoves` or `threats`, whose answers may come in any order."""
+    _require(engine, question)
+    for game in _in_play(engine):
+        engine.connection.send(engine.dialect.position(game))
+        listed, expected = _ask(engine, question), ours.QUERIES[question](game).split()
+        if extra := Counter(listed) - Counter(expected):
+            fault = f"has {quoted(min(extra))} too many"
+        elif lacking := set(expected).difference(listed):
+            fault = f"lacks {min(lacking)}"
+        else:
+            continue
+        raise Violation(f"`query {question}` {fault}, in {game.position}")
+    if question == "moves" and engine.rules.two_rows:
+        _expect(engine, engine.game("startpos"), "moves")
 
 
-def safe_moves(probe: Probe) -> None:
-    _check_lists(probe, "safemoves", Position.safe_moves)
-
-
-def threats(probe: Probe) -> None:
-    def goal_moves(position: Position) -> list[Move]:
-        passed = Position(position.cells, position.turn.opponent, position.rules)
-        return [move for move in passed.legal_moves() if move.is_goal]
-
-    _check_lists(probe, "threats", goal_moves)
-
-
-def route(probe: Probe) -> None:
-    _require(probe, "route")
-    for game in _in_play(probe):
+def route(engine: EngineUnderTest) -> None:
+    _require(engine, "route")
+    for game in _in_play(engine):
         position = game.position
         legal = position.legal_moves()
-        probe.connection.send(probe.dialect.position(game))
+        engine.connection.send(engine.dialect.position(game))
         for move in legal[:: len(legal) // _ROUTES_ASKED + 1] + [m for m in legal if m.is_goal]:
-            legs = _ask(probe, f"route {move}")
+            legs = _ask(engine, f"route {move}")
             if not _is_route(position, move, legs):
-                ours = " ".join("-".join(map(square_name, leg)) for leg in position.route(move))
-                raise Violation(
-                    f"{quoted(' '.join(legs))} is no route for {move}, as {ours} is, in {position}"
-                )
+                wrong, right = quoted(" ".join(legs)), ours.route(game, str(move))
+                raise Violation(f"{wrong} is no route for {move}, as {right} is, in {position}")
 
 
-def in_a_search(probe: Probe) -> None:
-    _require(probe, "moves")
-    probe.begin(probe.game(positions.OPENING), Limit())
-    if any(line.startswith("bestmove") for line in probe.listen(_LISTEN_SECONDS)):
+def in_a_search(engine: EngineUnderTest) -> None:
+    _require(engine, "moves")
+    engine.begin(engine.game(positions.OPENING), Limit())
+    if any(line.startswith("bestmove") for line in engine.listen(_LISTEN_SECONDS)):
         raise NotOffered("it does not search until `stop`")
-    probe.connection.send("query moves")
-    said = probe.read_until("response") + probe.listen(_LISTEN_SECONDS)
+    engine.connection.send("query moves")
+    said = engine.read_until("response") + engine.listen(_LISTEN_SECONDS)
     if any(line.startswith("bestmove") for line in said):
         raise Violation("`query` ended the search")
-    probe.stop()
+    engine.stop()
 
 
-def _require(probe: Probe, question: str) -> None:
-    """An engine lacks a question if it ignores it, dies of it, or gives an empty answer."""
+def _require(engine: EngineUnderTest, question: str) -> None:
+    """Raise NotOffered if the engine ignores the question, crashes on it, or evades it."""
     # In this position no question has an empty answer, unless it asks how the game ended.
-    game = probe.game(positions.THREATENED[1])
+    game = engine.game(positions.THREATENED[1])
     if question == "termination":
-        game = positions.won(probe.rules)[0]
+        game = positions.won(engine.rules)[0]
     elif question == "route":
         question += f" {game.position.legal_moves()[0]}"
     try:
-        answer = _responses(probe.synchronize(probe.dialect.position(game), f"query {question}"))
-        answer = answer or _responses(probe.listen(_LISTEN_SECONDS))
+        answer = _responses(engine.synchronize(engine.dialect.position(game), f"query {question}"))
+        answer = answer or _responses(engine.listen(_LISTEN_SECONDS))
     except EngineDied:  # The row for unknown commands reports that.
         answer = []
     if not answer or " ".join(answer[0][1:2]).lower() in _EVASIONS:
@@ -111,25 +107,15 @@ def _responses(lines: list[str]) -> list[list[str]]:
     return [words for words in map(str.split, lines) if words[0] == "response"]
 
 
-def _in_play(probe: Probe) -> Iterator[Game]:
-    yield positions.developed(probe.rules)
+def _ongoing_and_over(engine: EngineUnderTest) -> list[Game]:
+    ongoing = (engine.game(f"{positions.OPENING} {side}") for side in "sn")
+    return [*ongoing, *positions.won(engine.rules), positions.repeated(engine.rules)]
+
+
+def _in_play(engine: EngineUnderTest) -> Iterator[Game]:
+    yield positions.developed(engine.rules)
     for text in (positions.BLOCKED, *positions.WINS_IN_ONE, *positions.THREATENED):
-        yield probe.game(text)
-
-
-def _check_lists(probe: Probe, question: str, wanted: Callable[[Position], list[Move]]) -> None:
-    _require(probe, question)
-    for game in _in_play(probe):
-        probe.connection.send(probe.dialect.position(game))
-        listed = _ask(probe, question)
-        expected = list(map(str, wanted(game.position))) or _NONE
-        if extra := Counter(listed) - Counter(expected):
-            fault = f"has {quoted(min(extra))} too many"
-        elif lacking := set(expected).difference(listed):
-            fault = f"lacks {min(lacking)}"
-        else:
-            continue
-        raise Violation(f"`query {question}` {fault}, in {game.position}")
+        yield engine.game(text)
 
 
 def _is_route(position: Position, move: Move, words: list[str]) -> bool:
@@ -160,14 +146,15 @@ def _spelt_out(move: Move, landings: list[int]) -> str:
     return "-".join([start, *map(square_name, bounces)]) + str(move).removeprefix(start)
 
 
-def _ask(probe: Probe, question: str) -> list[str]:
-    probe.connection.send(f"query {question}")
-    return probe.read_until("response")[-1].split()[1:]
+def _ask(engine: EngineUnderTest, question: str) -> list[str]:
+    engine.connection.send(f"query {question}")
+    return engine.read_until("response")[-1].split()[1:]
 
 
-def _expect(probe: Probe, game: Game, **responses: str) -> None:
-    probe.connection.send(probe.dialect.position(game))
-    for question, response in responses.items():
-        if _ask(probe, question) != response.split():
+def _expect(engine: EngineUnderTest, game: Game, *questions: str) -> None:
+    engine.connection.send(engine.dialect.position(game))
+    for question in questions:
+        response = ours.QUERIES[question](game)
+        if _ask(engine, question) != response.split():
             state = game.outcome() or f"{game.position.turn} to move"
             raise Violation(f"`query {question}` should get `response {response}`: {state}")

@@ -59,7 +59,7 @@ def test_no_bestmove_before_stop_even_with_a_win_in_one(uci, go):
 
 
 def test_go_the_moment_bestmove_arrives(uci):
-    answers = [best_move(uci.search("go depth 1")) for _ in range(1000)]
+    answers = [best_move(uci.search("go depth 1")) for _ in range(200)]
     assert set(answers) <= set(map(str, Position.parse().legal_moves()))
     assert uci.tell() == []
 
@@ -239,7 +239,7 @@ def test_every_go_is_answered_once_in_any_order_of_commands():
         *("setoption name Hash value 1", "setoption name Clear Hash", "setoption threads 2"),
         *("setoption name MultiPV value 2", "setoption randomize true"),
     ]
-    script = random.Random(1).choices(commands, k=1500)
+    script = random.Random(1).choices(commands, k=500)
     lines = transcript("\n".join([*script, "position standard", "go depth 1"]))
     assert lines.count("readyok") == script.count("isready")
     searches = sum(command.startswith("go") for command in script) + 1

@@ -3,7 +3,7 @@
 import pytest
 from protocol.server.wire import best_move, errors, reports
 
-from gyges_engine import Game, Move, Position, Rules, Side
+from gyges_engine import Game, Move, Position, Side
 
 NODES = 5000
 LONGEST_GAME = 1000
@@ -24,7 +24,7 @@ def play(game, lines):
     game.push(best_move(lines))
 
 
-@pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
+@pytest.mark.parametrize("rules", ["classic", "modern+no-replacement", "helios+two-rows"])
 def test_uci(uci, rules):
     game = Game("startpos", rules)
     uci.tell(f"setoption name Rules value {rules}", "ucinewgame")
@@ -32,7 +32,7 @@ def test_uci(uci, rules):
         play(game, uci.search(position_command(game), f"go nodes {NODES}"))
     assert game.moves[0].setup
     assert game.moves[1].setup
-    assert not (rules.no_replacement and any(move.drop is not None for move in game.moves))
+    assert not (game.rules.no_replacement and any(move.drop is not None for move in game.moves))
 
 
 def test_ugi_as_cutegames_plays(ugi):

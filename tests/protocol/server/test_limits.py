@@ -7,7 +7,7 @@ from protocol.server.wire import STANDARD, WIN_IN_3, best_move, errors, reports,
 from gyges_engine import Limit, Position, Side
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.protocol.server.go_command import GoCommand
-from gyges_engine.protocol.server.work import FALLBACK_SECONDS
+from gyges_engine.protocol.server.running import FALLBACK_SECONDS
 
 START = Position.parse()
 
@@ -123,7 +123,6 @@ def test_helios_limits_can_be_lifted(helios, none):
 
 
 def test_our_client_lifts_a_helios_node_limit_with_0():
-
     sent = []
     with EngineProcess(
         command("--dialect", "helios"), options={"maxNodes": 0}, log=sent.append

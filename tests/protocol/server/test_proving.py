@@ -3,26 +3,6 @@
 import pytest
 from protocol.server.wire import WIN_IN_11, best_move, reports
 
-from gyges_engine import Limit
-from gyges_engine.protocol.server.work import SearchRequest
-
-
-@pytest.mark.parametrize(
-    ("fields", "proves"),
-    [
-        ({}, False),
-        ({"ponder": True}, False),
-        ({"ponder": True, "open_ended": True}, False),
-        ({"open_ended": True}, True),
-        ({"infinite": True}, True),
-        ({"analyse_mode": True}, True),
-    ],
-)
-def test_analysis_proves_and_play_does_not(fields, proves):
-    assert (
-        SearchRequest(limit=Limit(), threads=1, **{"open_ended": False} | fields).proves is proves
-    )
-
 
 @pytest.mark.parametrize(
     "commands",

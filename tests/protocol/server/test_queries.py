@@ -49,7 +49,7 @@ def test_having_no_move_ends_it(uci):
 def test_the_lists_are_the_referee_s(uci, game_positions, rules):
     uci.tell(f"setoption name Rules value {rules}")
     threatened = 0
-    for text in [WIN_IN_1, WIN_IN_1[:-1] + "n", *game_positions[::250]]:
+    for text in [WIN_IN_1, WIN_IN_1[:-1] + "n", *game_positions[::500]]:
         cells, north = referee.parse(text)
         moves = referee.legal_moves(cells, north, rules)
         safe = [

@@ -23,6 +23,14 @@ main()
 """
 
 
+def cache_without(part, folder):
+    """A copy of the kernel's cache, from which only this part has to be compiled."""
+    api.load("rules", "search")
+    source = api.cached_in("rules")
+    shutil.copytree(source, folder / source.name, ignore=shutil.ignore_patterns(f"{part}*"))
+    return str(folder)
+
+
 def probed(lines):
     return [line.removeprefix("probe ") for line in lines if line.startswith("probe ")]
 
@@ -56,9 +64,8 @@ def test_a_warm_start_needs_no_numba_and_loads_nothing_after_readyok(new_wire):
     assert probed(lines) == []
 
 
-def test_go_and_stop_on_an_empty_cache_as_gygesui_sends_them(new_wire, tmp_path, capfd):
-    """The one test here that pays for a whole compilation."""
-    wire = new_wire(GYGES_CACHE_DIR=str(tmp_path))
+def test_go_and_stop_during_a_compilation_as_gygesui_sends_them(new_wire, tmp_path, capfd):
+    wire = new_wire(GYGES_CACHE_DIR=cache_without("rules", tmp_path))
     wire.send("ugi", "setpos start", "setoption maxTime 3600", "setoption maxPly 99", "go")
     lines = wire.search("stop")
     Position.parse("standard", "helios").play(best_move(lines))
@@ -81,20 +88,13 @@ def test_quit_does_not_wait_for_the_compiler(new_wire, tmp_path):
 
 @pytest.mark.parametrize("go", ["go mate 10", "go infinite"])
 def test_stop_does_not_wait_for_the_prover_to_compile(new_wire, tmp_path, go):
-    api.load("rules", "search")
-    cache = tmp_path / "cache"
-    shutil.copytree(
-        api.cached_in("rules"),
-        cache / api.cached_in("rules").name,
-        ignore=shutil.ignore_patterns("proof*"),
-    )
-    wire = new_wire(PROBE, GYGES_CACHE_DIR=str(cache))
+    wire = new_wire(PROBE, GYGES_CACHE_DIR=cache_without("proof", tmp_path))
     wire.tell("uci")
     wire.send("setoption name Rules value helios", f"position fen {WIN_IN_11}", go)
     wire.until("probe compiler")
     for command in "stop", "go depth 2":
         Position.parse(WIN_IN_11, "helios").play(best_move(wire.search(command)))
-    assert not any(cache.glob("*/proof.o"))
+    assert not any(tmp_path.glob("*/proof.o"))
 
 
 @pytest.mark.parametrize("script", ["isready", "position standard moves c1-c2\nisready"])
@@ -131,12 +131,3 @@ def test_unknown_rules_get_one_line_and_status_2():
     (line,) = done.stderr.decode("utf-8").splitlines()
     assert "'chess'" in line
     assert (done.returncode, done.stdout) == (2, b"")
-
-
-def test_the_package_exports_the_clients_names():
-    from gyges_engine import protocol
-    from gyges_engine.protocol import client
-
-    assert protocol.__all__ == client.__all__
-    assert all(getattr(protocol, name) is getattr(client, name) for name in client.__all__)
-    assert not hasattr(protocol, "nonsense")

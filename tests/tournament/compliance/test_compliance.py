@@ -4,8 +4,8 @@ from fake_engine import command
 from gyges_engine import Move, Position, Rules
 from gyges_engine.tournament.compliance import examine
 from gyges_engine.tournament.compliance.checks import CHECKS
+from gyges_engine.tournament.compliance.engine_under_test import EngineUnderTest
 from gyges_engine.tournament.compliance.examination import run_check
-from gyges_engine.tournament.compliance.probe import Probe
 from gyges_engine.tournament.compliance.queries import _is_route
 
 BY_NAME = {check.name: check for check in CHECKS}
@@ -24,15 +24,17 @@ def departures(rows):
 
 
 @pytest.mark.parametrize(
-    ("engine", "dialects"),
+    ("engine", "rules", "dialects"),
     [
-        pytest.param("self", {"uci", "ugi"}, id="self"),
-        pytest.param(command("--dialect", "ugi", "--banner", "--sloppy"), {"ugi"}, id="ugi"),
-        pytest.param(command("--dialect", "helios"), {"helios"}, id="helios"),
+        ("self", Rules.parse("helios+two-rows+no-replacement"), {"uci", "ugi"}),
+        (command("--dialect", "ugi", "--banner", "--sloppy"), None, {"ugi"}),
+        (command("--dialect", "helios"), None, {"helios"}),
     ],
+    ids=["self", "ugi", "helios"],
 )
-def test_a_sound_engine_passes_every_row_of_every_dialect_that_it_speaks(engine, dialects):
-    rows = list(examine(engine, timeout=PATIENCE))
+def test_a_sound_engine_passes_every_row_of_every_dialect_that_it_speaks(engine, rules, dialects):
+    rows = list(examine(engine, rules=rules, timeout=PATIENCE))
+    assert rules is None or any(row.detail.endswith(f"is held to {rules}") for row in rows)
     assert departures(rows) == []
     assert {row.dialect for row in rows} == dialects
     asked = {row.status for row in rows if row.check.startswith("query ")}
@@ -104,13 +106,15 @@ def test_a_missing_answer_is_found_by_its_row(flags, check, status, detail):
 
 
 def one_row(flags, check, timeout):
-    probe = Probe(command("--dialect", "ugi", *flags.split()), None, "ugi", None, PATIENCE)
+    engine = EngineUnderTest(
+        command("--dialect", "ugi", *flags.split()), None, "ugi", None, PATIENCE
+    )
     try:
-        probe.ensure_running()
-        probe.timeout = timeout
-        return run_check(probe, BY_NAME[check])
+        engine.ensure_running()
+        engine.timeout = timeout
+        return run_check(engine, BY_NAME[check])
     finally:
-        probe.kill()
+        engine.kill()
 
 
 def test_without_a_handshake_there_is_one_row():
@@ -121,15 +125,6 @@ def test_without_a_handshake_there_is_one_row():
 def test_an_engine_that_names_no_rules_is_held_to_those_given():
     rows = examine(command("--no-rules", "--rules", "modern"), rules=Rules.MODERN, timeout=PATIENCE)
     assert [(row.check, row.status) for row in departures(rows)] == [("rule sets", "skip")]
-
-
-def test_an_engine_is_checked_under_rules_with_options():
-    rules = Rules.parse("helios+two-rows+no-replacement")
-    rows = list(examine("self", rules=rules, timeout=PATIENCE))
-    assert departures(rows) == []
-    assert any(
-        f"with no-replacement and two-rows, and is held to {rules}" in r.detail for r in rows
-    )
 
 
 @pytest.mark.parametrize(

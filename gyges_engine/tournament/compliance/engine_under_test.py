@@ -1,4 +1,4 @@
-"""An engine under examination. `EngineProcess` forgives what it can; a probe shows every line."""
+"""The engine that is being checked. Unlike `EngineProcess`, this hides none of its departures."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def spoken_dialects(arguments: Sequence[str], cwd: Folder, timeout: float) -> li
     """The dialects whose greeting the engine answers. Raises EngineError if there is none."""
     try:
         return _answered(Connection(arguments, cwd), ("ugi", "uci"), timeout)
-    except EngineDied:  # Perhaps of the greeting that it does not know.
+    except EngineDied:  # It may have crashed on `ugi`.
         return _answered(Connection(arguments, cwd), ("uci",), timeout)
 
 
@@ -72,7 +72,7 @@ def _answered(
             return [first]
 
 
-class Probe:
+class EngineUnderTest:
     """Speaks one dialect to one process at a time. `rules` is None for the engine's own."""
 
     def __init__(
@@ -113,7 +113,7 @@ class Probe:
         self.read_until("readyok", LOADING_FACTOR * self.timeout)
 
     def ensure_running(self) -> None:
-        """See to it that a process is running and ready."""
+        """Start a new process if the last one has ended."""
         if self._connection is None or not self._connection.alive:
             self.greet()
             self.load()

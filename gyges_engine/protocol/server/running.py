@@ -15,13 +15,15 @@ from gyges_engine.kernel.api import KernelError
 from gyges_engine.protocol.server import runtime
 
 FALLBACK_SECONDS = 0.02
-"""For a search whose limit cannot be read. Without any, the game would be lost on time."""
+"""The time of a search whose limit cannot be read. With no limit it would lose on time."""
 
 
-class Work(ABC):
+class Running(ABC):
+    """A `go` that is under way on another thread."""
+
     def __init__(self, *, open_ended: bool) -> None:
         self.open_ended = open_ended
-        """Only `stop` can be counted on to end it."""
+        """Whether it may go on until `stop`."""
         self.answered = False
         """Set just before the answer is written, so it is true by the time a client reacts."""
 
@@ -40,8 +42,7 @@ class SearchRequest:
 
     limit: Limit
     open_ended: bool
-    """The limit, if any, is not meant to be reached."""
-    threads: int
+    """Whether the client means to end the search with `stop`, and not by its limit."""
     multipv: int = 1
     root_moves: Sequence[Move] | None = None
     infinite: bool = False
@@ -50,7 +51,7 @@ class SearchRequest:
 
     @property
     def proves(self) -> bool:
-        """Whether this is analysis. The prover has not been shown to gain in play."""
+        """Whether the prover takes part. It does only in analysis: in play it showed no gain."""
         return self.analyse_mode or self.infinite or (self.open_ended and not self.ponder)
 
 
@@ -62,7 +63,7 @@ class Reporter(Protocol):
     def answer(self, analysis: Analysis) -> None: ...
 
 
-class SearchWork(Work):
+class RunningSearch(Running):
     """A search. Under `infinite` or `ponder` its answer is held until the client asks for it.
 
     If it fails, `inform` gets the reason at once, and the answer is that of the last whole depth.
@@ -85,7 +86,6 @@ class SearchWork(Work):
         self._error: Exception | None = None
         self._result: Analysis | None = None
         self._lock = threading.Lock()
-        engine.threads = request.threads
         self._search = engine.start(
             game,
             request.limit,
@@ -112,7 +112,7 @@ class SearchWork(Work):
         try:
             return self._search.wait(timeout) is not None
         except Exception as error:
-            if error is not self._error:  # The client has not heard of this one.
+            if error is not self._error:  # `_on_error` has not reported this one.
                 raise
             return True
 
@@ -141,7 +141,7 @@ class SearchWork(Work):
             self._reporter.answer(self._result)
 
 
-class PerftWork(Work):
+class RunningPerft(Running):
     """A perft. `report` gets the count below each move, or the reason why there is none."""
 
     def __init__(
