@@ -1,34 +1,28 @@
-"""The Python examples in the manual run, and print what they are shown to print."""
+"""The manual's Python examples run and print what they show, and its links lead somewhere."""
 
 import doctest
+import os
 import re
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [
-    "README.md",
-    "docs/api.md",
-    "docs/batch.md",
-    "docs/env.md",
-    "docs/records.md",
-    "docs/solver.md",
-]
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+}
 EXAMPLE = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if EXAMPLE.search(text)])
 def test_examples(page, tmp_path, monkeypatch):
     """The examples of a page run in order and share their names, as a reader would type them."""
-    if page == "docs/env.md":
-        pytest.importorskip("pettingzoo")
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / page).read_text(encoding="utf-8")
-    examples = list(EXAMPLE.finditer(text))
-    assert examples
-    names = {"__name__": "__main__"}
-    for example in examples:
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    text, names = PAGES[page], {"__name__": "__main__"}
+    for example in EXAMPLE.finditer(text):
         language, source = example.groups()
         line = text.count("\n", 0, example.start(2))
         if language == "python":
