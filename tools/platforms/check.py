@@ -126,6 +126,10 @@ def passes(name: str, check: Callable[[], str]) -> bool:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--slowness", type=int, default=1, help="multiplies each time limit")
+    parser.add_argument("--only", metavar="NAME", help="run this check alone")
+    options = parser.parse_args()
     checks = {
         "warmup": warm_up,
         "perft": check_perft,
@@ -134,13 +138,9 @@ def main() -> int:
         "match": lambda: check_match(options.slowness),
         "serve": lambda: check_server(options.slowness),
     }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--slowness", type=int, default=1, help="multiplies each time limit")
-    parser.add_argument("--only", choices=checks, help="run this check alone")
-    options = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
     print(", ".join(f"{name} {version(name)}" for name in ("numba", "llvmlite", "numpy")))
-    results = [passes(name, checks[name]) for name in checks if options.only in (None, name)]
+    results = [passes(name, checks[name]) for name in ([options.only] if options.only else checks)]
     return 0 if all(results) else 1
 
 
