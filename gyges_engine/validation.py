@@ -47,10 +47,10 @@ def validate(kind: type[T], data: object) -> T:
 
 
 def expecting(description: str = "", test: Callable[[Any], object] | None = None) -> WrapValidator:
-    """An annotation that blames a field as a whole, and says what it must be.
+    """An annotation that reports any error in a field as "FIELD must be `description`".
 
-    It covers the annotations before it, and `test` adds a condition on what they give. A
-    description from one of them, or from deeper inside the value, wins.
+    It applies to the annotations before it, and `test` is a further condition on the checked value.
+    A description from one of those annotations, or from deeper inside the value, is preferred.
     """
 
     def check(value: object, handler: Callable[[object], object]) -> object:

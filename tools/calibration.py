@@ -40,7 +40,7 @@ class Forecast(NamedTuple):
 
 
 def forecasts(folder: Path) -> Iterator[Forecast]:
-    """A game that repeats an earlier one, as searches by nodes can, is no new evidence."""
+    """Every score of a match. A game that repeats an earlier one is left out."""
     results, seen = Results(folder), set()
     for game in results.games():
         moves = game.opening, *(ply.move for ply in game.plies)

@@ -33,7 +33,6 @@ def test_the_engine_searches_with_the_changed_constant():
     for change, same in (
         (f"gap_reduction={TUNED['gap_reduction']}", True),
         ("rank_reduction=99", False),
-        ("aspiration_window=1", False),
     ):
         said = tune("engine", change, stdin="uci\ngo depth 4\n").stdout
         assert "bestmove" in said

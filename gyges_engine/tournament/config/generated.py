@@ -23,7 +23,7 @@ def shuffle_key(seed: int, item: object) -> bytes:
 
 
 def home_row_setups(seed: int) -> list[str]:
-    """All 8,100, shuffled. Mirror images play alike, so they wait until the others are used."""
+    """All 8,100, shuffled. A mirror image plays like its original, so it comes after the rest."""
     rows = ["".join(map(str, setup)) for setup in SETUPS]
     fresh: dict[tuple[str, str], None] = {}
     mirrored = []

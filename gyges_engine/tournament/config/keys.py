@@ -17,7 +17,6 @@ from gyges_engine.tournament.config.settings import (
     SELF,
     Adjudication,
     Budget,
-    Entrant,
     Selection,
     Settings,
 )
@@ -40,12 +39,12 @@ def _fields(model: type, *names: str) -> Table:
 
 
 LIMITS = _fields(Budget)
-ENGINE_KEYS = _fields(Entrant, "command", "name", "folder", "options") | LIMITS
+_SHARED = {**LIMITS, "options": values.Options}
+ENGINE_KEYS = {"command": values.Command, "name": values.Text, "folder": values.Text, **_SHARED}
 MATCH_KEYS = {
-    **LIMITS,
-    **_fields(Entrant, "options"),
+    **_SHARED,
     **_fields(Settings, "rules", "games", "seed", "gauntlet", "max_plies", "margin", "timeout"),
-    **_fields(Settings, "openings"),
+    "openings": values.Text,
     **{f"openings_{name}": kind for name, kind in _fields(Selection).items()},
     **_fields(Adjudication, "resign", "draw"),
     "adjudicate": values.Switch,
@@ -55,9 +54,9 @@ MATCH_KEYS = {
     "alpha": values.ErrorRate,
     "beta": values.ErrorRate,
     "sprt_model": Annotated[values.Word, one_of("normalized", "logistic")],
-    "out": values.PathText,
+    "out": values.Text,
     "as_new": values.Switch,
-    "protocol_log": values.PathText,
+    "protocol_log": values.Text,
     "concurrency": Annotated[values.Whole, between(1, 100_000, values.WHOLE)],
     "scheduler": values.Text,
     "startup_timeout": values.Seconds,

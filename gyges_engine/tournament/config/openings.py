@@ -27,7 +27,7 @@ class Openings:
     book: Sequence[str] = field(default=(), repr=False)
     """A file's positions, in its own order."""
     logged: Mapping[int, str] = field(default_factory=dict, repr=False)
-    """By round, the openings that earlier runs played. They stand, whatever the source says now."""
+    """By round, the openings that earlier runs played. They win over the source."""
 
     @classmethod
     def load(
@@ -59,7 +59,7 @@ class Openings:
         return not self.positions and self.generate is None
 
     def recovered(self, games: int | None, folder: Path) -> Openings:
-        """Lost openings, from `logged`. That must hold all that `games` games a pairing need."""
+        """A lost book, rebuilt from `logged`, which must cover `games` games for each pairing."""
         size = self.description.partition(" ")[0]
         if size.isdecimal() and int(size):
             rounds = range(int(size) if games is None else min(int(size), games // 2))

@@ -1,7 +1,7 @@
 """The one model of a match's settings: everything that decides what its results mean.
 
-Flags, TOML files and logs are all checked against the annotations here. A field is a flag and a
-key of the same name, and a log's header is the model as JSON.
+Flags, TOML files and logs are all checked against the annotations here, and a log's header is the
+model as JSON. `keys` names the flag of each field.
 """
 
 from dataclasses import asdict, dataclass, field
@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH, MAX_HISTORY
 from gyges_engine.tournament.config import values
-from gyges_engine.tournament.config.values import WHOLE, Duration, Seconds, Switch, Text, Whole
+from gyges_engine.tournament.config.values import WHOLE, Duration, Seconds, Switch, Whole
 from gyges_engine.tournament.statistics import Sprt
 from gyges_engine.validation import between, expecting, one_of
 
@@ -75,11 +75,11 @@ class Budget(_Model):
 class Entrant(_Model):
     """An engine as it takes part: `command` is a command line, its words, `self` or `random`."""
 
-    name: Text = ""
+    name: str = ""
     """If it is not given, the handshake supplies it."""
-    command: values.Command
-    folder: values.PathText | None = None
-    options: values.Options = field(default_factory=dict)
+    command: Annotated[str | list[str], expecting()]
+    folder: str | None = None
+    options: Annotated[dict[str, str], expecting()] = field(default_factory=dict)
     limits: Budget = Budget()
     # The runner fills in the rest. Logs of version 1 have none of it.
     id: str | None = None
@@ -163,7 +163,7 @@ class Settings(_Model):
     """For each pairing. None if only the SPRT ends the match."""
     seed: Annotated[Whole, between(0, 2**63 - 1, WHOLE)]
     gauntlet: Switch = False
-    openings: values.PathText = VARIED
+    openings: str = VARIED
     """One of `BUILT_IN`, or the count and checksum of a book's positions."""
     selection: Selection = Selection()
     max_plies: Annotated[Whole, between(1, MAX_HISTORY, WHOLE)] = 200

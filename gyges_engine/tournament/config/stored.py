@@ -56,7 +56,7 @@ def reading(path: Path, part: str) -> Iterator[None]:
 
 
 def check_growth(folder: Path, old: Settings, new: Settings, rounds: int) -> None:
-    """Refuse `new` unless it holds the games of `old`, which has played into `rounds` rounds."""
+    """Refuse `new` unless it includes every game of `old`, which has begun `rounds` rounds."""
     _check_comparable(folder, old, new)
     least = max(old.games or 0, 2 * rounds)
     if new.games is not None and new.games < least:
@@ -67,8 +67,8 @@ def check_growth(folder: Path, old: Settings, new: Settings, rounds: int) -> Non
 
 
 def _check_comparable(folder: Path, old: Settings, new: Settings) -> None:
-    """The length, the SPRT and engines at the end of the list change no game that was played."""
-    is_duel = len(old.engines) == 2  # That is both a gauntlet and a round robin.
+    """Only the length, the SPRT and added engines may differ: they change no played game."""
+    is_duel = len(old.engines) == 2  # Two engines are both a gauntlet and a round robin.
     shrunk = replace(
         new,
         engines=tuple(map(_comparable, old.engines, new.engines)),

@@ -19,8 +19,7 @@ WHOLE = "a whole number"
 
 _DECIMAL = r"([0-9]+\.?[0-9]*|\.[0-9]+)s?"
 _TIME_CONTROL = re.compile(rf"(?:([0-9]{{1,4}})/)?(?:([0-9]{{1,4}}):)?{_DECIMAL}(?:\+{_DECIMAL})?")
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def time_control_fields(value: object) -> object:
@@ -56,7 +55,7 @@ def _from_text(parse: Callable[[str], object]) -> BeforeValidator:
     return BeforeValidator(lambda value: parse(_spelling(value)))
 
 
-def _line(value: object) -> str:
+def _text(value: object) -> str:
     if type(value) not in (str, int) or not str(value).strip():
         raise Unexpected("some text")
     if _CONTROL_CHARACTER.search(str(value)):
@@ -65,18 +64,10 @@ def _line(value: object) -> str:
     return str(value).strip()
 
 
-def _text(value: object) -> str:
-    if _SURROGATE.search(line := _line(value)):
-        raise Unexpected("Unicode text")
-    return line
-
-
 Whole = Annotated[int, _from_text(int)]
 Number = Annotated[float, _from_text(float)]
 Word = Annotated[str, _from_text(lambda text: text.strip().lower())]
 Text = Annotated[str, PlainValidator(_text)]
-PathText = Annotated[str, PlainValidator(_line)]
-"""Unlike other text, a path may hold bytes that are not Unicode."""
 
 Seconds = Annotated[Number, between(MIN_SECONDS, MAX_SECONDS, "a number of seconds")]
 Duration = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]

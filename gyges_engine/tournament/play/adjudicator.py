@@ -1,4 +1,4 @@
-"""Ending a game early, by the scores that its engines report. A move with no score breaks a run."""
+"""Ending a game early by its engines' scores. A move with no score restarts a rule's count."""
 
 from __future__ import annotations
 

@@ -29,18 +29,18 @@ from gyges_engine.tournament.play.traffic import Traffic
 
 T = TypeVar("T")
 
-# A round robin comes back to each engine in turn, so in a field that a worker cannot keep running,
-# nearly every pair of games waits for an engine to start.
+# A round robin comes back to each engine in turn. If a worker cannot keep them all running, nearly
+# every pair of games waits for an engine to start.
 _ALWAYS_KEPT = 8
 _MOST_RUNNING = 32
-"""Each holds four pipes, and macOS allows a process 256."""
+"""Each engine takes four pipes, and macOS allows a process 256."""
 _SPARE_MEMORY = 0.4
-"""The share that must be free for a worker to keep more than `_ALWAYS_KEPT`."""
+"""The share of memory that must be free for a worker to keep more than `_ALWAYS_KEPT`."""
 
 
 @dataclass(frozen=True)
 class Profile:
-    """What an engine's handshake tells of it."""
+    """What an engine's handshake and files tell of it."""
 
     engine: int
     id: str

@@ -8,13 +8,13 @@ from gyges_engine.tournament.config.settings import Budget
 
 
 class Clock:
-    """Time that is overstepped within the margin stays owed, so the margin buys no extra time."""
+    """Time overstepped within the margin is taken off the clock, so the margin adds no time."""
 
     def __init__(self, limits: Budget, margin: float) -> None:
         self._limits = limits
         self._margin = margin
         self._tc = tc = limits.tc
-        # A clock that is all increment gives the first move one too.
+        # A clock with only an increment starts at that increment.
         self._remaining = (tc.seconds or tc.increment) if tc else 0.0
         self._moves_to_go = tc.moves if tc else None
 

@@ -2,7 +2,7 @@
 
 It covers the program, its arguments and its options. A script, the Python modules that belong to
 it, and files such as a network count by their contents. Files that the engine writes must not
-count, since they change by themselves, so a file's part is judged by the name that introduces it.
+count, so the name of a flag or an option decides whether its file does.
 """
 
 import hashlib
@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -35,11 +36,20 @@ _INPUT_ARGUMENT = re.compile(
 _OUTPUT_OPTION = re.compile("log|debug|trace|output|save|learn|dump|hash", re.IGNORECASE)
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _NOT_SOURCE = re.compile(r"(^|/)(\.|__pycache__/)|(~|\.log)$")
-_LAUNCHER_LINES = 20
-_FIND_MODULES = """import importlib.util, sys
+_LAUNCHER = re.compile(r"from \S+ import \w+\s+if __name__ == .{0,200}sys\.exit\(", re.DOTALL)
+_FIND_MODULES = """import importlib.util, os, sys
 for spec in filter(None, map(importlib.util.find_spec, sys.argv[1:])):
     for path in spec.submodule_search_locations or [spec.origin]:
-        print(path.encode("utf-8", "surrogatepass").hex())"""
+        print(os.fsencode(path).hex())"""
+
+
+class _Launch(NamedTuple):
+    """How a process was started."""
+
+    program: Path
+    arguments: Sequence[str]
+    folder: Path
+    environment: Mapping[str, str] | None = None
 
 
 def digest_of(parts: Iterable[object]) -> str:
@@ -51,9 +61,9 @@ def engine_digest(
 ) -> str:
     """`engine` was started in `folder` with these arguments and options, and is ready."""
     folder = folder.absolute()
-    words, files = _read_command(arguments, folder)
-    for command, running_in in _launched(engine.pid):
-        files |= _read_command(command, running_in)[1]
+    words, files = _read_command(_Launch(Path(arguments[0]), arguments[1:], folder))
+    for launch in _launches(engine.pid):
+        files |= _read_command(launch)[1]
     given = {" ".join(name.split()).casefold(): value for name, value in options.items()}
     for name, option in sorted(engine.options.items()):
         value = given.get(name.casefold(), option.default or "")
@@ -64,80 +74,84 @@ def engine_digest(
     return digest_of([*words, *sorted(map(_contents, {file.resolve() for file in files}))])
 
 
-def _launched(pid: int) -> Iterator[tuple[list[str], Path]]:
-    """The command and folder of a process, and of those that it started if it is a shell.
+def _launches(pid: int) -> Iterator[_Launch]:
+    """The launch of a process as the system reports it, and of its children if it is a shell.
 
-    They show the program behind a wrapper script, and the interpreter of a script.
+    These show the program behind a wrapper script, and the interpreter of a script.
     """
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, ValueError):
         process = psutil.Process(pid)
-        if command := process.cmdline():
-            # The path of a virtual environment's Python tells where its packages are.
-            program = command[0] if Path(command[0]).is_absolute() else _program(process)
-            yield [program, *command[1:]], Path(process.cwd())
-            if _SHELL.fullmatch(Path(program).name):
-                for child in process.children():
-                    yield from _launched(child.pid)
+        name, *arguments = process.cmdline()
+        folder, environment = Path(process.cwd()), process.environ()
+        program: Path | str | None = None
+        if _INTERPRETER.fullmatch(Path(name).name):
+            # The path that was run, unlike `exe`, tells a virtual environment from its Python.
+            program = _file(folder, name) or shutil.which(name, path=environment.get("PATH"))
+        yield _Launch(Path(program or process.exe()), arguments, folder, environment)
+        if _SHELL.fullmatch(Path(name).name):
+            for child in process.children():
+                yield from _launches(child.pid)
 
 
-def _program(process: psutil.Process) -> str:
-    name = process.cmdline()[0]
-    if not _INTERPRETER.fullmatch(Path(name).name):
-        return process.exe()
-    beside = _file(Path(process.cwd()), name)
-    return str(beside or shutil.which(name, path=process.environ().get("PATH")) or process.exe())
-
-
-def _read_command(arguments: Sequence[str], folder: Path) -> tuple[list[str], set[Path]]:
+def _read_command(launch: _Launch) -> tuple[list[str], set[Path]]:
     """The arguments, with input files as their digests, and the files that hold the program."""
-    program = Path(arguments[0])
-    is_python = _PYTHON.fullmatch(program.name)
-    lacks_script = bool(_INTERPRETER.fullmatch(program.name))
-    words, files = [], set() if lacks_script else {program}
-    for before, word in pairwise(["", *arguments[1:]]):
+    is_python = _PYTHON.fullmatch(launch.program.name)
+    awaits_script = bool(_INTERPRETER.fullmatch(launch.program.name))
+    words, files = [], set() if awaits_script else {launch.program}
+    for before, word in pairwise(["", *launch.arguments]):
         flag, value = word.split("=", 1) if re.match(r"-\S+=", word) else (before, word)
-        file = _file(folder, value)
-        if lacks_script and is_python and before == "-m":
-            files |= _installed(program, [word.partition(".")[0]], folder)
-            lacks_script = False
-        elif lacks_script and file:
-            files |= _python_script(program, file) if is_python else {file}
-            word, lacks_script = "", False
+        file = _file(launch.folder, value)
+        if awaits_script and is_python and before == "-m":
+            files |= _locate({word.partition(".")[0]}, launch)
+            awaits_script = False
+        elif awaits_script and file:
+            files |= _python_script(file.resolve(), launch) if is_python else {file}
+            word, awaits_script = "", False
         elif file and (_INPUT_ARGUMENT.match(flag) or _INPUT_ARGUMENT.search(file.name)):
             word = word.removesuffix(value) + _contents(file)
         words.append(word)
     return words, files
 
 
-def _python_script(python: Path, script: Path) -> set[Path]:
-    """A script with the modules beside it that it imports, or pip's launcher with its package."""
-    if script.suffix not in (".py", ".pyw"):
-        imported = _imports(script) - sys.stdlib_module_names
-        if b"sys.exit(" in (text := script.read_bytes()) and text.count(b"\n") < _LAUNCHER_LINES:
-            return _installed(python, sorted(imported), script.parent) or {script}
-    found, waiting = set(), [script.resolve()]
-    home = waiting[0].parent
+def _python_script(script: Path, launch: _Launch) -> set[Path]:
+    """A script and the modules that it imports, without the libraries that pip has installed.
+
+    If the script is only the launcher that pip writes for a package, that package is the engine.
+    """
+    files, elsewhere, waiting = set(), set(), [script]
     while waiting:
-        if (file := waiting.pop()) not in found and file.is_file():
-            found.add(file)
+        if (file := waiting.pop()) not in files:
+            files.add(file)
             for name in _imports(file):
-                waiting += [home / f"{name}.py", *(home / name).rglob("*.py")]
-    return found
+                beside = [*script.parent.glob(f"{name}.py"), *script.parent.glob(f"{name}/**/*.py")]
+                waiting += beside
+                elsewhere |= set() if beside else {name} - sys.stdlib_module_names
+    located = _locate(elsewhere, launch._replace(folder=script.parent))
+    if script.suffix != ".py" and _LAUNCHER.search(script.read_text("latin-1")):
+        return located or files
+    return files | {path for path in located if not path.parent.match("*-packages")}
 
 
 def _imports(file: Path) -> set[str]:
     """The top-level modules that a Python file imports."""
-    statements = _IMPORT.findall(file.read_text(encoding="utf-8", errors="replace"))
+    statements = _IMPORT.findall(file.read_text("latin-1"))
     modules = (module for first, listed in statements for module in (first or listed).split(","))
     return {name[0] for module in modules if (name := re.search(r"\w+", module))}
 
 
-def _installed(python: Path, modules: Sequence[str], folder: Path) -> set[Path]:
-    """The files and package folders from which that interpreter would import these modules."""
-    command = [str(python), "-c", _FIND_MODULES, *modules]
-    found = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
-    lines = re.findall("^[0-9a-f]+(?=\r?$)", found.stdout.decode("latin-1"), re.MULTILINE)
-    return {folder / bytes.fromhex(line).decode("utf-8", "surrogatepass") for line in lines}
+def _locate(modules: set[str], launch: _Launch) -> set[Path]:
+    """The files and package folders from which the launch's Python imports these modules."""
+    if not modules:
+        return set()
+    answer = subprocess.run(
+        [str(launch.program), "-c", _FIND_MODULES, *modules],
+        cwd=launch.folder,
+        env=launch.environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    lines = re.findall(r"^[0-9a-f]+(?=\r?$)", answer.stdout.decode("latin-1"), re.MULTILINE)
+    return {launch.folder / os.fsdecode(bytes.fromhex(line)) for line in lines}
 
 
 def _file(folder: Path, name: str) -> Path | None:
@@ -158,4 +172,6 @@ def _contents(path: Path) -> str:
                 digest.update(block)
     except PermissionError:  # A program may be executable and yet not readable.
         return f"{path.stat().st_size} bytes at {path.stat().st_mtime}"
+    except FileNotFoundError:  # A frozen module has no file, and a temporary one may be gone.
+        return ""
     return digest.hexdigest()

@@ -30,7 +30,7 @@ class Ply(NamedTuple):
 
     move: str
     seconds: Finite
-    """Not a number, for a move from a PGN file that gives no time."""
+    """NaN for a move from a PGN file that gives no time."""
     cp: StrictInt | None = None
     win: StrictInt | None = None
     """Plies to a forced win; negative for a loss."""
@@ -39,7 +39,7 @@ class Ply(NamedTuple):
 
 
 def _by_name(row: object) -> object:
-    """The log holds a ply as a list. As a dict, an error in it names its field."""
+    """The log holds a ply as a list. It is checked as a dict, so that an error names the field."""
     if isinstance(row, list) and len(row) <= len(Ply._fields):
         return dict(zip(Ply._fields, row, strict=False))
     return row

@@ -1,8 +1,8 @@
-"""The games under way, for those who watch.
+"""The games under way, which `gyges serve --watch` shows.
 
 Each local worker has a file in the results folder: a line about its game, and then a line for
 each ply. It writes between moves, when no clock runs. The files are no part of the results, so a
-failure to write or read one is passed over.
+failure to write or read one is ignored.
 """
 
 from __future__ import annotations
@@ -77,7 +77,7 @@ def broadcasting(results: Path) -> Iterator[None]:
 
 
 def live_games(results: Path) -> list[LiveGame]:
-    """Each living worker's latest game, which may have finished. A worker keeps its place."""
+    """Each running worker's latest game, which may have finished, in a steady order."""
     games = []
     for path in sorted((results / FOLDER).glob(_FILES)):
         with suppress(OSError, ValueError, LookupError, TypeError):

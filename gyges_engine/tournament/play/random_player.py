@@ -12,13 +12,13 @@ from gyges_engine.protocol.client import PlayResult
 
 
 class RandomPlayer:
-    """Picks evenly among the legal moves, careless ones included, and the safe set-ups."""
+    """Picks evenly among the legal moves, losing ones included, or among the safe set-ups."""
 
     def __init__(self, seed: str) -> None:
         self._random = Random(seed)
 
     def new_game(self, rules: str) -> None:
-        """There is nothing to forget, and each position carries its rules."""
+        """Does nothing: this player has no state, and each position carries its rules."""
 
     def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult:
         started = perf_counter()

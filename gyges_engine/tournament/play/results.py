@@ -45,7 +45,7 @@ class Results:
             game = validate(FinishedGame, record)
             seats = min(game.south, game.north), max(game.south, game.north)
             is_scheduled = seats in self._pairings
-            if "round" not in record:  # Then the match had not grown, and the number tells it.
+            if "round" not in record:  # The first release logged none: the number implies it.
                 rounds_before, pairing = divmod(game.pair - 1, len(self._first_pairings))
                 game = replace(game, round=rounds_before + 1)
                 is_scheduled = seats == self._first_pairings[pairing]

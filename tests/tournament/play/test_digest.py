@@ -37,6 +37,9 @@ def folder(tmp_path):
         "package/data.bin": "",
         "exec.sh": f"#!/bin/sh\nexec '{sys.executable}' -S -B engine.py\n",
         "parent.sh": f"#!/bin/sh\n'{sys.executable}' -S -B engine.py\nexit\n",
+        "elsewhere/library.py": ENGINE,
+        "imports.sh": f"#!/bin/sh\nPYTHONPATH=$PWD/elsewhere:$PWD exec '{sys.executable}' -SB $1\n",
+        "importer.py": "import library",
         **dict.fromkeys(["usual.dat", "other.dat", "unrelated.py"], ""),
     }
     for name, text in files.items():
@@ -69,6 +72,7 @@ def edit(path):
         ([*PYTHON, "-m", "package"], {}, "package/data.bin"),
         pytest.param("./exec.sh", {}, "exec.sh", marks=posix_only),
         pytest.param("./exec.sh", {}, "helper.py", marks=posix_only),
+        pytest.param("./imports.sh importer.py", {}, "elsewhere/library.py", marks=posix_only),
         pytest.param("./parent.sh", {}, "engine.py", marks=posix_only),
     ],
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gyges_engine import GygesError
+from gyges_engine.records import read_records
 from gyges_engine.tournament.play.pgn_file import PgnFile
 from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.play.tally import Standing, Tally
@@ -28,8 +29,9 @@ def test_the_sample_is_read():
 def test_the_sample_gives_its_pgn(tmp_path):
     shutil.copy(SAMPLE / "games.jsonl", tmp_path)
     with closing(PgnFile(Results(tmp_path), pytest.fail)):
-        written = (tmp_path / "games.pgn").read_text(encoding="utf-8")
-    assert written == (SAMPLE / "games.pgn").read_text(encoding="utf-8")
+        assert list(read_records(tmp_path / "games.pgn")) == list(
+            read_records(SAMPLE / "games.pgn")
+        )
 
 
 def test_a_pair_counts_once_both_its_games_are_in():
@@ -52,9 +54,9 @@ def test_a_pair_counts_once_both_its_games_are_in():
         ('"version":1', '"version":"1"', "has format version '1'"),
         ('"movetime":null', '"movetime":"NA"', "the settings: movetime must be .*, not 'NA'"),
         ('"margin":0.1', '"margin":NaN', "the settings: margin must be .*, not 'nan'"),
-        ('"name":"old"', '"name":null', "the settings: name must be some text"),
+        ('"name":"old"', '"name":null', "the settings: name cannot be"),
         ('"name":"old"', '"name":"new"', "the settings: .* its own name"),
-        ('"Hash":"8"', '"Hash":[]', "the settings: options must be a table"),
+        ('"Hash":"8"', '"Hash":8', "the settings: options cannot be"),
         ("0.25562", '"slow"', "record 1: seconds cannot be 'slow'"),
         ('"number":1', '"number":-1', "record 1: there is no game -1"),
     ],
