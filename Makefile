@@ -5,6 +5,9 @@ PYTHON ?= python3
 VENV := .venv
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
+# The benchmarks compare with the last release, which is installed from the history.
+RELEASE := 3f5ca71
+GYGES_RELEASE ?= $(CURDIR)/build/release-$(RELEASE)/bin/python
 # A script asks for linting and type checking with its first line.
 CHECKED_JS = $(shell grep -rl '^// @ts-check' gyges_engine/web/static)
 
@@ -41,7 +44,8 @@ test-oldest test-windows test-arm:
 	$(PYTHON) tools/platforms/run.py $(@:test-%=%) $(ARGS)
 
 # Saves the run in .benchmarks/ and compares it with the last, or with ARGS=--benchmark-compare=0001.
-bench: $(VENV)/.dev
+bench: export GYGES_RELEASE := $(GYGES_RELEASE)
+bench: $(VENV)/.dev $(GYGES_RELEASE)
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest bench --benchmark-autosave --benchmark-columns=min,median,max,rounds \
 		$(if $(wildcard .benchmarks/*/*.json),--benchmark-compare) $(ARGS)
@@ -85,6 +89,12 @@ $(VENV)/.dev: pyproject.toml $(VENV)/.made
 $(VENV)/.train: $(VENV)/.dev
 	$(INSTALL) '.[train]' torch==2.13.0
 	@touch $@
+
+$(CURDIR)/build/release-%/bin/python:
+	$(PYTHON) -m venv build/release-$*
+	git archive --output build/release-$*/source.tar.gz $*
+	$@ -m pip install --quiet --disable-pip-version-check build/release-$*/source.tar.gz \
+		|| { rm $@; false; }
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --silent --no-audit --no-fund

@@ -69,14 +69,14 @@ def promising():
 
 
 def proof_numbers(position):
-    return Solver(position).pool.ask(position, 63, NODES).proven
+    return Solver(position).prover.ask(position, 63, NODES).proven
 
 
 def every_move(position):
-    pool = Solver(position).pool
+    prover = Solver(position).prover
     for plies in range(3, 63, 2):
-        answer = pool.ask(position, plies, NODES - pool.nodes, exhaustive=True)
-        if answer.proven or pool.nodes >= NODES:
+        answer = prover.ask(position, plies, NODES - prover.nodes, exhaustive=True)
+        if answer.proven or prover.nodes >= NODES:
             return answer.proven
 
 

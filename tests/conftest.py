@@ -32,6 +32,14 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.timeout(HUNG))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def matches_folder(tmp_path_factory):
+    """Keeps the matches that have no --out away from the user's data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GYGES_MATCHES_DIR", str(tmp_path_factory.mktemp("matches")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def perft_table():
     """The rows of perft.tsv: (position, rules, counts from depth 1)."""

@@ -8,9 +8,9 @@ import referee
 from retrograde import DRAWN, Tablebase
 
 from gyges_engine import Engine, Game, Limit, Position, Rules, Side, batch
-from gyges_engine.engine import proving
+from gyges_engine.engine import driver
 from gyges_engine.limits import MAX_DEPTH
-from gyges_engine.prover import prover
+from gyges_engine.prover import prover, questions
 from gyges_engine.solver.solver import Solver
 
 QUICK = {
@@ -55,8 +55,9 @@ def sample(request):
 @pytest.fixture(params=[1, 2])
 def threads(request, monkeypatch):
     """These proofs are small, so the prover and its second thread must join in early."""
-    monkeypatch.setattr(prover, "GLANCE", 1000)
-    monkeypatch.setattr(proving, "FIRST_TURN", 2000)
+    monkeypatch.setattr(prover, "PROBE_NODES", 1000)
+    monkeypatch.setattr(driver, "HEAD_START", 2000)
+    monkeypatch.setattr(questions, "FIRST_TURN", 2000)
     return request.param
 
 
@@ -96,6 +97,7 @@ def check_analysis(table, game, analysis):
     claims = [line for line in analysis.lines if line.score.win is not None]
     for line in claims:
         plies = abs(line.score.win)
+        assert len(line.pv) == plies or not line.pv[-1].is_goal, (position, line)
         assert (line.score.win > 0) == (plies % 2 == 1)
         check_claim(plies, true := plies_by(table, position, line.pv[0]), (position, line))
         assert plies == true or repeats or not line.shortest, (position, line)
@@ -138,6 +140,7 @@ def test_the_solver(sample, threads):
             proven += 1
             check_claim(solution.plies, true, position)
             assert solution.plies == true or not solution.shortest, position
+            assert len(solution.pv) == solution.plies, position
             if solution.move:
                 check_claim(solution.plies, plies_by(table, position, solution.move), position)
         elif solution.exhausted:

@@ -19,7 +19,7 @@ import typer
 from index_proofs import CLONE, CloneOption, Collection, board_of, name_of
 from script import errors_in_one_line
 
-from gyges_engine import GygesError, Position, Rules
+from gyges_engine import Game, GygesError, Position, Rules
 from gyges_engine.book.proven_openings import read_index
 from gyges_engine.book.setup_book import DEFAULT_FILE, Book, Setup
 from gyges_engine.cli.options import check_seconds
@@ -142,7 +142,7 @@ class Run:
     def _take_turn(self, pair: Candidate, seconds: float, spent: dict[str, float]) -> bool:
         """Whether the pair needs no further turn."""
         began, exhausted = perf_counter(), False
-        campaign = Campaign(pair.position, hash_mb=self.hash_mb, task_nodes=self.task_nodes)
+        campaign = Campaign(Game(pair.position), hash_mb=self.hash_mb, task_nodes=self.task_nodes)
         try:
             campaign.run(
                 self.folder / pair.name,

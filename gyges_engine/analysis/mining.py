@@ -14,9 +14,9 @@ from gyges_engine.game.board import canonical
 from gyges_engine.game.legality import query
 from gyges_engine.game.setups import random_setups
 from gyges_engine.kernel import api
-from gyges_engine.prover.prover import OutOfTime
-from gyges_engine.solver.lines import needs_no_search, safe_children
-from gyges_engine.solver.solver import Solver
+from gyges_engine.prover.lines import safe_children
+from gyges_engine.prover.prover import OutOfBudget
+from gyges_engine.solver.solver import Solver, needs_no_search
 
 NODES = 5_000_000
 """A position that would take much more to prove unique is passed over."""
@@ -24,7 +24,7 @@ NODES = 5_000_000
 _PLAYER = Limit(nodes=3000)
 _LONGEST_GAME = 60
 _FEWEST_CHOICES = 5
-"""Of boards that safe moves lead to. With fewer, trying each is too easy."""
+"""A puzzle's safe moves lead to at least so many boards. With fewer, trying each is too easy."""
 _NODES_TO_SPOT_A_WIN = 60_000
 _PROMISING_CP = 100
 _SLACK = 3
@@ -67,7 +67,7 @@ class Miner:
         for position in game:
             key = canonical_key(position)
             if key not in self._seen and self._is_promising(position):
-                with suppress(OutOfTime):
+                with suppress(OutOfBudget):
                     if puzzle := self._examine(position, distances):
                         self._seen.add(key)
                         return puzzle
@@ -83,13 +83,13 @@ class Miner:
         return score is not None and ((score.win or 0) > 0 or (score.cp or 0) >= _PROMISING_CP)
 
     def _examine(self, position: Position, distances: Sequence[int]) -> Puzzle | None:
-        """The cheap ways to fail come first."""
+        """The puzzle of a position, if it is one. The cheapest tests come first."""
         if position.rules not in self._solvers:
             self._solvers[position.rules] = Solver(position, hash_mb=_HASH_MB)
         solver, longest = self._solvers[position.rules], max(distances)
-        pool = solver.pool
-        pool.begin(Limit(nodes=self._nodes), position.turn)
-        if not pool.ask(position, longest, _NODES_TO_SPOT_A_WIN << longest // 4).proven:
+        prover = solver.prover
+        prover.begin(nodes=self._nodes)
+        if not prover.ask(position, longest, _NODES_TO_SPOT_A_WIN << longest // 4).proven:
             return None
         solution = solver.solve(position, Limit(mate=longest, nodes=self._nodes), shortest=True)
         plies, key = solution.plies, solution.move
@@ -99,11 +99,11 @@ class Miner:
         rivals = [child for child in safe_children(position) if child != after]
         if len(rivals) + 1 < _FEWEST_CHOICES:
             return None
-        if any(pool.glance(rival, plies - 1).proven for rival in rivals):
+        if any(prover.probe(rival, plies - 1).proven for rival in rivals):
             return None
         for rival in rivals:
-            pool.begin(Limit(nodes=self._nodes * _SLACK // len(rivals) + 1), position.turn)
-            if pool.settle(rival, [plies - 1]).proven:
+            prover.begin(nodes=self._nodes * _SLACK // len(rivals) + 1)
+            if prover.settle(rival, [plies - 1]).proven:
                 return None
         return Puzzle(position, plies, solution.pv, self._grade(position, key, plies, rivals))
 

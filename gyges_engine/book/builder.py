@@ -10,8 +10,8 @@ from time import perf_counter
 
 from gyges_engine.book.rows import (
     SOUTHS,
-    Order,
     RowSearcher,
+    RowTask,
     fingerprint,
     norths,
     table_of,
@@ -39,23 +39,23 @@ def build_book(
     chosen, engine = [each for each in Rules.ALL if each in rule_sets], fingerprint()
     with closing(Journal(folder, LOG, {"nodes": nodes, "engine": engine})) as journal:
         rows = _logged_rows(journal, folder)
-        orders = [
-            Order(each.name, south, nodes, engine)
+        tasks = [
+            RowTask(each.name, south, nodes, engine)
             for each in chosen
             for south in SOUTHS
             if south not in rows[each.name]
         ]
-        if orders and scheduler is None and not api.is_cached("search"):
+        if tasks and scheduler is None and not api.is_cached("search"):
             notify("Compiling the kernel first.")
         with open_pool(
             RowSearcher, concurrency=concurrency, scheduler=scheduler, notify=notify
         ) as pool:
             began = perf_counter()
-            for done, (order, scores) in enumerate(pool.map(RowSearcher.search, orders), 1):
-                journal.append({"rules": order.rules, "south": order.south, "scores": scores})
-                rows[order.rules][order.south] = scores
-                left = (perf_counter() - began) / done * (len(orders) - done)
-                notify(f"row {done}/{len(orders)}  about {left:.0f} s to go")
+            for done, (task, scores) in enumerate(pool.map(RowSearcher.search, tasks), 1):
+                journal.append({"rules": task.rules, "south": task.south, "scores": scores})
+                rows[task.rules][task.south] = scores
+                left = (perf_counter() - began) / done * (len(tasks) - done)
+                notify(f"row {done}/{len(tasks)}  about {left:.0f} s to go")
     return Book(nodes, {each: table_of(rows[each.name]) for each in chosen})
 
 

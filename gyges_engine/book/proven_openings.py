@@ -92,8 +92,10 @@ def is_lost(position: Position, setup: Setup) -> bool:
     return proof is not None and proof.winner is not position.turn
 
 
-def read_index(path: textfile.StrPath) -> list[ProvenOpening]:
-    lines = [(number, " ".join(line.lower().split())) for number, line in textfile.read_lines(path)]
+def read_index(path: Path) -> list[ProvenOpening]:
+    """Only a tool writes the index, so it is UTF-8, and reading it delays no move."""
+    rows = textfile.content_lines(path.read_text(encoding="utf-8"), path)
+    lines = [(number, " ".join(line.lower().split())) for number, line in rows]
     if not lines or lines[0][1] != HEADER:
         raise FileError(f"{path} does not begin with `{HEADER}`")
     openings = []

@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gyges_engine.book.setup_book import Setup, Table
-from gyges_engine.engine.engine import Engine
-from gyges_engine.engine.limit import Limit
+from gyges_engine.engine import Engine, Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Rules
 from gyges_engine.game.board import SETUPS
@@ -23,8 +22,8 @@ _NODES_PER_MB = 1_000_000
 _MOST_HASH_MB = 256
 
 
-class Order(NamedTuple):
-    """One row. The same order gives the same scores on any machine."""
+class RowTask(NamedTuple):
+    """One row. The same task gives the same scores on any machine."""
 
     rules: str
     south: Setup
@@ -35,9 +34,8 @@ class Order(NamedTuple):
 
 def fingerprint() -> str:
     """Names the shipped network and the search's constants."""
-    return hashlib.sha256(DEFAULT_FILE.read_bytes() + repr(tuned_values()).encode()).hexdigest()[
-        :16
-    ]
+    digest = hashlib.sha256(DEFAULT_FILE.read_bytes() + repr(tuned_values()).encode())
+    return digest.hexdigest()[:16]
 
 
 def norths(south: Setup) -> list[Setup]:
@@ -55,20 +53,20 @@ def table_of(rows: Mapping[Setup, Sequence[int]]) -> Table:
 
 
 class RowSearcher:
-    """A worker's state between orders."""
+    """A worker's state between tasks."""
 
     def __init__(self) -> None:
         self._fingerprint = fingerprint()
         self._engine = Engine(hash_mb=1)
 
-    def search(self, order: Order) -> tuple[Order, list[int]]:
-        """The order, and South's score against each of its `norths`."""
-        if order.engine != self._fingerprint:
+    def search(self, task: RowTask) -> tuple[RowTask, list[int]]:
+        """The task, and South's score against each of its `norths`."""
+        if task.engine != self._fingerprint:
             raise GygesError("a worker has another network or search: install one release on all")
-        self._engine.set_hash(min(1 + order.nodes // _NODES_PER_MB, _MOST_HASH_MB))
-        half = Position.parse("startpos", Rules.parse(order.rules)).play(Move(setup=order.south))
-        starts = (half.play(Move(setup=north)) for north in norths(order.south))
-        return order, [self._score(start, order.nodes) for start in starts]
+        self._engine.set_hash(min(1 + task.nodes // _NODES_PER_MB, _MOST_HASH_MB))
+        half = Position.parse("startpos", Rules.parse(task.rules)).play(Move(setup=task.south))
+        starts = (half.play(Move(setup=north)) for north in norths(task.south))
+        return task, [self._score(start, task.nodes) for start in starts]
 
     def _score(self, position: Position, nodes: int) -> int:
         """A book holds only estimates, so a proven result becomes the most extreme one."""

@@ -16,7 +16,7 @@ from gyges_engine.cli.options import (
     ThreadsOption,
     check_seconds,
 )
-from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
+from gyges_engine.engine import Analysis, Engine, Limit, Line
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.move import split_moves
@@ -25,7 +25,6 @@ from gyges_engine.limits import MAX_DEPTH, MAX_MULTIPV
 
 DEFAULT_SECONDS = 3.0
 
-_BOUND_SIGNS = {"lower": ">=", "upper": "<=", None: ""}
 _ROW = "{:>5}  {:>14}  {:>6}  {:>13}  {:>7}  {}"
 
 
@@ -163,8 +162,8 @@ class _Table:
         depth, nodes = f"{analysis.depth}{mark}", f"{analysis.nodes:,}"
         time = f"{analysis.time:.2f}"
         for line in analysis.lines:
-            chance = _percent(line.score)
-            print(_ROW.format(depth, _in_words(line), chance, nodes, time, _pv(line)), flush=True)
+            chance = _percent(line)
+            print(_ROW.format(depth, line.text, chance, nodes, time, _pv(line)), flush=True)
             depth = nodes = time = ""
 
     def finish(self, analysis: Analysis) -> None:
@@ -174,22 +173,14 @@ class _Table:
         # The depth that was cut short may already have changed the choice.
         if analysis.lines != self._shown:
             self.add(analysis, mark="+")
-        print(f"\nBest move: {analysis.best_move} ({_in_words(analysis.lines[0])})")
+        print(f"\nBest move: {analysis.best_move} ({analysis.lines[0].text})")
 
 
-def _score(line: Line) -> str:
-    return f"{_BOUND_SIGNS[line.bound]}{line.score}"
-
-
-def _in_words(line: Line) -> str:
-    """As `gyges solve` words it: "in" only if there is no shorter win."""
-    return _score(line) if line.shortest else _score(line).replace(" in ", " within ")
-
-
-def _percent(score: Score) -> str:
-    """Only a proven result shows as certain."""
-    chance = score.win_chance
-    return f"{chance if score.cp is None else min(max(chance, 0.01), 0.99):.0%}"
+def _percent(line: Line) -> str:
+    """Only a proven result shows as certain, and a bound gives no chance."""
+    if (chance := line.win_chance) is None:
+        return ""
+    return f"{chance if line.score.cp is None else min(max(chance, 0.01), 0.99):.0%}"
 
 
 def _pv(line: Line) -> str:
@@ -202,7 +193,7 @@ def _as_columns(analysis: Analysis) -> list[str]:
     return [
         str(column)
         for line in analysis.lines
-        for column in (line.pv[0], _score(line), analysis.depth, _pv(line))
+        for column in (line.pv[0], line.text, analysis.depth, _pv(line))
     ]
 
 
@@ -229,6 +220,6 @@ def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
 
 def _line_object(line: Line) -> dict[str, object]:
     score = {"cp": line.score.cp} if line.score.win is None else {"win": line.score.win}
-    chance = round(line.score.win_chance, 4)
+    chance = line.win_chance and round(line.win_chance, 4)
     result: dict[str, object] = {"score": score, "win_chance": chance, "pv": [*map(str, line.pv)]}
     return result if line.score.win is None else result | {"shortest": line.shortest}

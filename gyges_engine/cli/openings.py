@@ -61,6 +61,7 @@ def command(
         return
     if svg is not None and svg.suffix.lower() != ".svg":  # A slip must not overwrite a book.
         raise FileError(f"the heat map's name must end in .svg: {svg}")
+    textfile.refuse_to_overwrite(svg, book)
     if setup is not None and svg is not None:
         raise GygesError("--svg draws the whole book, so leave out SETUP")
     if setup is None and top > _MOST_ROWS:

@@ -19,9 +19,9 @@ from gyges_engine.cli.options import (
     check_seconds,
 )
 from gyges_engine.engine import Limit
-from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.engine.memory import check_hash_size, check_threads
 from gyges_engine.errors import FileError, GygesError
-from gyges_engine.game import Position
+from gyges_engine.game import Game
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.prover.progress import Progress
@@ -29,10 +29,12 @@ from gyges_engine.solver.campaign import TASK_NODES, Campaign
 from gyges_engine.solver.proof_file import Proof, write_proof
 from gyges_engine.solver.solution import Solution
 from gyges_engine.solver.solver import Solver, check_solvable
+from gyges_engine.textfile import refuse_to_overwrite
 
 DEFAULT_SECONDS = 60.0
 RESULT_FILE = "result.proof"
 
+_NO_WIN = " (neither side can force a goal so soon)"
 _FIRST_REPORT_SECONDS = 2.0
 _LONGEST_SILENCE = 30.0
 
@@ -87,22 +89,24 @@ def command(
         _refuse("--out or --scheduler", file=file, shortest=shortest, nodes=nodes, plies=plies)
     elif task_nodes:
         raise GygesError("--task-nodes needs --out or --scheduler")
+    refuse_to_overwrite(proof, load, file)
     loading = Loading(load, game_number, ply)
     if file is None:
-        positions = [loading.read_game(position, moves, rules).position]
+        games = [loading.read_game(position, moves, rules)]
     else:
         _refuse("--file", proof=proof)
-        positions = loading.read_positions(file, position, moves, rules)
-    for each in positions:
-        check_solvable(each)
+        games = [*map(Game, loading.read_positions(file, position, moves, rules))]
+    for game in games:
+        check_solvable(game.position)
     if proof is not None:
         _check_writable(proof)
     check_hash_size(hash_mb)
+    check_threads(threads or 1)
     api.load("rules", "proof")
 
     if in_tasks:
         api.load("replies")
-        campaign = Campaign(positions[0], hash_mb=hash_mb, task_nodes=task_nodes or TASK_NODES)
+        campaign = Campaign(games[0], hash_mb=hash_mb, task_nodes=task_nodes or TASK_NODES)
         try:
             campaign.run(
                 out,
@@ -117,32 +121,32 @@ def command(
                 console.note("Run the same command again to resume.")
             raise
         solution, found = campaign.outcome()
-        _print(positions[0], solution, as_json)
+        _print(games[0], solution, as_json)
         _save(found, proof, out and out / RESULT_FILE)
         return
 
     is_limited = time is not None or nodes is not None
     limit = Limit(time=time if is_limited else DEFAULT_SECONDS, nodes=nodes, mate=plies)
-    for each in positions:
-        solver = Solver(each, hash_mb=hash_mb, threads=threads or 1)
-        solution = _solve(solver, each, limit, shortest)
-        interrupted = solver.pool.is_stopped
-        _print(each, solution, as_json, one_line=file is not None)
+    for game in games:
+        root = game.position
+        solver = Solver(root, hash_mb=hash_mb, threads=threads or 1, on_progress=_reporter())
+        solution = _solve(solver, game, limit, shortest)
+        interrupted = solver.prover.is_stopped
+        _print(game, solution, as_json, one_line=file is not None)
         if proof is not None:
-            _save(None if solution.plies is None else solver.proof(each, solution.plies), proof)
+            _save(None if solution.plies is None else solver.proof(root, solution.plies), proof)
         if interrupted:
             raise KeyboardInterrupt
 
 
-def _solve(solver: Solver, position: Position, limit: Limit, shortest: bool) -> Solution:
+def _solve(solver: Solver, game: Game, limit: Limit, shortest: bool) -> Solution:
     """Ctrl-C is one more limit, so whatever is proven by then is kept."""
-    solver.pool.on_progress = _reporter()
-    with console.on_interrupt(lambda *_: solver.pool.stop()):
-        return solver.solve(position, limit, shortest=shortest)
+    with console.on_interrupt(lambda *_: solver.prover.stop()):
+        return solver.solve(game, limit, shortest=shortest)
 
 
 def _check_writable(path: Path) -> None:
-    """Before the search, which may take hours."""
+    """This is checked before the search, which may take hours."""
     if path.is_dir() or not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
         raise FileError(f"cannot write {path}: it is a folder, or has no folder that allows it")
 
@@ -177,8 +181,8 @@ def _save(proof: Proof | None, asked: Path | None, kept: Path | None = None) -> 
         console.note(f"Wrote a proof of {steps:,} step{'' if steps == 1 else 's'} to {path}")
 
 
-def _print(position: Position, solution: Solution, as_json: bool, one_line: bool = False) -> None:
-    line = " ".join(map(str, solution.pv))
+def _print(game: Game, solution: Solution, as_json: bool, one_line: bool = False) -> None:
+    position, line = game.position, " ".join(map(str, solution.pv))
     if as_json:
         fields = {
             "position": str(position),
@@ -196,7 +200,10 @@ def _print(position: Position, solution: Solution, as_json: bool, one_line: bool
         print(position, solution, solution.move or "", line, sep="\t", flush=True)
     else:
         print(position.diagram(), end="\n\n")
-        why = " (neither side can force a goal so soon)" if solution.exhausted else ""
+        why = ""
+        if solution.exhausted:
+            outcome = game.outcome()
+            why = f" (the game is over: {outcome})" if outcome else _NO_WIN
         print(f"Result: {solution}{why}")
         if solution.move:
             print(f"Move: {solution.move}\nLine: {line}")

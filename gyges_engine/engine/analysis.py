@@ -8,8 +8,6 @@ from gyges_engine.game import Move
 from gyges_engine.game.score import Bound, Line, Score
 from gyges_engine.kernel.api.scores import PROVEN, WIN
 
-__all__ = ["Analysis", "Line", "Score", "score_from_kernel"]
-
 
 def score_from_kernel(value: int) -> Score:
     if abs(value) < PROVEN:

@@ -15,34 +15,34 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-from gyges_engine.book.proven_openings import is_lost
 from gyges_engine.book.setup_book import shipped_book
-from gyges_engine.engine.analysis import Analysis, Score
-from gyges_engine.engine.deepening import Deepening, Task
+from gyges_engine.engine.analysis import Analysis
+from gyges_engine.engine.control import Control
+from gyges_engine.engine.driver import Driver
 from gyges_engine.engine.limit import Limit, check_range
-from gyges_engine.engine.memory import check_hash_size, no_room
-from gyges_engine.engine.proofs import Proofs
-from gyges_engine.engine.proving import Proving
-from gyges_engine.engine.search import Search, launch, stoppable
+from gyges_engine.engine.memory import check_hash_size, check_threads, no_room
+from gyges_engine.engine.search import Search, SteppedSearch, Steps
+from gyges_engine.engine.setups import varied_setups
 from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
+from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.engine.time_manager import TimeManager
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.legality import query
 from gyges_engine.game.move import split_moves
+from gyges_engine.game.score import Score
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.parameters import new_parameters
-from gyges_engine.limits import MAX_MULTIPV, MAX_THREADS
+from gyges_engine.limits import MAX_MULTIPV
 from gyges_engine.network import Weights, shipped_weights
-from gyges_engine.prover.standby import Standby
+from gyges_engine.prover.lazy import LazyProver
+from gyges_engine.prover.proofs import Proofs
+from gyges_engine.threads import needing_threads
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
 
 HAND_WRITTEN = "hand-written"
-
-_OFF_BOOK = 20
-"""The book has no tables for options. To vary its games, the engine searches so many of the 90."""
 
 _engines: WeakSet[Engine] = WeakSet()
 
@@ -107,7 +107,7 @@ class Engine:
         _engines.add(self)
 
     def _forget_proofs(self) -> None:
-        self._proofs, self._prover = Proofs(), Standby()
+        self._proofs, self._prover = Proofs(), LazyProver()
 
     def _make_locks(self) -> None:
         self._working = threading.Lock()
@@ -157,7 +157,7 @@ class Engine:
 
     @threads.setter
     def threads(self, count: int) -> None:
-        self._threads = check_range("threads", count, 1, MAX_THREADS)
+        self._threads = check_threads(count)
 
     @property
     def skill(self) -> int:
@@ -207,7 +207,7 @@ class Engine:
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
-        self._refuse_from_callback()
+        self._refuse_within_a_search()
         with self._working:
             self._working_thread = threading.get_ident()
             try:
@@ -215,9 +215,9 @@ class Engine:
             finally:
                 self._working_thread = None
 
-    def _refuse_from_callback(self) -> None:
+    def _refuse_within_a_search(self) -> None:
         if self._working_thread == threading.get_ident():
-            raise RuntimeError("on_depth runs inside the search, so it cannot use the same engine")
+            raise RuntimeError("the engine is busy with a search that this thread runs or steps")
 
     def _clear(self) -> None:
         if self._memory is not None and self._table_is_used:
@@ -228,8 +228,9 @@ class Engine:
     def _prepare(self) -> None:
         memory, threads = self._loaded(), self._threads
         del self._searchers[threads:]
-        while len(self._searchers) < threads:
-            self._searchers.append(api.search.Searcher(memory))
+        with needing_threads(threads):
+            missing = range(threads - len(self._searchers))
+            self._searchers += [api.search.Searcher(memory) for _ in missing]
 
     def _loaded(self) -> Memory:
         if self._memory is None:
@@ -297,67 +298,94 @@ class Engine:
         `on_done` is called exactly once, with an empty analysis if the search failed. In that
         case `on_error` is called first, with the exception that `Search.wait` will raise.
         """
-        self._refuse_from_callback()
-        game = position.copy() if isinstance(position, Game) else Game(position)
-        if isinstance(root_moves, str):  # Or it would be read a letter at a time.
-            root_moves = split_moves([root_moves])
-        allowed = None if root_moves is None else [*map(game.position.parse_move, root_moves)]
-        task = Task(
-            game=game,
-            limit=limit,
-            multipv=check_range("multipv", multipv, 1, MAX_MULTIPV),
-            root_moves=allowed,
-            on_depth=on_depth,
-            prove=(prove or limit.mate is not None) and not game.position.in_setup,
-        )
-        skill = self._skill if limit.mate is None else FULL_SKILL
-        run = partial(self._run, task, skill, self.own_book)
-        return launch(run, on_done, on_error, ponder=ponder)
+        spec = _spec(position, limit, multipv, root_moves, prove)
+        stepped = self._stepped(spec, Control(ponder=ponder, has_threads=True))
+        return Search(stepped, on_depth, on_done, on_error)
 
-    def _run(self, task: Task, skill: int, own_book: bool, search: Search) -> Analysis:
-        position = task.game.position
-        if position.winner or task.root_moves == []:
+    def steps(
+        self,
+        position: Position | Game,
+        limit: Limit,
+        *,
+        multipv: int = 1,
+        root_moves: Iterable[Move | str] | None = None,
+        prove: bool = False,
+        ponder: bool = False,
+    ) -> SteppedSearch:
+        """As `start`, for an event loop: the caller steps the search, and no thread is started.
+
+        Under a depth or a node limit alone, a step is a whole depth, and the result is that of
+        `analyse`. Otherwise a step takes some tens of milliseconds at most.
+        """
+        spec = _spec(position, limit, multipv, root_moves, prove)
+        return self._stepped(spec, Control(ponder=ponder, has_threads=False))
+
+    def _stepped(self, spec: SearchSpec, control: Control) -> SteppedSearch:
+        self._refuse_within_a_search()
+        skill = self._skill if spec.limit.mate is None else FULL_SKILL
+        return SteppedSearch(self._choose(spec, skill, self.own_book, control), control)
+
+    def _choose(self, spec: SearchSpec, skill: int, own_book: bool, control: Control) -> Steps:
+        """Take a move from the book, or else search at this skill."""
+        position = spec.game.position
+        if position.winner or spec.root_moves == []:
             return Analysis()
         with self._alone():
             self._prepare()
-            clock = TimeManager(task.limit, position.turn, self.move_overhead, self._parameters)
+            clock = TimeManager(spec.limit, position.turn, self.move_overhead, self._parameters)
             random = self._timed_random if clock.has_deadline else self._untimed_random
-            from_book = own_book and position.in_setup and _asks_for_a_move(task, clock)
-            if from_book and (line := shipped_book().choose(position, random)):
-                return Analysis((line,), time=clock.elapsed)
-            if position.in_setup and position.rules.two_rows:
-                task = replace(task, seed=random.getrandbits(32))
-            elif from_book and position.rules.options:
-                task = replace(task, root_moves=_some_setups(position, random))
-            if skill < self._table_skill:
-                self._clear()  # Or it would play from a stronger player's memory.
-            self._table_is_used, self._table_skill = True, skill
-            self._loaded().use_policy(skill == FULL_SKILL)  # The levels are rated without it.
+            if position.in_setup:
+                from_book = own_book and _asks_for_a_move(spec, clock)
+                if from_book and (line := shipped_book().choose(position, random)):
+                    return Analysis((line,), time=clock.elapsed)
+                spec = varied_setups(spec, random, from_book=from_book)
+            self._use_table_at(skill)
             if skill == FULL_SKILL:
-                return self._deepen(search, clock, self._searchers, task)
-            task = replace(task, prove=False)
-            on_one_thread = partial(self._deepen, search, clock, self._searchers[:1])
-            return play(LEVELS[skill], task, on_one_thread, self.weights.network, random)
+                return (yield from self._drive(control, clock, self._searchers, spec))
+            on_one_thread = partial(self._drive, control, clock, self._searchers[:1])
+            spec = replace(spec, prove=False)
+            return (
+                yield from play(LEVELS[skill], spec, on_one_thread, self.weights.network, random)
+            )
 
-    def _deepen(
-        self, search: Search, clock: TimeManager, searchers: list[Searcher], task: Task
-    ) -> Analysis:
-        parts = task, self._loaded(), searchers, clock, self._proofs
-        if task.prove:
-            self._prover.begin(task.game.rules, self._hash_mb, len(searchers))
-        deepening = Proving(*parts, self._prover) if task.prove else Deepening(*parts)
-        with stoppable(search, clock, deepening.halt):
-            return deepening.run()
+    def _use_table_at(self, skill: int) -> None:
+        if skill < self._table_skill:
+            self._clear()  # Or the level would play from a stronger player's memory.
+        self._table_is_used, self._table_skill = True, skill
+        self._loaded().use_policy(skill == FULL_SKILL)  # The levels are rated without it.
+
+    def _drive(
+        self, control: Control, clock: TimeManager, searchers: list[Searcher], spec: SearchSpec
+    ) -> Steps:
+        settings = spec.game.rules, self.weights, self._hash_mb, len(searchers)
+        self._prover.begin(*settings, in_background=control.has_threads)
+        memories = self._loaded(), searchers, self._proofs, self._prover
+        driver = Driver(spec, clock, *memories, has_threads=control.has_threads)
+        with control.attached(clock, driver.halt):
+            return (yield from driver.run())
 
 
-def _some_setups(position: Position, random: Random) -> list[Move]:
-    moves = position.legal_moves()
-    playable = [move for move in moves if not is_lost(position, move.setup or ())] or moves
-    return random.sample(playable, min(len(playable), _OFF_BOOK))
+def _spec(
+    position: Position | Game,
+    limit: Limit,
+    multipv: int,
+    root_moves: Iterable[Move | str] | None,
+    prove: bool,
+) -> SearchSpec:
+    game = position.copy() if isinstance(position, Game) else Game(position)
+    if isinstance(root_moves, str):  # Or it would be read a letter at a time.
+        root_moves = split_moves([root_moves])
+    return SearchSpec(
+        game=game,
+        limit=limit,
+        multipv=check_range("multipv", multipv, 1, MAX_MULTIPV),
+        root_moves=None if root_moves is None else [*map(game.position.parse_move, root_moves)],
+        prove=(prove or limit.mate is not None) and not game.position.in_setup,
+    )
 
 
-def _asks_for_a_move(task: Task, clock: TimeManager) -> bool:
+def _asks_for_a_move(spec: SearchSpec, clock: TimeManager) -> bool:
     """Whoever wants several lines, certain moves, a proof or an endless search is analysing."""
-    limit = task.limit
+    limit = spec.limit
     has_an_end = clock.has_deadline or bool(limit.depth or limit.nodes)
-    return has_an_end and task.multipv == 1 and task.root_moves is None and limit.mate is None
+    return has_an_end and spec.multipv == 1 and spec.root_moves is None and limit.mate is None

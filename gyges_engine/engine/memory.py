@@ -1,11 +1,14 @@
-"""Refusing a table that the machine cannot hold, before the system ends the process for it."""
+"""Refusing a table or threads that do not fit, before the system ends the process for them."""
 
 from gyges_engine.engine.limit import check_range
 from gyges_engine.errors import LimitError
 from gyges_engine.kernel import api
-from gyges_engine.limits import MAX_HASH_MB
+from gyges_engine.limits import MAX_HASH_MB, MAX_THREADS
+from gyges_engine.threads import too_many_threads
 
 _SURELY_FITS_MB = 64
+_THREAD_MB = 24
+"""Address space for one thread: its stack, its move-list cache and its workspace."""
 _BESIDES_MB = 512
 """Address space for what may follow the table: LLVM, and the threads' stacks and heaps."""
 
@@ -24,6 +27,15 @@ def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
         if not api.can_allocate(megabytes + _BESIDES_MB):
             raise no_room(megabytes)
     return megabytes
+
+
+def check_threads(count: int) -> int:
+    """Return the count, or raise LimitError."""
+    count = check_range("threads", count, 1, MAX_THREADS)
+    megabytes = count * _THREAD_MB
+    if megabytes > _SURELY_FITS_MB and not api.can_allocate(megabytes + _BESIDES_MB):
+        raise too_many_threads(count)
+    return count
 
 
 def no_room(megabytes: int) -> LimitError:

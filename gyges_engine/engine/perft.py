@@ -9,13 +9,14 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import check_range
-from gyges_engine.engine.memory import check_hash_size
+from gyges_engine.engine.memory import check_hash_size, check_threads
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
 from gyges_engine.game.setups import legal_setups
 from gyges_engine.kernel import api
-from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
+from gyges_engine.limits import MAX_DEPTH
+from gyges_engine.threads import needing_threads
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.perft import Counter as KernelCounter
@@ -57,7 +58,7 @@ def divide(
 ) -> dict[Move, int]:
     """As `perft`, by first move."""
     check_range("depth", depth, 0, MAX_DEPTH)
-    check_range("threads", threads, 1, MAX_THREADS)
+    check_threads(threads)
     check_hash_size(hash_mb, least=0)
     moves = position.legal_moves() if depth else []
     if depth <= 1:
@@ -75,7 +76,8 @@ def divide(
 
     with ThreadPoolExecutor(threads) as pool:
         try:
-            workers = [pool.submit(work) for _ in range(threads)]
+            with needing_threads(threads):
+                workers = [pool.submit(work) for _ in range(threads)]
             while wait(workers, _POLL_SECONDS).not_done:
                 if stop is not None and stop.is_set():
                     raise PerftStopped

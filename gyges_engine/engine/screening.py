@@ -6,7 +6,7 @@ in stages, each longer than the last. The order of the layouts is random, which 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, takewhile
 from math import ceil
 from random import Random
@@ -19,7 +19,7 @@ from gyges_engine.game.setups import HOME_ROW, placed
 from gyges_engine.kernel import api
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.api.search import Memory
+    from gyges_engine.kernel.api.network import Network
 
 Layout = tuple[int, ...]
 """Six of the twelve squares of two rows."""
@@ -49,7 +49,7 @@ SPARRING_REPLIES = 3
 TRIES = 8
 """A layout of North's is given up after so many careless orders."""
 NOISE = 60
-"""The deviation of a random term in a layout's looks, in cp: about the evaluation's own error."""
+"""The deviation of a random term in a layout's value, in cp: about the evaluation's own error."""
 
 _LAYOUTS = tuple(combinations(range(2 * WIDTH), WIDTH))
 _FIRST_SQUARE = {Side.SOUTH: 0, Side.NORTH: SQUARES - 2 * WIDTH}
@@ -59,10 +59,16 @@ _COLUMNS = tuple(map(bytes, zip(*SETUPS, strict=True)))
 
 
 class Screening:
-    """The same seed gives the same set-ups, as the digits that are printed. North's are safe."""
+    """It gives set-ups as their printed digits, the same ones for the same seed.
 
-    def __init__(self, position: Position, memory: Memory, seed: int) -> None:
-        self._position, self._memory, self._chance = position, memory, Random(seed)
+    None of North's leaves South a goal move.
+    """
+
+    def __init__(
+        self, position: Position, network: Network, seed: int, is_stopped: Callable[[], bool]
+    ) -> None:
+        self._position, self._network, self._chance = position, network, Random(seed)
+        self._is_stopped = is_stopped
         home_row = HOME_ROW[position.turn]
         layouts = [layout for layout in _LAYOUTS if layout != home_row]
         self._chance.shuffle(layouts)
@@ -88,7 +94,7 @@ class Screening:
             if count >= stage.layouts and len(found) >= wanted:
                 break
         home_row = [found[0][1]] if first else []  # It is never lost at once.
-        found.sort(key=lambda looks: -self._chance.gauss(looks[0], NOISE))
+        found.sort(key=lambda values: -self._chance.gauss(values[0], NOISE))
         return home_row + [setup for _, setup in found[:wanted]]
 
     def replies(self, stage: Stage, souths: Sequence[bytes]) -> list[bytes]:
@@ -127,7 +133,7 @@ class Screening:
         """The first stage is always finished, for there must be a move."""
         if stage is STAGES[0]:
             return layouts
-        return takewhile(lambda _: not self._memory.is_stopped, layouts)
+        return takewhile(lambda _: not self._is_stopped(), layouts)
 
     def _screen(
         self, side: Side, layouts: Iterable[Layout], opponents: Sequence[bytes], each: int
@@ -137,17 +143,17 @@ class Screening:
         blank = b"".join(cells * _ORDERS for cells in opponents)
         for layout in layouts:
             boards = _filled(blank, side, layout)
-            scores = api.search.evaluate(self._memory.network, boards, False, rules)
-            looks = scores.tolist() if side is Side.SOUTH else [-score for score in scores]
+            scores = api.search.evaluate(self._network, boards, False, rules)
+            values = scores.tolist() if side is Side.SOUTH else [-score for score in scores]
             if len(opponents) > 1:
-                rows = (looks[at : at + _ORDERS] for at in range(0, len(looks), _ORDERS))
-                looks = [*map(min, *rows)]
-            best_first = sorted(range(_ORDERS), key=looks.__getitem__, reverse=True)
+                rows = (values[at : at + _ORDERS] for at in range(0, len(values), _ORDERS))
+                values = [*map(min, *rows)]
+            best_first = sorted(range(_ORDERS), key=values.__getitem__, reverse=True)
             if side is self._position.turn and layout == HOME_ROW[side]:
                 playable = (at for at in best_first if not is_lost(self._position, SETUPS[at]))
                 best_first = [*playable] or best_first
             ranked = (
-                (looks[order], boards[order * SQUARES : (order + 1) * SQUARES])
+                (values[order], boards[order * SQUARES : (order + 1) * SQUARES])
                 for order in best_first[: each * TRIES]
             )
             safe = (

@@ -2,37 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from random import Random
 from typing import TYPE_CHECKING
 
-from gyges_engine.book.proven_openings import ProvenOpening, proven_pairs, refutation
-from gyges_engine.engine.root import Variation
+from gyges_engine.book.proven_openings import ProvenOpening, is_lost, proven_pairs, refutation
+from gyges_engine.engine.root import Iteration, Variation, best_first
 from gyges_engine.engine.screening import STAGES, Screening, is_risky
-from gyges_engine.game import Move, Position, Side
+from gyges_engine.engine.spec import SearchSpec
+from gyges_engine.engine.steps import Pausing, PausingSearcher
+from gyges_engine.game import Move, Side
 from gyges_engine.game.board import SETUPS, SQUARES
 from gyges_engine.game.setups import setup_on
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.scores import INFINITY, MAX_EVALUATION, PROVEN, WIN
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.api.search import Memory, Searcher
+    from gyges_engine.kernel.api.network import Network
 
 _HALF = SQUARES // 2
+_OFF_BOOK = 20
+"""In place of a book move, the engine searches so many random set-ups of the 90."""
 _LINES_VETTED = 3
-"""A lower skill chooses among so many."""
+"""So many of South's best set-ups are vetted, since a lower skill chooses among as many."""
 
 
 class _Stopped(Exception):
     pass
 
 
-def setup_root(
-    position: Position, memory: Memory, multipv: int, allowed: Sequence[Move] | None, seed: int
-) -> SetupRoot:
-    """`seed` decides which set-ups on two rows are looked at first."""
+def varied_setups(spec: SearchSpec, random: Random, *, from_book: bool) -> SearchSpec:
+    """Make the choice of a set-up vary under options, for which the book has no tables."""
+    position = spec.game.position
     if position.rules.two_rows:
-        return TwoRowRoot(position, memory, multipv, allowed, seed)
-    root, every = SetupRoot(position, memory, multipv, allowed), [*map(bytes, SETUPS)]
+        return replace(spec, seed=random.getrandbits(32))
+    if not (from_book and position.rules.options):
+        return spec
+    moves = position.legal_moves()
+    playable = [move for move in moves if not is_lost(position, move.setup or ())] or moves
+    return replace(spec, root_moves=random.sample(playable, min(len(playable), _OFF_BOOK)))
+
+
+def setup_root(spec: SearchSpec, network: Network, is_stopped: Callable[[], bool]) -> SetupRoot:
+    position, allowed = spec.game.position, spec.root_moves
+    if position.rules.two_rows:
+        return TwoRowRoot(spec, network, is_stopped)
+    root, every = SetupRoot(spec, network), [*map(bytes, SETUPS)]
     if position.turn is Side.SOUTH:
         root.add(souths=every if allowed is None else (), norths=every)
     elif allowed is None:
@@ -47,17 +63,18 @@ class SetupRoot:
     proven is never searched, so even depth 1 avoids a set-up that is known to lose.
     """
 
-    def __init__(
-        self, position: Position, memory: Memory, multipv: int, allowed: Sequence[Move] | None
-    ) -> None:
-        self._network, self._rules, self._multipv = memory.network, position.rules.flags, multipv
+    is_settled = False
+
+    def __init__(self, spec: SearchSpec, network: Network) -> None:
+        position = spec.game.position
+        self._network, self._rules, self._multipv = network, position.rules.flags, spec.multipv
         self._as_south = position.turn is Side.SOUTH
         self._game_rules, self._proven = position.rules, proven_pairs(position.rules)
         self._souths: list[bytes] = []
         self._norths: list[bytes] = []
         self._values: list[list[int]] = []
         """South's latest score for each pair, exact or a bound. It orders the next iteration."""
-        mine = [bytes(move.setup or ()) for move in allowed or ()]
+        mine = [bytes(move.setup or ()) for move in spec.root_moves or ()]
         if self._as_south:
             self.add(souths=mine)
         else:
@@ -79,8 +96,8 @@ class SetupRoot:
                 values += api.search.evaluate(self._network, boards, False, self._rules)
 
     def iterate(
-        self, searcher: Searcher, depth: int, previous: Sequence[Variation]
-    ) -> tuple[list[Variation], bool]:
+        self, searcher: PausingSearcher, depth: int, previous: Sequence[Variation]
+    ) -> Iteration:
         if self._as_south:
             order = sorted(range(len(self._souths)), key=lambda south: -min(self._values[south]))
         else:
@@ -89,21 +106,23 @@ class SetupRoot:
         try:
             for choice in order:
                 alpha = found[-1].value if len(found) == self._multipv else -INFINITY
-                variation = self._try(searcher, depth, choice, alpha)
+                variation = yield from self._try(searcher, depth, choice, alpha)
                 if variation.value > alpha:
-                    found = sorted([*found, variation], key=lambda v: -v.value)[: self._multipv]
+                    found = best_first([*found, variation], self._multipv)
         except _Stopped:
             return list(previous), False
         return found, True
 
-    def _try(self, searcher: Searcher, depth: int, choice: int, alpha: int) -> Variation:
+    def _try(
+        self, searcher: PausingSearcher, depth: int, choice: int, alpha: int
+    ) -> Pausing[Variation]:
         """The worth of one of the mover's set-ups, if it is above alpha."""
         if not self._as_south:
-            value, moves = self._pair(searcher, depth, 0, choice, -INFINITY, -alpha)
+            value, moves = yield from self._pair(searcher, depth, 0, choice, -INFINITY, -alpha)
             return Variation(_further(-value, 1), (_move(self._norths[choice]), *moves))
         worst = Variation(INFINITY, ())
         for north in sorted(range(len(self._norths)), key=self._values[choice].__getitem__):
-            value, moves = self._pair(searcher, depth, choice, north, alpha, worst.value)
+            value, moves = yield from self._pair(searcher, depth, choice, north, alpha, worst.value)
             if value < worst.value:
                 worst = Variation(value, (_move(self._norths[north]), *moves))
             if value <= alpha:
@@ -111,8 +130,8 @@ class SetupRoot:
         return Variation(_further(worst.value, 2), (_move(self._souths[choice]), *worst.moves))
 
     def _pair(
-        self, searcher: Searcher, depth: int, south: int, north: int, alpha: int, beta: int
-    ) -> Variation:
+        self, searcher: PausingSearcher, depth: int, south: int, north: int, alpha: int, beta: int
+    ) -> Pausing[Variation]:
         if proof := self._proven.get((tuple(self._souths[south]), tuple(self._norths[north]))):
             variation = _variation(proof)
             self._values[south][north] = variation.value
@@ -120,7 +139,7 @@ class SetupRoot:
         if depth == 1:
             return Variation(self._values[south][north], ())
         cells = self._cells(south, north)
-        value, pv, finished = searcher.search(cells, False, depth - 1, alpha, beta)
+        value, pv, finished = yield from searcher.search(cells, False, depth - 1, alpha, beta)
         if not finished:
             raise _Stopped
         self._values[south][north] = value
@@ -133,31 +152,24 @@ class SetupRoot:
 class TwoRowRoot(SetupRoot):
     """The pairs of both sides' candidates, which grow in number with each of the first depths."""
 
-    def __init__(
-        self,
-        position: Position,
-        memory: Memory,
-        multipv: int,
-        allowed: Sequence[Move] | None,
-        seed: int,
-    ) -> None:
-        super().__init__(position, memory, multipv, allowed)
-        self._screening, self._is_free = Screening(position, memory, seed), allowed is None
-        self._memory, self._stages = memory, 0
+    def __init__(self, spec: SearchSpec, network: Network, is_stopped: Callable[[], bool]) -> None:
+        super().__init__(spec, network)
+        self._screening = Screening(spec.game.position, network, spec.seed, is_stopped)
+        self._is_free, self._is_stopped, self._stages = spec.root_moves is None, is_stopped, 0
         self._vetted: set[bytes] = set()
 
     def iterate(
-        self, searcher: Searcher, depth: int, previous: Sequence[Variation]
-    ) -> tuple[list[Variation], bool]:
+        self, searcher: PausingSearcher, depth: int, previous: Sequence[Variation]
+    ) -> Iteration:
         while self._stages < min(depth, len(STAGES)):
             self._widen()
-        found, finished = super().iterate(searcher, depth, previous)
+        found, finished = yield from super().iterate(searcher, depth, previous)
         try:
             while finished and depth > 1 and (south := self._unvetted(found)):
                 self._vetted.add(south)
-                if refutation := self._refutation(searcher, south):
+                if refutation := (yield from self._refutation(searcher, south)):
                     self.add(norths=[refutation])
-                    found, finished = super().iterate(searcher, depth, previous)
+                    found, finished = yield from super().iterate(searcher, depth, previous)
         except _Stopped:
             return list(previous), False
         # A result that needs every set-up of the loser's is not proven by a few candidates.
@@ -168,24 +180,24 @@ class TwoRowRoot(SetupRoot):
         return found, finished
 
     def _unvetted(self, found: Sequence[Variation]) -> bytes | None:
-        """A risky set-up of South's that may be played, and has not met each of North's threats."""
+        """A leading set-up of South's that is risky, and is not yet tried against every threat."""
         leading = found[:_LINES_VETTED] if self._as_south else ()
         souths = (bytes(moves[0].setup or ()) for _, moves in leading)
         return next(
             (south for south in souths if is_risky(south) and south not in self._vetted), None
         )
 
-    def _refutation(self, searcher: Searcher, south: bytes) -> bytes | None:
+    def _refutation(self, searcher: PausingSearcher, south: bytes) -> Pausing[bytes | None]:
         """A reply that leaves South no defence. The evaluation does not see all of those."""
         for north in self._screening.threats(south):
-            value, _, finished = searcher.search(
+            value, _, finished = yield from searcher.search(
                 _board(south, north), False, 1, -PROVEN, 1 - PROVEN
             )
             if not finished:
                 raise _Stopped
             if value <= -PROVEN:
                 return north
-        if self._memory.is_stopped:
+        if self._is_stopped():
             raise _Stopped
         return None
 
@@ -200,13 +212,13 @@ class TwoRowRoot(SetupRoot):
             self.add(norths=mine)
 
     def _pair(
-        self, searcher: Searcher, depth: int, south: int, north: int, alpha: int, beta: int
-    ) -> Variation:
-        """Neither the evaluation nor the search expects a board that is won at once."""
+        self, searcher: PausingSearcher, depth: int, south: int, north: int, alpha: int, beta: int
+    ) -> Pausing[Variation]:
+        """South may have a goal move at once, which the evaluation and the search rule out."""
         if api.rules.can_win(self._cells(south, north), False, self._rules):
             self._values[south][north] = WIN - 1
             return Variation(WIN - 1, ())
-        return super()._pair(searcher, depth, south, north, alpha, beta)
+        return (yield from super()._pair(searcher, depth, south, north, alpha, beta))
 
 
 def _board(south: bytes, north: bytes) -> bytes:

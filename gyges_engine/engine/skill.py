@@ -8,20 +8,23 @@ few nodes. All of them misjudge a little, the lower the more.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from gyges_engine.engine.analysis import Analysis, Line, Score
-from gyges_engine.engine.deepening import Task
-from gyges_engine.engine.root import seen_twice
+from gyges_engine.engine.analysis import Analysis
+from gyges_engine.engine.search import Steps
+from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.game import Move, Position
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import advance
+from gyges_engine.game.score import Line, Score
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.scores import DRAW, WIN
+from gyges_engine.prover.proofs import seen_twice
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.network import Network
@@ -31,7 +34,7 @@ FULL_SKILL = 20
 CANDIDATES = 3
 """How many moves a level that searches chooses among."""
 TEMPTATIONS = 20
-"""How many careless moves a level that glances considers at most. Tracing routes takes time."""
+"""How many careless moves a level without a search considers at most. Tracing routes takes time."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Level:
     attention: float = 1.0
     """The chance of following a route through one more bounce. The first is always seen."""
     nodes: int = 0
-    """0 is a glance: each move's evaluation, and no search."""
+    """With 0, the level evaluates each move and does not search."""
 
 
 LEVELS = (
@@ -71,30 +74,31 @@ LEVELS = (
 
 def play(
     level: Level,
-    task: Task,
-    search: Callable[[Task], Analysis],
+    spec: SearchSpec,
+    search: Callable[[SearchSpec], Steps],
     network: Network,
     random: Random,
-) -> Analysis:
+) -> Steps:
     """The lines in the order that this level prefers. Their scores are free of its noise."""
-    if not level.nodes and not task.game.position.in_setup:
-        began, glance = perf_counter(), _Glance(level, task, network, random)
-        if lines := tuple(islice(glance.lines(), task.multipv)):
+    if not level.nodes and not spec.game.position.in_setup:
+        began, look = perf_counter(), _OnePly(level, spec, network, random)
+        if lines := tuple(islice(look.lines(), spec.multipv)):
             time = perf_counter() - began
-            analysis = Analysis(lines, depth=1, seldepth=1, nodes=glance.nodes, time=time)
-            if task.on_depth is not None:
-                task.on_depth(analysis)
-            return analysis
+            result = Analysis(lines, depth=1, seldepth=1, nodes=look.nodes, time=time)
+            yield result
+            return result
 
-    def report(analysis: Analysis) -> None:
-        if task.on_depth is not None:
-            task.on_depth(replace(analysis, lines=analysis.lines[: task.multipv]))
-
-    nodes = max(min(level.nodes, task.limit.nodes or level.nodes), 1)
-    limit, multipv = replace(task.limit, nodes=nodes), max(task.multipv, CANDIDATES)
-    analysis = search(replace(task, limit=limit, multipv=multipv, on_depth=report))
+    nodes = max(min(level.nodes, spec.limit.nodes or level.nodes), 1)
+    limit, multipv = replace(spec.limit, nodes=nodes), max(spec.multipv, CANDIDATES)
+    with closing(search(replace(spec, limit=limit, multipv=multipv))) as steps:
+        try:
+            while True:
+                step = next(steps)
+                yield step and replace(step, lines=step.lines[: spec.multipv])
+        except StopIteration as end:
+            analysis: Analysis = end.value
     preferred = _by_appeal(analysis.lines, level, random)
-    return replace(analysis, lines=tuple(preferred[: task.multipv]))
+    return replace(analysis, lines=tuple(preferred[: spec.multipv]))
 
 
 def _by_appeal(lines: Sequence[Line], level: Level, random: Random) -> list[Line]:
@@ -108,12 +112,12 @@ def _by_appeal(lines: Sequence[Line], level: Level, random: Random) -> list[Line
     return sorted(lines, key=appeal, reverse=True)
 
 
-class _Glance:
+class _OnePly:
     """One look at a position in play, by a player who follows only so many bounces."""
 
-    def __init__(self, level: Level, task: Task, network: Network, random: Random) -> None:
-        self._level, self._task, self._network, self._random = level, task, network, random
-        self._position = task.game.position
+    def __init__(self, level: Level, spec: SearchSpec, network: Network, random: Random) -> None:
+        self._level, self._spec, self._network, self._random = level, spec, network, random
+        self._position = spec.game.position
         self._noticed: dict[tuple[int, int], bool] = {}
         self._sight = 1
         """The most bounces that are followed on this turn."""
@@ -125,7 +129,7 @@ class _Glance:
 
     def lines(self) -> Iterator[Line]:
         """The moves that seem playable, best first. With none, the player has to look harder."""
-        position, allowed = self._position, self._task.root_moves
+        position, allowed = self._position, self._spec.root_moves
         moves = position.legal_moves() if allowed is None else allowed
         safe = set(position.safe_moves())
         sound = self._judged([move for move in moves if move in safe])
@@ -155,7 +159,7 @@ class _Glance:
         _, north, rules = query(self._position)
         boards = [advance(self._position, move).cells for move in moves]
         scores = api.search.evaluate(self._network, b"".join(boards), not north, rules)
-        drawn = seen_twice(self._task.game)
+        drawn = seen_twice(self._spec.game)
         self.nodes = len(moves)
         lines = []
         for move, cells, theirs in zip(moves, boards, scores, strict=True):

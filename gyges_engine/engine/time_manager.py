@@ -19,7 +19,8 @@ class TimeManager:
         self._parameters = given = parameters or new_parameters()
         self._began = perf_counter()
         self._charged_from = math.inf
-        self._longest = math.inf if limit.time is None else max(limit.time, 0)
+        self.longest = math.inf if limit.time is None else max(limit.time, 0)
+        """The seconds after which the search is stopped."""
         self._share = math.inf
         left, increment = (
             (limit.south_clock, limit.south_inc)
@@ -31,8 +32,8 @@ class TimeManager:
             moves = min(limit.moves_to_go or given.horizon, given.horizon)
             gained = max((increment or 0) - overhead, 0)
             self._share = left / moves + given.increment_share / 100 * gained
-            self._longest = min(
-                self._longest,
+            self.longest = min(
+                self.longest,
                 given.longest_move / 100 * self._share,
                 given.most_of_the_clock / 100 * left,
             )
@@ -46,12 +47,12 @@ class TimeManager:
 
     @property
     def has_deadline(self) -> bool:
-        return self._longest < math.inf
+        return self.longest < math.inf
 
     @property
     def remaining(self) -> float:
         """Seconds until the search must be stopped."""
-        return self._charged_from + self._longest - perf_counter()
+        return self._charged_from + self.longest - perf_counter()
 
     @property
     def can_save_time(self) -> bool:

@@ -23,7 +23,7 @@ class DrawModel(NamedTuple):
 
 
 FITTED = DrawModel(level=0.51, halving_cp=16)
-"""By `tools/calibration.py --wdl`, to the self-play that docs/strength.md describes."""
+"""By `tools/calibration.py --wdl`, to the self-play that docs/figures.md describes."""
 
 
 def wdl(score: Score) -> tuple[int, int, int]:

@@ -1,1 +1,1 @@
-"""The prover as Python drives it, for analysis and for the solver."""
+"""Proving forced wins by proof-number search, for analysis and for the solver alike."""

@@ -9,18 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
+from gyges_engine.engine.limit import Limit
 from gyges_engine.errors import GygesError
-from gyges_engine.game import Move, Position
-from gyges_engine.game.board import canonical
-from gyges_engine.game.position import advance
+from gyges_engine.game import Game, Move, Position
+from gyges_engine.game.score import ALWAYS_SHORTEST
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, open_pool
+from gyges_engine.prover.extraction import Extraction
+from gyges_engine.prover.lines import LineFinder
 from gyges_engine.prover.progress import Progress
-from gyges_engine.prover.prover import handicap
+from gyges_engine.prover.proofs import Proofs, seen_twice
+from gyges_engine.prover.prover import weight
 from gyges_engine.solver import verifier
-from gyges_engine.solver.lines import last_moves, needs_no_search, proof_of, safe_children
 from gyges_engine.solver.proof_file import Proof, Step
 from gyges_engine.solver.proof_tree import Node, ProofTree
 from gyges_engine.solver.solution import Solution
+from gyges_engine.solver.solver import Solver, needs_no_search
 from gyges_engine.solver.tasks import Task, TaskWorker
 
 LOG = LogFormat("solving.jsonl", "gyges-solving", 1)
@@ -34,17 +37,21 @@ _LEAST_SECONDS = 0.001
 
 
 class Campaign:
-    """Two trees, one for a win and one for a loss. It is the iterator of their tasks."""
+    """Two trees, one for a win and one for a loss. It is the iterator of their tasks.
 
-    def __init__(self, position: Position, *, hash_mb: int, task_nodes: int = TASK_NODES) -> None:
-        self._position, self._hash_mb, self._task_nodes = position, hash_mb, task_nodes
+    The tasks and the log are about the position alone. The game's history counts in `outcome`.
+    """
+
+    def __init__(self, game: Game, *, hash_mb: int, task_nodes: int = TASK_NODES) -> None:
+        self._game, self._hash_mb, self._task_nodes = game, hash_mb, task_nodes
+        self._position = position = game.position
         self._trees = {"win": ProofTree(position, True), "loss": ProofTree(position, False)}
         self._spent = dict.fromkeys(self._trees, 0)
         self._tasks = self._proven = self._under_way = 0
         self._is_local, self._threads = True, 1
         self._pauses: dict[tuple[str, tuple[str, ...]], JsonObject] = {}
         self._began = perf_counter()
-        self._seconds: float | None = None
+        self._seconds = math.inf
 
     def run(
         self,
@@ -61,7 +68,8 @@ class Campaign:
         On this machine, `concurrency` threads share one table and one task at a time. As many
         processes, each with a table of its own, would repeat most of each other's work.
         """
-        self._seconds, self._is_local = seconds, scheduler is None
+        self._seconds = math.inf if seconds is None else seconds
+        self._is_local = scheduler is None
         if self._is_local:
             self._threads, concurrency = concurrency or 1, 1
         with ExitStack() as stack:
@@ -81,8 +89,7 @@ class Campaign:
                 if (record := self._receive(answer)) is not None and journal is not None:
                     journal.append(record)
                 on_progress(progress := self._progress())
-                is_late = seconds is not None and progress.time >= seconds
-                if self._is_over() or (is_late and record is not None):
+                if self._is_over() or (progress.time >= self._seconds and record is not None):
                     return
 
     def _receive(self, answer: JsonObject) -> JsonObject | None:
@@ -133,7 +140,7 @@ class Campaign:
         odds = {result: root.proof_number / root.disproof_number for result, root in roots.items()}
 
         def turn(result: str) -> float:
-            return self._spent[result] * handicap(odds[result], min(odds.values()))
+            return self._spent[result] * weight(odds[result], min(odds.values()))
 
         for result in sorted(odds, key=turn):
             if not self._is_over() and (leaf := self._trees[result].take_leaf()):
@@ -142,9 +149,9 @@ class Campaign:
         raise StopIteration
 
     def _task_for(self, result: str, leaf: Node) -> Task:
-        """A pause pays only if the next task for that leaf has the same table."""
+        """Only a local task may pause, since the next one for its leaf needs the same table."""
         nodes = max(self._task_nodes, self._spent[result] // (_SHARE_UNDER_WAY * self._under_way))
-        left = math.inf if self._seconds is None else self._seconds - (perf_counter() - self._began)
+        left = self._seconds - (perf_counter() - self._began)
         unlogged = sum(pause["nodes"] for pause in self._pauses.values())
         least = self._task_nodes // _LOCAL_SLICES if self._is_local else nodes // _CLUSTER_SLICES
         return Task(
@@ -156,7 +163,7 @@ class Campaign:
             may_pause=self._is_local and unlogged < nodes and left > 0,
             least_nodes=max(least, 1),
             nodes=nodes,
-            seconds=None if self._seconds is None else max(left, _LEAST_SECONDS),
+            seconds=max(left, _LEAST_SECONDS),
             hash_mb=self._hash_mb,
             threads=self._threads,
         )
@@ -166,7 +173,7 @@ class Campaign:
         return (
             any(root.plies for root in roots)
             or all(root.is_settled for root in roots)
-            or needs_no_search(self._position) is not None
+            or needs_no_search(self._game) is not None
         )
 
     def _progress(self) -> Progress:
@@ -176,19 +183,42 @@ class Campaign:
         return Progress(sum(self._spent.values()), perf_counter() - self._began, doing)
 
     def outcome(self) -> tuple[Solution, Proof | None]:
-        """The nodes are those of all runs. A proof is checked, since it comes from a file."""
-        progress = self._progress()
+        """The solution, with the nodes of all runs, and its proof."""
         exhausted = all(tree.root.is_settled for tree in self._trees.values())
-        solution, proof = needs_no_search(self._position) or Solution(exhausted=exhausted), None
-        if solution.plies is not None:
+        solution = needs_no_search(self._game)
+        proof = None
+        if solution and solution.plies is not None:
             proof = Proof(self._position, solution.plies, [])
         for tree in self._trees.values():
-            if tree.root.plies:
-                proof = _gather(tree)
-                solution = Solution(
-                    plies=proof.plies, pv=_main_line(proof), shortest=proof.plies <= 3
-                )
-        return replace(solution, nodes=progress.nodes, time=progress.time), proof
+            if tree.root.plies and not solution:
+                solution, proof = self._extracted(tree) or self._solved_round_repetitions()
+        solution, progress = solution or Solution(exhausted=exhausted), self._progress()
+        return replace(solution, nodes=solution.nodes + progress.nodes, time=progress.time), proof
+
+    def _extracted(self, tree: ProofTree) -> tuple[Solution, Proof] | None:
+        """None if a repetition spoils the proof. It is verified, since it comes from a file."""
+
+        def winning_moves(attack: Position, plies: int) -> list[tuple[Move, int]]:
+            step = tree.step_for(attack)
+            if step is None or step.plies > plies or step.plies % 2 == 0:
+                raise GygesError(f"the log is damaged: its sub-proofs do not cover {attack}")
+            return [(attack.parse_move(step.move_on(attack.cells)), step.plies)]
+
+        root, proofs = self._position, Proofs()
+        proofs.begin(root, seen_twice(self._game))
+        if not Extraction(proofs, winning_moves).extract(root, tree.root.plies):
+            return None
+        plies, moves = LineFinder(proofs.lookup, proofs.add).line(root, tree.root.plies)
+        proof = Proof.of_attacks(root, plies, proofs.attacks())
+        verifier.check(proof, "the log's proof")
+        return Solution(plies=plies, pv=moves, shortest=plies <= ALWAYS_SHORTEST), proof
+
+    def _solved_round_repetitions(self) -> tuple[Solution, Proof | None]:
+        """The detours are searched on this machine, in the time that is left."""
+        solver = Solver(self._position, hash_mb=self._hash_mb, threads=self._threads)
+        left = self._seconds - (perf_counter() - self._began)
+        solution = solver.solve(self._game, Limit(time=left if left < math.inf else None))
+        return solution, solver.proof(self._position, solution.plies) if solution.plies else None
 
 
 def _damage(error: Exception) -> str:
@@ -198,30 +228,3 @@ def _damage(error: Exception) -> str:
     if isinstance(error, KeyError):
         return f"it is damaged: the field {error} is missing"
     return "it is damaged: a field has the wrong kind of value"
-
-
-def _gather(tree: ProofTree) -> Proof:
-    def step_for(attack: Position, plies: int) -> Step:
-        step = tree.step_for(attack)
-        if step is None or step.plies > plies:
-            raise GygesError(f"the log is damaged: its sub-proofs do not cover {attack}")
-        return step
-
-    proof = proof_of(tree.root.position, tree.root.plies, step_for)
-    verifier.check(proof, "the log's proof")
-    return proof
-
-
-def _main_line(proof: Proof) -> tuple[Move, ...]:
-    steps = {canonical(step.cells): step for step in proof.steps}
-    line, position = [], proof.root
-    while children := safe_children(position):
-        if position.turn is proof.winner:
-            step = steps[canonical(position.cells)]
-            played = advance(replace(position, cells=step.cells), step.move)
-            wanted = canonical(played.cells)
-            position = next(each for each in children if canonical(each.cells) == wanted)
-        else:
-            position = max(children, key=lambda each: steps[canonical(each.cells)].plies)
-        line.append(children[position])
-    return (*line, *last_moves(position))

@@ -48,6 +48,10 @@ class Step(NamedTuple):
             raise GygesError(f"{quoted(text)} is not a step: 36 digits, a move and the plies")
         return cls(found[1].encode().translate(_TO_CELLS), Move.parse(found[2]), int(found[3]))
 
+    def move_on(self, cells: bytes) -> Move:
+        """The move for this step's board, or for its mirror image."""
+        return self.move if cells == self.cells else mirror_move(self.move)
+
     def __str__(self) -> str:
         return f"{self.cells.translate(_TO_DIGITS).decode()} {self.move} {self.plies}"
 
@@ -61,6 +65,14 @@ class Proof:
     lines: Sequence[int] = field(default=(), compare=False)
     """If it was read from a file, where each step stood."""
 
+    @classmethod
+    def of_attacks(
+        cls, root: Position, plies: int, attacks: Iterable[tuple[bytes, Move, int]]
+    ) -> Proof:
+        """Of a board and its mirror image, the shorter step serves for both."""
+        longest_first = sorted(map(Step._make, attacks), key=lambda step: -step.plies)
+        return cls(root, plies, [*{canonical(step.cells): step for step in longest_first}.values()])
+
     @property
     def winner(self) -> Side:
         return self.root.turn if self.plies % 2 else self.root.turn.opponent
@@ -71,7 +83,7 @@ class Proof:
 
 
 def write_proof(proof: Proof, path: textfile.StrPath) -> None:
-    """Sorted steps are alike, and so pack well."""
+    """The steps are sorted, because similar lines then compress well."""
     steps = sorted(proof.steps, key=lambda step: step.cells)
     with textfile.replacing(path) as file:
         _pack(file, VERSION, proof, len(steps), map(str, steps))
@@ -82,9 +94,9 @@ def compact(proof: Proof) -> bytes:
     steps = {canonical(step.cells): step for step in proof.steps}
     lines, walk, file = [], Walk(proof.root, proof.winner), io.BytesIO()
     while walk:
-        cells, move, plies = steps[canonical(walk.board)]
-        walk.play(move := move if cells == walk.board else mirror_move(move))
-        lines.append(f"{move} {plies}")
+        step = steps[canonical(walk.board)]
+        walk.play(move := step.move_on(walk.board))
+        lines.append(f"{move} {step.plies}")
     _pack(file, COMPACT_VERSION, proof, len(lines), lines)
     return file.getvalue()
 
@@ -109,7 +121,7 @@ def read_proof(path: textfile.StrPath) -> Proof:
 
 
 def read_claim(path: textfile.StrPath) -> Proof:
-    """With no step but the root's, if it has one. The file is read no further than that."""
+    """A proof's header and the root's step, if it has one. The file is read no further."""
     with _reading(path) as reader:
         claim = reader.claim()
         root, steps = canonical(claim.root.cells), reader.steps() if claim.plies % 2 else ()

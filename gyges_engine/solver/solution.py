@@ -15,11 +15,11 @@ class Solution:
     plies: int | None = None
     """The winner scores within this many plies against any defence; None if that is unknown."""
     pv: tuple[Move, ...] = ()
-    """A main line. It may be shorter than `plies` unless `shortest` is true."""
+    """A main line of `plies` moves. It ends short of the goal if the table has lost the rest."""
     shortest: bool = False
     """It is proven too that the winner cannot score sooner."""
     exhausted: bool = False
-    """The result is unknown because neither side can force a goal within the limit of plies."""
+    """The result is unknown because neither side can force a goal in so many plies."""
     nodes: int = 0
     time: float = 0.0
 

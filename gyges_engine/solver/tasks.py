@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gyges_engine.engine.limit import Limit
 from gyges_engine.game import Move, Position
 from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH
-from gyges_engine.prover.prover import OutOfTime, Prover
+from gyges_engine.prover.prover import OutOfBudget, Prover
 from gyges_engine.solver.solver import Solver
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ class Task:
     """If it ends so, the leaf is not split, and a later task goes on with it."""
     least_nodes: int
     nodes: int
-    seconds: float | None
+    seconds: float
     hash_mb: int
     threads: int
 
@@ -50,10 +49,10 @@ class TaskWorker:
         """A sub-proof, a refutation or the leaf's children, for the log; or else its numbers."""
         position, plies = task.position, MAX_DEPTH - task.attacks
         solver = self._solver or Solver(position, hash_mb=task.hash_mb, threads=task.threads)
-        self._solver, pool = solver, solver.pool
-        pool.begin(Limit(time=task.seconds), position.turn)
-        answer = _search(pool, task, plies)
-        record: JsonObject = {"result": task.result, "path": task.path, "nodes": pool.nodes}
+        self._solver, prover = solver, solver.prover
+        prover.begin(seconds=task.seconds)
+        answer = _search(prover, task, plies)
+        record: JsonObject = {"result": task.result, "path": task.path, "nodes": prover.nodes}
         if answer.proven:
             steps = solver.proof(position, answer.proven).steps
             return record | {"plies": answer.proven, "steps": list(map(str, steps))}
@@ -62,7 +61,7 @@ class TaskWorker:
         if task.may_pause and task.has_a_rival(answer):
             return record | {"paused": [answer.proof_number, answer.disproof_number]}
         children = []
-        for child in pool.children(position, plies):
+        for child in prover.children(position, plies):
             numbers = child.proof_number, child.disproof_number
             if child.proven:  # Its sub-proof is written out by a task of its own, if it is needed.
                 numbers = 1, _SETTLED
@@ -75,14 +74,14 @@ class TaskWorker:
         """It holds nothing but memory."""
 
 
-def _search(pool: Prover, task: Task, plies: int) -> Answer:
+def _search(prover: Prover, task: Task, plies: int) -> Answer:
     try:
         while True:
-            nodes = max(task.least_nodes, min(pool.nodes // 3, task.nodes - pool.nodes))
-            answer = pool.ask(task.position, plies, nodes)
-            if answer.proven or answer.refuted or pool.nodes >= task.nodes:
+            nodes = max(task.least_nodes, min(prover.nodes // 3, task.nodes - prover.nodes))
+            answer = prover.ask(task.position, plies, nodes)
+            if answer.proven or answer.refuted or prover.nodes >= task.nodes:
                 return answer
             if task.has_a_rival(answer):
                 return answer
-    except OutOfTime:
-        return pool.glance(task.position, plies)
+    except OutOfBudget:
+        return prover.probe(task.position, plies)

@@ -24,7 +24,7 @@ def confirm(puzzle):
     assert solution.plies == plies, label(position)
     verifier.check(solver.proof(position, plies), label(position))
     children = {position.play(move) for move in position.safe_moves()}
-    winning = [each for each in children if solver.pool.settle(each, [plies - 1]).proven]
+    winning = [each for each in children if solver.prover.settle(each, [plies - 1]).proven]
     assert winning == [position.play(puzzle.line[0])], label(position)
 
 

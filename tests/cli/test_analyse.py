@@ -43,7 +43,8 @@ def test_the_board_then_a_row_for_each_depth_then_the_best_move(gyges, spelling)
 @pytest.mark.parametrize("nodes", [1, 5_000, 50_000, 200_000])
 def test_the_last_row_holds_the_best_move_when_a_depth_is_cut_short(gyges, nodes):
     *_, row, _, verdict = gyges("analyse", "--nodes", nodes).out.splitlines()
-    assert verdict == f"Best move: {row.split()[5]} ({row.split()[1]})"
+    move = re.search(r"[a-f]\d\S+", row)[0]
+    assert verdict == f"Best move: {move} ({row.split()[1]})"
 
 
 def test_json(result):
@@ -171,8 +172,17 @@ def test_refusals(gyges, arguments, cause):
 
 def test_a_score_from_an_unfinished_depth_is_marked_as_a_bound(gyges, result):
     arguments = "standard", "--moves", "a1xb1-a1", "--nodes", 500
-    assert result(*arguments)["bound"] == "lower"
-    assert re.search(r"\(>=[-+]?\d\.\d\d\)", gyges("analyse", *arguments).out)
+    found = result(*arguments)
+    assert (found["bound"], found["win_chance"]) == ("lower", None)
+    *_, row, _, verdict = gyges("analyse", *arguments).out.splitlines()
+    assert re.search(r"\(>=[-+]?\d\.\d\d\)", verdict)
+    assert "%" not in row
+
+
+def test_a_file_says_within_until_a_shorter_win_is_ruled_out(gyges):
+    arguments = "analyse", "--file", "-", "--rules", "helios", "--nodes", 250_000
+    run = gyges(*arguments, stdin=b"002130/300300/021100/002000/000200/030100")
+    assert re.fullmatch("win within 1[1-9]|win in 11", run.out.split("\t")[2])
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from gyges_engine import Game, Side
 from gyges_engine.prover.prover import Prover
 
 WIN_IN_3 = "000000/000000/310200/221110/003200/030300 s"
@@ -50,10 +51,10 @@ def test_a_file_gives_one_line_for_each_position(gyges):
 def test_ctrl_c_keeps_a_win_that_is_proven_but_not_yet_shortened(gyges, tmp_path, monkeypatch):
     settle = Prover.settle
 
-    def interrupted(pool, position, questions):
-        if "trying" in pool.doing:
+    def interrupted(prover, *question):
+        if "trying" in prover.doing:
             signal.raise_signal(signal.SIGINT)
-        return settle(pool, position, questions)
+        return settle(prover, *question)
 
     monkeypatch.setattr(Prover, "settle", interrupted)
     run = gyges("solve", *HELIOS_TEST, "--shortest", "--proof", tmp_path / "proof")
@@ -89,3 +90,29 @@ def test_a_long_run_shows_progress(gyges, monkeypatch):
 )
 def test_bad_input(gyges, arguments, cause):
     assert cause in gyges(*arguments).refusal()
+
+
+@pytest.mark.parametrize("options", [["--shortest"], [], ["--out", "run"]], ids=str)
+def test_a_win_goes_round_the_repetitions_of_the_moves(gyges, tmp_path, monkeypatch, options):
+    """The win in 3 begins with a move that would repeat a position for the third time."""
+    monkeypatch.chdir(tmp_path)
+    start = "000000/000000/003130/001300/212100/032002 n"
+    moves = "c6xc5-c6 e3xa5-c2 c6xc5-c6 c2xa5-e3 c6xc5-c6 e3xa5-c2 c6xc5-c6"
+    run = gyges("solve", start, "--moves", moves, *options, "--json", "--proof", "proof")
+    solution, game = json.loads(run.out), Game(start)
+    assert solution["plies"] == 5 if "--shortest" in options else solution["plies"] >= 5
+    for move in moves.split() + solution["pv"]:
+        game.push(move)
+    assert (game.outcome().winner, len(solution["pv"])) == (Side.SOUTH, solution["plies"])
+    assert gyges("verify", "proof").status == 0
+
+
+def test_a_game_that_is_drawn_already_has_no_winner(gyges):
+    run = gyges("solve", "standard", "--moves", *["c1xd1-c1", "c6xd6-c6"] * 2)
+    assert "Result: unknown (the game is over: draw (repetition))" in run.out
+
+
+def test_a_proof_does_not_replace_the_record(gyges, tmp_path):
+    (record := tmp_path / "game").write_text(f"{WIN_IN_3}\nb3xb6-e5\n", "ascii")
+    assert str(record) in gyges("solve", "--load", record, "--proof", record).refusal()
+    assert record.read_text("ascii").endswith("b3xb6-e5\n")

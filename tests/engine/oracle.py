@@ -10,7 +10,6 @@ from gyges_engine import Engine, Game, Limit, Position, Rules
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import advance
 from gyges_engine.kernel import api
-from gyges_engine.kernel.api.scores import DRAW, WIN
 
 PATIENCE = 300
 """Seconds. Only a hung search takes this long."""
@@ -71,7 +70,7 @@ def check_lines(position, analysis):
         end = replay(position, line.pv)
         if end.winner:
             assert (end.winner is position.turn) == (line.score.win > 0)
-            assert len(line.pv) <= abs(line.score.win)
+            assert len(line.pv) == abs(line.score.win)
 
 
 def game_through(*positions):
@@ -87,26 +86,6 @@ def shuttles(position, moves):
     for after in children(position, moves):
         if not after.winner and position in children(after, after.legal_moves()):
             yield after
-
-
-def minimax(engine, game, depth):
-    """The score on the kernel's scale: no pruning, no table, and careless moves lose at once."""
-    drawn = {position for position, count in Counter(game.positions).items() if count > 1}
-
-    def value(path):
-        position, ply = path[-1], len(path) - 1
-        if ply and (position in drawn or position in path[:-1]):
-            return DRAW
-        if ply == depth:
-            return engine.evaluate(position).cp
-        if not api.rules.has_move(*query(position)):
-            return DRAW
-        scores = [-value([*path, after]) for after in children(position, position.safe_moves())]
-        if drawn and drawn & children(position, position.legal_moves()).keys():
-            scores.append(DRAW)
-        return max(scores, default=ply + 2 - WIN)
-
-    return value([game.position])
 
 
 class Checker:

@@ -24,11 +24,6 @@ def test_nonsense_is_refused_by_name(name, value):
         Limit(**{name: value})
 
 
-def test_scores_as_text():
-    scores = Score(cp=41), Score(cp=-250), Score(cp=0), Score(win=5), Score(win=-4)
-    assert list(map(str, scores)) == ["+0.41", "-2.50", "+0.00", "win in 5", "loss in 4"]
-
-
 @pytest.mark.parametrize("fields", [{}, {"cp": 1, "win": 1}])
 def test_a_score_is_an_estimate_or_a_result(fields):
     with pytest.raises(TypeError):

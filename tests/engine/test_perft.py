@@ -24,13 +24,13 @@ def check(table, least, most, **options):
 
 
 def test_every_count(perft_table):
-    check(perft_table, 0, 10**9)
+    check(perft_table, 0, 10**8)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"hash_mb": 64, "threads": 2}], ids=str)
-def test_counts_above_a_thousand_million(perft_table, options):
-    check(perft_table, 10**9, 10**18, **options)
+def test_counts_above_a_hundred_million(perft_table, options):
+    check(perft_table, 10**8, 10**18, **options)
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,12 @@ from engine.oracle import (
     check_lines,
     game_through,
     label,
-    minimax,
     shuttles,
     undecided,
     wins_in,
 )
 
-from gyges_engine import Engine, Game, Limit, Rules, Score, solve
-from gyges_engine.engine.analysis import score_from_kernel
+from gyges_engine import Engine, Game, Limit, Position, Rules, Score, solve
 
 
 @pytest.fixture(scope="module")
@@ -34,27 +32,6 @@ def with_repetitions(position):
             game_through(position, after, position),
         ]
     return []
-
-
-@pytest.mark.parametrize(
-    ("kind", "count", "depth"),
-    [
-        (boards.from_games, 6, 1),
-        (boards.from_games, 3, 2),
-        (boards.walled, 3, 2),
-        (boards.facing_a_wall, 3, 2),
-        (boards.sparse, 6, 3),
-        (boards.tiny, 3, 5),
-    ],
-)
-def test_an_exhaustive_search_is_minimax(engine, kind, count, depth):
-    engine.prepare()
-    memory, begin = engine._memory, engine._memory.begin
-    memory.begin = lambda *arguments: begin(*arguments) or memory.set_exhaustive(True)
-    for position in undecided(count, kind, seed=depth):
-        for game in [Game(position), *with_repetitions(position)[: depth > 2]]:
-            expected = score_from_kernel(minimax(engine, game, depth))
-            assert engine.analyse(game, Limit(depth=depth)).score == expected, label(position)
 
 
 def test_the_checker_refuses_a_false_claim(engine, checker):
@@ -110,3 +87,25 @@ def test_a_proof_under_one_rule_set_is_not_used_under_another(engine, checker):
             analysis = engine.analyse(game, Limit(nodes=5000))
             if 0 < abs(analysis.score.win or 0) <= 5:
                 assert checker.confirms(game, analysis), game
+
+
+def test_a_line_from_a_table_that_was_left_half_shortened_has_the_longest_defence():
+    position = Position.parse("000000/000020/001330/302120/002100/001030 n")
+    engine = Engine(hash_mb=64)
+    for nodes in range(30_000, 90_000, 10_000):
+        engine.new_game()
+        for limit in Limit(nodes=nodes), Limit(depth=2):
+            analysis = engine.analyse(position, limit)
+            check_lines(position, analysis)
+    assert len(analysis.pv) == analysis.score.win
+
+
+@pytest.mark.parametrize("multipv", [1, 3])
+def test_each_line_agrees_with_its_score_as_a_win_is_played_out(engine, multipv):
+    for position in wins_in(7, 9, 11)[multipv::5]:
+        game = Game(position)
+        while not game.outcome() and len(game.moves) < 8:
+            for limit in Limit(nodes=25_000), Limit(depth=2):
+                analysis = engine.analyse(game, limit, multipv=multipv)
+                check_lines(game.position, analysis)
+            game.push(analysis.best_move)

@@ -10,8 +10,7 @@ from dataclasses import replace
 
 import pytest
 
-from gyges_engine import Engine, Limit, Position, Score, batch
-from gyges_engine.engine import deepening
+from gyges_engine import Engine, Limit, LimitError, Position, Score, batch
 from gyges_engine.network import DEFAULT_FILE, Weights, shipped_weights
 from gyges_engine.solver.solver import Solver
 
@@ -67,7 +66,7 @@ def test_a_batch_gets_one_network_or_the_other_while_they_are_swapped(engine, ga
 
 def test_the_shipped_weights_are_held_once_and_cannot_overflow(engine):
     engine.prepare()
-    held = engine._memory.shared, Solver(STANDARD, hash_mb=1).pool._memory.shared
+    held = engine._memory.shared, Solver(STANDARD, hash_mb=1).prover._memory.shared
     assert {bytes(shared.network) for shared in held} == {bytes(shipped_weights().network)}
     assert Weights.load(DEFAULT_FILE).to_bytes() == shipped_weights().to_bytes()
 
@@ -76,15 +75,6 @@ def test_a_position_without_a_move_is_evaluated_as_a_draw(engine):
     stuck = Position.parse("303030/222211/000001/130000/000000/000000 s", "helios")
     assert engine.evaluate(stuck) == Score(cp=0)
     assert batch.evaluate(batch.to_boards([str(stuck)]), "helios").tolist() == [0]
-
-
-def test_a_search_of_one_depth_leaves_the_other_threads_idle(monkeypatch):
-    roots, new_root = [], deepening.Deepening._new_root
-    monkeypatch.setattr(
-        deepening.Deepening, "_new_root", lambda self: roots.append(1) or new_root(self)
-    )
-    assert Engine(hash_mb=1, threads=64).analyse(STANDARD, Limit(depth=1)).depth == 1
-    assert len(roots) == 1
 
 
 FORK = """
@@ -179,10 +169,13 @@ def run_with_little_address_space(*arguments, stdin=""):
 
 @linux_only
 @pytest.mark.parametrize("command", [["analyse"], ["solve"], ["perft", "3"]], ids=lambda c: c[0])
-def test_a_hash_beyond_the_process_limit_is_refused(command):
-    done = run_with_little_address_space(*command, "--hash", "4000")
+@pytest.mark.parametrize(
+    ("option", "cause"), [("--hash=4000", "a hash of 4,000 MB"), ("--threads=256", "256 threads")]
+)
+def test_what_is_beyond_the_process_limit_is_refused(command, option, cause):
+    done = run_with_little_address_space(*command, option)
     assert done.returncode == 2
-    assert "a hash of 4,000 MB" in done.stderr.splitlines()[-1]
+    assert cause in done.stderr.splitlines()[-1]
 
 
 @linux_only
@@ -190,3 +183,17 @@ def test_the_engine_refuses_such_a_hash_and_plays_on():
     script = "uci\nsetoption name Hash value 4000\nisready\ngo depth 2\n"
     said = run_with_little_address_space("engine", stdin=script).stdout
     assert said.index("a hash of 4,000 MB") < said.index("readyok") < said.index("bestmove")
+
+
+def test_a_thread_that_the_system_denies_is_an_error_and_the_engine_lives(monkeypatch):
+    def start(thread, really_start=threading.Thread.start):
+        if threading.current_thread() is not threading.main_thread():
+            raise RuntimeError("can't start new thread")
+        really_start(thread)
+
+    engine = Engine(hash_mb=1, threads=2)
+    monkeypatch.setattr(threading.Thread, "start", start)
+    with pytest.raises(LimitError, match="no room for 2 threads"):
+        engine.analyse(STANDARD, Limit(depth=2))
+    engine.threads = 1
+    assert engine.analyse(STANDARD, Limit(depth=2)).depth == 2

@@ -26,6 +26,7 @@ def check(run, proof):
     solution = json.loads(run.out)
     assert solution["result"] == "win"
     assert verify(proof) == (POSITION, solution["plies"])
+    assert len(solution["pv"]) == solution["plies"]
     assert replay(POSITION, solution["pv"]).winner is POSITION.turn
 
 
@@ -131,7 +132,7 @@ def test_a_leaf_may_grow_until_a_rival_is_more_promising():
 )
 def test_a_task_ends_at_a_threshold_or_with_its_nodes(thresholds, may_pause, field, nodes):
     leaf = "win", (), Position.parse("standard"), True
-    record = TaskWorker().run(Task(*leaf, thresholds, may_pause, 5000, 100_000, None, 1, 1))
+    record = TaskWorker().run(Task(*leaf, thresholds, may_pause, 5000, 100_000, math.inf, 1, 1))
     assert record[field]
     assert nodes <= record["nodes"] < nodes + 7000
 

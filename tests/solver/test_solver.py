@@ -5,7 +5,19 @@ import threading
 
 import boards
 import pytest
-from engine.oracle import WIN_IN_1, WINS, can_win, label, replay, undecided, wins_in
+from engine.oracle import (
+    WIN_IN_1,
+    WINS,
+    can_win,
+    children,
+    game_through,
+    is_defenceless,
+    label,
+    replay,
+    shuttles,
+    undecided,
+    wins_in,
+)
 
 from gyges_engine import GygesError, Limit, LimitError, Move, Position, solve, verify
 from gyges_engine.kernel.proof import expansion_cache
@@ -25,9 +37,9 @@ def forces_a_goal(position, plies):
         return plies % 2 == 1
     if plies == 1:
         return False
-    children = {position.play(move) for move in position.legal_moves()}
-    outcomes = (forces_a_goal(child, plies - 1) for child in children)
-    return any(outcomes) if plies % 2 else bool(children) and all(outcomes)
+    reached = children(position, position.legal_moves())
+    outcomes = (forces_a_goal(child, plies - 1) for child in reached)
+    return any(outcomes) if plies % 2 else bool(reached) and all(outcomes)
 
 
 def mirrored(position):
@@ -41,7 +53,7 @@ def test_every_known_win_is_solved_at_its_distance_and_its_proof_verifies(
     plies, threads, tmp_path, monkeypatch
 ):
     if threads > 1:  # Or the first thread would settle most of them alone.
-        monkeypatch.setattr(prover, "GLANCE", 500)
+        monkeypatch.setattr(prover, "PROBE_NODES", 500)
     for position in wins_in(plies):
         proof = tmp_path / "proof"
         solution = solve(position, Limit(), shortest=True, threads=threads, proof=proof)
@@ -72,8 +84,7 @@ def test_the_defender_loses_one_ply_sooner(tmp_path):
 def test_it_agrees_with_minimax_on_small_boards(kind, count, most, seen):
     results = set()
     for position in undecided(count, kind, seed=most):
-        children = map(position.play, position.safe_moves()[:1])
-        for each in position, *children:
+        for each in position, *children(position, position.safe_moves()[:1]):
             expected = next((n for n in range(1, most + 1) if forces_a_goal(each, n)), None)
             solution = solve(each, Limit(mate=most), shortest=True, hash_mb=1)
             assert (solution.plies, solution.exhausted) == (expected, not expected), label(each)
@@ -101,7 +112,7 @@ def test_having_no_move_is_a_draw():
 def test_a_full_table_only_slows_it(buckets, threads):
     for position in wins_in(5, 7)[::9]:
         solver = Solver(position, hash_mb=1, threads=threads)
-        solver.pool._memory.shared.table.buckets = solver.pool._memory._most_buckets = buckets
+        solver.prover._memory.shared.table.buckets = solver.prover._memory._most_buckets = buckets
         solution = solver.solve(position, Limit(mate=9), shortest=True)
         assert (position, solution.plies) in WINS
         verifier.check(solver.proof(position, solution.plies), label(position))
@@ -122,8 +133,8 @@ def test_every_defence_is_covered_though_few_are_opened_and_memory_is_short(thre
 def test_a_torn_record_in_the_expansion_cache_is_not_believed():
     """Each record is made to say that its first child is its only one."""
     solver = Solver(DEEP, hash_mb=1)
-    assert not solver.pool.ask(DEEP, 63, 10_000).proven
-    cache = solver.pool._threads[0]._prover.cache
+    assert not solver.prover.ask(DEEP, 63, 10_000).proven
+    cache = solver.prover._threads[0]._prover.cache
     index, words = (each.owner.cast("B").cast("q") for each in (cache.index, cache.words))
     assert len(set(index)) > 20
     for first in set(index):
@@ -136,9 +147,9 @@ def test_a_torn_record_in_the_expansion_cache_is_not_believed():
 @pytest.mark.parametrize("plies", [62, 63])
 def test_the_root_has_every_safe_child_with_its_numbers(plies):
     position = Position.parse("standard")
-    pool = Solver(position, hash_mb=1).pool
-    pool.ask(position, plies, 30_000)
-    children = pool.children(position, plies)
+    prover = Solver(position, hash_mb=1).prover
+    prover.ask(position, plies, 30_000)
+    children = prover.children(position, plies)
     reached = {position.play(Move.from_code(child.move)) for child in children}
     assert reached == set(map(position.play, position.safe_moves()))
     assert all(child.proof_number and child.disproof_number for child in children)
@@ -184,12 +195,13 @@ def test_a_search_that_is_cut_short_claims_nothing_false():
             if solution.plies is not None:
                 assert solution.plies == plies if solution.shortest else solution.plies >= plies
                 assert replay(position, solution.pv).winner is position.turn
+                assert len(solution.pv) == solution.plies
     assert claims == {("unknown", False), ("win", False), ("win", True)}
 
 
 def test_stop_ends_an_endless_search():
     solver = Solver(Position.parse("standard"), threads=2)
-    threading.Timer(0.1, solver.pool.stop).start()
+    threading.Timer(0.1, solver.prover.stop).start()
     assert solver.solve(Position.parse("standard"), Limit()).result == "unknown"
 
 
@@ -208,3 +220,17 @@ def test_bad_arguments():
         solve("standard", Limit())
     with pytest.raises(LimitError, match="threads"):
         solve(WIN_IN_1, Limit(), threads=0)
+
+
+def test_in_a_game_with_repetitions_it_agrees_with_analysis(engine):
+    """The loser's only escape is a careless move to a position that has stood twice."""
+    results = set()
+    for position in wins_in(3)[::2]:
+        lost = next(filter(is_defenceless, children(position, position.safe_moves())))
+        for before in list(shuttles(lost, lost.legal_moves()))[:1]:
+            for game in game_through(before, lost), game_through(before, lost, before, lost):
+                solution = solve(game, Limit(mate=4), shortest=True, hash_mb=1)
+                plies = abs(engine.analyse(game, Limit(mate=4)).score.win or 0)
+                assert solution.plies == (plies if 0 < plies <= 4 else None), game
+                results.add(solution.result)
+    assert results == {"loss", "unknown"}

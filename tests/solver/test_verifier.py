@@ -92,11 +92,8 @@ def test_a_compact_proof_with_a_step_missing(check, number):
         check([*COMPACT_LINES[:4], f"steps {len(steps)}", *steps])
 
 
-@pytest.mark.parametrize(
-    "path",
-    [OPENINGS[0], *(pytest.param(path, marks=pytest.mark.slow) for path in OPENINGS[1:])],
-    ids=lambda path: path.stem,
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("path", OPENINGS, ids=lambda path: path.stem)
 def test_a_published_opening_is_proven(path):
     rules, south, north = path.stem.rsplit("-", 2)
     position, _ = verify(path)

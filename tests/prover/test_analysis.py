@@ -21,24 +21,26 @@ from engine.oracle import (
 )
 
 from gyges_engine import Engine, Game, Limit, Position, Score, solve
-from gyges_engine.engine import proofs, proving
-from gyges_engine.engine.proofs import Proofs, key
+from gyges_engine.engine import driver
 from gyges_engine.engine.root import PlayRoot, Variation
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.scores import INFINITY
-from gyges_engine.prover.inquiry import Inquiry
+from gyges_engine.network import shipped_weights
+from gyges_engine.prover import proofs, questions
+from gyges_engine.prover.proofs import Proofs, key
 from gyges_engine.prover.prover import Prover
+from gyges_engine.prover.query import Query
 
 WIN_IN_11 = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 AMPLE = Limit(nodes=ENOUGH_NODES)
 
 
 @pytest.fixture
-def inquiries(monkeypatch):
+def queries(monkeypatch):
     """The questions that are put to the prover."""
-    asked, answer = [], Inquiry.answer
+    asked, answer = [], Query.answer
     monkeypatch.setattr(
-        Inquiry, "answer", lambda self, *question: asked.append(question) or answer(self, *question)
+        Query, "answer", lambda self, *question: asked.append(question) or answer(self, *question)
     )
     return asked
 
@@ -92,7 +94,7 @@ def test_known_wins_get_their_exact_distance(threads):
     [(Limit(nodes=1), 1), (Limit(south_clock=0.001, north_clock=0.001), 1), (Limit(depth=1), 3)],
     ids=["1 node", "clock", "multipv"],
 )
-def test_a_win_is_played_out_against_any_defence_without_tables(proven, inquiries, limit, multipv):
+def test_a_win_is_played_out_against_any_defence_without_tables(proven, queries, limit, multipv):
     random = Random(0)
     for _ in range(8):
         engine, game, left = with_proofs_only(proven[0]), Game(WIN_IN_11), 13
@@ -104,7 +106,7 @@ def test_a_win_is_played_out_against_any_defence_without_tables(proven, inquirie
             if not game.outcome():
                 game.push(random.choice(game.position.safe_moves() or game.position.legal_moves()))
         assert game.outcome().winner is WIN_IN_11.turn
-    assert not inquiries
+    assert not queries
 
 
 def test_the_search_finds_the_proofs_in_its_own_table(proven):
@@ -119,29 +121,29 @@ def test_the_search_finds_the_proofs_in_its_own_table(proven):
 
 
 def test_proofs_are_forgotten_with_the_table_and_under_other_rules(proven):
-    glance = Limit(depth=1)
+    shallow = Limit(depth=1)
     for change in Engine.new_game, Engine.clear_hash, lambda engine: engine.set_hash(2):
         engine = with_proofs_only(proven[0])
-        assert engine.analyse(WIN_IN_11, glance).score == Score(win=11)
+        assert engine.analyse(WIN_IN_11, shallow).score == Score(win=11)
         change(engine)
-        assert engine.analyse(WIN_IN_11, glance).score.win is None
+        assert engine.analyse(WIN_IN_11, shallow).score.win is None
     for engine, position in (
         (with_proofs_only(proven[0]), WIN_IN_11.with_rules("helios+no-replacement")),
         (with_proofs_only(proven[0], skill=12), WIN_IN_11),
         (copy.copy(proven[0]), WIN_IN_11),
     ):
-        assert engine.analyse(position, glance).score.win in (None, -2)
+        assert engine.analyse(position, shallow).score.win in (None, -2)
 
 
-def test_too_many_steps_are_dropped_but_not_while_they_are_followed(proven, monkeypatch):
-    monkeypatch.setattr(proofs, "MOST_STEPS", 10)
+def test_too_many_entries_are_dropped_but_not_while_they_are_followed(proven, monkeypatch):
+    monkeypatch.setattr(proofs, "MOST_ENTRIES", 10)
     engine = with_proofs_only(proven[0])
     assert engine.analyse(WIN_IN_11, Limit(depth=1)).score == Score(win=11)
     engine.analyse(STANDARD.with_rules("helios"), Limit(depth=1))
     assert not engine._proofs
 
 
-def test_the_prover_rests_in_play_at_a_level_and_where_nobody_leads(engine, inquiries):
+def test_the_prover_rests_in_play_at_a_level_and_where_nobody_leads(engine, queries):
     limit = Limit(nodes=100_000)
     engine.analyse(WIN_IN_11, limit)
     engine.analyse(Position.parse("startpos").play("113322"), limit, prove=True)
@@ -149,24 +151,24 @@ def test_the_prover_rests_in_play_at_a_level_and_where_nobody_leads(engine, inqu
     level = Engine(hash_mb=1).analyse(STANDARD, limit, prove=True)
     plain = Engine(hash_mb=1).analyse(STANDARD, limit)
     assert (level.lines, level.nodes, level.depth) == (plain.lines, plain.nodes, plain.depth)
-    assert not inquiries
+    assert not queries
 
 
 @pytest.mark.parametrize("limit", [Limit(nodes=300_000), Limit(depth=9)], ids=["nodes", "depth"])
-def test_one_thread_repeats_its_result_and_keeps_the_limit(engine, inquiries, monkeypatch, limit):
-    monkeypatch.setattr(proving, "FIRST_TURN", 3000)
+def test_one_thread_repeats_its_result_and_keeps_the_limit(engine, queries, monkeypatch, limit):
+    monkeypatch.setattr(driver, "HEAD_START", 3000)
     results = []
     for _ in range(2):
         engine.new_game()
         analysis = engine.analyse(WIN_IN_11, limit, multipv=2, prove=True)
         results.append((analysis.lines, analysis.nodes, analysis.depth))
-    assert inquiries
+    assert queries
     assert results[0] == results[1]
     assert analysis.depth == 9 if limit.depth else 300_000 <= analysis.nodes < 330_000
 
 
 def test_stop_ends_the_provers_turn(engine, monkeypatch):
-    monkeypatch.setattr(proving, "FIRST_TURN", 10**15)
+    monkeypatch.setattr(questions, "FIRST_TURN", 10**15)
     asked, settle = threading.Event(), Prover.settle
     monkeypatch.setattr(Prover, "settle", lambda *given: asked.set() or settle(*given))
     search = engine.start(STANDARD, Limit(mate=11))
@@ -178,13 +180,13 @@ def test_stop_ends_the_provers_turn(engine, monkeypatch):
 
 def test_a_table_whose_growth_was_stopped_still_gives_true_answers():
     position = wins_in(7)[0]
-    pool = Prover(position.rules, 64, 1)
-    assert pool.settle(position, [7]).proven == 7
-    pool.stop()
-    api.proof._double_table(pool._memory.shared)
-    pool.resume()
-    assert pool.settle(position, [5]).refuted
-    assert pool.settle(position, [7]).proven == 7
+    prover = Prover(position.rules, shipped_weights(), 64, 1)
+    assert prover.settle(position, [7]).proven == 7
+    prover.stop()
+    api.proof._double_table(prover._memory.shared)
+    prover.resume()
+    assert prover.settle(position, [5]).refuted
+    assert prover.settle(position, [7]).proven == 7
 
 
 def test_each_of_several_lines_is_proven_by_itself(engine):
@@ -212,9 +214,9 @@ def test_a_move_that_is_proven_lost_gives_way_to_the_next(engine, monkeypatch):
 
     def deceived(root, searcher, depth, previous):
         if lost.code not in root._searched:
-            return iterate(root, searcher, depth, previous)
+            return (yield from iterate(root, searcher, depth, previous))
         # A depth must cost nodes, or the last is reached before the prover has a turn.
-        searcher.search(STANDARD.cells, False, depth, -INFINITY, INFINITY)
+        yield from searcher.search(STANDARD.cells, False, depth, -INFINITY, INFINITY)
         return [Variation(-200, (lost,))], True
 
     monkeypatch.setattr(PlayRoot, "iterate", deceived)
@@ -252,18 +254,20 @@ def test_mate_has_one_behaviour(settings, options):
     assert engine.analyse(position.play(move), Limit(mate=7)).score == Score(win=-6)
 
 
-def gathered(position, plies, drawn=frozenset(), store=None):
-    """The steps, and the prover's answer in a game that has seen `drawn` twice."""
-    store, pool = Proofs() if store is None else store, Prover(position.rules, 1, 1)
+def extracted(position, plies, drawn=frozenset(), store=None):
+    """The proofs, and the prover's answer in a game that has seen `drawn` twice."""
+    store, prover = (
+        Proofs() if store is None else store,
+        Prover(position.rules, shipped_weights(), 1, 1),
+    )
     store.begin(position, drawn)
-    inquiry = Inquiry(pool, store, drawn, lambda *_: None, turn=ENOUGH_NODES, most=ENOUGH_NODES)
-    return store, inquiry.answer(position, plies)
+    return store, Query(prover, store, ENOUGH_NODES).answer(position, plies)
 
 
 def boards_of(store, position):
-    """All that a proof leads to. Each must have a step with fewer plies."""
+    """All that a proof leads to. Each must have an entry with fewer plies."""
     plies = store.plies(position)
-    moves = store.line(position)[:1] if plies % 2 else position.safe_moves()
+    moves = [store.lookup(position, plies).move] if plies % 2 else position.safe_moves()
     assert set(moves) <= set(position.safe_moves())
     assert moves or (is_defenceless(position) and plies == 2)
     for after in children(position, moves):
@@ -275,10 +279,10 @@ def boards_of(store, position):
 def test_a_proof_goes_round_whichever_of_its_boards_is_drawn():
     random, answers = Random(0), []
     for position in wins_in(5)[::5]:
-        store, drawn = gathered(position, 5)[0], frozenset()
+        store, drawn = extracted(position, 5)[0], frozenset()
         for _ in range(3):
             drawn |= {key(random.choice(list(boards_of(store, position))))}
-            answers.append(gathered(position, 5, drawn, store)[1])
+            answers.append(extracted(position, 5, drawn, store)[1])
             if not answers[-1]:
                 break
             assert drawn.isdisjoint(map(key, boards_of(store, position))), label(position)
@@ -288,8 +292,8 @@ def test_a_proof_goes_round_whichever_of_its_boards_is_drawn():
 def test_a_win_is_denied_only_when_every_winning_board_is_drawn():
     for position in wins_in(3)[::6]:
         won = [key(p) for p in children(position, position.safe_moves()) if is_defenceless(p)]
-        assert gathered(position, 3, frozenset(won[:-1]))[1] is True
-        assert gathered(position, 3, frozenset(won))[1] is False
+        assert extracted(position, 3, frozenset(won[:-1]))[1] is True
+        assert extracted(position, 3, frozenset(won))[1] is False
 
 
 def test_a_proof_that_was_kept_does_not_survive_a_repetition_that_spoils_it(engine):
@@ -299,7 +303,7 @@ def test_a_proof_that_was_kept_does_not_survive_a_repetition_that_spoils_it(engi
         for won in list(shuttles(lost, lost.legal_moves()))[:1]:
             only = [children(won, won.safe_moves())[lost]]
             for history in (won, lost, won), (lost, won, lost, won):
-                engine._proofs = gathered(lost, 2)[0]
+                engine._proofs = extracted(lost, 2)[0]
                 assert engine.analyse(won, Limit(depth=1), root_moves=only).score == Score(win=3)
                 game = game_through(*history)
                 assert engine.analyse(game, Limit(mate=3), root_moves=only).score.win is None
@@ -311,7 +315,17 @@ def test_a_proof_that_was_kept_does_not_survive_a_repetition_that_spoils_it(engi
 
 def test_a_win_stays_when_the_position_it_starts_from_recurs():
     position = wins_in(7)[0]
-    store, _ = gathered(position, 7)
+    store, _ = extracted(position, 7)
     boards = set(boards_of(store, position))
     store.begin(position, frozenset([key(position)]))
     assert set(boards_of(store, position)) == boards
+
+
+def test_the_prover_uses_the_network_in_force(monkeypatch):
+    made, make = [], Prover.__init__
+    monkeypatch.setattr(Prover, "__init__", lambda *given: made.append(given[2]) or make(*given))
+    engine, position = Engine(hash_mb=1), wins_in(7)[1]
+    for name in None, "hand-written":
+        engine.set_eval_file(name)
+        assert engine.analyse(position, AMPLE, prove=True).lines[0].text == "win in 7"
+        assert made[-1] is engine.weights

@@ -1,0 +1,20 @@
+"""What one search is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gyges_engine.engine.limit import Limit
+from gyges_engine.game import Game, Move
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchSpec:
+    game: Game
+    limit: Limit
+    multipv: int
+    root_moves: Sequence[Move] | None
+    prove: bool
+    seed: int = 0
+    """For the choice among set-ups on two rows."""
