@@ -42,7 +42,8 @@ def measure(games, count):
 
 def run(benchmark, engines, flags, stretches):
     """Play a logged match in stretches of these lengths, with the engines already running."""
-    flags = {"depth": 1, "seed": 1, "games": WARM_UP_GAMES + sum(stretches), **flags}
+    count = WARM_UP_GAMES + sum(stretches)
+    flags = {"depth": 1, "seed": 1, "openings": "random", "games": count, **flags}
     with open_match(read_request(engines, flags, options=["Hash=1"])) as match:
         games = match.play()
         measure(games, WARM_UP_GAMES)

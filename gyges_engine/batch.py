@@ -175,7 +175,7 @@ def mirror_actions(actions: ArrayLike) -> NDArray[np.int32]:
 
     Mirroring twice changes nothing, so `mirror_actions(range(ACTIONS))` also reorders a mask.
     """
-    array = _integers(actions, "actions", InvalidMoveError)
+    array = _array(actions, "actions", InvalidMoveError)
     if (fault := _first_outside(array, ACTIONS)) is not None:
         place = f"row {fault[0]}: " if fault else ""
         raise InvalidMoveError(f"{place}{_no_such_action(array[fault])}")
@@ -216,7 +216,7 @@ def to_position(
     board: ArrayLike, rules: Rules | str | None = None, *, turn: Side = Side.SOUTH
 ) -> Position:
     """One board as a position, in which its mover is `turn`."""
-    array = _integers(board, "a board", InvalidPositionError)
+    array = _array(board, "a board", InvalidPositionError)
     if array.shape not in ((WIDTH, WIDTH), (SQUARES,)):
         raise InvalidPositionError(f"a board has shape (6, 6) or (36,), not {array.shape}")
     if (fault := _first_outside(array, SIZES[-1] + 1)) is not None:
@@ -316,7 +316,7 @@ def _pack(cells: NDArray[np.uint8], rules: Rules) -> Batch:
 
 
 def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
-    array = _integers(boards, "boards", InvalidPositionError)
+    array = _array(boards, "boards", InvalidPositionError)
     if array.shape != (0,) and array.shape[1:] not in ((WIDTH, WIDTH), (SQUARES,)):
         single = array.shape in ((WIDTH, WIDTH), (SQUARES,))
         hint = "; for one board, pass board[None]" if single else ""
@@ -331,7 +331,7 @@ def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
 def _actions(
     actions: ArrayLike, count: int, ignored: NDArray[np.bool_] | None = None
 ) -> NDArray[np.int32]:
-    array = _integers(actions, "actions", InvalidMoveError)
+    array = _array(actions, "actions", InvalidMoveError)
     if array.shape != (count,):
         raise InvalidMoveError(f"actions have shape ({count},), one a board, not {array.shape}")
     if ignored is not None:
@@ -343,25 +343,22 @@ def _actions(
 
 def _flags(done: ArrayLike, count: int) -> NDArray[np.bool_]:
     """`done` as booleans. Integers are refused, because they could be meant as row numbers."""
-    try:
-        array = np.array(done)
-    except ValueError:
-        raise GygesError("the rows of done differ in length") from None
-    if array.size and array.dtype != np.bool_:
-        raise GygesError(f"done must hold booleans, not {array.dtype}")
+    array = _array(done, "done", GygesError, holding="booleans")
     if array.shape != (count,):
         raise GygesError(f"done has shape ({count},), one a board, not {array.shape}")
     return array.astype(np.bool_, copy=False)
 
 
-def _integers(given: ArrayLike, name: str, refusal: type[GygesError]) -> NDArray[Any]:
+def _array(
+    given: ArrayLike, name: str, refusal: type[GygesError], holding: str = "integers"
+) -> NDArray[Any]:
     try:
         array = np.asarray(given).copy(order="C")
     except ValueError:
         raise refusal(f"the rows of {name} differ in length") from None
     # NumPy takes an empty list for floats.
-    if array.size and array.dtype.kind not in "iu":
-        raise refusal(f"{name} must hold integers, not {array.dtype}")
+    if array.size and array.dtype.kind not in {"integers": "iu", "booleans": "b"}[holding]:
+        raise refusal(f"{name} must hold {holding}, not {array.dtype}")
     return array
 
 

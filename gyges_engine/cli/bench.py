@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine.benchmark.measure import measure
 from gyges_engine.benchmark.positions import built_in, from_file
 from gyges_engine.benchmark.timer import ChecksumError
 from gyges_engine.cli import console
@@ -28,9 +29,6 @@ def command(
     """
     positions = built_in(rules) if file is None else from_file(file, rules)
     api.load("rules", "timing", "perft", "search")
-    # Imported here so that --help and bad input do not wait for Numba.
-    from gyges_engine.benchmark.measure import measure
-
     try:
         report = measure(positions)
     except ChecksumError as error:

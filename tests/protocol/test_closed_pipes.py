@@ -11,7 +11,7 @@ from gyges_engine.protocol import EngineProcess, EngineStartError
 from gyges_engine.protocol.client import connection
 from gyges_engine.protocol.client.process_tree import ProcessTree
 from gyges_engine.protocol.server.loop import Server
-from gyges_engine.protocol.server.streams import Input, Output
+from gyges_engine.protocol.server.streams import Output, read_lines
 
 pytestmark = [
     pytest.mark.parametrize("number", [errno.EPIPE, errno.EINVAL], ids=errno.errorcode.get),
@@ -42,7 +42,7 @@ class ClosedPipe(io.RawIOBase):
 @pytest.mark.parametrize(("sent", "ending"), [(b"", []), (b"uci\n", [b"uciok"])])
 def test_the_server_takes_a_closed_input_for_its_end(number, sent, ending):
     answers = io.BytesIO()
-    source = Input(io.BufferedReader(ClosedPipe(number, sent)))
+    source = read_lines(io.BufferedReader(ClosedPipe(number, sent)))
     Server(Output(answers, on_closed=pytest.fail), None).run(source)
     assert answers.getvalue().splitlines()[-1:] == ending
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import NoReturn
 
 from gyges_engine import __version__
@@ -20,7 +20,7 @@ from gyges_engine.protocol.server.dialect import Dialect, Words, first_known
 from gyges_engine.protocol.server.helios import Helios
 from gyges_engine.protocol.server.native import Native
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.streams import Input, Output
+from gyges_engine.protocol.server.streams import Output, read_lines
 
 _QUIT_SECONDS = 0.2
 """How long `quit` waits for a stopped search to answer. It does not wait for the compiler."""
@@ -48,9 +48,9 @@ class Server:
         self._dialect: Dialect = self._native
         self._commands = {"quit", *self._native.commands, *self._helios.commands}
 
-    def run(self, source: Input) -> None:
+    def run(self, lines: Iterable[str]) -> None:
         """Serve until `quit` or the end of input."""
-        for line in source:
+        for line in lines:
             if not line.strip() or line.lstrip().startswith("#"):
                 continue
             command, arguments = _split(line, self._commands)
@@ -81,7 +81,7 @@ def serve(rules: Rules | None = None) -> NoReturn:
     try:
         runtime.configure()
         output = Output(sys.stdout.buffer, on_closed=runtime.exit_now)
-        Server(output, rules).run(Input(sys.stdin.buffer))
+        Server(output, rules).run(read_lines(sys.stdin.buffer))
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
         status = 1

@@ -12,28 +12,23 @@ from typing import BinaryIO, cast
 from gyges_engine.limits import MAX_LINE
 
 
-class Input:
+def read_lines(stream: BinaryIO) -> Iterator[str]:
     """The lines of a stream, whatever its line ends, byte order mark or stray bytes.
 
     A line longer than `MAX_LINE` comes as soon as that is known, cut to one character more, and
     the rest of it is skipped.
     """
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-
-    def __iter__(self) -> Iterator[str]:
-        # On Windows, a pipe that the client has closed may fail, with EINVAL, instead of ending.
-        with contextlib.suppress(OSError):
-            # Windows PowerShell saves a script of commands as UTF-16.
-            head = cast(io.BufferedReader, self._stream).peek(2)
-            is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            text = io.TextIOWrapper(self._stream, "utf-16" if is_wide else "utf-8-sig", "replace")
-            starts_a_line = True
-            while piece := text.readline(MAX_LINE + 1):
-                if starts_a_line:
-                    yield piece.removesuffix("\n")
-                starts_a_line = piece.endswith("\n")
+    # On Windows, a pipe that the client has closed may fail, with EINVAL, instead of ending.
+    with contextlib.suppress(OSError):
+        # Windows PowerShell saves a script of commands as UTF-16.
+        head = cast(io.BufferedReader, stream).peek(2)
+        is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8", "replace")
+        starts_a_line = True
+        while piece := text.readline(MAX_LINE + 1):
+            if starts_a_line:  # Scripts that were joined have a byte order mark on a later line.
+                yield piece.removeprefix("\ufeff").removesuffix("\n")
+            starts_a_line = piece.endswith("\n")
 
 
 class Output:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from gyges_engine.engine import Limit
 from gyges_engine.game import Game, Rules
@@ -50,8 +51,8 @@ _NATIVE: tuple[DialectName, ...] = ("uci", "ugi")
 class Check:
     name: str
     run: Callable[[EngineUnderTest], str | None]
-    required: bool
-    """Whether a match or a GUI would break on a departure."""
+    severity: Literal["fail", "warn"]
+    """The status of a departure: "fail" if it would break a match or a GUI."""
     dialects: tuple[DialectName, ...] = (*_NATIVE, "helios")
 
 
@@ -299,43 +300,43 @@ def _start_endless_search(engine: EngineUnderTest) -> tuple[Game, list[str]]:
     return game, engine.listen(_ENDLESS_WAIT)
 
 
-START = (Check("handshake", _handshake, True), Check("isready", EngineUnderTest.load, True))
+START = (Check("handshake", _handshake, "fail"), Check("isready", EngineUnderTest.load, "fail"))
 """If one of these fails, nothing else can be checked."""
 
 CHECKS = (
-    Check("id name", _name, False),
-    Check("options", _options, False, _NATIVE),
-    Check("rule sets", _rules, True),
-    Check("new game", _new_game, True, _NATIVE),
-    Check("a move for each side", _both_sides, True),
-    Check("position with moves", _history, True, _NATIVE),
-    Check("set-up phase", _set_up, False, _NATIVE),
-    Check("a whole game", _whole_game, True),
-    Check("a win in one", _goal, False),
-    Check("no legal move", _no_move, False),
-    Check("depth limit", _depth, True),
-    Check("node limit", _nodes, True),
-    Check("time limit", _movetime, False),
-    Check("clock", _clock, True, _NATIVE),
-    Check("no time left", _no_time, True),
-    Check("one bestmove", _one_answer, True),
-    Check("form of bestmove", _answer_form, False, _NATIVE),
-    Check("info lines", _info, False),
-    Check("stop", _stop, True),
-    Check("go infinite", _infinite, False, _NATIVE),
-    Check("isready in a search", _ready_in_search, False),
-    Check("stop while idle", _idle_stop, True),
-    Check("unknown command", _unknown_command, False),
-    Check("CRLF", _crlf, False),
-    Check("query", queries.outcomes, False, ("ugi",)),
-    Check("query termination", queries.termination, False, _NATIVE),
-    Check("query fen", queries.fen, False, _NATIVE),
-    Check("query moves", partial(queries.move_list, "moves"), False, _NATIVE),
-    Check("query safemoves", partial(queries.move_list, "safemoves"), False, _NATIVE),
-    Check("query threats", partial(queries.move_list, "threats"), False, _NATIVE),
-    Check("query route", queries.route, False, _NATIVE),
-    Check("query in a search", queries.in_a_search, False, _NATIVE),
-    Check("go perft", _perft, True, _NATIVE),
-    Check("quit", _quit, False),
-    Check("end of input", _end_of_input, False),
+    Check("id name", _name, "warn"),
+    Check("options", _options, "warn", _NATIVE),
+    Check("rule sets", _rules, "fail"),
+    Check("new game", _new_game, "fail", _NATIVE),
+    Check("a move for each side", _both_sides, "fail"),
+    Check("position with moves", _history, "fail", _NATIVE),
+    Check("set-up phase", _set_up, "warn", _NATIVE),
+    Check("a whole game", _whole_game, "fail"),
+    Check("a win in one", _goal, "warn"),
+    Check("no legal move", _no_move, "warn"),
+    Check("depth limit", _depth, "fail"),
+    Check("node limit", _nodes, "fail"),
+    Check("time limit", _movetime, "warn"),
+    Check("clock", _clock, "fail", _NATIVE),
+    Check("no time left", _no_time, "fail"),
+    Check("one bestmove", _one_answer, "fail"),
+    Check("form of bestmove", _answer_form, "warn", _NATIVE),
+    Check("info lines", _info, "warn"),
+    Check("stop", _stop, "fail"),
+    Check("go infinite", _infinite, "warn", _NATIVE),
+    Check("isready in a search", _ready_in_search, "warn"),
+    Check("stop while idle", _idle_stop, "fail"),
+    Check("unknown command", _unknown_command, "warn"),
+    Check("CRLF", _crlf, "warn"),
+    Check("query", queries.outcomes, "warn", ("ugi",)),
+    Check("query termination", queries.termination, "warn", _NATIVE),
+    Check("query fen", queries.fen, "warn", _NATIVE),
+    Check("query moves", partial(queries.move_list, "moves"), "warn", _NATIVE),
+    Check("query safemoves", partial(queries.move_list, "safemoves"), "warn", _NATIVE),
+    Check("query threats", partial(queries.move_list, "threats"), "warn", _NATIVE),
+    Check("query route", queries.route, "warn", _NATIVE),
+    Check("query in a search", queries.in_a_search, "warn", _NATIVE),
+    Check("go perft", _perft, "fail", _NATIVE),
+    Check("quit", _quit, "warn"),
+    Check("end of input", _end_of_input, "warn"),
 )

@@ -93,5 +93,5 @@ def run_check(engine: EngineUnderTest, check: Check) -> Row:
         return Row(engine.dialect_name, check.name, "skip", str(reason))
     except (Violation, EngineError) as error:
         engine.kill()  # It may be in any state, so the next check gets a new process.
-        status: Status = "fail" if check.required else "warn"
-        return Row(engine.dialect_name, check.name, status, str(error), tuple(engine.transcript))
+        traffic = tuple(engine.transcript)
+        return Row(engine.dialect_name, check.name, check.severity, str(error), traffic)

@@ -250,5 +250,5 @@ def test_every_go_is_answered_once_in_any_order_of_commands():
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_a_script_as_people_save_it(encoding, end):
     clean = ["ugi", f"position fen {STANDARD}", "d"]
-    saved = ["UGI ", "", "# Gygès", f"\tPosition  FEN\t{STANDARD.upper()}", "  d"]
+    saved = ["UGI ", "", "# Gygès", f"\tPosition  FEN\t{STANDARD.upper()}", "\ufeff  d"]
     assert transcript(end.join(saved).encode(encoding)) == transcript("\n".join(clean))
