@@ -26,7 +26,7 @@ def lopsided():
     return found
 
 
-@pytest.mark.parametrize("prove", [False, True], ids=["search", "with_prover"])
+@pytest.mark.parametrize("prove", [False, True], ids=["search", "prover"])
 def test_results_proven(benchmark, lopsided, prove):
     def count():
         results = (Engine().analyse(each, Limit(nodes=NODES), prove=prove) for each in lopsided)

@@ -17,7 +17,7 @@ from racing import ratios
 from gyges_engine import Engine, Limit, Position, Score, solve
 from gyges_engine.benchmark.positions import built_in
 from gyges_engine.protocol import EngineProcess
-from gyges_engine.prover import priors, prover
+from gyges_engine.prover import priors
 from gyges_engine.solver.solver import Solver
 
 PEER_ENGINE = os.environ.get("GYGES_PEER_ENGINE")
@@ -25,25 +25,24 @@ HELIOS_TEST = Position.parse("002130/300300/021100/002000/000200/030100", "helio
 NODES = 1_000_000
 
 RELEASE = os.environ.get("GYGES_RELEASE", "")
-RELEASE_SECONDS = 1.5
 DEEP = Path(__file__).with_name("deep.txt").read_text("ascii").splitlines()
 """Positions from engine games, a few plies before a long search saw the win. Not all are won."""
 SOLVE_EACH = """
 import math, signal, sys
 from time import process_time
 from gyges_engine import Limit, Position, solve
-seconds, threads, *positions = sys.argv[1:]
+seconds, threads, nodes, *positions = sys.argv[1:]
 signal.signal(signal.SIGPROF, signal.default_int_handler)
 solve(Position.parse(), Limit(nodes=100_000))
 for position in map(Position.parse, positions):
     began = process_time()
     try:
         signal.setitimer(signal.ITIMER_PROF, float(seconds))
-        solution = solve(position, Limit(), threads=int(threads))
+        solution = solve(position, Limit(nodes=int(nodes)), threads=int(threads))
         signal.setitimer(signal.ITIMER_PROF, 0)
-        print(*((process_time() - began, solution.time) if solution.plies else [math.inf] * 2))
+        print(process_time() - began, solution.time, solution.nodes)
     except KeyboardInterrupt:
-        print(math.inf, math.inf)
+        print(math.inf, math.inf, 0)
 """
 """The limit is on processor time, which other programs disturb least."""
 
@@ -55,6 +54,7 @@ needs_two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is
 class Times(NamedTuple):
     processor: float
     elapsed: float
+    nodes: float
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +88,9 @@ def alpha_beta(position):
 def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, method):
     if method == "threats_only":
         monkeypatch.setattr(priors, "TO_PROVE_A_QUIET_MOVE", priors.Curve(10**8, math.inf))
-        monkeypatch.setattr(prover, "roles", functools.cache(priors.roles.__wrapped__))
+        monkeypatch.setattr(
+            "gyges_engine.prover.prover.roles", functools.cache(priors.roles.__wrapped__)
+        )
     proves = {"every_move": every_move, "alpha_beta": alpha_beta}.get(method, proof_numbers)
     proven = benchmark.pedantic(lambda: sum(bool(proves(position)) for position in promising))
     benchmark.extra_info["proven"] = proven
@@ -96,52 +98,44 @@ def test_wins_proven_in_a_million_nodes(benchmark, monkeypatch, promising, metho
     assert proven
 
 
-def solve_each(python, positions, seconds, threads=1):
-    """For each position, its processor and elapsed seconds; infinite if it is not proven."""
+def solve_each(python, positions, seconds, threads=1, nodes=10**15):
+    """For each position, its processor and elapsed seconds; infinite if the time ran out."""
     # Isolated, the release's Python imports the package that it installed.
     command = [python, *(["-I"] if python == RELEASE else []), "-c", SOLVE_EACH]
-    command += [str(seconds), str(threads), *positions]
+    command += [str(seconds), str(threads), str(nodes), *positions]
     lines = subprocess.check_output(command, encoding="utf-8").splitlines()
     return [Times(*map(float, line.split())) for line in lines]
 
 
-@functools.cache
-def on_one_thread(python):
-    return solve_each(python, DEEP, RELEASE_SECONDS if python == RELEASE else RELEASE_SECONDS / 3)
+@pytest.fixture(scope="module")
+def hard():
+    """The positions that one thread proves in 0.1 to 0.5 s."""
+    timed = zip(DEEP, solve_each(sys.executable, DEEP, 0.5), strict=True)
+    return [position for position, times in timed if 0.1 < times.processor <= 0.5]
 
 
 @needs_a_timer
 @needs_a_release
-def test_deep_against_the_release(benchmark, target):
-    """The time for each position in which we prove as many as the release does in its 1.5 s."""
-    ours, theirs = benchmark.pedantic(lambda: list(map(on_one_thread, (sys.executable, RELEASE))))
-    count = sum(times.processor <= RELEASE_SECONDS for times in theirs)
-    ranked = sorted(times.processor for times in ours)
-    benchmark.extra_info.update(proven=count, seconds=ranked[count - 1])
-    print(f" {count} of {len(DEEP)} in {ranked[count - 1]:.3f} s each;", end="")
-    print(f" {sum(map(math.isfinite, ranked))} in {RELEASE_SECONDS / 3} s")
-    target(1 / 3, "x", [ranked[count - 1] / RELEASE_SECONDS])
+def test_deep_against_the_release(benchmark, no_regression):
+    """The time for a node, since another network proves each position in other nodes."""
+
+    def seconds(python):
+        times = solve_each(python, DEEP[::4], 60, nodes=2 * NODES)
+        return sum(each.processor for each in times) / sum(each.nodes for each in times)
+
+    sides = {"our_s": lambda: seconds(sys.executable), "release_s": lambda: seconds(RELEASE)}
+    no_regression(ratios(benchmark, 4, **sides))
 
 
 @needs_a_timer
 @needs_two_cores
-@pytest.mark.parametrize(
-    "python",
-    [sys.executable, pytest.param(RELEASE, marks=needs_a_release)],
-    ids=["ours", "release"],
-)
-def test_deep_on_two_threads(benchmark, target, python):
-    """The total time of the proofs that take one thread from 0.1 to 0.5 s."""
-    timed = zip(DEEP, on_one_thread(python), strict=True)
-    hard = [position for position, times in timed if 0.1 < times.processor <= RELEASE_SECONDS / 3]
-
+def test_deep_on_two_threads(benchmark, target, hard):
     def seconds(threads):
-        return sum(times.elapsed for times in solve_each(python, hard, 60, threads))
+        return sum(times.elapsed for times in solve_each(sys.executable, hard, 60, threads))
 
     gains = ratios(benchmark, 3, one_s=lambda: seconds(1), two_s=lambda: seconds(2))
     print(f" {len(hard)} proofs:", *(f"{gain:.2f}" for gain in gains))
-    if python != RELEASE:
-        target(1.7, "x", gains, at_least=True)
+    target(1.7, "x", gains, at_least=True)
 
 
 @needs_two_cores

@@ -1,8 +1,9 @@
-"""The priors of the proof-number search, from an evaluation to an amount of work, and its settings.
+"""The settings of the proof-number search, and its priors: a board's work, from its evaluation.
 
-Only the priors' ratios count. All was tuned on the time needed to prove positions from engine
-games, and most figures can be halved or doubled at little cost. The exception is how fast a proof
-number grows along a line: if that is too slow, the search is lost in long series of threats.
+Only the priors' ratios count. The figures were tuned on the time needed to prove bench/deep.txt,
+and most can be halved or doubled at little cost. The exception is how fast a proof number grows
+along a line: if that is too slow, the search is lost in long series of threats. Killer moves,
+replaying a sibling's proof and weak proof numbers gained nothing on those positions.
 """
 
 from __future__ import annotations
@@ -21,9 +22,9 @@ class Curve(NamedTuple):
     """Work as a function of the attacker's lead."""
 
     work: float
-    """At _USUAL_LEAD."""
+    """The work at _USUAL_LEAD."""
     points_per_e: float
-    """By this many points more, it is e times less."""
+    """A lead that is greater by so many cp divides the work by e."""
 
     def at(self, lead: int) -> int:
         beyond = max(_LEAST_LEAD, min(lead, _MOST_LEAD)) - _USUAL_LEAD
@@ -36,7 +37,7 @@ _UNIT = 1 << 18
 TO_PROVE_AN_ATTACK = Curve(0.7, 390)
 TO_PROVE_A_THREAT = Curve(1, 245)
 TO_PROVE_A_QUIET_MOVE = Curve(4.3, 280)
-"""It leaves far more defences than a threat does."""
+"""A quiet move leaves far more defences than a threat does."""
 TO_REFUTE_AN_ATTACK = Curve(2.8, -190)
 TO_REFUTE_A_MOVE = Curve(1, -250)
 
