@@ -144,9 +144,9 @@ class Dialect(ABC):
         self._session.between_searches(attempt)
 
     def _search(self, game: Game, request: SearchRequest, reporter: Reporter) -> None:
-        engine = self._session.engine
-        engine.threads = self._threads
-        self._session.running = RunningSearch(engine, game, request, reporter, self._inform)
+        session = self._session
+        session.use_threads(self._threads)
+        session.running = RunningSearch(session.engine, game, request, reporter, self._inform)
 
     def _new_game(self, _: Words) -> None:
         self._session.history.describe("standard")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 
 from gyges_engine.engine import Engine
 from gyges_engine.errors import LimitError
@@ -48,7 +47,12 @@ class Session:
         self.threads = count
 
     def reserve_threads(self, count: int) -> None:
-        self._reserve(partial(setattr, self.engine, "threads"), self.engine.threads, count)
+        self._reserve(self.use_threads, self.engine.threads, count)
+
+    def use_threads(self, count: int) -> None:
+        # Assigning the count again would ask for room for as many threads more.
+        if count != self.engine.threads:
+            self.engine.threads = count
 
     def _reserve(self, apply: Callable[[int], object], old: int, new: int) -> None:
         """Change a setting and allocate for it now. If the system refuses, the old value stays.
@@ -74,7 +78,7 @@ class Session:
         """Load and allocate now, so that none of it runs on the next search's clock."""
         if not self.busy:
             self.finish()
-            self.engine.threads = threads
+            self.use_threads(threads)
             self.engine.prepare()
             runtime.finish_loading()
 

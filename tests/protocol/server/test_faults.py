@@ -24,6 +24,7 @@ from protocol.server.wire import (
 from gyges_engine import Game, Position
 from gyges_engine.limits import MAX_HASH_MB, MAX_HISTORY, MAX_LINE
 
+UNDER_A_MEMORY_LIMIT = "sh", "-c", 'ulimit -v 1500000; exec "$@"', "sh"
 WHOLE_INFO = re.compile(
     r"info depth \d+ seldepth \d+ multipv \d+ score (cp|mate) -?\d+ nodes \d+ nps \d+"
     r" hashfull \d+ time \d+ pv( [a-f][1-6](x[a-f][1-6])?-([a-f][1-6]|goal))+"
@@ -218,16 +219,27 @@ def test_a_hash_larger_than_memory_is_refused(uci):
     "script",
     [
         "setoption name Hash value 2048\nisready\ngo depth 3",
+        "setoption name Threads value 256\nisready\ngo depth 3",
+        "go infinite\nisready\nsetoption name Threads value 256\ngo depth 3",
+        "setoption threads 256\nisready\nsetoption maxPly 3\ngo",
     ],
 )
 def test_what_the_system_will_not_grant_is_refused_and_the_old_value_plays(new_wire, script):
-    wire = new_wire(("sh", "-c", 'ulimit -v 1500000; exec "$@"', "sh", *COMMAND))
+    wire = new_wire((*UNDER_A_MEMORY_LIMIT, *COMMAND))
     wire.send(script)
     wire.process.stdin.close()
     lines = wire.rest()
     assert (len(errors(lines)), lines.count("readyok"), wire.process.returncode) == (1, 1, 0)
     last = reports(lines)[-1]
     assert (last.get("depth") or last["ply"], last["pv"][0]) == ("3", best_move(lines))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the limit")
+def test_threads_that_were_granted_are_not_asked_for_again(new_wire):
+    wire = new_wire((*UNDER_A_MEMORY_LIMIT, *COMMAND))
+    wire.send("setoption name Threads value 12")
+    for _ in range(2):
+        assert not errors(wire.tell() + wire.search("go depth 2"))
 
 
 def test_every_go_is_answered_once_in_any_order_of_commands():
