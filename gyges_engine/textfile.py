@@ -130,27 +130,27 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     target = Path(path)
     try:
         is_special = target.exists() and not target.is_file()
-        with target.open("wb") if is_special else _draft_of(target.resolve()) as file:
+        with target.open("wb") if is_special else _temporary_for(target.resolve()) as file:
             yield file
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from None
 
 
 @contextmanager
-def _draft_of(target: Path) -> Iterator[BinaryIO]:
+def _temporary_for(target: Path) -> Iterator[BinaryIO]:
     """A file that takes the target's place, and its permissions, once it is on the disk."""
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError("it is read-only")
-    # Each writer has a draft of its own. `tempfile` would ignore the umask.
-    draft = target.with_name(f"{target.name[:40]}.{os.urandom(6).hex()}.part")
+    # Each writer has a file of its own. `tempfile` would ignore the umask.
+    temporary = target.with_name(f"{target.name[:40]}.{os.urandom(6).hex()}.part")
     try:
-        with draft.open("wb") as file:
+        with temporary.open("wb") as file:
             with suppress(OSError):
-                draft.chmod(target.stat().st_mode & 0o777)
+                temporary.chmod(target.stat().st_mode & 0o777)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()

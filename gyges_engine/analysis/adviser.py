@@ -25,7 +25,7 @@ def best_lines(engine: Engine | EngineProcess, game: Game, limit: Limit, count: 
     """
     if isinstance(engine, Engine):
         return _analyse(engine, game, limit, count)
-    # Each as the search needs it, and as it is afterwards.
+    # For each option: its value during the search, and the value that it gets afterwards.
     settings: dict[str, tuple[object, object]] = {}
     if count > 1 and (multipv := find_option(engine, "MultiPV")):
         settings[multipv.name] = min(count, int(multipv.max or count)), 1

@@ -17,7 +17,7 @@ from gyges_engine.records.verdict import Judgement
 
 @dataclass
 class Results:
-    """From the player's side."""
+    """Counts of games, from the player's side."""
 
     wins: int = 0
     draws: int = 0
@@ -50,7 +50,7 @@ class PlayerSummary:
     by_side: dict[Side, Results] = field(default_factory=lambda: {s: Results() for s in Side})
     by_setup: dict[tuple[Side, Move], Results] = field(default_factory=lambda: defaultdict(Results))
     moves: int = 0
-    """Those that were judged, as a set-up is only if it is careless."""
+    """How many moves were judged. A set-up is judged only if it is careless."""
     errors: Counter[Judgement] = field(default_factory=Counter)
 
     def add(self, record: Record, reviews: Sequence[MoveReview]) -> None:

@@ -30,16 +30,16 @@ RIVALS = 4
 """How many other moves a doubtful one is measured against."""
 
 PLAIN_WIN = 5
-"""Plies. Passing up a longer win is no error while the game still looks won."""
+"""Passing up a win of more plies is no error while the game still looks won."""
 PLAIN_LOSS = 12
-"""Plies. Allowing a longer win is no error if the game looked lost anyway: the other moves may
-only be harder to prove."""
+"""Allowing a win of more plies is no error if the game looked lost anyway, because the other
+moves' losses may only be harder to prove."""
 
 _ROUNDING = 1e-9
 _EVEN = Score(cp=0)
 _CARELESS = Score(win=-2)
 _SEEMS_WON = Score(cp=1000)
-"""For a move after which each reply that was tried loses. That is no proof."""
+"""The score of a move after which each reply that was tried loses, which is not a proof."""
 
 
 _COSTS = {Judgement.BLUNDER: 0.3, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
@@ -62,13 +62,16 @@ class MoveReview(Verdict):
         if not (node.verdict and node.parent and node.move):
             return None
         return cls(
-            ply=node.ply, position=node.parent.position, move=node.move, **_said(node.verdict)
+            ply=node.ply,
+            position=node.parent.position,
+            move=node.move,
+            **_verdict_fields(node.verdict),
         )
 
     @property
     def verdict(self) -> Verdict:
-        """What a node keeps of this."""
-        return Verdict(**_said(self))
+        """The review without the move and its place, as a node keeps it."""
+        return Verdict(**_verdict_fields(self))
 
     @property
     def south_chance(self) -> float:
@@ -92,7 +95,7 @@ class MoveReview(Verdict):
         return proof_after(self.position, self.move.setup) if self.move.setup else None
 
 
-def _said(verdict: Verdict) -> dict[str, Any]:
+def _verdict_fields(verdict: Verdict) -> dict[str, Any]:
     return {field.name: getattr(verdict, field.name) for field in fields(Verdict)}
 
 
@@ -133,15 +136,19 @@ class _Reviewer:
     def review(self, ply: int, game: Game, move: Move) -> MoveReview:
         position = game.position
         expected, played = self._expected, self._value(game, move)
-        self._expected = _rest_of(played, position)
+        self._expected = _reply_line(played, position)
         review = MoveReview(
             ply=ply, position=position, move=move, judgement=Judgement.SETUP, score=played.score
         )
         if position.in_setup and played.score != _CARELESS:
             return review
         best = expected[1] if expected and expected[0] == position else self._best(game, played)
-        if _is_win(best.score) and not _is_win(played.score) and _agree(position, played, best):
-            played, self._expected = best, _rest_of(best, position)  # A proof stands.
+        if (
+            _is_win(best.score)
+            and not _is_win(played.score)
+            and _same_board(position, played, best)
+        ):
+            played, self._expected = best, _reply_line(best, position)  # The move is proven to win.
         rivals: list[Line] = []
         # Even the engine's own choice is doubtful if it now looks worse than it did.
         if _by_score(played, best).is_error or position.in_setup:
@@ -178,7 +185,7 @@ class _Reviewer:
         return Line(_negated(reply.score, +1), (move, *reply.pv), shortest=reply.shortest)
 
     def _search(self, game: Game, count: int) -> list[Line]:
-        """A goal is a matter of the rules, so no engine can overlook it."""
+        """The best lines. Goal moves are found here, so that no engine can overlook one."""
         moves = [] if game.position.in_setup else game.position.legal_moves()
         lines = [Line(Score(win=1), (move,)) for move in moves if move.is_goal]
         if not (lines or self._stop.is_set()):
@@ -203,7 +210,7 @@ def _judged(review: MoveReview, played: Line, best: Line, rivals: Sequence[Line]
 
 
 def _with_hindsight(review: MoveReview, reply: MoveReview) -> MoveReview:
-    """Give a move the credit for a fall in its opponent's chance that the reply did not cause."""
+    """Raise a move's score if the reply's review shows that even the best reply was worse."""
     fall = 1 - review.score.win_chance - reply.score.win_chance
     is_explained = fall < reply.cost + _ROUNDING or not _by_cost(fall).is_error
     if is_explained or reply.best is None or review.score.cp is None:
@@ -215,14 +222,14 @@ def _with_hindsight(review: MoveReview, reply: MoveReview) -> MoveReview:
     return _judged(review, played, max([played, review.best], key=_sort_key), review.held)
 
 
-def _agree(position: Position, one: Line, other: Line) -> bool:
+def _same_board(position: Position, one: Line, other: Line) -> bool:
     """Whether two lines begin with moves that give the same board."""
     return advance(position, one.pv[0]) == advance(position, other.pv[0])
 
 
 def _judge(position: Position, played: Line, best: Line) -> Judgement:
     judgement = _by_score(played, best)
-    is_best = played.pv[0].is_goal or _agree(position, played, best)
+    is_best = played.pv[0].is_goal or _same_board(position, played, best)
     return Judgement.BEST if is_best and judgement is not Judgement.LOST else judgement
 
 
@@ -249,7 +256,7 @@ def _by_cost(cost: float) -> Judgement:
     return next((error for error, least in _COSTS.items() if cost >= least), Judgement.GOOD)
 
 
-def _rest_of(line: Line, position: Position) -> tuple[Position, Line] | None:
+def _reply_line(line: Line, position: Position) -> tuple[Position, Line] | None:
     """The position after the line's first move, and the line from there."""
     move, *rest = line.pv
     reply = replace(line, score=_negated(line.score, -1), pv=tuple(rest))

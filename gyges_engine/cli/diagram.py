@@ -44,7 +44,7 @@ def command(
     if arrows:
         api.load("rules")
     drawn = [_arrow(shown, move) for move in split_moves(arrows or [])]
-    image = svg.picture(shown, drawn, squares, Side.NORTH if flip else Side.SOUTH)
+    image = svg.draw(shown, drawn, squares, Side.NORTH if flip else Side.SOUTH)
     if out is None:
         print(image)
     else:

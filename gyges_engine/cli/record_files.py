@@ -31,7 +31,7 @@ class RecordFiles:
         return self._numbered(skip)
 
     def game(self, wanted: int) -> Record:
-        """The others may be bad."""
+        """The game of that number. An error in another game is ignored."""
 
         def skip(error: RecordError) -> None:
             if self._number == wanted:

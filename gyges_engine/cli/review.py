@@ -135,7 +135,7 @@ def _summary(
 
 @contextmanager
 def _started(command: str | None, settings: list[str]) -> Iterator[Engine | EngineProcess]:
-    """Options belong to the protocol, so with any, our engine runs in a process too."""
+    """The engine to ask. Options are set by the protocol, so with any, ours runs as a process."""
     options = {}
     for setting in settings:
         name, equals, value = setting.partition("=")

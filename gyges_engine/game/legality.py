@@ -14,7 +14,7 @@ from gyges_engine.kernel import api
 
 
 def query(position: State) -> tuple[bytes, bool, int]:
-    """The arguments by which the kernel is told of a position in play."""
+    """A position in play as the kernel's functions take it: cells, North to move, rule flags."""
     return position.cells, position.turn is Side.NORTH, position.rules.flags
 
 

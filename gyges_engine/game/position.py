@@ -113,7 +113,7 @@ class Position:
     def _checked(self, move: str | Move) -> WrittenMove:
         written = WrittenMove(move) if isinstance(move, Move) else read_move(move)
         if self.in_setup:
-            written = written._replace(move=setups.shortest(written.move, self.turn))
+            written = written._replace(move=setups.normalised(written.move, self.turn))
         legality.check(self, written)
         return written
 
@@ -123,9 +123,9 @@ class Position:
 
     def svg(self, move: str | Move | None = None) -> str:
         """The board as an SVG image, with the route of a legal move if one is given."""
-        if move is None:
+        if move is None or not (legs := self.route(move)):
             return svg.draw(self)
-        return svg.draw(self, self.parse_move(move), self.route(move))
+        return svg.draw(self, [svg.Arrow(self.turn, self.parse_move(move), legs)])
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -1,7 +1,7 @@
 """A player's defences, found by trying every move on the plain move generator.
 
-`Position.safe_moves` is much faster, and the solver relies on its shortcuts. So proofs are checked
-with this.
+`Position.safe_moves` is much faster, but the solver shares its shortcuts, so the verifier checks
+proofs with this module instead.
 """
 
 from __future__ import annotations

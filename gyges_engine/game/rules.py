@@ -86,7 +86,7 @@ class Rules:
 
     @property
     def two_rows(self) -> bool:
-        """Whether a player may set up on any six squares of his two nearest rows."""
+        """Whether a player may set up on any six squares of their two nearest rows."""
         return TWO_ROWS in self.name
 
     def __str__(self) -> str:

@@ -27,7 +27,8 @@ class Score:
 
     cp: int | None = None
     win: int | None = None
-    """At most so many plies, with the goal move; negative when losing, and 0 when already lost."""
+    """The game ends within this many plies, counting the goal move. It is negative for a loss, and
+    0 in a lost position."""
 
     def __post_init__(self) -> None:
         if (self.cp is None) == (self.win is None):
@@ -65,7 +66,7 @@ class Line:
     """None if the score is exact. "lower" if it comes from a depth that was cut short: the moves
     that were not reached might have scored more."""
     shortest: bool = field(default=False, compare=False, kw_only=True)
-    """The score is proven, and so is that its winner cannot score sooner."""
+    """True if the score is a proven result, and it is also proven that no shorter win exists."""
 
     @property
     def text(self) -> str:

@@ -39,7 +39,7 @@ def placed(cells: bytes, side: Side, setup: tuple[int, ...]) -> bytes:
     return cells[: -len(setup)] + bytes(setup)
 
 
-def shortest(move: Move, side: Side) -> Move:
+def normalised(move: Move, side: Side) -> Move:
     """A set-up in six digits if it fills `side`'s home row. Any other move is unchanged."""
     if move.setup is None or len(move.setup) == WIDTH:
         return move
@@ -50,7 +50,7 @@ def shortest(move: Move, side: Side) -> Move:
 def setup_on(cells: bytes, side: Side) -> Move:
     """The set-up that `side`'s two nearest rows show. Raises InvalidMoveError if they show none."""
     nearest = cells[: 2 * WIDTH] if side is Side.SOUTH else cells[-2 * WIDTH :]
-    return shortest(Move(setup=tuple(nearest)), side)
+    return normalised(Move(setup=tuple(nearest)), side)
 
 
 def legal_setups(side: Side, rules: Rules) -> tuple[Move, ...]:
@@ -97,7 +97,7 @@ def random_setup(cells: bytes, side: Side, rules: Rules, chance: Random) -> Move
     while True:
         chance.shuffle(digits)
         if not is_careless(cells, side, rules, tuple(digits)):
-            return shortest(Move(setup=tuple(digits)), side)
+            return normalised(Move(setup=tuple(digits)), side)
 
 
 def random_setups(rules: Rules, chance: Random) -> tuple[Move, Move]:

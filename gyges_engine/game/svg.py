@@ -36,11 +36,7 @@ class Arrow(NamedTuple):
     legs: Sequence[list[int]]
 
 
-def draw(position: State, move: Move | None = None, legs: Sequence[list[int]] = ()) -> str:
-    return picture(position, [Arrow(position.turn, move, legs)] if move and legs else [])
-
-
-def picture(
+def draw(
     position: State,
     arrows: Iterable[Arrow] = (),
     marks: Iterable[int] = (),

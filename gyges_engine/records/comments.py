@@ -15,7 +15,7 @@ from gyges_engine.records.tree import Node
 from gyges_engine.records.verdict import Verdict
 
 _LONGEST = 10_000
-"""Characters in one pair of braces. A reader joins comments again, and refuses a very long line."""
+"""A longer comment is split, because a very long line cannot be read. Reading joins the parts."""
 
 _BRACES = str.maketrans("{}", "()")
 # Controls, line ends, changes of direction and broken pairs. The joiners in names and emoji stay.
@@ -24,8 +24,8 @@ _BLANKS = re.compile(r"\s{2,}|[^\S ]")
 _COMMAND = re.compile(r"\[%verdict ([^\[\]]*)\]")
 _LOOKALIKE = re.compile(r"\[(%+verdict)")
 _ESCAPED = re.compile(r"\[%(%+verdict)")
-_LENT = "; marked"
-"""Ends a verdict whose mark was written too, for other programs to show."""
+_MARKED = "; marked"
+"""Ends a verdict if the move's mark is the engine's, written only for other programs to show."""
 
 
 def one_line(text: str) -> str:
@@ -38,7 +38,7 @@ def single_spaced(text: str) -> str:
 
 
 def braced(text: str) -> Iterator[str]:
-    """A person's text as comments."""
+    """A person's text as one or more PGN comments."""
     text, at = _LOOKALIKE.sub(r"[%\1", one_line(text).translate(_BRACES)), 0
     while at < len(text):
         end = text.find(" ", at + _LONGEST)
@@ -52,7 +52,7 @@ def unescaped(comment: str) -> str:
 
 
 def written_marks(node: Node) -> list[int]:
-    """The verdict lends its mark to a move that no person has called good or bad."""
+    """People's marks, and the verdict's mark too if no person has called the move good or bad."""
     mark = node.verdict and node.verdict.judgement.mark
     if mark and set(node.marks).isdisjoint(QUALITY.values()):
         return [mark, *node.marks]
@@ -63,7 +63,7 @@ def write_notes(node: Node) -> Iterator[str]:
     if node.comment:
         yield from braced(node.comment)
     if node.verdict:
-        yield f"{{[%verdict {node.verdict}{_LENT if written_marks(node) != node.marks else ''}]}}"
+        yield f"{{[%verdict {node.verdict}{_MARKED if written_marks(node) != node.marks else ''}]}}"
 
 
 def read_notes(node: Node, comment: str) -> None:
@@ -73,12 +73,12 @@ def read_notes(node: Node, comment: str) -> None:
         if node.verdict or not (node.parent and node.move):
             return command[0]
         try:
-            verdict = Verdict.parse(command[1].removesuffix(_LENT))
+            verdict = Verdict.parse(command[1].removesuffix(_MARKED))
             verdict.check(node.parent.position, node.move)
         except GygesError:
             return command[0]
         node.verdict = verdict
-        if command[1].endswith(_LENT):
+        if command[1].endswith(_MARKED):
             node.marks = [mark for mark in node.marks if mark != verdict.judgement.mark]
         return ""
 

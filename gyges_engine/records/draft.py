@@ -1,4 +1,4 @@
-"""A game as a text writes it, before the rules have seen it."""
+"""A game's tags and tokens as they were read, before its moves are checked."""
 
 from __future__ import annotations
 
@@ -11,13 +11,12 @@ from gyges_engine.game import Position, Rules, Side
 from gyges_engine.game.move import WrittenMove, read_move
 from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.limits import MAX_LINE
-from gyges_engine.records import endings, movetext
+from gyges_engine.records import endings
 from gyges_engine.records import tags as pgn_tags
-from gyges_engine.records.endings import Word
-from gyges_engine.records.errors import Fault
-from gyges_engine.records.movetext import Token
+from gyges_engine.records.errors import Excerpt, LineError
+from gyges_engine.records.movetext import Token, TreeBuilder
 from gyges_engine.records.record import Format, Record
-from gyges_engine.records.replay import concluded, widened
+from gyges_engine.records.replay import with_outcome, with_two_rows_if_needed
 from gyges_engine.records.sites import abstractplay, gyges_online, leroy
 from gyges_engine.records.tree import Node
 
@@ -28,13 +27,13 @@ _SITE_RULES = {"abstractplay": Rules.MODERN, "gyges-online": Rules.HELIOS, "lero
 class Draft:
     format: Format = "moves"
     strict: bool = False
-    tags: dict[str, Word] = field(default_factory=dict)
+    tags: dict[str, Excerpt] = field(default_factory=dict)
     tokens: list[Token] = field(default_factory=list)
     plies: int = 0
-    """Of the main line."""
-    endings: list[Word] = field(default_factory=list)
+    """How many moves the main line has."""
+    endings: list[Excerpt] = field(default_factory=list)
     """The result after the moves, and words such as `resigns`."""
-    fault: Fault | None = None
+    fault: LineError | None = None
     """The first thing that could not be read. No token is kept after it."""
     has_header: bool = False
 
@@ -44,7 +43,7 @@ class Draft:
     def has_tag(self, name: str) -> bool:
         return _key(name) in self.tags
 
-    def add_tag(self, name: str, value: Word) -> None:
+    def add_tag(self, name: str, value: Excerpt) -> None:
         """A tag that comes again keeps both values, unless a game can have only one."""
         name = _key(name)
         first = self.tags.get(name)
@@ -54,7 +53,7 @@ class Draft:
             if name in pgn_tags.SINGLE:
                 self.fail(value.line, f"the tag {name} has another value on line {first.line}")
             elif len(first.text) < MAX_LINE // 4:
-                self.tags[name] = Word(f"{first.text}, {value.text}", first.line)
+                self.tags[name] = Excerpt(f"{first.text}, {value.text}", first.line)
             else:
                 self.fail(value.line, f"the tag {name} is too long")
 
@@ -63,51 +62,53 @@ class Draft:
             self.tokens.append(token)
 
     def fail(self, line: int, cause: object) -> None:
-        self.fault = self.fault or Fault(line, cause)
+        self.fault = self.fault or LineError(line, cause)
 
     def replay(self, rules: Rules | None) -> Record:
-        """Raises Fault for whatever is wrong first."""
-        tags = pgn_tags.tidied({name: value.text for name, value in self.tags.items()})
+        """Raises LineError for whatever is wrong first."""
+        tags = pgn_tags.normalised({name: value.text for name, value in self.tags.items()})
         root = Node(self._start(rules, tags))
-        movetext.grow(root, self.tokens, self._play, strict=self.strict)
+        TreeBuilder(root, self._play, strict=self.strict).build(self.tokens)
         if self.fault:
             raise self.fault
         last = [root, *root.mainline()][-1].position
         if cause := endings.termination(self.endings):
             tags.setdefault("Termination", cause)
         if rules and not rules.no_replacement and _forbids_replacing(tags):
-            del tags["Replacement"]  # It would outrank the named rules when it is read again.
+            del tags["Replacement"]  # Or it would override these rules when read again.
         claims = [self.tags["Result"]] if "Result" in self.tags else []
         result = endings.agreed_result(claims + self.endings, last.turn)
         format = "pgn" if self.format == "moves" and self.has_header else self.format
-        with _blaming(result):
+        with _at_line_of(result):
             record = Record(root.position, result=result.text, tags=tags, format=format)
-            return concluded(record.with_tree(root, copy=False), last)
+            return with_outcome(record.with_tree(root, copy=False), last)
 
     def _start(self, imposed: Rules | None, tags: dict[str, str]) -> Position:
         for name, value in self.tags.items():
             if name in pgn_tags.INTERPRETED:
-                with _blaming(value):
+                with _at_line_of(value):
                     pgn_tags.check_readable(name, value.text)
         rules = imposed or self._own_rules(tags)
-        fen = self.tags.get("FEN", Word("startpos", 0))
-        with _blaming(fen):
+        fen = self.tags.get("FEN", Excerpt("startpos", 0))
+        with _at_line_of(fen):
             start = Position.parse(fen.text, rules)
         if imposed or self.strict or "Rules" in self.tags:
             return start
-        return widened(start, [move for move, _ in zip(self._moves(), Side, strict=False)])
+        return with_two_rows_if_needed(
+            start, [move for move, _ in zip(self._moves(), Side, strict=False)]
+        )
 
     def _own_rules(self, tags: dict[str, str]) -> Rules:
         rules = _SITE_RULES.get(self.format, Rules.CLASSIC)
         if named := self.tags.get("Rules"):
-            with _blaming(named):
+            with _at_line_of(named):
                 rules = Rules.parse(named.text)
         if _forbids_replacing(tags) and all(each.move.drop is None for each in self._moves()):
             return rules.with_options(NO_REPLACEMENT)
         return rules
 
     def _moves(self) -> Iterator[WrittenMove]:
-        """Those that can be read without a position, side lines included."""
+        """The moves that can be read without a position, those of variations included."""
         for token in self.tokens:
             if token.kind == "move":
                 with suppress(GygesError):
@@ -141,8 +142,8 @@ def _forbids_replacing(tags: dict[str, str]) -> bool:
 
 
 @contextmanager
-def _blaming(word: Word) -> Iterator[None]:
+def _at_line_of(word: Excerpt) -> Iterator[None]:
     try:
         yield
     except GygesError as error:
-        raise Fault(word.line, error) from None
+        raise LineError(word.line, error) from None

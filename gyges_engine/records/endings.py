@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gyges_engine.errors import quoted
 from gyges_engine.game import Side
-from gyges_engine.records.errors import Fault
+from gyges_engine.records.errors import Excerpt, LineError
 from gyges_engine.records.record import DRAWN, RESULTS, UNFINISHED, WIN_FOR
 
 _TO = r"\s?[-–—−:]\s?"
@@ -25,32 +24,27 @@ _IS_DRAW = re.compile(rf"{_HALF}(?:{_TO}{_HALF})?|drawn?")
 _IS_WIN = re.compile(rf"(?:1(?:[.,]0)?{_TO}0|(?P<north>0)(?:[.,]0)?{_TO}1)(?:[.,]0)?")
 
 
-class Word(NamedTuple):
-    text: str
-    line: int
-
-
-def termination(endings: Sequence[Word]) -> str | None:
+def termination(endings: Sequence[Excerpt]) -> str | None:
     """Why the game ended, if a word says so."""
     return next(filter(None, (_cause(ending.text) for ending in endings)), None)
 
 
-def agreed_result(claims: Sequence[Word], mover: Side) -> Word:
-    """What a tag and the words after the moves agree on. Raises Fault if they do not.
+def agreed_result(claims: Sequence[Excerpt], mover: Side) -> Excerpt:
+    """What a tag and the words after the moves agree on. Raises LineError if they do not.
 
-    A bare `resign` or `timeout` is the mover's only where nothing says who won, for a player may
-    resign out of turn.
+    A player may resign out of turn, so a bare `resign` or `timeout` counts against the mover only
+    if nothing else says who won.
     """
-    agreed = presumed = Word(UNFINISHED, 0)
+    agreed = presumed = Excerpt(UNFINISHED, 0)
     for claim in claims:
         result = _stated_result(claim)
         if result is None:
-            presumed = Word(WIN_FOR[mover.opponent], claim.line)
+            presumed = Excerpt(WIN_FOR[mover.opponent], claim.line)
         elif UNFINISHED not in (result, agreed.text) and result != agreed.text:
             earlier = f"line {agreed.line} says {agreed.text}"
-            raise Fault(claim.line, f"the result is {result}, but {earlier}")
+            raise LineError(claim.line, f"the result is {result}, but {earlier}")
         elif result != UNFINISHED:
-            agreed = Word(result, claim.line)
+            agreed = Excerpt(result, claim.line)
     return presumed if agreed.text == UNFINISHED else agreed
 
 
@@ -58,8 +52,8 @@ def _cause(text: str) -> str | None:
     return next((cause for word, cause in _CAUSES.items() if word in text.lower()), None)
 
 
-def _stated_result(claim: Word) -> str | None:
-    """None for a loss that names no loser."""
+def _stated_result(claim: Excerpt) -> str | None:
+    """The result that a word states, or None for a loss that names no loser."""
     text = " ".join(claim.text.lower().split())
     if text in ("", "?", UNFINISHED, "abandoned"):
         return UNFINISHED
@@ -70,4 +64,4 @@ def _stated_result(claim: Word) -> str | None:
         return DRAWN
     if win := _IS_WIN.fullmatch(text):
         return WIN_FOR[Side.NORTH if win["north"] else Side.SOUTH]
-    raise Fault(claim.line, f"{quoted(claim.text)} is not a result: write {', '.join(RESULTS)}")
+    raise LineError(claim.line, f"{quoted(claim.text)} is not a result: write {', '.join(RESULTS)}")

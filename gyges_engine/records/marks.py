@@ -30,9 +30,9 @@ SIGNS = {
     }.items()
     for sign in signs.split()
 }
-"""What people write for the others."""
+"""The signs that people write for the other marks, which PGN calls NAGs."""
 
 
 def number_of(mark: str) -> int:
-    """Of `$5`, `!?` or `+=`. A longer run of `!` and `?` counts as its first two."""
+    """The NAG of `$5`, `!?` or `+=`. A longer run of `!` and `?` counts as its first two."""
     return int(mark[1:]) if mark.startswith("$") else SIGNS.get(mark) or QUALITY[mark[:2]]

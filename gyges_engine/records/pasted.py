@@ -9,7 +9,8 @@ from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game.move import read_move
 from gyges_engine.game.notation import NAMED_POSITIONS
 from gyges_engine.records import marks, prose
-from gyges_engine.records.endings import ENDING, Word
+from gyges_engine.records.endings import ENDING
+from gyges_engine.records.errors import Excerpt
 from gyges_engine.records.pgn_reader import PgnScanner
 from gyges_engine.records.record import Format
 from gyges_engine.records.sites import abstractplay, gyges_online, leroy
@@ -38,7 +39,7 @@ _WORDS = re.compile(
 
 
 class PastedScanner(PgnScanner):
-    """It skips titles, knows every notation, and in a bare list begins a game at a set-up."""
+    """Skips prose and reads every notation. In a list without tags, a set-up begins a game."""
 
     STRICT = False
     TAG = re.compile(_TAG)
@@ -64,7 +65,7 @@ class PastedScanner(PgnScanner):
     def _begin_game(self) -> None:
         super()._begin_game()
         self._numbers_have_brackets = False
-        self._prose: list[Word] = []
+        self._prose: list[Excerpt] = []
         """Lines of words below some moves. They are the next game's title, if one follows."""
 
     def _read_line(self, line: str) -> None:
@@ -78,7 +79,7 @@ class PastedScanner(PgnScanner):
         elif draft.plies and prose.goes_on(line, 0 if draft.endings else self._move_number):
             self._scan(line, 0)
         elif draft.plies and not draft.endings:
-            self._prose.append(Word(line, self._line))
+            self._prose.append(Excerpt(line, self._line))
 
     def _claim_lines_below(self) -> None:
         super()._claim_lines_below()
@@ -107,7 +108,7 @@ class PastedScanner(PgnScanner):
         return _WORDS.match(sign.string, sign.end()) is not None
 
     def _tag_value(self, tag: re.Match[str]) -> str:
-        """A backslash that escapes nothing shows that none was meant to, as in a Windows path."""
+        """If one backslash escapes nothing, as in a Windows path, all are taken literally."""
         value = tag["value"]
         return value if _RAW_BACKSLASH.search(value) else super()._tag_value(tag)
 

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 from gyges_engine.errors import quoted
 from gyges_engine.limits import MAX_LINE
 from gyges_engine.records.draft import Draft
-from gyges_engine.records.endings import Word
+from gyges_engine.records.errors import Excerpt
 from gyges_engine.records.movetext import Kind, Token
 from gyges_engine.records.prose import is_prose
 from gyges_engine.records.tags import TAG_NAME
@@ -27,7 +27,7 @@ _LONG_NUMBER = 1000
 class _OpenComment(NamedTuple):
     line: int
     parts: list[str]
-    is_aside: bool
+    is_loose: bool
 
 
 class PgnScanner:
@@ -77,8 +77,8 @@ class PgnScanner:
         self._draft = Draft(strict=self.STRICT)
         self._comment: _OpenComment | None = None
         self._open_variations: list[int] = []
-        self._asides: list[Token] = []
-        """Comments on lines of their own below some moves, which may head the next game."""
+        self._loose_comments: list[Token] = []
+        """Comments on lines of their own below the moves. They may head the next game instead."""
 
     def _end_game(self) -> None:
         draft = self._draft
@@ -88,7 +88,7 @@ class PgnScanner:
             draft.fail(self._open_variations[0], "the variation that opens here has no closing )")
         if draft:
             self._finished.append(draft)
-        heading = self._asides
+        heading = self._loose_comments
         self._begin_game()
         self._draft.tokens += heading
 
@@ -98,12 +98,13 @@ class PgnScanner:
             self._claim_lines_below()
 
     def _claim_lines_below(self) -> None:
-        self._keep_asides()
+        """Give this game the lines below its moves, for they do not head another."""
+        self._attach_loose_comments()
 
-    def _keep_asides(self) -> None:
-        for aside in self._asides:
-            self._draft.add(aside)
-        self._asides.clear()
+    def _attach_loose_comments(self) -> None:
+        for comment in self._loose_comments:
+            self._draft.add(comment)
+        self._loose_comments.clear()
 
     def _feed(self, line: str) -> None:
         if len(line) > MAX_LINE:
@@ -116,7 +117,7 @@ class PgnScanner:
         elif not line.startswith("%"):
             self._read_line(line)
         elif not is_prose(line[1:]):
-            self._add_comment(line[1:], is_aside=True)
+            self._add_comment(line[1:], is_loose=True)
 
     def _closes(self, line: str) -> bool:
         """Whether the next brace, from the start of this line on, closes the open comment."""
@@ -135,8 +136,8 @@ class PgnScanner:
                 self._add_move(token["move"])
                 self._last_of_game = self._line
             elif kind == "comment":
-                is_aside = begins_line and bool(self._draft.endings)
-                self._comment = _OpenComment(self._line, [], is_aside)
+                is_loose = begins_line and bool(self._draft.endings)
+                self._comment = _OpenComment(self._line, [], is_loose)
                 at = self._read_comment(self._comment, line, at)
             elif kind == "remark":
                 if self._begins_a_comment(token):
@@ -184,7 +185,7 @@ class PgnScanner:
 
     def _add(self, kind: Kind, token: re.Match[str]) -> None:
         source = token[0] if token.start() else f" {token[0]}"
-        self._keep_asides()
+        self._attach_loose_comments()
         self._draft.add(Token(kind, token[token.lastgroup or 0], self._line, source))
 
     def _add_to_variation(self, kind: str, token: re.Match[str]) -> None:
@@ -212,17 +213,17 @@ class PgnScanner:
         text = " ".join([*comment.parts, line[start:end]])
         if self.MOVE.search(text.rpartition("{")[0]):
             self._draft.fail(comment.line, "the comment that opens here has no } before the next {")
-        self._add_comment(text, comment.is_aside)
+        self._add_comment(text, comment.is_loose)
         self._comment = None
         return end + 1
 
-    def _add_comment(self, text: str, is_aside: bool) -> None:
+    def _add_comment(self, text: str, is_loose: bool) -> None:
         draft, in_variation = self._draft, bool(self._open_variations)
         comment = Token("comment", text, self._line, f" {text} " if in_variation else "")
-        if is_aside and not in_variation and (draft.plies or draft.endings):
-            self._asides.append(comment)
+        if is_loose and not in_variation and (draft.plies or draft.endings):
+            self._loose_comments.append(comment)
         else:
-            self._keep_asides()
+            self._attach_loose_comments()
             draft.add(comment)
 
     def _tag_value(self, tag: re.Match[str]) -> str:
@@ -235,7 +236,7 @@ class PgnScanner:
         starts_over = self._last_blank > self._last_tag and name == next(iter(draft.tags), None)
         if draft.plies or draft.endings or starts_over or self._comment or self._open_variations:
             self._end_game()
-        self._draft.add_tag(name, Word(value, self._line))
+        self._draft.add_tag(name, Excerpt(value, self._line))
         self._last_tag = self._line
 
     def _add_move(self, move: str) -> None:
@@ -243,8 +244,8 @@ class PgnScanner:
             self._end_game()
         elif self._draft.endings:
             self._fail(f"{quoted(move)} comes after the result")
-        if self._asides:
-            self._keep_asides()
+        if self._loose_comments:
+            self._attach_loose_comments()
         self._draft.add(Token("move", move, self._line))
         self._draft.plies += 1
 
@@ -256,8 +257,8 @@ class PgnScanner:
         draft = self._draft
         is_apart = draft.endings and draft.endings[-1].line < self._last_blank
         if draft and not is_apart:
-            self._keep_asides()
-            draft.endings.append(Word(ending, self._line))
+            self._attach_loose_comments()
+            draft.endings.append(Excerpt(ending, self._line))
         elif ending != "*":
             self._fail(f"the result {quoted(ending)} follows no moves")
 

@@ -52,7 +52,7 @@ def _game(start: Position, tags: Mapping[str, str], tokens: list[str]) -> str:
 
 
 def _line(choices: list[Node], first: Side) -> list[str]:
-    """The line that begins with the first choice. Only a side line recurses."""
+    """The line that begins with the first choice. Only a variation recurses."""
     tokens: list[str] = []
     resumes = True
     while choices:
@@ -66,10 +66,10 @@ def _line(choices: list[Node], first: Side) -> list[str]:
         if node.comment or node.verdict:
             tokens += write_notes(node)
         for other in others:
-            side_line = _line([other], first)
-            side_line[0] = f"({side_line[0]}"
-            side_line[-1] += ")"
-            tokens += side_line
+            variation = _line([other], first)
+            variation[0] = f"({variation[0]}"
+            variation[-1] += ")"
+            tokens += variation
         choices = node.variations
         resumes = bool(others or node.comment or node.verdict or node.marks)
     return tokens

@@ -10,8 +10,7 @@ from gyges_engine.errors import FileError
 from gyges_engine.game import Rules
 from gyges_engine.records import archive
 from gyges_engine.records.draft import Draft
-from gyges_engine.records.endings import Word
-from gyges_engine.records.errors import Fault, RecordError
+from gyges_engine.records.errors import Excerpt, LineError, RecordError
 from gyges_engine.records.pasted import PastedScanner
 from gyges_engine.records.pgn_reader import PgnScanner
 from gyges_engine.records.record import Record
@@ -19,7 +18,7 @@ from gyges_engine.records.sites import abstractplay_json, boardspace
 
 OnError = Callable[[RecordError], object]
 
-Unread = Draft | boardspace.Tree
+UncheckedGame = Draft | boardspace.GameTree
 """A game that is cut out of its text, but whose moves are not yet checked."""
 
 
@@ -67,16 +66,16 @@ def parse_records(
         raise RecordError(f"{name or 'the text'} holds no game: it has neither tags nor moves")
 
 
-def _replayed(game: Unread, rules: Rules | None, label: str) -> Record:
+def _replayed(game: UncheckedGame, rules: Rules | None, label: str) -> Record:
     try:
         return game.replay(rules)
-    except Fault as fault:
+    except LineError as fault:
         raise RecordError(f"{label}, {fault}") from None
 
 
 def _games(
     content: str | bytes, name: str | None, strict: bool
-) -> Iterator[tuple[str | None, Unread | RecordError]]:
+) -> Iterator[tuple[str | None, UncheckedGame | RecordError]]:
     """Each game, with what messages call its file."""
     if isinstance(content, str) or not archive.recognises(content):
         yield from ((name, game) for game in _split(_text(content, name or "the record"), strict))
@@ -87,7 +86,7 @@ def _games(
 
 def _games_of_member(
     member: bytes | RecordError, label: str, strict: bool
-) -> Iterator[Unread | RecordError]:
+) -> Iterator[UncheckedGame | RecordError]:
     """Text without a game is skipped, but not bytes that may only have been taken for UTF-16."""
     try:
         if isinstance(member, RecordError):
@@ -109,15 +108,15 @@ def _text(content: str | bytes, name: str) -> str:
     raise RecordError(f"{name} is not a text file")
 
 
-def _split(text: str, strict: bool) -> Iterator[Unread]:
+def _split(text: str, strict: bool) -> Iterator[UncheckedGame]:
     """What stands around a site's games is read as any pasted text is."""
     if strict:
         yield from PgnScanner(text).games()
         return
-    parts: Iterable[Unread | Word] = [Word(text, 1)]
+    parts: Iterable[UncheckedGame | Excerpt] = [Excerpt(text, 1)]
     if abstractplay_json.recognises(text):
         parts = abstractplay_json.split(text)
     elif boardspace.recognises(text):
         parts = boardspace.split(text)
     for part in parts:
-        yield from PastedScanner(*part).games() if isinstance(part, Word) else [part]
+        yield from PastedScanner(*part).games() if isinstance(part, Excerpt) else [part]

@@ -29,7 +29,7 @@ RESULTS = (*WIN_FOR.values(), DRAWN, UNFINISHED)
 class Record:
     """A game and what is said of it. Read one, or make one with `from_game` or `from_tree`.
 
-    The fields describe the main line. When `dataclasses.replace` changes them, the side lines and
+    The fields describe the main line. When `dataclasses.replace` changes them, the variations and
     verdicts of the moves that remain are kept.
     """
 
@@ -45,7 +45,7 @@ class Record:
     """By the ply of their move, from 1: PGN's numbers, such as 5 for `!?`."""
     format: Format = "pgn"
     _root: Node | None = field(default=None, repr=False, compare=False)
-    """Never changed, and never handed out. None if the fields say all."""
+    """A private tree that is never changed, or None if there are no variations and verdicts."""
 
     def __post_init__(self) -> None:
         if self.result not in RESULTS:
@@ -73,9 +73,9 @@ class Record:
         return cls(root.position, result=result, tags=dict(tags or {})).with_tree(root)
 
     def with_tree(self, root: Node, *, copy: bool = True) -> Record:
-        """This result and these tags, with another tree. Without `copy`, leave the tree alone."""
+        """This result and these tags with another tree. Without `copy`, it must not change."""
         if root.nesting() > MAX_NESTING:
-            raise LimitError(f"side lines may nest at most {MAX_NESTING} deep")
+            raise LimitError(f"variations may nest at most {MAX_NESTING} deep")
         root = root.copy() if copy or root.parent else root
         line = [root, *root.mainline()]
         return replace(
@@ -107,13 +107,13 @@ class Record:
         return game
 
     def tree(self) -> Node:
-        """The root of a new tree, with every side line, comment, mark and verdict."""
+        """The root of a new tree, with every variation, comment, mark and verdict."""
         if self._root is None:
             root = Node(self.start)
         elif self._root.position == self.start:
             root = self._root.copy()
         else:
-            root = _replanted(self._root, self.start)
+            root = _replayed_from(self._root, self.start)
         node = root
         root.comment = self.comments.get(0, "")
         for ply, move in enumerate(self.moves, start=1):
@@ -141,7 +141,7 @@ class Record:
 
     def pgn(self) -> str:
         """The game as PGN, with the blank line that parts it from the next."""
-        tags = {**pgn_tags.tidied(self.tags), "Result": self.result}
+        tags = {**pgn_tags.normalised(self.tags), "Result": self.result}
         return format_tree(self._shared_tree(), tags)
 
     def __eq__(self, other: object) -> bool:
@@ -159,7 +159,7 @@ def _marks_of(line: Sequence[Node]) -> dict[int, list[int]]:
     return {node.ply: list(node.marks) for node in line if node.marks}
 
 
-def _replanted(tree: Node, start: Position) -> Node:
+def _replayed_from(tree: Node, start: Position) -> Node:
     """What can be played of a tree from another start, without the verdicts on the old game."""
     root = Node(start)
     pending = [(tree, root)]

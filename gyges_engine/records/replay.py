@@ -31,7 +31,7 @@ class Replay:
         self.moves.append(move)
 
 
-def concluded(record: Record, last: Position) -> Record:
+def with_outcome(record: Record, last: Position) -> Record:
     """The record with the result that its moves, which lead to `last`, decide where they can."""
     if winner := last.winner:
         if record.result not in (UNFINISHED, WIN_FOR[winner]):
@@ -48,10 +48,10 @@ def _ended(record: Record, result: str, termination: Termination) -> Record:
     return replace(record, result=result, tags=tags)
 
 
-def widened(start: Position, moves: Sequence[WrittenMove]) -> Position:
+def with_two_rows_if_needed(start: Position, moves: Sequence[WrittenMove]) -> Position:
     """The start, under `two-rows` if one of the set-ups that begin these moves needs that."""
     for side, (move, *_) in zip((start.turn, start.turn.opponent), moves, strict=False):
-        if len(setups.shortest(move, side).setup or ()) > WIDTH:
+        if len(setups.normalised(move, side).setup or ()) > WIDTH:
             return start.with_rules(start.rules.with_options(TWO_ROWS))
     return start
 
@@ -66,7 +66,9 @@ def fitting_rules(
     if isinstance(game, Record | Game):
         start, game = game.start, game.moves
     moves = [WrittenMove(move) if isinstance(move, Move) else read_move(move) for move in game]
-    first = widened(start if isinstance(start, Position) else Position.parse(start), moves)
+    first = with_two_rows_if_needed(
+        start if isinstance(start, Position) else Position.parse(start), moves
+    )
     editions = (rules.with_options(*first.rules.options) for rules in Rules.ALL)
     return tuple(rules for rules in editions if _fits(first.with_rules(rules), moves))
 

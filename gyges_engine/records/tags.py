@@ -9,7 +9,7 @@ from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Position, Rules, Side
 
 FORMAT_VERSION = "1"
-"""What a game without a `GygesFormat` tag is in. A change that misleads old readers adds one."""
+"""Assumed without a `GygesFormat` tag. Raise it for any change that an old reader would misread."""
 
 TAG_NAME = re.compile(r"\w[\w+#=:-]*")
 """A symbol of the PGN standard, in any alphabet."""
@@ -32,23 +32,23 @@ def spelling(name: str) -> str:
 
 
 def is_known(value: str) -> bool:
-    """PGN writes `?` or `????.??.??` for what is not."""
+    """False for `?` and `????.??.??`, which PGN writes for an unknown value."""
     return bool(value.strip("?. "))
 
 
-def tidied(tags: Mapping[str, str]) -> dict[str, str]:
+def normalised(tags: Mapping[str, str]) -> dict[str, str]:
     """The tags that are not interpreted. Each has its usual spelling, unless that is taken."""
-    tidy: dict[str, str] = {}
+    kept: dict[str, str] = {}
     for name, value in tags.items():
         usual = spelling(name)
         if usual in INTERPRETED:
             continue
         if name == usual:
-            tidy.setdefault(name, value)
+            kept.setdefault(name, value)
         else:
-            is_taken = is_known(tags.get(usual, "")) or is_known(tidy.get(usual, ""))
-            tidy[name if is_taken else usual] = value
-    return tidy
+            is_taken = is_known(tags.get(usual, "")) or is_known(kept.get(usual, ""))
+            kept[name if is_taken else usual] = value
+    return kept
 
 
 def check_readable(name: str, value: str) -> None:

@@ -26,7 +26,7 @@ def checked(position: Position, written: WrittenMove) -> Move:
     """The move as a record keeps it. Raises IllegalMoveError if none may hold it here."""
     rules = position.rules
     if position.in_setup:
-        written = written._replace(move=setups.shortest(written.move, position.turn))
+        written = written._replace(move=setups.normalised(written.move, position.turn))
     elif written.via and rules.base == Rules.MODERN:
         written = without_loops(written)
     if not is_tolerated(written.move, rules):
@@ -36,7 +36,7 @@ def checked(position: Position, written: WrittenMove) -> Move:
     try:
         legality.check(position.with_rules(may_end_on_start), written)
     except IllegalMoveError:
-        # These rules refuse it too, and do not give its ending on the start as the reason.
+        # `helios` refuses the move too, and gives a reason other than its ending on the start.
         legality.check(position.with_rules(Rules.HELIOS.with_options(*rules.options)), written)
         raise
     return written.move

@@ -37,10 +37,10 @@ class Node:
         self.parent: Node | None = None
         self.ply = 0
         self.variations: list[Node] = []
-        """The moves from here. The first continues the line, and the others begin side lines."""
+        """The moves from here. The first continues the line, and the others begin variations."""
         self.comment = ""
         self.starting_comment = ""
-        """What stands before the first move of a side line."""
+        """The comment before the first move of a variation."""
         self.marks: list[int] = []
         """People's marks, by PGN's numbers."""
         self.verdict: Verdict | None = None
@@ -90,7 +90,7 @@ class Node:
                 parent.variations[0]._continue_line()
 
     def _continue_line(self) -> None:
-        """PGN would give a starting comment on a first child to the move before."""
+        """Move the starting comment behind the move, or PGN would give it to the move before."""
         self.comment = f"{self.starting_comment} {self.comment}".strip()
         self.starting_comment = ""
 
@@ -118,7 +118,7 @@ class Node:
         return nodes[::-1]
 
     def nesting(self) -> int:
-        """How many side lines lie one within another, at most, from here on."""
+        """How many variations lie one within another, at most, from here on."""
         deepest, pending = 0, [(self, 0)]
         while pending:
             node, depth = pending.pop()

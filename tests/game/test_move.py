@@ -59,7 +59,7 @@ def test_a_move_survives_its_text_its_code_and_pickling(move):
     assert eval(repr(move)) == pickle.loads(pickle.dumps(move)) == move
 
 
-@given(st.text() | st.text("abfg0136x|->→ goal\n"))
+@given(st.text("abfg0136x|->→ goal\n\0\x1b٣İ²\u2028"))
 def test_any_text_is_a_move_or_one_line_of_refusal(text):
     try:
         move = Move.parse(text)
@@ -76,8 +76,8 @@ def test_fields():
 
 
 def test_typed_lists_of_moves():
-    typed = ["1. 321123 321123", "2.a1 × b1 → d2,\tc6 -> c5", "3... 0 | 1"]
-    assert split_moves(typed) == ["321123", "321123", "a1×b1→d2", "c6->c5", "0|1"]
+    typed = ["1. 321123 321123", "2.a1 × b1 → d2,\tc6 -> c5", "3... 0 | 1", "321123."]
+    assert split_moves(typed) == ["321123", "321123", "a1×b1→d2", "c6->c5", "0|1", "321123."]
 
 
 def test_square_names():

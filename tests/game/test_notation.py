@@ -26,11 +26,9 @@ SOUTH_SET_UP = "112233/000000/000000/000000/000000/000000"
         f"\t {BOARD}\n",
     ],
 )
-@pytest.mark.parametrize(
-    ("side", "clean"), [("", "s"), (" s", "s"), (" South", "s"), ("  N ", "n"), ("\nnorth", "n")]
-)
-def test_spellings(board, side, clean):
-    assert str(Position.parse(board + side)) == f"{BOARD} {clean}"
+def test_spellings(board):
+    for side, clean in {"": "s", " s": "s", " South": "s", "  N ": "n", "\nnorth": "n"}.items():
+        assert str(Position.parse(board + side)) == f"{BOARD} {clean}"
 
 
 def test_names():
@@ -83,7 +81,7 @@ def test_refusals_name_the_cause(text, reason):
     assert len(str(caught.value)) < 200
 
 
-@given(st.text() | st.text("0123/. sn\n", min_size=30, max_size=48))
+@given(st.text("0s \0\x1b٣İ²\u2028") | st.text("0123/. sn\n", min_size=30, max_size=48))
 def test_any_text_is_a_position_or_one_line_of_refusal(text):
     try:
         position = Position.parse(text)

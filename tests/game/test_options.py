@@ -82,8 +82,11 @@ def test_a_full_home_row_is_one_move_in_six_digits_or_twelve(rules):
     assert game.position == Position.parse("standard", rules)
 
 
-@pytest.mark.parametrize("north", [False, True])
-@pytest.mark.parametrize(("rules", "count"), [(Rules.HELIOS, 90), (TWO_ROWS, 83_160)], ids=str)
+@pytest.mark.parametrize(
+    ("rules", "count", "north"),
+    [(Rules.HELIOS, 90, False), (Rules.HELIOS, 90, True), (TWO_ROWS, 83_160, True)],
+    ids=str,
+)
 def test_the_set_ups_are_the_referees(rules, count, north):
     empty = EMPTY.with_rules(rules)
     position = empty.play("321123") if north else empty

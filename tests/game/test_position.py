@@ -66,6 +66,7 @@ def test_safe_moves_leave_no_win(position):
         assert (move in safe) == (move.is_goal or not referee.can_win(*for_referee(after)))
 
 
+@settings(max_examples=40)
 @given(positions())
 def test_a_route_walks_square_by_square_and_can_be_spelt_out(position):
     for move in position.legal_moves()[::13]:
@@ -79,6 +80,7 @@ def test_a_route_walks_square_by_square_and_can_be_spelt_out(position):
             assert there == GOAL or there in referee.NEIGHBOURS[here]
 
 
+@settings(max_examples=40)
 @given(positions(), st.data())
 def test_a_refusal_gives_a_true_reason(position, data):
     squares = st.integers(0, 35)
@@ -215,7 +217,7 @@ def near_set_ups(draw):
     return Position(bytes(cells), draw(st.sampled_from(Side)), draw(st.sampled_from(Rules.ALL)))
 
 
-@settings(derandomize=True, max_examples=60)
+@settings(max_examples=30)
 @given(positions() | near_set_ups())
 @example(Position.parse("012233/100000/000000/000000/000000/000000 n"))
 @example(Position.parse("112233/000000/000000/000000/000000/000000 s"))

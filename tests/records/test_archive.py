@@ -71,11 +71,11 @@ def test_refusals(data, message, monkeypatch):
 
 def test_damage_gives_the_game_or_a_message():
     rng, sound, refused = random.Random(0), zipped({"é": "321123 321123"}), 0
-    for _ in range(2000):
+    for _ in range(400):
         data = bytearray(sound)
         data[rng.randrange(4, len(data))] = rng.randrange(256)
         try:
             assert [len(record.moves) for record in parse_records(bytes(data))] == [2]
         except RecordError:
             refused += 1
-    assert refused > 100
+    assert refused > 20

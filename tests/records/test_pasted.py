@@ -236,7 +236,7 @@ def test_games_of_tags_alone_stay_apart():
     assert [(each.tags["White"], each.result) for each in records] == [("A", "1-0"), ("B", "0-1")]
 
 
-def test_a_side_line_keeps_its_first_mark_and_its_result():
+def test_a_variation_keeps_its_first_mark_and_its_result():
     (record,) = parse_records("321123 321123 2. c1-c2 ($142 2. d1-d2 1-0)")
     assert "2. c1-c2 (2. d1-d2 $142 {1-0}) *" in record.pgn()
 
@@ -281,10 +281,10 @@ def test_bad_arguments(tmp_path):
 
 
 @pytest.mark.parametrize("space", ["", " "])
-@pytest.mark.parametrize(("sign", "number"), SIGNS.items())
-def test_every_sign_is_a_mark(sign, number, space):
-    (record,) = parse_records(f"321123 321123 2. a1xb1-d2{space}{sign} c6-c5!{space}{sign}")
-    assert record.marks == {3: [number], 4: [1, number]}
+def test_every_sign_is_a_mark(space):
+    for sign, number in SIGNS.items():
+        (record,) = parse_records(f"321123 321123 2. a1xb1-d2{space}{sign} c6-c5!{space}{sign}")
+        assert record.marks == {3: [number], 4: [1, number]}, sign
 
 
 @pytest.mark.parametrize("result", ["0.5 - 0.5", "0,5-0,5", "1/2", "½–½", "draw"])

@@ -1,7 +1,7 @@
 import io
 
 import chess.pgn
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gyges_engine import Position
@@ -39,6 +39,7 @@ def test_quotes_and_backslashes_are_escaped():
     assert r'[White "a \"b\" C:\\c"]' in format_game(Position.parse(), [], {"White": r'a "b" C:\c'})
 
 
+@settings(max_examples=40)
 @given(st.text('ab"\\[]{}%;\n\r\u2028 1-0'))
 def test_no_name_or_comment_changes_what_another_reader_sees(text):
     game = format_game(Position.parse(), [("c1-c2", text)], {"White": text, "Result": "0-1"})

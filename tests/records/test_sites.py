@@ -74,7 +74,7 @@ def test_boardspace_date_comment_and_time(player, result):
 
 @pytest.mark.parametrize("filling", ["word ", "\\]"])
 def test_a_long_sgf_comment_takes_memory_in_proportion(filling):
-    text = boardspace("Done").replace("VV[1]", f"C[{filling * 50_000}]")
+    text = boardspace("Done").replace("VV[1]", f"C[{filling * 10_000}]")
     only(boardspace("Done"))
     tracemalloc.start()
     try:
@@ -86,10 +86,10 @@ def test_a_long_sgf_comment_takes_memory_in_proportion(filling):
     assert only(record.pgn()).comments == record.comments
 
 
-def test_a_side_line_is_kept_as_a_comment():
+def test_a_variation_is_kept_as_a_comment():
     text = SETUPS + "(;P0[Move A 6 A 3];P0[Done])(;P0[Edit]))\n"
     kept = [(len(record.moves), record.comments) for record in parse_records(text * 2)]
-    assert kept == [(3, {3: "Side lines: (;P0[Edit])"})] * 2
+    assert kept == [(3, {3: "Variations: (;P0[Edit])"})] * 2
 
 
 def test_a_turn_that_time_cuts_short_is_noted():

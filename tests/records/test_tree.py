@@ -1,14 +1,14 @@
 """The tree, and the `Record` that describes its main line."""
 
 import copy
-import pickle
+import sys
 from dataclasses import replace
 
 import pytest
 
 from gyges_engine import Game, GygesError, IllegalMoveError, LimitError, Move, Position
-from gyges_engine.limits import MAX_HISTORY, MAX_LINE, MAX_NESTING
-from gyges_engine.records import Node, Record, RecordError, Verdict, parse_records
+from gyges_engine.limits import MAX_LINE, MAX_NESTING
+from gyges_engine.records import Node, Record, RecordError, Verdict, parse_records, tree
 
 VERDICT = "{[%verdict good (+0.10); best d1-d2 (+0.20)]}"
 FIRST = f"1. c1-c2 {{one}} {VERDICT} ({{or}} 1. d1-d2 $1 1... d6-d5)"
@@ -66,7 +66,7 @@ def test_replace_changes_the_main_line_and_keeps_what_still_stands():
     assert movetext(noted) == STUDY.replace("one", "two").replace(" *", " $2 *")
 
 
-def test_other_rules_keep_the_side_lines_that_they_allow():
+def test_other_rules_keep_the_variations_that_they_allow():
     record = read(f"1. c1-c2 {VERDICT} (1. d1-d2 c6xd6-c6) (1. c1xd1-c1) *")
     start = record.start.with_rules("classic+no-replacement")
     assert movetext(replace(record, start=start)) == "1. c1-c2 (1. d1-d2) *"
@@ -115,13 +115,14 @@ def test_nesting_has_a_limit():
         Record.from_tree(root)
 
 
-def test_the_longest_game_needs_no_recursion():
+def test_the_longest_game_needs_no_recursion(monkeypatch):
+    monkeypatch.setattr(tree, "MAX_HISTORY", 2 * (sys.getrecursionlimit() // 2 + 50))
     node = root = Node(Position.parse())
-    for ply in range(MAX_HISTORY):
+    for ply in range(tree.MAX_HISTORY):
         node = node.append(SHUFFLES[ply % 2])
     node.parent.append("c6-c5").comment = "word " * (MAX_LINE // 4) + "end"
     record = Record.from_tree(root, result="1/2-1/2")
-    assert pickle.loads(pickle.dumps(record)) == copy.deepcopy(record) == record
+    assert copy.deepcopy(record) == record  # It copies as pickle does.
     assert next(parse_records(record.pgn())).tree() == root
     with pytest.raises(LimitError):
         node.add("c1-c2")

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Side
 from gyges_engine.records.draft import Draft
-from gyges_engine.records.endings import ENDING, Word, termination
-from gyges_engine.records.errors import Fault
+from gyges_engine.records.endings import ENDING, termination
+from gyges_engine.records.errors import Excerpt, LineError
 from gyges_engine.records.movetext import Token
 from gyges_engine.records.record import DRAWN, WIN_FOR
 from gyges_engine.records.sites import abstractplay
@@ -33,7 +33,7 @@ def recognises(text: str) -> bool:
     return bool(_OPENING.match(text) and _HEADER.search(text))
 
 
-def split(text: str) -> Iterator[Draft | Word]:
+def split(text: str) -> Iterator[Draft | Excerpt]:
     """The games of Gygès, and the text around them. A player's download holds other kinds of
     game too, which are skipped."""
     at, line, depth = 0, 1, 0
@@ -41,7 +41,7 @@ def split(text: str) -> Iterator[Draft | Word]:
     while True:
         start = found if (found := text.find("{", at)) >= 0 else len(text)
         between = text[at:start]
-        yield Word(between.translate(_PUNCTUATION), line)
+        yield Excerpt(between.translate(_PUNCTUATION), line)
         line += between.count("\n")
         depth += between.count("[") - between.count("]")
         if start == len(text):
@@ -54,7 +54,7 @@ def split(text: str) -> Iterator[Draft | Word]:
         except RecursionError:
             yield _failed(line, "the JSON is nested too deeply")
             return
-        source = Word(text[start:at], line)
+        source = Excerpt(text[start:at], line)
         try:
             check_readable("Variant", _text(record, "header", "game", "name") or "gyges")
         except GygesError as error:
@@ -73,10 +73,10 @@ def split(text: str) -> Iterator[Draft | Word]:
 
 
 def _failed(line: int, cause: object) -> Draft:
-    return Draft("abstractplay", fault=Fault(line, cause))
+    return Draft("abstractplay", fault=LineError(line, cause))
 
 
-def _draft(record: object, source: Word) -> Draft:
+def _draft(record: object, source: Excerpt) -> Draft:
     draft, line, rounds = Draft("abstractplay"), source.line, _at(record, "moves")
     if not isinstance(rounds, list):
         return _failed(line, 'a record of AbstractPlay has a list of "moves"')
@@ -99,7 +99,7 @@ def _draft(record: object, source: Word) -> Draft:
         tags["Result"] = _result(players, draft)
     for name, value in tags.items():
         if value:
-            draft.add_tag(name, Word(value, line))
+            draft.add_tag(name, Excerpt(value, line))
     return draft
 
 
@@ -112,7 +112,7 @@ def _moves(rounds: list[object]) -> Iterator[str]:
                 yield text
 
 
-def _located(moves: Iterator[str], source: Word) -> Iterator[Word]:
+def _located(moves: Iterator[str], source: Excerpt) -> Iterator[Excerpt]:
     """Each move with its line, which the JSON decoder does not give."""
     at, line = 0, source.line
     for move in moves:
@@ -120,7 +120,7 @@ def _located(moves: Iterator[str], source: Word) -> Iterator[Word]:
             found = at = len(source.text)
         line += source.text.count("\n", at, found)
         at = found + 1
-        yield Word(move, line)
+        yield Excerpt(move, line)
 
 
 def _result(players: list[object], draft: Draft) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,10 +12,9 @@ from gyges_engine.game import GOAL, Position, Rules, Side
 from gyges_engine.game.board import FILES, SQUARES, WIDTH
 from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.records.comments import single_spaced
-from gyges_engine.records.endings import Word
-from gyges_engine.records.errors import Fault
+from gyges_engine.records.errors import Excerpt, LineError
 from gyges_engine.records.record import DRAWN, UNFINISHED, WIN_FOR, Record
-from gyges_engine.records.replay import Replay, concluded
+from gyges_engine.records.replay import Replay, with_outcome
 from gyges_engine.records.sites.hand import Hand
 from gyges_engine.records.tags import NAME_TAGS
 
@@ -25,8 +23,10 @@ _OPENING = re.compile(rf"^[ \t]*{_TREE}", re.MULTILINE)
 _ROOT = re.compile(_TREE)
 _GAME_ROOT = re.compile(r"\(\s*;\s*GM\s*\[", re.IGNORECASE)
 _ACTION = re.compile(r"\bP[01]\s*\[", re.IGNORECASE)
-_TOKEN = re.compile(r"(?P<name>\w+)\s*(?=\[)|\[(?P<value>[^\\\]]*)\]|[()\[]|[^\s;()\[]+")
-_ESCAPE_OR_END = re.compile(r"\\.|\]", re.DOTALL)
+_TOKEN = re.compile(r"(?P<name>\w+)\s*(?=\[)|[()\[]|[^\s;()\[]+")
+# One pattern for a whole value would take memory for each escape in it.
+_VALUE_END = re.compile(r"(?<!\\)(?:\\\\)*\]|\Z")
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = re.compile(rf"({'|'.join(_MONTHS)})\w* ([0-9]{{1,2}})\b.* ([0-9]{{4}})\b")
 _ISO_DATE = re.compile(r"([0-9]{4})[-./]([0-9]{2})[-./]([0-9]{2})")
@@ -54,36 +54,36 @@ def recognises(text: str) -> bool:
     return _OPENING.search(text) is not None
 
 
-def split(text: str) -> Iterator[Tree | Word]:
+def split(text: str) -> Iterator[GameTree | Excerpt]:
     """The games, and the text around them."""
     tree, at, line = None, 0, 1
     while True:
         start = root.start() if (root := _ROOT.search(text, at)) else len(text)
         stray = _ACTION.search(text, at, start)
         if stray:  # A bracket too many has closed the game, or the next game lacks its own.
-            tree = tree or Tree(line)
+            tree = tree or GameTree(line)
             stray_line = line + text.count("\n", at, stray.start())
             tree.fail(stray_line, "an action stands outside the brackets of its game")
         if tree:
             yield tree
         if not stray:
-            yield Word(text[at:start], line)
+            yield Excerpt(text[at:start], line)
         if not root:
             return
         line += text.count("\n", at, start)
-        tree = Tree(line)
+        tree = GameTree(line)
         at = _read_tree(tree, text, start)
         line += text.count("\n", start, at)
 
 
-def _read_tree(tree: Tree, text: str, at: int) -> int:
+def _read_tree(tree: GameTree, text: str, at: int) -> int:
     """Fill in the tree that opens at `at`, and return where it ends.
 
-    The main line is all that comes before the first closing bracket. A side line's gestures may
+    The main line is all that comes before the first closing bracket. A variation's gestures may
     stop in the middle of a turn, so it is kept as a comment.
     """
     depth, name, line, counted = 0, "", tree.line, at
-    side_lines_start = 0
+    variations_start = 0
     while token := _TOKEN.search(text, at):
         line += text.count("\n", counted, token.start())
         counted, at = token.span()
@@ -95,37 +95,22 @@ def _read_tree(tree: Tree, text: str, at: int) -> int:
                 break
             depth += 1
         elif token[0] == ")":
-            depth, side_lines_start = depth - 1, side_lines_start or at
+            depth, variations_start = depth - 1, variations_start or at
             if depth:
                 continue
-            if _ACTION.search(side_lines := text[side_lines_start:counted]):
-                tree.properties.append(Property("C", f"Side lines: {side_lines}", line))
+            if _ACTION.search(variations := text[variations_start:counted]):
+                tree.properties.append(Property("C", f"Variations: {variations}", line))
             return at
-        elif token[0][0] == "[":
-            value, at = _read_value(text, at) if token["value"] is None else (token["value"], at)
-            if _ACTION.search(token["value"] or ""):
+        elif token[0] == "[" and (end := _VALUE_END.search(text, at)):
+            value, at = text[at : end.end() - 1], end.end()
+            if _ACTION.search(value) and "\\]" not in value:
                 tree.fail(line, "the value that opens here has no closing ]")
-            elif not side_lines_start:
-                tree.properties.append(Property(name, value, line))
+            elif not variations_start:
+                tree.properties.append(Property(name, _ESCAPE.sub(r"\1", value), line))
         else:
             tree.fail(line, f"{quoted(token[0])} is not a property, such as P0[Done]")
     tree.fail(line, "the record is cut short: it has no closing )")
     return at if token else len(text)
-
-
-def _read_value(text: str, at: int) -> tuple[str, int]:
-    """A value that has escapes, without them, and where it ends.
-
-    One pattern for the whole value would keep a way back for each character or escape in it.
-    """
-    value = io.StringIO()
-    while sign := _ESCAPE_OR_END.search(text, at):
-        value.write(text[at : sign.start()])
-        at = sign.end()
-        if sign[0] == "]":
-            return value.getvalue(), at
-        value.write(sign[0][1])
-    return "", len(text)
 
 
 def _read_date(value: str) -> str:
@@ -137,15 +122,15 @@ def _read_date(value: str) -> str:
 
 
 @dataclass
-class Tree:
+class GameTree:
     """One game's properties, in order. Nodes do not matter, for a property may repeat in one."""
 
     line: int
     properties: list[Property] = field(default_factory=list)
-    fault: Fault | None = None
+    fault: LineError | None = None
 
     def fail(self, line: int, cause: str) -> None:
-        self.fault = self.fault or Fault(line, cause)
+        self.fault = self.fault or LineError(line, cause)
 
     def replay(self, rules: Rules | None) -> Record:
         if self.fault:
@@ -154,21 +139,21 @@ class Tree:
         if rules is None:
             is_kept = is_beginners and not self._says(_PLAYERS, "dropb_r")
             rules = Rules.MODERN.with_options(NO_REPLACEMENT) if is_kept else Rules.MODERN
-        table, line = _Table(rules, is_beginners), self.line
+        follower, line = _Follower(rules, is_beginners), self.line
         try:
             for each in self.properties:
                 line = each.line
-                table.read(each.name, each.value)
-            return table.record()
+                follower.read(each.name, each.value)
+            return follower.record()
         except GygesError as error:
-            raise Fault(line, error) from None
+            raise LineError(line, error) from None
 
     def _says(self, names: tuple[str, ...], word: str) -> bool:
         return any(each.name in names and word in each.value.lower() for each in self.properties)
 
 
-class _Table:
-    """The game so far, and the turn under way."""
+class _Follower:
+    """Follows a game's properties, and holds its moves so far and the turn under way."""
 
     def __init__(self, rules: Rules, is_beginners: bool) -> None:
         self._replay = Replay(Position.parse("startpos", rules))
@@ -222,7 +207,7 @@ class _Table:
             comments={ply: " ".join(texts) for ply, texts in self._comments.items()},
             format="boardspace",
         )
-        return concluded(record, replay.position)
+        return with_outcome(record, replay.position)
 
     def _begin_turn(self) -> None:
         self._hand = Hand(self._replay.position)
@@ -298,7 +283,7 @@ class _Table:
         if file not in tuple(FILES) or row not in _ROWS:
             raise GygesError(f"{quoted(f'{file.upper()} {row}')} is not a square")
         square = _ROWS.index(row) * WIDTH + FILES.index(file)
-        # P0's home is row 6, so the board is turned if he is South.
+        # P0's home is row 6, so the board is turned if P0 is South.
         return SQUARES - 1 - square if self._side("P0") is Side.SOUTH else square
 
     def _finish_turn(self, player: str) -> None:

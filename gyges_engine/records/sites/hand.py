@@ -1,4 +1,4 @@
-"""Following a player's hand through one turn, second thoughts included, to the move it made."""
+"""Deriving a move from one turn's gestures, which may include picking a piece up again."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from gyges_engine.game.position import advance
 class Hand:
     def __init__(self, position: Position) -> None:
         self._position = position
-        self._cells = bytearray(position.cells) + b"\0"  # The last is for a goal.
+        self._cells = bytearray(position.cells) + b"\0"  # The extra cell stands for a goal.
         self._piece = 0
         self._goal_of: Side | None = None
         self._start: int | None = None
