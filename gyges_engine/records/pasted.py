@@ -43,7 +43,10 @@ class PastedScanner(PgnScanner):
 
     STRICT = False
     TAG = re.compile(_TAG)
-    MOVE = re.compile(rf"\b{_MOVE}", re.IGNORECASE)
+    MOVE = re.compile(
+        rf"\b(?:[123]{{6}}|{_SQUARE} ?{prose.SIGN}? ?{_SQUARE}|[1-6]{{2}}[-x][1-6ns])",
+        re.IGNORECASE,
+    )
     TOKEN = re.compile(
         rf"""[\s,"|]*(?:
             (?P<move>{_MOVE}){_CHECKS}

@@ -39,6 +39,7 @@ class PgnScanner:
     STRICT: ClassVar[bool] = True
     TAG: ClassVar[re.Pattern[str]] = re.compile(_TAG)
     MOVE: ClassVar[re.Pattern[str]] = re.compile(_MOVE)
+    """Finds a move in a comment, which shows that a `}` is missing if a `{` follows."""
     TOKEN: ClassVar[re.Pattern[str]] = re.compile(
         rf"""\s*(?:
             (?P<move>{_MOVE})(?![\w-])

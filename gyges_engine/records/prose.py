@@ -18,7 +18,7 @@ _LIKE_PLAY = re.compile(
       | ^(?!\*)(?:[0-9]+\W+)?(?:p[12]\W+)?(?:{ENDING})          # A result.
       | \b[a-f][0-9](?:\s*{SIGN}|\W{{0,3}}(?:[a-f][0-9]\b|goal))  # A move whose start is whole,
       | \b\w{{1,3}}(?:{SIGN}|\s{SIGN}\s)(?:{_SQUARE}|goal)+\b     # or whose end is,
-      | \b(?:[a-f][1-6l]{SIGN})+[a-f][1-6l](?![\w-])            # or that has l for 1.
+      | \b(?:[a-f][1-6l]{SIGN}){{1,9}}[a-f][1-6l](?![\w-])       # or that has l for 1.
       | (?<![0-9])[123]{{6}}\b | \b(?=[0-3]*(?-i:[lIO])){LIKE_SETUP}\b  # A set-up,
       | \b[0-3]{{6}}\ ?/?\ ?[0-3]{{6}}\b                          # on two rows,
       | \b[0-9][a-f][0-9], | \bset\s*\S?(?:[123].{{0,3}}){{5}}      # or as a site writes it.""",
