@@ -58,6 +58,8 @@ def _introduce(match: Match) -> None:
     note(f"The games are kept in {match.folder}")
     if match.tally.games:
         note(f"Resuming after {match.tally.games:,} games.")
+    if unknown := [engine.name for engine in settings.engines if engine.identity is None]:
+        note(f"The log does not say which builds played the first games of {', '.join(unknown)}.")
 
 
 def _play(match: Match, show: Callable[[], None], *, every: float) -> None:

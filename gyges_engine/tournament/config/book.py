@@ -17,6 +17,9 @@ _SETUP = r"(?:[1-3]{6}|[0-3]{6}/?[0-3]{6})"
 _SETUP_FIRST = re.compile(rf"(?:1\.\s*)?{_SETUP}(?:\s+{_SETUP}(?:$|\s+(?![0-9.]{{6}}))|$)")
 _POSITION = r'(?:[0-9.]{5,7}[/ \t",;]*){5}|(?:standard|startpos)(?:[ \t",;]*(?:#|$)|\s+moves\b)'
 _POSITION_LINE = re.compile(rf'^[ \t"]*(?:{_POSITION})', re.IGNORECASE | re.MULTILINE)
+_LONE_SETUP = re.compile(rf"^[ \t]*{_SETUP}[ \t]*(?:#|$)", re.MULTILINE)
+_THREE_SETUP_LINES = re.compile(rf"(?:^[ \t]*{_SETUP}\b.*\n?){{3}}", re.MULTILINE)
+"""A game has two set-ups, and games with one on each line have blank lines between them."""
 _MOVE = r"(?:[0-9]{1,4}[.):]+ *|[-*•] +)?[a-f][1-6][\Wx]{0,4}(?:[a-f][1-6]|goal)"
 _RECORD_LINE = re.compile(rf'^[ \t]*(?:\[\S+ +"|\{{|\(;|{_MOVE})', re.IGNORECASE | re.MULTILINE)
 """Only a record has a line that begins with a tag, a comment, an SGF tree or a piece's move."""
@@ -32,10 +35,16 @@ def read_openings(path: Path, rules: Rules, plies: int | None = None) -> list[Po
     if archive.recognises(data):
         return list(_read_games(data, path, rules, plies))
     text = textfile.decode(data, path)
-    if _POSITION_LINE.search(text) and not _RECORD_LINE.search(text):
+    if _is_list(text):
         read = partial(_read_line, rules=rules, plies=plies)
         return parse_lines(text, path, read, _is_title, noun="opening")
     return list(_read_games(text, path, rules, plies))
+
+
+def _is_list(text: str) -> bool:
+    """Whether the text has one opening on each line, in a form that is no record of games."""
+    has_lone_setups = _LONE_SETUP.search(text) and _THREE_SETUP_LINES.search(text)
+    return bool(has_lone_setups or _POSITION_LINE.search(text)) and not _RECORD_LINE.search(text)
 
 
 def _read_games(

@@ -140,6 +140,11 @@ def test_games_are_read_as_convert_reads_them(file, content):
     assert (len(ends), ends[0]) == (2, Position.parse().play("c1-c2"))
 
 
+def test_a_list_may_leave_north_to_set_up(file):
+    positions = read_openings(file("321123\n112233\n123123 321123"), Rules.CLASSIC)
+    assert [position.in_setup for position in positions] == [True, True, False]
+
+
 def test_whole_games_are_cut_short(file):
     games = Path(__file__).parents[2] / "data" / "match-v1" / "games.pgn"
     with pytest.raises(FileError, match=r"game 1: the game is already over.*--openings-plies"):
