@@ -20,6 +20,7 @@ from gyges_engine.tournament.config.settings import (
     ENGINES_SET_UP,
     MAX_ENGINES,
     RANDOM,
+    Adjudication,
     Budget,
     Entrant,
     Selection,
@@ -94,7 +95,7 @@ def read_request(
         table |= keys.checked({"name": name}, keys.ENGINE_KEYS, "--")
     own = map(keys.overridden, tables, keys.read_assignments(assignments, len(tables)))
     engines = tuple(_entrant(*each, given) for each in zip(base.engines, own, strict=True))
-    settings = _changed(base, given, engines)
+    settings = _changed(replace(base, engines=engines), given)
     _check(settings, given, earlier)
     book = Path(given["openings"]) if "openings" in given else out / BOOK
     if "protocol_log" in given:
@@ -147,30 +148,24 @@ def _entrant(base: Entrant, own: Table, shared: Table) -> Entrant:
     return replace(base, **changes, limits=Budget(**limits) if limits else base.limits)
 
 
-def _changed(base: Settings, given: Table, engines: tuple[Entrant, ...]) -> Settings:
-    selection = _renamed(given, {f"openings_{each.name}": each.name for each in fields(Selection)})
-    adjudication = _renamed(given, {"adjudicate": "proven", "resign": "resign", "draw": "draw"})
+def _changed(base: Settings, given: Table) -> Settings:
+    selection = _fields_of(Selection, {key.removeprefix("openings_"): given[key] for key in given})
+    adjudication = _fields_of(Adjudication, given)
+    adjudication["proven"] = given.get("adjudicate", base.adjudication.proven)
     changes = _fields_of(Settings, given)
     changes["sprt"] = _sprt(base.sprt, given)
-    return replace(
-        base,
-        **changes,
-        engines=engines,
-        selection=replace(base.selection, **selection),
-        adjudication=replace(base.adjudication, **adjudication),
-    )
+    changes["selection"] = replace(base.selection, **selection)
+    return replace(base, **changes, adjudication=replace(base.adjudication, **adjudication))
 
 
 def _sprt(base: Sprt | None, given: Table) -> Sprt | None:
-    names = {"alpha": "alpha", "beta": "beta", "sprt_model": "model"}
-    changes = _renamed(given, names)
+    details = [key for key in ("alpha", "beta", "sprt_model") if key in given]
     if "sprt" in given:
-        changes["elo0"], changes["elo1"] = given["sprt"]
-    elif base is None and (unused := [key for key in names if key in given]):
-        raise MatchError(f"--{unused[0].replace('_', '-')} has no use without --sprt")
-    if base is None:
-        return Sprt(**changes) if changes else None
-    return replace(base, **changes)
+        elo0, elo1 = given["sprt"]
+        base = replace(base, elo0=elo0, elo1=elo1) if base else Sprt(elo0, elo1)
+    elif details and base is None:
+        raise MatchError(f"--{details[0].replace('_', '-')} has no use without --sprt")
+    return base and replace(base, **{key.removeprefix("sprt_"): given[key] for key in details})
 
 
 def _check(settings: Settings, given: Table, earlier: Settings | None) -> None:
@@ -194,7 +189,3 @@ def _check(settings: Settings, given: Table, earlier: Settings | None) -> None:
 def _fields_of(model: Any, given: Table) -> Table:
     """The keys that are named as fields of this dataclass."""
     return {each.name: given[each.name] for each in fields(model) if each.name in given}
-
-
-def _renamed(given: Table, names: dict[str, str]) -> Table:
-    return {name: given[key] for key, name in names.items() if key in given}

@@ -84,13 +84,7 @@ def _comparable(old: Entrant, new: Entrant) -> Entrant:
     """`new` without the differences from `old` that do not matter, such as where it is kept."""
     if old.identity and old.plays_as(new):
         return replace(old, name=new.name)
-    if old.digest and (old.command, old.options, old.limits) == (
-        new.command,
-        new.options,
-        new.limits,
-    ):
-        return new
-    # Either the old build is unknown, or another difference explains that of the digests.
+    # A change of the digest alone was refused at the handshake. Any other is named by its cause.
     return replace(new, id=old.id, digest=old.digest)
 
 

@@ -15,7 +15,7 @@ import psutil
 
 from gyges_engine.game import Rules, Side
 from gyges_engine.kernel import api
-from gyges_engine.protocol.client import EngineError, EngineProcess
+from gyges_engine.protocol import EngineError, EngineProcess
 from gyges_engine.protocol.client.command import resolve_command
 from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import psutil
 
-from gyges_engine.protocol.client import EngineProcess
+from gyges_engine.protocol import EngineProcess
 
 _PYTHON = re.compile(r"(python|pypy|py)[0-9.]*w?(\.exe)?", re.IGNORECASE)
 _SHELL = re.compile(r"((ba|da|k|z)?sh|cmd|powershell|pwsh|uvx?)(\.exe)?", re.IGNORECASE)
@@ -75,7 +75,7 @@ def engine_digest(
 
 
 def _launches(pid: int) -> Iterator[_Launch]:
-    """The launch of a process as the system reports it, and of its children if it is a shell.
+    """The launch of a process as the system reports it, and of its children if it is a wrapper.
 
     These show the program behind a wrapper script, and the interpreter of a script.
     """
@@ -88,8 +88,9 @@ def _launches(pid: int) -> Iterator[_Launch]:
             # The path that was run, unlike `exe`, tells a virtual environment from its Python.
             program = _file(folder, name) or shutil.which(name, path=environment.get("PATH"))
         yield _Launch(Path(program or process.exe()), arguments, folder, environment)
-        if _SHELL.fullmatch(Path(name).name):
-            for child in process.children():
+        for child in process.children():
+            # On Windows, pip's launcher is a program that has Python run the launcher itself.
+            if _SHELL.fullmatch(Path(name).name) or process.exe() in child.cmdline()[1:]:
                 yield from _launches(child.pid)
 
 

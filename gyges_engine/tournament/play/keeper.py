@@ -52,7 +52,7 @@ class Keeper:
         self._journal = stack.enter_context(closing(Journal(folder, LOG, header)))
 
         earlier = Results(folder)
-        check_growth(folder, earlier.settings, settings, rounds=0)
+        check_growth(folder, earlier.settings, settings, rounds=0)  # The games must fit the tally.
         self.played, self.tally = Played(), Tally(settings)
         # Varied openings depend on the network, which may have changed since the match began.
         is_recalled = openings.description == VARIED or openings.is_lost

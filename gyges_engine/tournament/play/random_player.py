@@ -8,7 +8,7 @@ from time import perf_counter
 from gyges_engine.engine import Limit
 from gyges_engine.game import Game
 from gyges_engine.game.setups import random_setup
-from gyges_engine.protocol.client import PlayResult
+from gyges_engine.protocol import PlayResult
 
 
 class RandomPlayer:

@@ -10,7 +10,7 @@ from typing import Protocol
 from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Side
-from gyges_engine.protocol.client import EngineDied, EngineTimeout, PlayResult
+from gyges_engine.protocol import EngineDied, EngineTimeout, PlayResult
 from gyges_engine.tournament.play import finished_game as ends
 from gyges_engine.tournament.play.adjudicator import adjudicate
 from gyges_engine.tournament.play.clock import Clock
