@@ -13,7 +13,7 @@ from gyges_engine.game import Game, Rules
 from gyges_engine.kernel.api import KernelError
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.options import option_table
-from gyges_engine.protocol.server.running import Reporter, RunningSearch, SearchRequest
+from gyges_engine.protocol.server.running import Reporter, RunningSearch, SearchRequest, reason
 from gyges_engine.protocol.server.session import Session
 from gyges_engine.protocol.server.values import CommandError, option_key
 
@@ -81,11 +81,11 @@ class Dialect(ABC):
         except KernelError as error:
             self._give_up(error)
 
-    def refuse(self, command: str, reason: str) -> None:
+    def refuse(self, command: str, cause: str) -> None:
         """Say what was wrong. A refused position unsets the game, and a `go` gets its answer."""
-        self._inform(f"error: {reason}")
+        self._inform(f"error: {cause}")
         if command == self.position_command:
-            self._session.history.invalidate(reason)
+            self._session.history.invalidate(cause)
         elif command == "go":
             self._session.finish()  # The earlier `go` is answered first.
             self._send(self.no_move)
@@ -146,7 +146,12 @@ class Dialect(ABC):
     def _search(self, game: Game, request: SearchRequest, reporter: Reporter) -> None:
         session = self._session
         session.use_threads(self._threads)
-        session.running = RunningSearch(session.engine, game, request, reporter, self._inform)
+        session.running = RunningSearch(session.engine, game, request, reporter, self._on_error)
+
+    def _on_error(self, error: Exception) -> None:
+        if isinstance(error, KernelError):  # An answer with no move would claim a draw.
+            self._give_up(error)
+        self._inform(f"error: the search failed: {reason(error)}")
 
     def _new_game(self, _: Words) -> None:
         self._session.history.describe("standard")

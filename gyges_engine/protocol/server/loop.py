@@ -1,7 +1,7 @@
 """The engine's loop: read a line, choose the dialect that it belongs to, execute it.
 
-Commands run one after another on the main thread. Only `go` runs on a thread of its own,
-so `stop` and `isready` are heard during a search.
+Commands run one after another on the main thread. Only `go` runs on a thread of its own, so
+`stop` and `isready` are heard during a search.
 """
 
 from __future__ import annotations

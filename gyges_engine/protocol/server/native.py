@@ -56,8 +56,8 @@ class Native(Dialect):
             "register": lambda _: None,
         }
 
-    def refuse(self, command: str, reason: str) -> None:
-        super().refuse(command, reason)
+    def refuse(self, command: str, cause: str) -> None:
+        super().refuse(command, cause)
         if command == "query":
             self._send(f"response {queries.NONE}")
 

@@ -11,7 +11,6 @@ from typing import Protocol
 from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
-from gyges_engine.kernel.api import KernelError
 from gyges_engine.protocol.server import runtime
 
 FALLBACK_SECONDS = 0.02
@@ -66,7 +65,7 @@ class Reporter(Protocol):
 class RunningSearch(Running):
     """A search. Under `infinite` or `ponder` its answer is held until the client asks for it.
 
-    If it fails, `inform` gets the reason at once, and the answer is that of the last whole depth.
+    If it fails, `on_error` is called at once, and the answer is that of the last whole depth.
     """
 
     def __init__(
@@ -75,13 +74,13 @@ class RunningSearch(Running):
         game: Game,
         request: SearchRequest,
         reporter: Reporter,
-        inform: Callable[[str], None],
+        on_error: Callable[[Exception], None],
     ) -> None:
         self._held = request.infinite or request.ponder
         super().__init__(open_ended=self._held or request.open_ended)
         self._request = request
         self._reporter = reporter
-        self._inform = inform
+        self._report_error = on_error
         self._latest = Analysis()
         self._error: Exception | None = None
         self._result: Analysis | None = None
@@ -123,7 +122,7 @@ class RunningSearch(Running):
 
     def _on_error(self, error: Exception) -> None:
         self._error = error
-        self._inform(f"error: the search failed: {_reason(error)}")
+        self._report_error(error)
 
     def _on_done(self, analysis: Analysis) -> None:
         with self._lock:
@@ -174,13 +173,12 @@ class RunningPerft(Running):
         except PerftStopped:
             result = "perft stopped"
         except Exception as error:
-            result = f"error: {_reason(error)}"
+            result = f"error: {reason(error)}"
         self.answered = True
         self._report(result)
 
 
-def _reason(error: Exception) -> str:
+def reason(error: Exception) -> str:
     """The error on one line, with its type unless its message is written for users."""
-    is_worded = isinstance(error, (GygesError, KernelError))
-    reason = str(error) if is_worded else f"{type(error).__name__}: {error}"
-    return " ".join(reason.split()).removesuffix(":")
+    text = str(error) if isinstance(error, GygesError) else f"{type(error).__name__}: {error}"
+    return " ".join(text.split()).removesuffix(":")

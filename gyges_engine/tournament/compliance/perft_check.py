@@ -19,8 +19,7 @@ Rows = Sequence[tuple[str, int]]
 _SUITE = "perft-suite.txt"
 
 _FIRST_ANSWER_SECONDS = 30.0
-"""An engine may ignore `go perft`. So the first answer has this limit, and deeper
-counts may take any time."""
+"""The wait for depth 1, in case the engine ignores `go perft`. Deeper counts may take any time."""
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def test_stop_does_not_wait_for_the_prover_to_compile(new_wire, tmp_path, go):
     assert not any(tmp_path.glob("*/proof.o"))
 
 
-@pytest.mark.parametrize("script", ["isready", "position standard moves c1-c2\nisready"])
+@pytest.mark.parametrize("script", ["isready", "position standard moves c1-c2", "go depth 1"])
 def test_forbidden_executable_memory_gets_one_line_and_no_readyok(script):
     api.load("rules", "search")
     done = subprocess.run(
