@@ -10,7 +10,6 @@ import typer
 from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.errors import FileError, GygesError, quoted
-from gyges_engine.tournament.report.page import appendix_of, write_report
 from gyges_engine.tournament.report.pool import Pool
 from gyges_engine.tournament.report.summary import Summary
 from gyges_engine.tournament.statistics.ratings import Anchor
@@ -49,6 +48,9 @@ def command(
     summary = Summary(pool, fixed)
     page = out or _home(pool, sources) / "report.html"
     if out or not as_json:
+        # Imported here, so that --json does not wait for the templates and the charts.
+        from gyges_engine.tournament.report.page import appendix_of, write_report
+
         files = [*sources, *(file for source in sources for file in source.glob("games.*"))]
         for output in page, appendix_of(page):
             textfile.refuse_to_overwrite(output, *files)

@@ -5,9 +5,9 @@ it does locally, shares no interpreter lock with Dask, and ends if the Dask work
 """
 
 import hashlib
+import os
 import threading
 import time
-import uuid
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Cluster:
 
     def __init__(self, address: str, limit: int | None, notify: Callable[[str], None]) -> None:
         try:
-            import distributed
+            import distributed  # Here, because it is optional, and slow to import.
         except ImportError:
             raise JobError(
                 'a cluster needs the cluster extra: pip install ".[cluster]" in a checkout'
@@ -42,13 +42,14 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise JobError(f"no Dask scheduler answers at {quoted(address)}: {error}") from error
         self._failures = (CancelledError, OSError, distributed.KilledWorker)
-        self._job = uuid.uuid4().hex
+        self._job = os.urandom(16).hex()
         self._limit = limit
         self._notify = notify
         self._threads: int | None = None
         self._counted = 0.0
 
     def capacity(self) -> int:
+        """How many calls to keep under way."""
         if self._threads is None or time.perf_counter() - self._counted > _RECOUNT_SECONDS:
             threads = sum(self._ask(self._client.nthreads).values())
             if threads == 0 and self._threads != 0:

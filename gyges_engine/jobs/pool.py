@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
+from gyges_engine.jobs.cluster import Cluster
 from gyges_engine.jobs.process_pool import ProcessPool
 from gyges_engine.jobs.worker import State
 
@@ -19,19 +20,9 @@ Result = TypeVar("Result")
 _WAKE_SECONDS = 0.5
 
 
-class _Backend(Protocol):
-    def capacity(self) -> int:
-        """How many calls to keep under way."""
-
-    def submit(self, call: bytes) -> Any:
-        """Start a call, and return its future."""
-
-    def result(self, future: Any) -> Any: ...
-
-    def close(self) -> None: ...
-
-
 class _LocalProcesses:
+    """The methods of `Cluster`, for workers on this machine."""
+
     def __init__(self, concurrency: int) -> None:
         self._concurrency = concurrency
         self._processes = ProcessPool()
@@ -54,7 +45,7 @@ class _LocalProcesses:
 class Pool(Generic[S]):
     """Worker processes that each keep a state between tasks. `open_pool` makes one."""
 
-    def __init__(self, make_state: Callable[[], S], backend: _Backend) -> None:
+    def __init__(self, make_state: Callable[[], S], backend: _LocalProcesses | Cluster) -> None:
         self._make_state = make_state
         self._backend = backend
 
@@ -97,12 +88,9 @@ def open_pool(
     cluster. `make_state` and the functions to run must be importable by name. Leaving the block
     ends the tasks that are still running, and every process that they started.
     """
-    backend: _Backend
     if scheduler is None:
-        backend = _LocalProcesses(concurrency or 1)
+        backend: _LocalProcesses | Cluster = _LocalProcesses(concurrency or 1)
     else:
-        from gyges_engine.jobs.cluster import Cluster  # Dask is optional, and slow to import.
-
         backend = Cluster(scheduler, concurrency, notify)
     with closing(backend):
         yield Pool(make_state, backend)

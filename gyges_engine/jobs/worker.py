@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import closing, suppress
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO, NoReturn, Protocol
 
@@ -35,37 +35,24 @@ def main() -> NoReturn:
     idle = threading.Event()
     idle.set()
     threading.Thread(target=_listen, args=(calls, inbox, idle), daemon=True).start()
-    executor = _Executor()
+    state: State | None = None
     try:
-        with closing(executor):
-            for call in iter(inbox.get, None):
-                answer = executor.answer(call)
-                idle.set()
-                answers.write(answer)
-                answers.flush()
+        for call in iter(inbox.get, None):
+            # The answer is the result and None, or an exception and the text of its traceback.
+            try:
+                make_state, function, item = pickle.loads(call)
+                state = make_state() if state is None else state
+                answer = pickle.dumps((function(state, item), None))
+            except Exception as error:
+                answer = pickle.dumps((_picklable(error), traceback.format_exc()))
+            idle.set()
+            answers.write(answer)
+            answers.flush()
     finally:
+        with suppress(Exception):
+            if state is not None:
+                state.close()
         _exit()
-
-
-class _Executor:
-    """Makes the state for the first call, and keeps it for the others."""
-
-    def __init__(self) -> None:
-        self._state: State | None = None
-
-    def answer(self, call: bytes) -> bytes:
-        """A pickled pair: the result and None, or an exception and the text of its traceback."""
-        try:
-            make_state, function, item = pickle.loads(call)
-            if self._state is None:
-                self._state = make_state()
-            return pickle.dumps((function(self._state, item), None))
-        except Exception as error:
-            return pickle.dumps((_picklable(error), traceback.format_exc()))
-
-    def close(self) -> None:
-        if self._state is not None:
-            self._state.close()
 
 
 def _picklable(error: Exception) -> Exception:

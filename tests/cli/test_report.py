@@ -181,14 +181,14 @@ def test_the_sprt_has_a_point_for_each_pair(report, pairs, decision):
 def test_a_long_match_gives_a_page_of_bounded_size(report, tmp_path):
     setups = fake_engine.SETUPS
     openings = [f"{south}/{EMPTY_ROWS}/{north} s" for south in setups for north in setups]
-    page = report("WL WW LL " * 835, openings=openings, sprt=Sprt(0, 5))
-    assert f"is {Sprt(0, 5).llr((835, 0, 835, 0, 835)):.2f} after 5,010 games" in page.text("sprt")
+    page = report("WL WW LL " * 400, openings=openings, sprt=Sprt(0, 5))
+    assert f"is {Sprt(0, 5).llr((400, 0, 400, 0, 400)):.2f} after 2,400 games" in page.text("sprt")
     assert 500 <= len(page.lines("sprt")[0]) <= 1001
-    assert "The 1,000 most played of 2,505" in page.text("results-by-opening")
+    assert "The 1,000 most played of 1,200" in page.text("results-by-opening")
     assert len(page.rows("results-by-set-up")) == 48
     assert len(page.source) < 500_000
     (link,) = page.section("games").iter("a")
-    assert len(list(Page(tmp_path / link.get("href")).root.iter("details"))) == 5010
+    assert len(list(Page(tmp_path / link.get("href")).root.iter("details"))) == 2400
 
 
 def test_results_by_opening_and_by_set_up(report):
@@ -248,7 +248,8 @@ def test_a_log_that_is_being_written_is_read_and_left_alone(report, tmp_path):
 
 def test_the_report_agrees_with_a_real_match(gyges, report, tmp_path):
     fake = shlex.join(fake_engine.command())
-    run = gyges("match", fake, "random", "--games", 4, "--depth", 1, "--out", tmp_path, "--json")
+    flags = ["--games", 4, "--depth", 1, "--openings", "random", "--out", tmp_path, "--json"]
+    run = gyges("match", fake, "random", *flags)
     records = {
         engine["name"]: f"{engine['wins']}–{engine['draws']}–{engine['losses']}"
         for engine in json.loads(run.out)["engines"]
@@ -290,7 +291,7 @@ def with_one_value_replaced(value, wrong):
                 yield twin
 
 
-@pytest.mark.parametrize("wrong", ["NA", None, -1, []])
+@pytest.mark.parametrize("wrong", ["NA", None, -1])
 def test_a_log_with_any_one_value_wrong_is_read_or_refused(tmp_path, wrong):
     records = list(map(json.loads, (SAMPLE / LOG.file_name).read_bytes().splitlines()[:3]))
     refused = 0

@@ -5,10 +5,13 @@ import re
 import shutil
 from pathlib import Path
 
+import matches
 import pytest
 from matches import fake
 
 from gyges_engine.tournament.report import tables
+
+out, match = matches.out, matches.match  # Fixtures.
 
 DATA = Path(__file__).parents[1] / "data"
 RELEASED = DATA / "match-v1"
@@ -65,12 +68,11 @@ def names_in(standings):
 
 
 def test_a_released_folder_pools_with_a_new_one_and_a_file(
-    gyges, pooled, pgn, tmp_path, monkeypatch
+    gyges, match, pooled, pgn, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     names = ["--name", "next", "--name", "new"]
-    run = gyges("match", fake(), "random", *names, "--depth", 1, "--games", 4, "--out", "next")
-    assert run.status == 0
+    match(fake(), "random", *names, "--depth", 1, "--games", 4, "--seed", 1, folder="next")
     sources = [RELEASED, "next", pgn(game("old", "next", "1-0") + game("next", "old", "1-0"))]
     assert len(pooled(*sources)["engines"]) == 4
     sources.append("--by-name")
@@ -147,14 +149,13 @@ def test_a_replay_of_an_old_match_adds_games_but_no_evidence(pooled, tmp_path):
     assert summary["pairings"][0]["elo"] == pooled(RELEASED)["pairings"][0]["elo"]
 
 
-def test_matches_with_the_depths_swapped_are_joined_by_identity(gyges, pooled, pgn, tmp_path):
+def test_matches_with_the_depths_swapped_are_joined_by_identity(match, pooled, pgn, tmp_path):
     folders, wins = [tmp_path / "a", tmp_path / "b"], 0
-    for seed, (folder, depths) in enumerate(zip(folders, [(3, 1), (1, 3)], strict=True)):
-        limits = [f"--set={seat}.depth={depth}" for seat, depth in enumerate(depths, 1)]
-        flags = ["--games", 4, "--openings", "random", "--seed", seed, "--out", folder, "--json"]
-        wins += json.loads(gyges("match", "self", "self", *limits, *flags).out)["engines"][seed][
-            "wins"
-        ]
+    for deep, folder in enumerate(folders):
+        flags = ["--games", 4, "--openings", "random", "--seed", 1, "--depth", 1]
+        engines = [fake(), fake("--play", "careless")][:: -1 if deep else 1]
+        played = match(*engines, *flags, f"--set={deep + 1}.depth=3", folder=folder)
+        wins += played["engines"][deep]["wins"]
     texts = [(folder / "games.pgn").read_text(encoding="utf-8") for folder in folders]
     for sources in folders, [pgn("".join(texts))], [folders[0], pgn(texts[1]), pgn(texts[0])]:
         summary = pooled(*sources)
@@ -172,8 +173,9 @@ def test_matches_with_the_depths_swapped_are_joined_by_identity(gyges, pooled, p
     assert names_in(pooled(*map(pgn, roles))) == ["new (depth 3)", "new (depth 1)"]
     rebuilt = re.sub(r'(Identity "|GameId "|digest )', r"\g<1>0", texts[0])
     assert len(pooled(folders[0], pgn(rebuilt))["engines"]) == 4
-    released = [pgn(re.sub(r"\[\w+(Id|Identity|Engine) .*\n", "", text)) for text in texts]
-    assert [engine["group"] for engine in pooled(*released)["engines"]] == [1, 1, 2, 2]
+    released = [re.sub(r"\[\w+(Id|Identity|Engine) .*\n", "", text) for text in texts]
+    for files in released, ["".join(released)], ["".join(released * 2)]:
+        assert [e["group"] for e in pooled(*map(pgn, files))["engines"]] == [1, 1, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -191,10 +193,10 @@ def test_old_logs_are_joined_by_what_they_record(pooled, tmp_path, change, names
     assert (summary["games"], names_in(summary)) == (8, names)
 
 
-def test_entrants_that_are_set_up_alike_stay_apart(gyges, pooled, tmp_path):
+def test_entrants_that_are_set_up_alike_stay_apart(match, pooled, tmp_path):
     for seed in "12":
-        flags = ["--games", 2, "--openings", "random", "--seed", seed, "--out", tmp_path / seed]
-        alone = json.loads(gyges("match", "random", "random", *flags, "--json").out)
+        flags = ["--games", 2, "--openings", "random", "--seed", seed]
+        alone = match("random", "random", *flags, folder=tmp_path / seed)
     summary = pooled(tmp_path / "1", tmp_path / "2" / "games.pgn")
     assert (summary["games"], names_in(summary), summary["said"]) == (4, names_in(alone), "")
 

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from gyges_engine.tournament.config.settings import MAX_ENGINES, Entrant, Settings
@@ -33,8 +34,7 @@ class Pool:
         else:
             self.engines = roster.join_by_identity(players, self._originals, self.notes.append)
         if len(self.engines) > MAX_ENGINES:
-            count = len(self.engines)
-            raise MatchError(f"a report takes at most {MAX_ENGINES} engines, not {count:,}")
+            raise MatchError(f"{len(self.engines):,} engines: the most is {MAX_ENGINES}")
         self._seats = {p: seat for seat, engine in enumerate(self.engines) for p in engine.players}
         if self.folder:
             self.settings = self.folder.settings
@@ -69,14 +69,16 @@ class Pool:
     def _drop_copies(self) -> None:
         """A folder's copy of a game is kept before a file's, and then the larger source's."""
         entries = {source: read_entries(source) for source in self.sources}
-        for source in sorted(entries, key=lambda s: (isinstance(s, PgnFile), -len(entries[s]))):
+        sources = sorted(entries, key=lambda s: (isinstance(s, PgnFile), -len(entries[s])))
+        rank = {player: n for n, player in enumerate(p for s in sources for p in s.players)}
+        for source in sources:
             counted = self._counted[source] = []
             twins: dict[Player, Player] = {}
             for entry in entries[source]:
                 original = self._ledger.add(entry)
                 counted.append(entry if original is entry else None)
-                if original.players[0] not in source.players:
-                    twins.update(zip(entry.players, original.players, strict=True))
+                seats = zip(entry.players, original.players, strict=True)
+                twins.update((copy, first) for copy, first in seats if rank[first] < rank[copy])
             if copies := counted.count(None):
                 self.notes.append(
                     f"{source.path}: games that are given twice count once: {copies:,}."
@@ -91,39 +93,30 @@ class Pool:
         return self._seats[south], self._seats[north]
 
     def _number_games(self) -> list[int]:
-        """Give each game and its return game consecutive numbers, which makes them a pair."""
-        entries = [entry for source in self.sources for entry in self._counted[source] if entry]
-        partners = self._find_partners(entries)
-        if single := len(entries) - len(partners):
-            self.notes.append(f"Games with no return game count in no Elo: {single:,}.")
-        numbers: list[int] = []
-        pairs = 0
-        for index in range(len(entries)):
-            is_first = partners.get(index, index) >= index
-            pairs += is_first
-            numbers.append(2 * pairs - 1 if is_first else numbers[partners[index]] + 1)
-        return numbers
+        """Give each game and its return game consecutive numbers, which makes them a pair.
 
-    def _find_partners(self, entries: Sequence[Entry]) -> dict[int, int]:
-        """A game's return game is the next with the sides swapped and the same opening.
-
-        In our own matches, the seed and the number must fit too. For another program's games
-        that are left over, any opening will do.
+        The return game is the next with the sides swapped and the same opening. In our own
+        matches, its seed and number must fit too. For another program's games that are left over,
+        any opening will do.
         """
-        partners: dict[int, int] = {}
+        entries = [entry for source in self.sources for entry in self._counted[source] if entry]
+        numbers, odd_numbers, paired = [0] * len(entries), count(1, 2), set[int]()
         for by_opening in (True, False):
             waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
             for index, entry in enumerate(entries):
                 pair, (south, north) = _pair_of(entry), self._seats_of(entry)
-                if index in partners or (pair and not by_opening):
+                if index in paired or (pair and not by_opening):
                     continue
                 key = (pair, entry.opening) if by_opening else None
                 if queue := waiting[key, north, south]:
-                    partners[index] = queue.popleft()
-                    partners[partners[index]] = index
+                    paired |= {index, queue[0]}
+                    numbers[index] = numbers[queue.popleft()] + 1
                 else:
+                    numbers[index] = numbers[index] or next(odd_numbers)
                     waiting[key, south, north].append(index)
-        return partners
+        if single := len(entries) - len(paired):
+            self.notes.append(f"Games with no return game count in no Elo: {single:,}.")
+        return numbers
 
 
 def _pair_of(entry: Entry) -> tuple[str, int] | None:

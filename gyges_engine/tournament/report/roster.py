@@ -37,7 +37,7 @@ class Engine:
 
 def may_be_one(first: Player, second: Player) -> bool:
     """Whether the identities agree, or without them, every trait that both sources record."""
-    is_self = all(p.seed and _NUMBER.sub("", p.name) == SELF for p in (first, second))
+    is_self = all(p.match and _NUMBER.sub("", p.name) == SELF for p in (first, second))
     if is_self and ("identity" in first.traits) != ("identity" in second.traits):
         return False  # The one without an identity is an earlier release.
     shared = first.traits.keys() & second.traits.keys()
@@ -120,12 +120,12 @@ def _join_across_names(engines: Sequence[Engine], notify: Callable[[str], None])
 
 
 def _match_of(player: Player) -> Hashable:
-    return player.path, player.seed
+    return player.path, player.match
 
 
 def _stems(players: Sequence[Player]) -> dict[Player, str]:
     """`X` for each of the players that a match of ours has named `X`, `X (2)` and so on."""
-    stems = {player: _NUMBER.sub("", player.name) for player in players if player.seed}
+    stems = {player: _NUMBER.sub("", player.name) for player in players if player.match}
     names = defaultdict(set)
     for player, stem in stems.items():
         names[_match_of(player), stem].add(player.name)

@@ -25,8 +25,8 @@ class Player:
 
     name: str
     path: Path
-    seed: str | None
-    """Tells apart the matches of one file. None if another program played the match."""
+    match: tuple[str, int] | None
+    """The seed, and which of the file's matches with that seed. None for another program's."""
     traits: dict[str, str] = field(default_factory=dict)
     """Its identity, limits, options and so on. What the source does not record is absent."""
 
@@ -49,7 +49,7 @@ class Folder:
         self.path, self.settings = path, self._results.settings
         self.rules, self._seed = self.settings.rules, str(self.settings.seed)
         self.players = [
-            Player(engine.name, path, self._seed, _logged_traits(engine))
+            Player(engine.name, path, (self._seed, 0), _logged_traits(engine))
             for engine in self.settings.engines
         ]
 
@@ -67,6 +67,8 @@ class PgnFile:
         self.players: list[Player] = []
         self._seats: dict[Hashable, int] = {}
         self._games: list[tuple[FinishedGame, Stamp]] = []
+        self._runs: Counter[str] = Counter()
+        self._rounds: set[Hashable] = set()
         left_out: Counter[str] = Counter()
         rules = set()
         for record in read_records(path):
@@ -96,11 +98,12 @@ class PgnFile:
         stamp = Stamp(
             seed, _tag(record, "Round"), None if "?" in date else date, _tag(record, *_START_TAGS)
         )
+        match = self._match_of(seed, stamp.round) if seed else None
         game = FinishedGame(
             id=_tag(record, "GameId"),
             number=0,
-            south=self._seat(record, "White", seed),
-            north=self._seat(record, "Black", seed),
+            south=self._seat(record, "White", match),
+            north=self._seat(record, "Black", match),
             opening=str(record.start),
             plies=tuple(
                 pgn_file.read_ply(str(move), record.comments.get(ply, ""))
@@ -113,11 +116,18 @@ class PgnFile:
         )
         return game, stamp
 
-    def _seat(self, record: Record, side: str, seed: str | None) -> int:
+    def _match_of(self, seed: str, number: str | None) -> tuple[str, int]:
+        """In files that were joined, a number that comes again begins another match."""
+        if number and (seed, self._runs[seed], number) in self._rounds:
+            self._runs[seed] += 1
+        self._rounds.add((seed, self._runs[seed], number))
+        return seed, self._runs[seed]
+
+    def _seat(self, record: Record, side: str, match: tuple[str, int] | None) -> int:
         name, traits = record.tags[side].strip(), _tagged_traits(record, side)
-        seat = self._seats.setdefault((name, seed, *traits.items()), len(self.players))
+        seat = self._seats.setdefault((name, match, *traits.items()), len(self.players))
         if seat == len(self.players):
-            self.players.append(Player(name, self.path, seed, traits))
+            self.players.append(Player(name, self.path, match, traits))
         return seat
 
     def _add_fixed_depths(self) -> None:

@@ -76,14 +76,14 @@ class Summary:
         self.forfeits: list[FinishedGame] = []
         self.days: set[str] = set()
         self._path: list[tuple[int, ...]] = [(0,) * 5]
-        self._stride = 1
         for game in pool.games():
             self._add(game)
         self.standings = summarize(settings, self.tally, anchor)
 
     def sprt_path(self, sprt: Sprt) -> list[tuple[int, float]]:
         """Games and log-likelihood ratio, at evenly spaced pairs and at the last."""
-        path = dict.fromkeys([*self._path, tuple(self.tally.pentanomial[0, 1])])
+        # Each point needs a fit, so a long test shows only some of its pairs.
+        path = dict.fromkeys([*self._path[:: 1 + len(self._path) // _PATH_POINTS], self._path[-1]])
         return [(2 * sum(counts), sprt.llr(counts)) for counts in path]
 
     def ranked_setups(self) -> list[tuple[str, Standing]]:
@@ -94,8 +94,8 @@ class Summary:
         return median_low(self.lengths.elements()), fmean(self.lengths.elements())
 
     def _add(self, game: FinishedGame) -> None:
-        if self.tally.add(game) and {game.south, game.north} == {0, 1}:
-            self._extend_path(tuple(self.tally.pentanomial[0, 1]))
+        if self.tally.add(game) and self.settings.sprt:
+            self._path.append(tuple(self.tally.pentanomial[0, 1]))
         self.lengths[len(game.plies)] += 1
         if game.started:
             self.days.add(game.started.partition("T")[0])
@@ -115,14 +115,6 @@ class Summary:
             opening.first_engine.add(game.half_points(0), forfeit=game.is_forfeit)
         for engine, setup in zip((game.south, game.north), _setups_in(position), strict=False):
             self.setups[setup].add(game.half_points(engine), forfeit=game.is_forfeit)
-
-    def _extend_path(self, counts: tuple[int, ...]) -> None:
-        """Only some pairs of a long test are kept, since each point of the chart needs a fit."""
-        if sum(counts) % self._stride == 0:
-            self._path.append(counts)
-        if len(self._path) > _PATH_POINTS:
-            self._path = self._path[::2]
-            self._stride *= 2
 
 
 def _opening_of(game: FinishedGame) -> str:

@@ -6,16 +6,21 @@ in a long, close match.
 """
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
-from gyges_engine.tournament.statistics.pairs import Counts, moments, pair_statistics
+Counts = Sequence[float]
 
+PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 Z_95 = 1.959964
 ELO_PER_LOGIT = 400 / math.log(10)
 
 NORMALIZED_SCALE = 2 * ELO_PER_LOGIT / math.sqrt(2)
 """Normalized Elo for a mean that is one standard deviation of a pair's score above one half."""
+
+_PRIOR_PAIRS = 0.125
+"""This is small enough that a sweep is still rated above a sweep with one draw."""
 
 _PRIOR_VARIANCE = 0.25
 """The variance of one imaginary pair, won or lost on a coin toss. With 0.15, the intervals of very
@@ -81,6 +86,24 @@ def score_interval(counts: Counts) -> tuple[float, float]:
     mean, trials = _quasi_binomial(counts)
     divergence = Z_95**2 / (2 * trials)
     return _lower_end(mean, divergence), 1 - _lower_end(1 - mean, divergence)
+
+
+def pair_statistics(counts: Counts) -> tuple[float, float, float]:
+    """The number of pairs, and the mean and variance of a pair's score.
+
+    If all pairs ended alike, the variance is 0 and the lead may be infinite. A fraction of a won
+    pair and of a lost pair is then added, which keeps every estimate finite.
+    """
+    if sum(map(bool, counts)) < 2:
+        counts = (counts[0] + _PRIOR_PAIRS, *counts[1:-1], counts[-1] + _PRIOR_PAIRS)
+    return sum(counts), *moments(counts)
+
+
+def moments(weights: Counts) -> tuple[float, float]:
+    """The mean and variance of a pair's score, where the five scores have these weights."""
+    outcomes, total = list(zip(weights, PAIR_SCORES, strict=True)), sum(weights)
+    mean = sum(weight * score for weight, score in outcomes) / total
+    return mean, sum(weight * (score - mean) ** 2 for weight, score in outcomes) / total
 
 
 def _quasi_binomial(counts: Counts) -> tuple[float, float]:

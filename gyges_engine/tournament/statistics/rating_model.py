@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from gyges_engine.tournament.statistics.estimates import (
     ELO_PER_LOGIT,
     Z_95,
+    Counts,
     Interval,
+    pair_statistics,
     score_interval,
 )
-from gyges_engine.tournament.statistics.pairs import Counts, pair_statistics
 
 Floats = NDArray[np.float64]
 

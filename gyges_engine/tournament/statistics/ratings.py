@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gyges_engine.tournament.statistics.estimates import Interval
-from gyges_engine.tournament.statistics.pairs import Counts
+from gyges_engine.tournament.statistics.estimates import Counts, Interval
 
 
 class Anchor(NamedTuple):

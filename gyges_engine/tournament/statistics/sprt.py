@@ -5,8 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gyges_engine.errors import LimitError
-from gyges_engine.tournament.statistics.estimates import ELO_PER_LOGIT, NORMALIZED_SCALE
-from gyges_engine.tournament.statistics.pairs import PAIR_SCORES, Counts, moments
+from gyges_engine.tournament.statistics.estimates import (
+    ELO_PER_LOGIT,
+    NORMALIZED_SCALE,
+    PAIR_SCORES,
+    Counts,
+    moments,
+)
 
 _UNSEEN = 0.001
 """The count given to an outcome that has not occurred, so that a hypothesis may still expect it."""

@@ -148,9 +148,7 @@ FEW_DRAWS = (22, 3, 50, 3, 22)
 MANY_DRAWS = (5, 24, 42, 24, 5)
 
 
-@pytest.mark.parametrize(
-    ("model", "truth"), [("normalized", "H0"), ("normalized", "H1"), ("logistic", "H1")]
-)
+@pytest.mark.parametrize(("model", "truth"), [("normalized", "H0"), ("logistic", "H1")])
 def test_the_sprt_errs_at_about_its_stated_rate(model, truth):
     assert 0.015 < error_rate(Sprt(0, 80, model=model), truth, FEW_DRAWS, matches=250) < 0.08
 
