@@ -83,7 +83,7 @@ def assert_complete(folder, summary, count):
         totals = [engine["losses"], engine["draws"], engine["wins"]]
         assert totals == [earned.count(half_points) for half_points in range(3)]
     pairs = sum(sum(pairing["pentanomial"]) for pairing in summary["pairings"])
-    assert pairs + Results(folder).tally().repeated_pairs == count // 2
+    assert pairs + summary["repeated_pairs"] == count // 2
     for record in games:
         game = Game(record.opening, summary["rules"])
         for ply in record.plies:
