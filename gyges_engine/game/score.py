@@ -50,7 +50,7 @@ class Score:
         return f"{'win' if plies > 0 else 'loss'} {word} {abs(plies)}"
 
     def __str__(self) -> str:
-        return self.text(shortest=True)
+        return self.text()
 
     def __repr__(self) -> str:
         return f"Score(cp={self.cp})" if self.win is None else f"Score(win={self.win})"

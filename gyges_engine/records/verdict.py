@@ -73,12 +73,12 @@ class Verdict:
 
     def __str__(self) -> str:
         """As in `blunder (loss in 2); best c6-c5 (+0.10); refutation c1-goal`."""
-        parts = [f"{self.judgement} ({self.score.text()})"]
+        parts = [f"{self.judgement} ({self.score})"]
         if self.best:
-            parts.append(f"best {spelt(self.best.pv)} ({self.best.score.text()})")
+            parts.append(f"best {spelt(self.best.pv)} ({self.best.score})")
         if self.refutation:
             parts.append(f"refutation {spelt(self.refutation)}")
-        parts += (f"held {spelt(line.pv)} ({line.score.text()})" for line in self.held)
+        parts += (f"held {spelt(line.pv)} ({line.score})" for line in self.held)
         return "; ".join(parts)
 
     @staticmethod

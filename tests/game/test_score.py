@@ -20,6 +20,10 @@ def test_a_line_words_a_bound_as_a_bound(line, text):
     assert line.text == text
 
 
+def test_a_score_alone_claims_a_distance_only_where_none_can_be_shorter():
+    assert [str(Score(win=plies)) for plies in (3, 5)] == ["win in 3", "win within 5"]
+
+
 def test_a_bound_has_no_chance():
     assert Line(Score(cp=-98), (), "lower").win_chance is None
     assert Line(Score(cp=0), ()).win_chance == 0.5
