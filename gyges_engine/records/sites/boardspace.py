@@ -229,7 +229,7 @@ class _Follower:
             case ["resign", *_] if self._ending == (player, "resign"):  # The button toggles.
                 self._ending = None
             case ["resign" | "winontime" | "acceptdraw" as verb, *_]:
-                self._ending = player, verb
+                self._ending = self._ending or (player, verb)
             case ["reset", *_]:
                 self._begin_turn()
             case ["done", *_]:
