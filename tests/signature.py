@@ -1,7 +1,7 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
 SIGNATURE = 36036
-WITHOUT_POLICY = 106853
-"""With the network of df8f96c, which has a plain value head and no policy."""
+WITHOUT_POLICY = 67185
+"""With the network of df8f96c, which is converted as it loads, and has no policy."""
 PROOF_SIGNATURE = 85867
 """The same for the solver: the nodes of one short proof."""

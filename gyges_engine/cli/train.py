@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.kernel.api.network_shape import BLOCK, MAX_POLICY_WIDTH
-from gyges_engine.network.weights import DEFAULT_FILE, MAX_WIDTH, Weights
+from gyges_engine.kernel.api import architecture
+from gyges_engine.network import DEFAULT_FILE
+from gyges_engine.training.folder import find_origin
 from gyges_engine.training.settings import STAGES, Device, Heads, Settings, schedule
 from gyges_engine.training.trainer import train
 
 _SHIPPED = "shipped"
-_WIDTH = 128
+_WIDTH, _POLICY_WIDTH = 128, 64
 
 
 def command(
@@ -21,7 +22,7 @@ def command(
     stage: Annotated[
         list[str], typer.Option(metavar="GENERATIONS:DEPTH:RATE", help="Once for each stage.")
     ] = STAGES,
-    heads: Annotated[Heads, typer.Option(help="Those that learn.")] = Heads.BOTH,
+    heads: Annotated[Heads, typer.Option(help="The heads that learn.")] = Heads.BOTH,
     start: Annotated[
         str | None,
         typer.Option(metavar="FILE", help=f"Go on from this network, or from '{_SHIPPED}'."),
@@ -30,14 +31,20 @@ def command(
         int | None,
         typer.Option(
             metavar="N",
-            min=BLOCK,
-            max=MAX_WIDTH,
+            min=architecture.WIDTH_STEP,
+            max=architecture.VALUE.max_width,
             help=f"The value head's units: {_WIDTH}, or those of --start if it has more.",
         ),
     ] = None,
     policy_width: Annotated[
-        int, typer.Option(metavar="N", min=BLOCK, max=MAX_POLICY_WIDTH, help="The policy's units.")
-    ] = 64,
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=architecture.WIDTH_STEP,
+            max=architecture.POLICY.max_width,
+            help=f"The policy's units: {_POLICY_WIDTH}, or those of --start if it has more.",
+        ),
+    ] = None,
     fixed_player: Annotated[
         bool, typer.Option("--fixed-player", help="Let the network of --start play every game.")
     ] = False,
@@ -64,22 +71,20 @@ def command(
     resume, or with more stages to go on. FOLDER/curve.svg shows the learning curves.
     """
     first = None if start is None else DEFAULT_FILE if start == _SHIPPED else Path(start)
-    if width is None:
-        width = max(_WIDTH, Weights.load(first).value.width) if first else _WIDTH
+    origin = find_origin(folder, first)
     settings = Settings(
         heads=heads,
-        width=width,
-        policy_width=policy_width,
+        width=width or origin.width("width", _WIDTH),
+        policy_width=policy_width or origin.width("policy_width", _POLICY_WIDTH),
         fixed_player=fixed_player,
         samples=samples,
         window=window,
         seed=seed,
     )
     network = train(
-        folder,
+        origin,
         settings,
         list(schedule(stage)),
-        start=first,
         device=device,
         concurrency=concurrency,
         scheduler=scheduler,

@@ -1,4 +1,4 @@
-"""Making the engine's data: networks by self-play, and the set-up book.
+"""Training a network by self-play.
 
 Only the learner and its heads need PyTorch, so a cluster's workers do without it.
 """

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -11,9 +10,9 @@ from typing import NamedTuple
 
 from gyges_engine.errors import GygesError
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, check_same_settings
-from gyges_engine.network import Weights
+from gyges_engine.network import DEFAULT_FILE, Weights
 from gyges_engine.training.progress import FIGURES
-from gyges_engine.training.settings import Settings, Step
+from gyges_engine.training.settings import Hyperparameters, Settings
 
 LOG = LogFormat("training.jsonl", "gyges-training", 2)
 NETWORK = "latest.net"
@@ -24,47 +23,74 @@ _CONTINUED = "continued"
 
 
 class Origin(NamedTuple):
+    """What a run goes on from."""
+
     folder: Path
     """Where the run writes."""
     weights: Weights
     """Without heads, if it begins from random weights."""
-    generations: int
-    """Those that an older trainer has made."""
+    settings: JsonObject
+    """The settings of the run that the folder holds, if any."""
+    old_records: list[JsonObject] | None
+    """The log of a folder of version 1."""
+
+    @property
+    def generations(self) -> int:
+        """The generations that the trainer of version 1 has made."""
+        return len(self.old_records or ())
+
+    def width(self, setting: str, at_least: int) -> int:
+        """A default that loses nothing: the folder's own, or one that holds the starting head."""
+        stored = self.settings.get(setting)
+        head = self.weights.value if setting == "width" else self.weights.policy
+        return stored if isinstance(stored, int) else max(at_least, head.width)
 
 
-def find_origin(
-    folder: Path, start: Path | None, settings: Settings, steps: Sequence[Step]
-) -> Origin:
+def find_origin(folder: Path, start: Path | None) -> Origin:
     """A folder of version 1 is only read: the run goes on from its network, in a folder inside."""
-    done = 0
-    if (stored := _old_settings(folder)) is not None:
+    old_records = None
+    if (settings := _old_settings(folder)) is not None:
         Journal.check_free(folder)
-        asked = {name: getattr(settings, name) for name in _OLD_SETTINGS}
-        check_same_settings(folder, {name: stored.get(name) for name in asked}, asked)
-        records = list(_OLD_LOG.records(folder))
-        _check_steps(records, steps, 0, folder)
-        if done := len(records):
+        if old_records := list(_OLD_LOG.records(folder)):
             start = folder / NETWORK
         folder /= _CONTINUED
-    if start is None:
-        if not settings.heads.has_value:
-            raise GygesError("--heads policy learns from a value head: name one with --start")
-        if settings.fixed_player:
-            raise GygesError("--fixed-player needs a network to play: name one with --start")
-        return Origin(folder, Weights(), done)
-    weights = Weights.load(start)
-    if settings.heads.has_value and (units := weights.value.width) > settings.width:
-        raise GygesError(f"{start} has {units} units, which --width must reach")
-    return Origin(folder, weights, done)
+    else:
+        settings = LOG.settings(folder) or {}
+    weights, began_with = Weights.load(start) if start else Weights(), settings.get("start")
+    is_upgraded = start == DEFAULT_FILE and began_with not in (None, weights.checksum)
+    if is_upgraded and not settings.get("fixed_player") and (folder / NETWORK).exists():
+        # The run began from the network of another release. Its own latest one has all it needs.
+        latest = Weights.load(folder / NETWORK)
+        weights = Weights(latest.value, latest.policy, began_with)
+    return Origin(folder, weights, settings, old_records)
+
+
+def check_origin(origin: Origin, settings: Settings, steps: Sequence[Hyperparameters]) -> None:
+    """Refuse settings that cannot go on from there."""
+    if origin.old_records is not None:
+        folder, asked = origin.folder.parent, {n: getattr(settings, n) for n in _OLD_SETTINGS}
+        check_same_settings(folder, {name: origin.settings.get(name) for name in asked}, asked)
+        _check_steps(origin.old_records, steps, 0, folder)
+    if (origin.folder / NETWORK).exists() and not (origin.folder / LOG.file_name).exists():
+        raise GygesError(f"{origin.folder / NETWORK} would be overwritten: choose another folder")
+    units = origin.weights.value.width
+    if not units and not settings.heads.has_value:
+        raise GygesError("--heads policy learns from a value head: name one with --start")
+    if not units and settings.fixed_player:
+        raise GygesError("--fixed-player needs a network to play: name one with --start")
+    if settings.heads.has_value and units > settings.width:
+        raise GygesError(f"the starting network has {units} units, which --width must reach")
 
 
 def open_journal(origin: Origin, settings: Settings) -> Journal:
-    start = b"".join((*origin.weights.value, *origin.weights.policy))
-    stored = {**asdict(settings), "start": zlib.crc32(start) if start else None}
-    return Journal(origin.folder, LOG, stored)
+    return Journal(
+        origin.folder, LOG, {**asdict(settings), "start": origin.weights.checksum or None}
+    )
 
 
-def read_log(journal: Journal, origin: Origin, steps: Sequence[Step]) -> list[JsonObject]:
+def read_log(
+    journal: Journal, origin: Origin, steps: Sequence[Hyperparameters]
+) -> list[JsonObject]:
     """Refuses a log that these steps cannot go on from."""
     log = list(journal.records())
     for number, record in enumerate(log, 1):
@@ -92,7 +118,7 @@ def _is_whole(record: JsonObject, first: JsonObject) -> bool:
 
 
 def _check_steps(
-    records: Sequence[JsonObject], steps: Sequence[Step], before: int, folder: Path
+    records: Sequence[JsonObject], steps: Sequence[Hyperparameters], before: int, folder: Path
 ) -> None:
     for number, (record, step) in enumerate(zip(records, steps[before:], strict=False), before + 1):
         if record.get("step") != asdict(step):

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import embedding_bag, hardtanh
 
-from gyges_engine.kernel.api.network_shape import ACTIVE_ROWS, PATTERNS
+from gyges_engine.kernel.api import architecture
 
-_STATES = 16
-"""Of one square."""
+_STATES = 1 << architecture.PLANES_PER_GROUP
+"""The states of one square."""
 _POLISHES = 3
 
 Table = NDArray[np.float64]
@@ -27,17 +27,8 @@ def parameter(values: NDArray[Any], device: str) -> Tensor:
     return torch.tensor(values, dtype=torch.float32, device=device, requires_grad=True)
 
 
-def quantised(weights: Tensor, scale: float, most: int = (1 << 15) - 1) -> bytes:
-    scaled = (weights.detach() * scale).round().clamp(-most, most)
-    return bytes(scaled.cpu().numpy().astype("<i2").tobytes())
-
-
-def dequantised(raw: bytes, scale: float) -> NDArray[np.float64]:
-    return np.frombuffer(raw, "<i2").astype(np.float64) / scale
-
-
 class RowSums(torch.autograd.Function):  # type: ignore[misc]
-    """`embedding_bag`, with a gradient that is one too: PyTorch's own is far slower on one core."""
+    """`embedding_bag` with a gradient of our own, since PyTorch's is far slower on one core."""
 
     @staticmethod
     def forward(context: Any, table: Tensor, rows: Tensor) -> Tensor:
@@ -61,22 +52,21 @@ class HiddenLayer:
     def __init__(
         self, shape: tuple[int, int, int], start: Table, random: np.random.Generator, device: str
     ) -> None:
-        """`shape` is the tables, and each one's rows and units.
+        """`shape` is the buckets, and each one's rows and units.
 
         The first units are those of `start`, if it has any. The others are random.
         """
-        tables, each, width = shape
-        rows = tables * each
-        table, row = np.divmod(np.arange(rows), each)
-        pair, pattern = np.divmod(row, PATTERNS)
-        pair += table * ACTIVE_ROWS
-        shared = [
-            (2 * pair + side) * _STATES
-            + sum((pattern >> 2 * bit + side & 1) << bit for bit in range(4))
-            for side in (0, 1)
-        ]
+        buckets, each, width = shape
+        rows = buckets * each
+        bucket, row = np.divmod(np.arange(rows), each)
+        pair, pattern = np.divmod(row, architecture.PATTERNS)
+        pair += bucket * architecture.ACTIVE_ROWS
+        states = np.array([architecture.square_states(n) for n in range(architecture.PATTERNS)])
+        shared = [(2 * pair + side) * _STATES + states[pattern, side] for side in (0, 1)]
         pairs = np.zeros((rows, width))
-        squares = random.normal(0.008, 0.05, (tables * 2 * ACTIVE_ROWS * _STATES, width))
+        squares = random.normal(
+            0.008, 0.05, (buckets * 2 * architecture.ACTIVE_ROWS * _STATES, width)
+        )
         if start.size:
             given = start.reshape(rows, -1)
             units = slice(given.shape[1])
@@ -89,6 +79,7 @@ class HiddenLayer:
         return self.pairs + _row_sums(self.squares, self._shared)
 
     def __call__(self, rows: Tensor) -> Tensor:
+        """SCReLU of the sums of the rows."""
         return hardtanh(_row_sums(self.table(), rows), 0, 1).square()
 
     def clip(self, low: float, high: float) -> None:
@@ -99,7 +90,7 @@ class HiddenLayer:
 def _polish(
     pairs: NDArray[np.float64], squares: NDArray[np.float64], shared: list[NDArray[Any]]
 ) -> None:
-    """Median polish gives back to each square what its pairs have in common."""
+    """Median polish: move what the pairs with one square have in common to that square's row."""
     for square_rows in shared * _POLISHES:
         for row in np.unique(square_rows):
             common = np.median(pairs[square_rows == row], axis=0)

@@ -11,20 +11,20 @@ import torch
 from torch import Tensor
 
 from gyges_engine.errors import GygesError
-from gyges_engine.network.weights import Head, Weights
+from gyges_engine.network import Head, Weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.files import loading, saving
 from gyges_engine.training.heads import PolicyHead, ValueHead
 from gyges_engine.training.optimiser import Optimiser
 from gyges_engine.training.replay import Replay
-from gyges_engine.training.samples import Harvest, Samples
+from gyges_engine.training.samples import Samples, SelfPlayBatch
 from gyges_engine.training.settings import Device, Settings
 
 Figures = dict[str, float]
 
 VALUE_BATCH, POLICY_BATCH = 4096, 768
 VALUE_PASSES = 3
-"""How often a root is learned from, on average. More passes only learn it by heart."""
+"""How often a root is learned from, on average. More passes overfit."""
 
 _PROBED_BOARDS = 500
 
@@ -53,12 +53,12 @@ class Learner:
 
     def weights(self) -> Weights:
         return Weights(
-            self._value.to_head() if self._value else self._start.value,
-            self._policy.to_head() if self._policy else self._start.policy,
+            self._value.quantised() if self._value else self._start.value,
+            self._policy.quantised() if self._policy else self._start.policy,
         )
 
     def learn(
-        self, fresh: Harvest, replay: Replay, rate: float, random: np.random.Generator
+        self, fresh: SelfPlayBatch, replay: Replay, rate: float, random: np.random.Generator
     ) -> Figures:
         """One generation. Each figure is from fresh samples, before the step that learns them."""
         figures: Figures = {}
@@ -81,7 +81,7 @@ class Learner:
     ) -> float:
         batches = _batches(samples, VALUE_BATCH, random)
         loss = fmean(self._optimisers["value"].step(value.loss(each), rate) for each in batches)
-        value.fit_in_bytes()
+        value.clip_hidden()
         return loss
 
     def _tensors(self) -> dict[str, Tensor]:

@@ -1,4 +1,7 @@
-"""AdamW on one head, and the state that a checkpoint must keep."""
+"""AdamW on one head, and the state that a checkpoint must keep.
+
+A second-order optimiser in the manner of SOAP learned no faster.
+"""
 
 from __future__ import annotations
 
@@ -7,19 +10,17 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from gyges_engine.training.heads import PolicyHead, ValueHead
+from gyges_engine.training.heads import FloatHead
 
 _PAIR_DECAY = 0.1
-"""Pulls the rows of rare pairs back to what their squares say."""
+"""Weight decay pulls the rows of rare pairs back to the sum of their squares' rows."""
 _WARM_UP_STEPS = 30
 
 
 class Optimiser:
-    """A share is a learning rate as a multiple of the stage's: the pairs', and the others'."""
+    """The pairs' rows learn at `pair_share` times the stage's rate, and the rest at `share`."""
 
-    def __init__(
-        self, head: ValueHead | PolicyHead, *, pair_share: float, share: float, beta: float
-    ) -> None:
+    def __init__(self, head: FloatHead, *, pair_share: float, share: float, beta: float) -> None:
         self._head = head
         others = {"squares": head.hidden.squares, "output": head.output, "bias": head.bias}
         self._parameters = {"pairs": head.hidden.pairs, **others}
@@ -43,7 +44,7 @@ class Optimiser:
         self._adam.zero_grad()
         loss.backward()
         self._adam.step()
-        self._head.keep_in_range()
+        self._head.clip_output()
         return float(loss.item())
 
     def tensors(self) -> Iterator[tuple[str, Tensor]]:

@@ -18,12 +18,12 @@ SAMPLE = np.dtype([("lo", "<i8"), ("hi", "<i8"), ("label", "<f4"), ("rules", "u1
 Samples = NDArray[np.void]
 
 
-class Harvest(NamedTuple):
-    """What some games give."""
+class SelfPlayBatch(NamedTuple):
+    """The samples from a number of self-play games."""
 
     roots: Samples
     inner: Samples
-    """Inner nodes of the roots' searches, for the policy. They have no labels."""
+    """The inner nodes of the roots' searches, for the policy. They have no labels."""
 
 
 def distinct(samples: Samples) -> Samples:

@@ -8,23 +8,23 @@ import numpy as np
 
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.parameters import PLY, new_parameters
-from gyges_engine.kernel.api.selfplay import Plan, play_games
+from gyges_engine.kernel.api.selfplay import Plan, inner_nodes, play_games
 from gyges_engine.network import Weights
-from gyges_engine.training.samples import SAMPLE, Harvest, Samples, distinct
+from gyges_engine.training.samples import SAMPLE, Samples, SelfPlayBatch, distinct
 
 EXPLORATION, DECAY, ODD_STARTS, BRANCHES = 0.15, 0.7, 0.04, 0.7
 RANDOM_PLIES, DECISIVE, RESIGNATION = 3, 500, 0.4
-"""From bare set-ups the search soon reaches games that the network knows by heart, and a game
-that is decided has little more to teach."""
+"""See `Plan`. Most games branch, because games from bare set-ups soon repeat and are overfitted."""
 
-_HASH_MB = 2
 _ROOTS_AT_ONCE = 1024
-_MOST_INNER = 1 << 20
+_HASH_MB = 2
+"""The table holds those roots' inner nodes. If they do not fit, it keeps the deeper ones."""
+_MOST_INNER = (_HASH_MB << 20) // 16
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
-    """A batch of games. The same order gives the same games on any machine."""
+class Task:
+    """A worker's share of a generation. The same task gives the same games on any machine."""
 
     seed: tuple[int, ...]
     weights: Weights
@@ -36,32 +36,30 @@ class Order:
 
 
 class SelfPlayer:
-    """A worker's state between orders."""
+    """A worker of the pool."""
 
     def __init__(self) -> None:
         api.load("search", "selfplay")
-        self._inner = np.empty((2, _MOST_INNER), np.int64)
 
-    def play(self, order: Order) -> tuple[tuple[int, ...], Harvest]:
-        """The order's seed, by which results can be put back in order, and its samples."""
-        memory = api.search.Memory(_HASH_MB, new_parameters(), *order.weights.for_kernel)
-        memory.begin(order.rules, False, frozenset())
-        random = np.random.default_rng(order.seed)
-        parts, roots, inner = [], order.roots, order.inner
+    def play(self, task: Task) -> tuple[tuple[int, ...], SelfPlayBatch]:
+        """The task's seed, by which results can be put back in order, and its samples."""
+        memory = api.search.Memory(_HASH_MB, new_parameters(), *task.weights.for_kernel)
+        random = np.random.default_rng(task.seed)
+        parts, roots, inner = [], task.roots, task.inner
         while roots > 0 or inner > 0:
             count = min(max(roots, inner), _ROOTS_AT_ONCE)
-            parts.append(more := self._games(memory, order, count, random))
+            parts.append(more := self._games(memory, task, count, random))
             roots, inner = roots - len(more.roots), inner - len(more.inner)
-        whole = Harvest(*map(np.concatenate, zip(*parts, strict=True)))
-        kept = whole.inner.take(random.choice(len(whole.inner), order.inner, replace=False))
-        return order.seed, Harvest(whole.roots[: order.roots], distinct(kept))
+        whole = SelfPlayBatch(*map(np.concatenate, zip(*parts, strict=True)))
+        kept = whole.inner.take(random.choice(len(whole.inner), task.inner, replace=False))
+        return task.seed, SelfPlayBatch(whole.roots[: task.roots], distinct(kept))
 
     def _games(
-        self, memory: api.search.Memory, order: Order, count: int, random: np.random.Generator
-    ) -> Harvest:
+        self, memory: api.search.Memory, task: Task, count: int, random: np.random.Generator
+    ) -> SelfPlayBatch:
         plan = Plan(
             random_state=int(random.integers(1, 1 << 62)),
-            depth=round(order.depth * PLY),
+            depth=round(task.depth * PLY),
             exploration=EXPLORATION,
             decay=DECAY,
             odd_starts=ODD_STARTS,
@@ -71,16 +69,19 @@ class SelfPlayer:
             resignation=RESIGNATION,
         )
         lo, hi, labels = (np.empty(count, SAMPLE[name]) for name in ("lo", "hi", "label"))
-        inner_lo, inner_hi = self._inner
-        _, recorded = play_games(memory, plan, lo, hi, labels, inner_lo, inner_hi)
-        kept = random.choice(recorded, min(recorded, order.inner), replace=False)
-        return Harvest(
-            _samples(lo=lo, hi=hi, label=labels, rules=order.rules),
-            _samples(lo=inner_lo[kept], hi=inner_hi[kept], rules=order.rules),
+        memory.clear()
+        memory.begin(task.rules, False, frozenset())
+        play_games(memory, plan, lo, hi, labels)
+        inner_lo, inner_hi = np.empty((2, _MOST_INNER), np.int64)
+        found = inner_nodes(memory.shared, plan, inner_lo, inner_hi)
+        kept = random.choice(found, min(found, task.inner), replace=False)
+        return SelfPlayBatch(
+            _samples(lo=lo, hi=hi, label=labels, rules=task.rules),
+            _samples(lo=inner_lo[kept], hi=inner_hi[kept], rules=task.rules),
         )
 
     def close(self) -> None:
-        """It holds nothing but memory."""
+        """There is nothing to release."""
 
 
 def _samples(**columns: np.typing.ArrayLike) -> Samples:

@@ -9,7 +9,7 @@ from enum import Enum
 import numpy as np
 
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.kernel.api.network_shape import BLOCK
+from gyges_engine.kernel.api import architecture
 
 STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
 
@@ -17,7 +17,7 @@ _MOST_GENERATIONS = 1_000_000
 
 
 class Heads(str, Enum):
-    """Those that learn."""
+    """The heads that learn."""
 
     BOTH = "both"
     VALUE = "value"
@@ -55,20 +55,20 @@ class Settings:
 
     def __post_init__(self) -> None:
         for option, width in ("--width", self.width), ("--policy-width", self.policy_width):
-            if width % BLOCK:
-                raise GygesError(f"{option} must be a multiple of {BLOCK}, not {width}")
+            if width % (step := architecture.WIDTH_STEP):
+                raise GygesError(f"{option} must be a multiple of {step}, not {width}")
 
 
 @dataclass(frozen=True)
-class Step:
-    """What one generation does."""
+class Hyperparameters:
+    """One generation's search depth and learning rate."""
 
     depth: float
     rate: float
 
 
-def schedule(stages: Iterable[str]) -> Iterator[Step]:
-    """The learning rate glides from each stage's to the next, and is reached at the stage's end."""
+def schedule(stages: Iterable[str]) -> Iterator[Hyperparameters]:
+    """The learning rate changes geometrically, and reaches each stage's at the stage's end."""
     previous = None
     for stage in stages:
         try:
@@ -79,5 +79,5 @@ def schedule(stages: Iterable[str]) -> Iterator[Step]:
         except ValueError:
             raise GygesError(f"the stage {quoted(stage)} is not like 20:1.5:0.002") from None
         for glide in np.geomspace(previous or rate, rate, int(count) + 1)[1:]:
-            yield Step(depth, float(f"{glide:.4g}"))
+            yield Hyperparameters(depth, float(f"{glide:.4g}"))
         previous = rate

@@ -20,28 +20,27 @@ from gyges_engine.kernel import api
 from gyges_engine.network import Weights
 from gyges_engine.textfile import write_bytes, write_text
 from gyges_engine.training import progress
-from gyges_engine.training.folder import NETWORK, find_origin, open_journal, read_log
+from gyges_engine.training.folder import NETWORK, Origin, check_origin, open_journal, read_log
 from gyges_engine.training.pipeline import Pipeline
 from gyges_engine.training.replay import Replay
 from gyges_engine.training.selfplay import SelfPlayer
-from gyges_engine.training.settings import Device, Settings, Step
+from gyges_engine.training.settings import Device, Hyperparameters, Settings
 
 
 def train(
-    folder: Path,
+    origin: Origin,
     settings: Settings,
-    steps: Sequence[Step],
+    steps: Sequence[Hyperparameters],
     *,
-    start: Path | None,
     device: Device,
     concurrency: int | None,
     scheduler: str | None,
     notify: Callable[[str], None],
 ) -> Path:
-    """Make the generations that `folder` lacks, and return the path of the latest network."""
-    origin = find_origin(folder, start, settings, steps)
+    """Make the generations that the folder lacks, and return the path of the latest network."""
+    check_origin(origin, settings, steps)
     if origin.generations >= len(steps):
-        return folder / NETWORK
+        return origin.folder.parent / NETWORK
     if find_spec("torch") is None:
         raise GygesError('training needs the train extra: pip install ".[train]" in a checkout')
     from gyges_engine.training.learner import Learner, choose_device  # PyTorch imports slowly.
@@ -62,7 +61,7 @@ def train(
         def play_after(generation: int, weights: Weights) -> None:
             if generation + 2 <= len(steps):
                 player = origin.weights if settings.fixed_player else weights
-                games.order(generation + 2, player, steps[generation + 1].depth)
+                games.submit(generation + 2, player, steps[generation + 1].depth)
 
         for generation in done.stop - 2, done.stop - 1:
             if generation in done:
@@ -73,7 +72,7 @@ def train(
 
         for generation, step in enumerate(steps[done.stop - 1 :], done.stop):
             began = perf_counter()
-            fresh = games.harvest(generation)
+            fresh = games.collect(generation)
             waiting = perf_counter() - began
             if settings.heads.has_value:
                 replay.add(generation, fresh.roots)

@@ -46,6 +46,12 @@ def test_a_folder_of_version_1_keeps_its_settings(gyges, old_folder, options, ca
     assert cause in gyges("train", old_folder, *options).refusal()
 
 
+def test_a_network_that_no_run_wrote_is_not_overwritten(gyges, old_folder):
+    (old_folder / "training.jsonl").unlink()
+    refusal = gyges("train", old_folder, "--start", old_folder / "latest.net").refusal()
+    assert "latest.net would be overwritten" in refusal
+
+
 def test_neither_the_command_nor_a_worker_imports_pytorch():
     check = "import sys, gyges_engine.cli.train; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0

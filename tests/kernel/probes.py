@@ -122,9 +122,16 @@ def stems_agree(board, rules, *, safe):
 
 
 @entry
-def keys(boards: Int64s, context: int, out: Int64s) -> None:
+def through_the_table(into: table.Table, boards: Int64s, context: int) -> None:
+    """Replace each board by the one that is read back from its entry."""
     for at in range(0, len(boards), 2):
-        out[at], out[at + 1] = key_of(Board(boards[at], boards[at + 1]), context)
+        table.write(into, 0, key_of(Board(boards[at], boards[at + 1]), context), 0)
+        boards[at], boards[at + 1] = table.board_in_slot(into, 0)
+
+
+@entry
+def key_tag(lo: int, hi: int, context: int) -> int:
+    return key_of(Board(lo, hi), context).tag
 
 
 @entry

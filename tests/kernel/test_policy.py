@@ -6,10 +6,10 @@ import pytest
 from kernel import probes
 
 from gyges_engine.kernel import api
-from gyges_engine.kernel.eval.network_shape import ACTIVE_ROWS, POLICY_OUTPUTS, POLICY_ROWS
+from gyges_engine.kernel.eval.architecture import ACTIVE_ROWS, POLICY
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.movegen.safe_children import Sieve
-from gyges_engine.network.weights import Head, Weights, shipped_weights
+from gyges_engine.network import Head, Weights, shipped_weights
 
 
 def children(weights, planes, flags):
@@ -33,12 +33,12 @@ def test_the_compiled_policy_equals_a_plain_one(rules, width):
     hidden, output, bias = (
         rng.integers(-most, most, shape, np.int16)
         for most, shape in (
-            (60, (POLICY_ROWS, width)),
-            (3000, (POLICY_OUTPUTS, width)),
-            (500, POLICY_OUTPUTS),
+            (60, (POLICY.rows, width)),
+            (3000, (POLICY.outputs, width)),
+            (500, POLICY.outputs),
         )
     )
-    head = Head(hidden.tobytes(), output.tobytes(), bias.tobytes())
+    head = Head(width, hidden.tobytes(), output.tobytes(), bias.tobytes())
     weights, seen = Weights(shipped_weights().value, head), set()
     for planes in probes.planes(boards.sample(30, seed=9)):
         rows, outputs, _, scores = children(weights, planes, rules.flags)

@@ -11,9 +11,9 @@ from kernel import fingerprint
 HASWELL = "+avx,+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt,+sse4.2"
 
 
-def run_as(name, features):
+def run_as(name, features, *questions):
     done = subprocess.run(
-        [sys.executable, fingerprint.__file__],
+        [sys.executable, fingerprint.__file__, *questions],
         env=os.environ
         | {
             "NUMBA_CPU_NAME": name,
@@ -27,10 +27,11 @@ def run_as(name, features):
     return json.loads(done.stdout)
 
 
-def test_a_generic_processor():
-    path, results = run_as("generic", "")
+@pytest.mark.parametrize("question", ["searches", pytest.param("answers", marks=pytest.mark.slow)])
+def test_a_generic_processor(question):
+    path, results = run_as("generic", "", question)
     assert path in ("portable", "neon")
-    assert results == fingerprint.fingerprint()
+    assert results == getattr(fingerprint, question)()
 
 
 @pytest.mark.slow
@@ -39,4 +40,5 @@ def test_avx2_on_a_processor_that_has_more():
 
     if CODE_PATH != "avx512":
         pytest.skip("this processor has no more than AVX2")
-    assert run_as("haswell", HASWELL) == ["avx2", fingerprint.fingerprint()]
+    found = run_as("haswell", HASWELL, "searches", "answers")
+    assert found == ["avx2", fingerprint.searches(), fingerprint.answers()]

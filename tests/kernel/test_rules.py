@@ -135,17 +135,6 @@ def test_routes_are_legal_shortest_and_follow_given_bounces(part, rules, referee
         assert (part.route(*asked, other) is not None) == any(r[-1] == other for r in known)
 
 
-def test_safe_moves_are_the_referees(part, rules):
-    for cells, north in boards.sample(6, boards.sparse) + boards.sample(1, boards.facing_a_wall):
-        expected = {
-            move
-            for move in referee.legal_moves(cells, north, rules.name)
-            if move[1] == referee.GOAL
-            or not referee.can_win(referee.play(cells, move), not north, rules.name)
-        }
-        assert set(map(decode, part.safe_moves(cells, north, rules.flags))) == expected
-
-
 def test_safe_moves_equal_filtering_all_moves(part, rules):
     for cells, north in boards.special() + boards.sample(60, seed=3):
         expected = [

@@ -4,8 +4,8 @@ import boards
 import pytest
 import referee
 
-from gyges_engine import Position
 from gyges_engine.kernel import api
+from gyges_engine.kernel.movegen import codes
 from gyges_engine.kernel.movegen.walk import MAX_BOARDS
 
 
@@ -26,11 +26,17 @@ def test_a_walk_whose_queue_overflows(rules, text):
     check_together([referee.parse(text)] * MAX_BOARDS, rules.flags)
 
 
-@pytest.mark.parametrize("option", ["", "+no-replacement"])
+@pytest.mark.parametrize("option", [0, codes.NO_REPLACEMENT])
 def test_siblings_that_share_a_walk_are_counted_as_if_each_were_made(rules, option):
+    flags = rules.flags | option
     for board in boards.special()[len(boards.CROWDED) * 2 :] + boards.sample(40, seed=11):
-        position = Position(board[0], "north" if board[1] else "south", rules.name + option)
-        one_by_one = sum(len(position.play(move).legal_moves()) for move in position.legal_moves())
+        one_by_one = 0
+        for start, landing, drop in map(codes.unpack, api.rules.legal_moves(*board, flags)):
+            if landing != codes.GOAL:
+                after = referee.play(
+                    board[0], (start, landing, None if drop == codes.NO_DROP else drop)
+                )
+                one_by_one += len(api.rules.legal_moves(after, not board[1], flags))
         for bulk in True, False:
-            counter = api.perft.new_counter(position.rules.flags, 0, bulk)
-            assert api.perft.count(counter, *board, 2) == one_by_one, position
+            counter = api.perft.new_counter(flags, 0, bulk)
+            assert api.perft.count(counter, *board, 2) == one_by_one, boards.text(board)

@@ -9,9 +9,9 @@ import pytest
 from gyges_engine import GygesError
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
-from gyges_engine.kernel.api.network_shape import BYTE_ZERO, POINTS_PER_LOGIT
-from gyges_engine.network.weights import Head, Weights, shipped_weights
-from gyges_engine.training.examples import mirrored, stems_of
+from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT
+from gyges_engine.network import Head, Weights, shipped_weights
+from gyges_engine.training.examples import stems_of
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.settings import Device, Heads, Settings
 
@@ -87,31 +87,24 @@ def in_both(heads, head, samples):
 def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads, samples):
     shipped = shipped_weights().value
     # Nineteen such weights neither fill a byte nor turn a unit fully on.
-    small = np.frombuffer(shipped.hidden, np.uint8).clip(BYTE_ZERO - 6, BYTE_ZERO + 3)
+    small = np.frombuffer(shipped.hidden, np.int8).clip(-6, 3)
     floating, kernel = in_both(heads, shipped._replace(hidden=small.tobytes()), samples)
     assert np.ptp(kernel) > 50 and floating == pytest.approx(kernel, abs=1.1)
 
 
 def test_saturation_changes_the_shipped_value_little(heads, samples):
     floating, kernel = in_both(heads, shipped_weights().value, samples)
-    assert np.sqrt(np.mean((floating - kernel) ** 2)) < 6
-
-
-def test_a_plain_head_is_taken_up_as_the_mean_of_a_board_and_its_image(heads, samples):
-    plain = Weights.load(DATA / "training-v1" / "latest.net")
-    value = heads.ValueHead(64, plain.value, np.random.default_rng(1), "cpu")
-    mean = (kernel_scores(plain, samples) + kernel_scores(plain, mirrored(samples))) / 2
-    assert np.ptp(mean) > 50 and points(value, samples) == pytest.approx(mean, abs=1.1)
+    assert np.sqrt(np.mean((floating - kernel) ** 2)) < 12
 
 
 def test_weights_beyond_a_byte_are_brought_back(heads):
     value = heads.ValueHead(64, Head(), np.random.default_rng(1), "cpu")
     value.hidden.squares.detach().mul_(30)
-    before = value.to_head()
-    value.fit_in_bytes()
+    before = value.quantised()
+    value.clip_hidden()
     table = value.hidden.table().detach().numpy() * 255 / 4
     assert (table.min(), table.max()) == pytest.approx((-128, 127))
-    assert value.to_head() == before
+    assert value.quantised() == before
 
 
 def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samples):

@@ -6,23 +6,22 @@ import numpy as np
 import pytest
 
 from gyges_engine import FileError, Rules
-from gyges_engine.kernel.api.network_shape import ROWS
 from gyges_engine.network import shipped_weights
 from gyges_engine.training import selfplay
-from gyges_engine.training.examples import IMAGE_ROWS, mirrored, value_rows
+from gyges_engine.training.examples import mirrored, value_rows
 from gyges_engine.training.samples import SAMPLE, distinct, load_samples, save_samples
-from gyges_engine.training.selfplay import Order, SelfPlayer
+from gyges_engine.training.selfplay import SelfPlayer, Task
 
 FILE = Path(__file__).parents[1] / "data" / "samples-v2.npz"
 
 
 def play(player, roots, inner):
     weights, rules = shipped_weights(), Rules.MODERN.flags
-    order = Order(seed=(1,), weights=weights, rules=rules, depth=2, roots=roots, inner=inner)
-    return player.play(order)[1]
+    task = Task(seed=(1,), weights=weights, rules=rules, depth=2, roots=roots, inner=inner)
+    return player.play(task)[1]
 
 
-def test_an_order_gives_the_same_samples_whatever_came_before():
+def test_a_task_gives_the_same_samples_whatever_came_before():
     player = SelfPlayer()
     first, other, again = play(player, 500, 100), play(player, 0, 3000), play(player, 500, 100)
     assert all(map(np.array_equal, first, again))
@@ -74,11 +73,12 @@ def test_a_board_is_kept_once_with_the_mean_of_its_labels():
     assert len(distinct(np.empty(0, SAMPLE))) == 0
 
 
-def test_a_mirror_image_picks_the_mirrored_rows_of_the_same_table():
+def test_the_mirrored_inputs_of_a_board_are_the_inputs_of_the_mirrored_board():
     samples = load_samples(FILE)
-    rows, images = value_rows(samples), value_rows(mirrored(samples))
-    assert np.array_equal(np.sort(IMAGE_ROWS[rows]), images)
-    assert set((rows // ROWS).mean(axis=1)) == {0, 1}
+    which = np.arange(len(samples)) % 3 > 0
+    rows, images = value_rows(samples), value_rows(mirrored(samples, which))
+    assert np.array_equal(images, np.where(which[:, None, None], rows[:, ::-1], rows))
+    assert not np.array_equal(images, rows)
 
 
 def test_a_file_of_version_2_is_read_and_written(tmp_path):

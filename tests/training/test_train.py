@@ -10,14 +10,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from engine.oracle import STANDARD
 from full_disk import needs_a_size_limit
 
 from gyges_engine import Engine, Game, Limit, Side
+from gyges_engine.cli import train
 from gyges_engine.cli.app import run
 from gyges_engine.game.board import SETUPS
-from gyges_engine.kernel.api.network_shape import ROWS
-from gyges_engine.network.weights import Head, Weights, shipped_weights
+from gyges_engine.kernel.eval.architecture import VALUE
+from gyges_engine.network import Head, Weights, shipped_weights
+from gyges_engine.training import folder as folders
 from gyges_engine.training.samples import load_samples
 
 pytestmark = pytest.mark.train
@@ -54,10 +55,11 @@ def tiny(tmp_path_factory):
 
 
 def test_the_value_learns_to_beat_random_weights(small, tmp_path):
-    noise = np.random.default_rng(1).integers(-20, 21, (ROWS + 1, 64), np.int16)
+    noise = np.random.default_rng(1).integers(-20, 21, (2 * VALUE.rows + 2, 64))
+    hidden, output = (noise[:-2] // 4).astype(np.int8), noise[-2:].astype(np.int16)
     noisy_file = tmp_path / "noise.net"
     noisy_file.write_bytes(
-        Weights(Head(noise[:-1].tobytes(), noise[-1].tobytes(), bytes(4))).to_bytes()
+        Weights(Head(64, hidden.tobytes(), output.tobytes(), bytes(8))).to_bytes()
     )
     learned, noisy = (Engine(hash_mb=1, eval_file=f) for f in (small / "latest.net", noisy_file))
     chance, wins, losses = random.Random(1), 0, 0
@@ -125,12 +127,39 @@ def test_the_policy_learns_alone(tmp_path):
     assert weights.policy != shipped_weights().policy and weights.policy.width == 192
 
 
-def test_the_default_width_reaches_that_of_the_start(tiny, tmp_path):
-    options = "--heads", "value", "--samples", 1000, *ONE
-    wide = trained(tmp_path / "wide", *options, "--width", 192) / "latest.net"
-    for start, width in (tiny / "latest.net", 128), (wide, 192):
-        folder = trained(tmp_path / str(width), *options, "--start", start)
-        assert Weights.load(folder / "latest.net").value.width == width
+def test_the_default_widths_keep_both_heads_of_the_start(tiny, tmp_path):
+    def widths(folder, *options):
+        weights = Weights.load(trained(folder, "--samples", 1000, *options) / "latest.net")
+        return weights.value.width, weights.policy.width
+
+    wide = tmp_path / "wide"
+    assert widths(wide, *ONE, "--width", 192, "--policy-width", 128) == (192, 128)
+    assert widths(wide, *ONE) == (192, 128), "a folder has its own"
+    assert widths(tmp_path / "next", *ONE, "--start", wide / "latest.net") == (192, 128)
+    assert widths(tmp_path / "narrow", *ONE, "--start", tiny / "latest.net") == (128, 64)
+
+
+def test_a_run_from_the_shipped_network_resumes_when_another_is_shipped(
+    tiny, tmp_path, monkeypatch
+):
+    shipped, options = tmp_path / "shipped.net", (*TINY, "--start", "shipped", *TWO)
+    for module in train, folders:
+        monkeypatch.setattr(module, "DEFAULT_FILE", shipped)
+    shutil.copy(tiny / "latest.net", shipped)
+    whole, part = trained(tmp_path / "whole", *options, *ONE), trained(tmp_path / "part", *options)
+    shutil.copy(OLD_FOLDER / "latest.net", shipped)
+    assert files_of(trained(part, *options, *ONE))["latest.net"] == files_of(whole)["latest.net"]
+
+
+def test_a_checkpoint_has_the_arrays_of_version_2(tiny):
+    heads = {"value": (9224, 1216, 2), "policy": (4620, 608, 108)}
+    with np.load(tiny / "learner-2.npz") as saved:
+        for head, (pairs, squares, outputs) in heads.items():
+            shapes = [
+                saved[f"{head}.{name}.exp_avg"].shape
+                for name in ("pairs", "squares", "output", "bias")
+            ]
+            assert shapes == [(pairs, 64), (squares, 64), (outputs, 64), (outputs,)]
 
 
 def test_the_value_learns_alone(tiny, tmp_path):
@@ -144,11 +173,7 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     line, path = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12").out.splitlines()
     assert line.startswith("generation 3/3") and Path(path) == tmp_path / "continued" / "latest.net"
     old = Weights.load(OLD_FOLDER / "latest.net").value
-    assert Weights.load(path).value.output == 2 * old.output
-    after, before = (
-        Engine(eval_file=each).evaluate(STANDARD).cp for each in (path, OLD_FOLDER / "latest.net")
-    )
-    assert after == pytest.approx(before, abs=15), "its weights are rounded to bytes"
+    assert Weights.load(path).value == old
     resumed = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12", *ONE)
     assert resumed.out.startswith("generation 4/4")
     assert files_of(tmp_path) == files_of(OLD_FOLDER)

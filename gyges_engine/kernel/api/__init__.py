@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
+from gyges_engine.kernel.eval import architecture
 from gyges_engine.kernel.jit import loader
 from gyges_engine.kernel.jit.loader import KernelError, loading
 from gyges_engine.kernel.jit.structs import zeros
@@ -23,6 +24,7 @@ __all__ = [
     "PARTS",
     "KernelError",
     "Part",
+    "architecture",
     "batch",
     "cached_in",
     "can_allocate",
@@ -67,7 +69,7 @@ Part = Literal[
     "rules", "search", "perft", "proof", "replies", "batch", "timing", "selfplay", "inputs"
 ]
 PARTS: tuple[Part, ...] = ("rules", "search", "perft", "proof", "replies", "batch", "timing")
-"""All but the two that only training needs."""
+"""The parts that `gyges warmup` compiles: all but the two that only training needs."""
 
 
 def _module(part: str) -> str:
@@ -75,7 +77,7 @@ def _module(part: str) -> str:
 
 
 def load(*parts: Part) -> None:
-    """Make these parts ready now. Those that the cache lacks are compiled side by side."""
+    """Make these parts ready now. Those that the cache lacks are compiled in parallel."""
     loader.load(*map(_module, parts))
 
 

@@ -57,7 +57,7 @@ TARGETS = CELLS + 1
 ACTIONS = WIDTH * TARGETS * TARGETS
 
 ALL_WELL = -1
-"""In place of the number of the first board at fault."""
+"""Some entries return the number of the first board at fault, or else this."""
 
 _PIECES_OF_A_SIZE = 4
 

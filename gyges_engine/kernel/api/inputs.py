@@ -1,39 +1,68 @@
-"""What the networks read, for training: the same code that the search runs.
+"""The network's inputs, for training. They come from the same code that the search runs.
 
 Boards are given as their planes `lo` and `hi`, in their movers' view.
 """
 
+from gyges_engine.kernel.eval.architecture import ACTIVE_ROWS, COLUMNS, VALUE
 from gyges_engine.kernel.eval.evaluation import evaluate
-from gyges_engine.kernel.eval.network import Inputs, Network, encode, rules_row, write_rows
-from gyges_engine.kernel.eval.network_shape import ACTIVE_ROWS, ROWS
-from gyges_engine.kernel.eval.policy import output_of, stem_situation
+from gyges_engine.kernel.eval.inputs import (
+    Inputs,
+    encode,
+    mirror,
+    pattern_row,
+    policy_situation_row,
+    value_situation_row,
+)
+from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.policy import output_of
 from gyges_engine.kernel.jit.decorators import entry, inline
 from gyges_engine.kernel.jit.intrinsics import bits, tail
 from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints, UInt8s
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.board import Board, mirrored
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, generate
 from gyges_engine.kernel.movegen.notation import CELLS
 from gyges_engine.kernel.movegen.stems import MAX_STEMS, boards_at
 from gyges_engine.kernel.search.children import list_safe_children
 from gyges_engine.kernel.search.workspace import Worker
 
-__all__ = ["MAX_STEMS", "NO_CHILD", "Worker", "active_rows", "stem_examples"]
+__all__ = [
+    "CELLS",
+    "LANES",
+    "MAX_STEMS",
+    "NO_CHILD",
+    "Worker",
+    "active_rows",
+    "mirror_boards",
+    "stem_examples",
+]
 
 NO_CHILD = -(1 << 15)
+_BUCKET_ROWS = VALUE.rows
+
+
+@entry
+def mirror_boards(lo: Int64s, hi: Int64s) -> None:
+    for at in range(len(lo)):
+        lo[at], hi[at] = mirrored(Board(lo[at], hi[at]))
 
 
 @entry
 def active_rows(lo: Int64s, hi: Int64s, rules: int, rows: Int32s) -> None:
-    """Each board's rows in a mirrored network. The boards must be a whole number of vectors."""
-    inputs = Inputs()
+    """For each board, the value head's ACTIVE_ROWS rows, and then those of its mirror image.
+
+    Rows are numbered on through the buckets. The number of boards must be a multiple of LANES.
+    """
+    inputs, images, situation = Inputs(), Inputs(), value_situation_row(rules)
     for first in range(0, len(lo), LANES):
         encode(boards_at(lo, hi, first), rules, inputs)
+        mirror(inputs, images)
         for lane in range(LANES):
-            own = tail(rows, (first + lane) * ACTIVE_ROWS)
-            write_rows(inputs, lane, rules_row(rules), own)
-            for number in range(ACTIVE_ROWS):
-                own[number] += (inputs.situation[lane] & 1) * ROWS
+            own = tail(rows, (first + lane) * 2 * ACTIVE_ROWS)
+            _write_rows(inputs, lane, situation, own)
+            _write_rows(images, lane, situation, tail(own, ACTIVE_ROWS))
+            for number in range(2 * ACTIVE_ROWS):
+                own[number] += inputs.threatened[lane] * _BUCKET_ROWS
 
 
 @entry
@@ -67,11 +96,18 @@ def stem_examples(
             if stem % LANES == 0:
                 encode(boards_at(stems.lo, stems.hi, stem), rules, inputs)
             parents[count], sizes[count] = at, stems.size[stem]
-            situation = stem_situation(inputs, stem % LANES, stems.size[stem])
-            write_rows(inputs, stem % LANES, situation, tail(rows, count * ACTIVE_ROWS))
+            situation = policy_situation_row(inputs, stem % LANES, rules, stems.size[stem])
+            _write_rows(inputs, stem % LANES, situation, tail(rows, count * ACTIVE_ROWS))
             child = _write_scores(worker, stems.targets[stem], child, tail(scores, count * CELLS))
             count += stems.targets[stem] != 0
     return count
+
+
+@inline
+def _write_rows(inputs: Inputs, lane: int, situation_row: int, rows: Ints) -> None:
+    for number in range(6 * COLUMNS):
+        rows[number] = pattern_row(inputs, lane, number // 6, number % 6)
+    rows[ACTIVE_ROWS - 1] = situation_row
 
 
 @inline

@@ -32,7 +32,7 @@ from gyges_engine.kernel.movegen.notation import read_board
 from gyges_engine.kernel.search.table import Key, key_of
 
 TOO_MANY = (1 << 62) - 1
-"""A count stays at this once it gets there."""
+"""Counts saturate at this number."""
 
 _SLOTS_PER_MB = (1 << 20) // 16
 _TAG_BITS = 15

@@ -1,4 +1,4 @@
-"""The solver's two searches, as its driver uses them. Moves come out as `codes`."""
+"""The prover's two searches, as its driver uses them. Moves come out as `codes`."""
 
 from collections.abc import Callable
 from ctypes import c_int64, c_uint8, sizeof
@@ -37,11 +37,11 @@ __all__ = ["Answer", "Child", "Memory", "Role", "Thread", "new_role"]
 _FIRST_BUCKETS = 1024
 _NODES_PER_BUCKET = 32
 _CACHE_SHARE = 8
-"""One part in so many of the memory is for the expansion cache."""
+"""The expansion cache gets the memory divided by this."""
 _WORDS_PER_RECORD = 16
 _BUSY_WORDS = 1 << 12
 _EXCHANGE_NODES_ALONE, _EXCHANGE_NODES = 20_000, 2000
-"""A thread that is alone has only its own transpositions to hear of."""
+"""The nodes between two exchanges with the table. A lone thread has only transpositions to read."""
 
 
 def new_role(
@@ -57,7 +57,7 @@ def new_role(
 
 
 class Memory:
-    """What a solver's threads share. Its entries hold for one rule set."""
+    """What a prover's threads share. Its entries hold for one rule set."""
 
     def __init__(
         self, hash_mb: int, rules: int, network: Network, policy: Policy, threads: int
@@ -90,13 +90,13 @@ class Memory:
 
 
 class Answer(NamedTuple):
-    """To the question: does the attacker score within so many plies?"""
+    """The answer to the question: does the attacker score within so many plies?"""
 
     proven: int
-    """He does within this many, or 0."""
+    """The plies within which he is proven to score, or 0."""
     refuted: bool
     move: int
-    """If the mover wins as the attacker or holds as the defender, the move by which."""
+    """If the mover wins as the attacker or holds as the defender, the move that does so."""
     proof_number: int
     disproof_number: int
 
@@ -109,7 +109,7 @@ class Child(NamedTuple):
 
 
 class Thread:
-    """One thread's side of the solver. It is asked only of boards whose mover has no goal move."""
+    """One thread of the prover. It is asked only of boards whose mover has no goal move."""
 
     def __init__(self, memory: Memory, thread_id: int, defender: Role, attacker: Role) -> None:
         self._shared = memory.shared

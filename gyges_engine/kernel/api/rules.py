@@ -155,7 +155,7 @@ class _Leg(Struct):
     """The first, the second and the last square of a 3. Smaller pieces use only the later ones."""
     onward: SavedFork
     landings: int
-    """Those of the onward leg."""
+    """The landings of the onward leg."""
 
 
 _MAX_PATHS = 4 * 3 * 3

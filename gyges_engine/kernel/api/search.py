@@ -12,34 +12,23 @@ from gyges_engine.kernel.eval.scores import PROVEN, WIN
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import entry
 from gyges_engine.kernel.jit.intrinsics import tail
-from gyges_engine.kernel.jit.structs import (
-    Bytes,
-    Int32s,
-    span,
-    zeros,
-)
+from gyges_engine.kernel.jit.structs import Bytes, Int32s, span
 from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
-from gyges_engine.kernel.movegen.moves import MAX_MOVES, NO_MOVE, play
+from gyges_engine.kernel.movegen.moves import MAX_MOVES, play
 from gyges_engine.kernel.movegen.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.search import table
 from gyges_engine.kernel.search.alpha_beta import search
 from gyges_engine.kernel.search.children import is_playable
+from gyges_engine.kernel.search.move_picker import clear_killers
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.repetition import DRAWN_WORDS, context_at
 from gyges_engine.kernel.search.table import AGES, CONTEXTS, LOWER, UPPER, key_of, move_of, probe
-from gyges_engine.kernel.search.workspace import (
-    KILLERS,
-    MAX_PLY,
-    NO_LIMIT,
-    Listing,
-    Shared,
-    Worker,
-    board_of,
-)
+from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, board_of, new_thread
+from gyges_engine.kernel.search.workspace import NO_LIMIT, Shared
 
 _BOARDS_AT_ONCE = MAX_MOVES // 2
-LISTINGS = 1 << 15
-"""8 MB for each thread."""
+CACHED_LISTS = 1 << 15
+"""The slots of each thread's move-list cache, which take 8 MB."""
 
 Drawn = frozenset[tuple[bytes, bool]]
 """Positions that have occurred twice, as `cells, north`."""
@@ -67,7 +56,7 @@ class Memory:
         self._contexts: dict[object, int] = {}
 
     def use_network(self, network: Network, policy: Policy) -> None:
-        """Not during a search."""
+        """This must not be called during a search."""
         self.shared.network = self.network = network
         self.shared.policy = self._policy = policy
         self.shared.epoch += 1
@@ -78,10 +67,6 @@ class Memory:
     def use_parameters(self, parameters: Parameters) -> None:
         self.shared.parameters = parameters
 
-    def set_exhaustive(self, exhaustive: bool) -> None:
-        """While set, nothing is extended, reduced or taken from the table."""
-        self.shared.exhaustive = exhaustive
-
     def begin(self, rules: int, north: bool, drawn: Drawn) -> None:
         """Get ready for a search whose root has that side to move."""
         shared = self.shared
@@ -91,15 +76,17 @@ class Memory:
         shared.table.context = self._contexts.setdefault(context, 2 * len(self._contexts))
         shared.table.age = (shared.table.age + 1) % AGES
         shared.rules, shared.drawn_count, shared.stop[0] = rules, len(drawn), False
-        shared.exhaustive = False
         if drawn:
             shared.drawn = span(c_int64, (c_int64 * (len(drawn) * DRAWN_WORDS))())
         for number, (cells, theirs) in enumerate(drawn):
             _set_drawn(shared, number, cells, theirs, north)
 
     def store_proof(self, cells: bytes, north: bool, as_root: bool, plies: int, move: int) -> None:
-        """The mover wins within `plies` if that is odd, and else loses, whatever this search's
-        repetitions. With `as_root`, he is the mover at the root too."""
+        """Record that the mover wins within `plies` if that is odd, and otherwise loses.
+
+        The proof must hold with this search's repetitions. `as_root` says that the mover is the
+        player who moves at the root.
+        """
         _store_proof(self.shared, cells, north, as_root, plies, move)
 
     def probe_proof(self, cells: bytes, north: bool, as_root: bool) -> tuple[int, int]:
@@ -137,11 +124,12 @@ class Result(NamedTuple):
 
 
 class Searcher:
-    """One thread's side of a search."""
+    """One thread of a search."""
 
     def __init__(self, memory: Memory) -> None:
         self._shared = memory.shared
-        self._worker = Worker(listings=span(Listing, zeros(Listing, LISTINGS)))
+        self._thread = new_thread(CACHED_LISTS)
+        self._worker = self._thread.worker
         self._moves = (c_int32 * MAX_MOVES)()
 
     @property
@@ -154,16 +142,15 @@ class Searcher:
 
     @property
     def deepest_ply(self) -> int:
-        return self._worker.deepest_ply
+        return self._thread.deepest_ply
 
     def begin(self, node_limit: int | None = None) -> None:
-        worker = self._worker
-        worker.nodes = worker.deepest_ply = 0
-        _forget_killers(worker)
+        self._worker.nodes = self._thread.deepest_ply = 0
+        _clear_killers(self._thread)
         self.allow(NO_LIMIT if node_limit is None else node_limit)
 
     def allow(self, nodes: int) -> None:
-        """Go on for so many more."""
+        """Let the search go on for this many more nodes."""
         worker = self._worker
         worker.stopped, worker.node_limit = 0, min(worker.nodes + nodes, NO_LIMIT)
 
@@ -183,14 +170,14 @@ class Searcher:
         may_stop: bool = True,
     ) -> Result:
         """Search `depth` plies: every safe move, or only `moves`, beginning with the first."""
-        worker, shared, buffer = self._worker, self._shared, self._moves
+        thread, shared, buffer = self._thread, self._shared, self._moves
         buffer[: len(moves)] = list(moves)
-        worker.may_stop, worker.root_count = may_stop, len(moves)
+        self._worker.may_stop, thread.root_count = may_stop, len(moves)
         # The least depth that takes that many plies. So depth 1 extends nothing, and is instant.
         fractions = (depth - 1) * PLY + 1
-        score = _search(worker, shared, cells, north, buffer, fractions, alpha, beta)
-        pv = buffer[: _write_pv(worker, shared, north, buffer)]
-        return Result(worker.root_score if pv else score, pv, not worker.stopped)
+        score = _search(thread, shared, cells, north, buffer, fractions, alpha, beta)
+        pv = buffer[: _write_pv(thread, shared, north, buffer)]
+        return Result(thread.root_score if pv else score, pv, not self._worker.stopped)
 
 
 @entry
@@ -226,15 +213,14 @@ def _per_mille_full(shared: Shared) -> int:
 
 
 @entry
-def _forget_killers(worker: Worker) -> None:
+def _clear_killers(thread: SearchThread) -> None:
     for ply in range(MAX_PLY):
-        for number in range(KILLERS):
-            worker.path[ply].killers[number] = NO_MOVE
+        clear_killers(thread.path[ply].picker)
 
 
 @entry
 def _search(
-    worker: Worker,
+    thread: SearchThread,
     shared: Shared,
     cells: Bytes,
     north: bool,
@@ -243,20 +229,20 @@ def _search(
     alpha: int,
     beta: int,
 ) -> int:
-    root = worker.path[0]
+    root = thread.path[0]
     root.lo, root.hi = read_board(cells, north)
-    for number in range(worker.root_count):
-        worker.root_moves[number] = read_move(moves[number], north)
-    return search(worker, shared, 0, depth, alpha, beta)
+    for number in range(thread.root_count):
+        thread.root_moves[number] = read_move(moves[number], north)
+    return search(thread, shared, 0, depth, alpha, beta)
 
 
 @entry
-def _write_pv(worker: Worker, shared: Shared, north: bool, out: Int32s) -> int:
-    """The root's line. Where a proof in the table cut it short, the table carries it on."""
-    root, sets = worker.path[0], MoveSets()
+def _write_pv(thread: SearchThread, shared: Shared, north: bool, out: Int32s) -> int:
+    """Write the root's line. If a proof in the table cut it short, continue it from the table."""
+    root, sets = thread.path[0], MoveSets()
     board, length = board_of(root), root.pv_length
-    if length and abs(worker.root_score) >= PROVEN:
-        length = min(WIN - abs(worker.root_score) - 2, MAX_PLY)
+    if length and abs(thread.root_score) >= PROVEN:
+        length = min(WIN - abs(thread.root_score) - 2, MAX_PLY)
     for ply in range(length):
         if ply < root.pv_length:
             move = root.pv[ply]

@@ -1,11 +1,16 @@
-"""Games that the search plays against itself, and the boards and labels to learn from them."""
+"""Games that the search plays against itself, and the boards and labels to learn from them.
+
+The searches' *inner nodes* are read from the transposition table afterwards, so the search itself
+knows nothing of training. They begin further games, and the policy learns from them. Their own
+scores are not used as labels: most are lower bounds, and learning from them raised the loss.
+"""
 
 import math
-from ctypes import c_int32, c_int64
+from ctypes import c_int32
 from typing import Annotated
 
 from gyges_engine.kernel.api.search import Memory
-from gyges_engine.kernel.eval.network_shape import POINTS_PER_LOGIT
+from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT
 from gyges_engine.kernel.eval.scores import INFINITY
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import bits, popcount, shift_right, wrapping_multiply
@@ -15,9 +20,7 @@ from gyges_engine.kernel.jit.structs import (
     Int64s,
     Ints,
     Struct,
-    span,
     struct,
-    zeros,
 )
 from gyges_engine.kernel.movegen.board import (
     FIRST_ROW,
@@ -29,7 +32,7 @@ from gyges_engine.kernel.movegen.board import (
     with_piece,
     without,
 )
-from gyges_engine.kernel.movegen.move_sets import generate
+from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, generate
 from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.search.alpha_beta import search
@@ -40,20 +43,25 @@ from gyges_engine.kernel.search.children import (
     move_in,
     next_below,
 )
-from gyges_engine.kernel.search.workspace import Listing, Node, Recorder, Shared, Worker
+from gyges_engine.kernel.search.shortlist import Shortlist
+from gyges_engine.kernel.search.table import BUCKET_WORDS, NO_ENTRY, Table, board_in_slot, depth_of
+from gyges_engine.kernel.search.thread import SearchThread, new_thread
+from gyges_engine.kernel.search.workspace import Shared
 
-__all__ = ["Plan", "play_games"]
+__all__ = ["Plan", "inner_nodes", "play_games"]
 
 LONGEST_GAME = 60
-_LISTINGS = 1 << 10
-"""The searches are small, and each shares most of its nodes with the last one."""
+_CACHED_LISTS = 1 << 10
+"""Few suffice, because each search is small and shares most of its nodes with the last one."""
+_TRIES_TO_BRANCH = 4096
+"""So many random slots are tried for an inner node. Only an almost empty table yields none."""
 
 
 @struct
 class Plan(Struct):
     random_state: int
     depth: int
-    """In the search's fractions of a ply."""
+    """The depth of each search, in fractions of a ply."""
     exploration: float
     """The share of moves that are not the search's choice."""
     decay: float
@@ -115,66 +123,72 @@ def _set_up(plan: Plan, rules: int) -> Board:
             return board
 
 
+@inline
+def _holds_inner_node(table: Table, slot: int, plan: Plan) -> bool:
+    return table.words[slot] != NO_ENTRY and depth_of(table.words[slot]) < plan.depth
+
+
 @helper
-def _opening(worker: Worker, plan: Plan, rules: int) -> Board:
-    inner, root = worker.recorder, worker.path[0]
-    if inner.count and _random(plan) < plan.branches:
-        at = int(_random(plan) * inner.count)
-        return Board(inner.lo[at], inner.hi[at])
-    board = _set_up(plan, rules)
+def _opening(thread: SearchThread, shared: Shared, plan: Plan) -> Board:
+    table, rules = shared.table, shared.rules
+    for _ in range(_TRIES_TO_BRANCH if _random(plan) < plan.branches else 0):
+        slot = int(_random(plan) * table.buckets * BUCKET_WORDS) & ~1
+        if _holds_inner_node(table, slot, plan):
+            return board_in_slot(table, slot)
+    board, sets, moves = _set_up(plan, rules), MoveSets(), MoveList().moves
     for _ in range(int(_random(plan) * (plan.random_plies + 1))):
-        generate(board, rules, root.sets)
-        count = list_safe_moves(worker, rules, board, root.sets, root.children)
+        generate(board, rules, sets)
+        count = list_safe_moves(thread.worker, rules, board, sets, moves)
         if count:
-            board = play(board, root.children[int(_random(plan) * count)])
+            board = play(board, moves[int(_random(plan) * count)])
     return board
 
 
 @inline
-def _explore(plan: Plan, root: Node) -> int:
-    """A move whose rank is even on a log scale, much like those that a search looks at."""
-    child = next_below(root.children, root.child_count, ABOVE_ALL)
-    for _ in range(int((root.child_count + 1) ** _random(plan)) - 1):
-        child = next_below(root.children, root.child_count, child)
+def _explore(plan: Plan, moves: Shortlist) -> int:
+    """A move whose rank is log-uniform, like the moves that a search looks at."""
+    child = next_below(moves.children, moves.count, ABOVE_ALL)
+    for _ in range(int((moves.count + 1) ** _random(plan)) - 1):
+        child = next_below(moves.children, moves.count, child)
     return NO_MOVE if child == NO_CHILD else move_in(child)
 
 
-def play_games(
-    memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats, inner_lo: Ints, inner_hi: Ints
-) -> tuple[int, int]:
-    """Fill the first arrays with the boards of games, and their movers' winning chances.
+def play_games(memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats) -> None:
+    """Fill the arrays with the boards of games, and their movers' winning chances."""
+    _play_games(new_thread(_CACHED_LISTS), memory.shared, plan, lo, hi, labels)
 
-    The last two get the searches' inner nodes, while they have room. Returns the number of games,
-    and of those nodes.
-    """
-    recorder = Recorder(lo=span(c_int64, inner_lo), hi=span(c_int64, inner_hi))
-    worker = Worker(recorder=recorder, listings=span(Listing, zeros(Listing, _LISTINGS)))
-    return _play_games(worker, memory.shared, plan, lo, hi, labels), worker.recorder.count
+
+@entry
+def inner_nodes(shared: Shared, plan: Plan, lo: Int64s, hi: Int64s) -> int:
+    """Write the inner nodes that the table holds, while there is room, and return their number."""
+    table, count = shared.table, 0
+    for slot in range(0, table.buckets * BUCKET_WORDS, 2):
+        if count < len(lo) and _holds_inner_node(table, slot, plan):
+            lo[count], hi[count] = board_in_slot(table, slot)
+            count += 1
+    return count
 
 
 @entry
 def _play_games(
-    worker: Worker, shared: Shared, plan: Plan, lo: Int64s, hi: Int64s, labels: Float32s
-) -> int:
+    thread: SearchThread, shared: Shared, plan: Plan, lo: Int64s, hi: Int64s, labels: Float32s
+) -> None:
     """A label is the search's score, blended with later ones while both players follow it."""
-    root, followed = worker.path[0], _Game().followed
-    count = games = 0
+    root, followed, count = thread.path[0], _Game().followed, 0
     while count < len(labels):
-        board, first = _opening(worker, plan, shared.rules), count
+        board, first = _opening(thread, shared, plan), count
         while count < min(len(labels), first + LONGEST_GAME):
             root.lo, root.hi = lo[count], hi[count] = board
-            score = search(worker, shared, 0, plan.depth, -INFINITY, INFINITY)
+            score = search(thread, shared, 0, plan.depth, -INFINITY, INFINITY)
             labels[count] = 1 / (1 + math.exp(-score / POINTS_PER_LOGIT))
             count += 1
             resigns = abs(score) > plan.decisive and _random(plan) < plan.resignation
             if resigns or root.pv_length == 0:
                 break
-            explores = root.rank >= 0 and _random(plan) < plan.exploration
-            move = _explore(plan, root) if explores else root.pv[0]
+            explores = root.picker.rank >= 0 and _random(plan) < plan.exploration
+            move = _explore(plan, root.picker.shortlist) if explores else root.pv[0]
             followed[count - 1 - first] = move == root.pv[0]
             board = play(board, move)
         for at in range(count - 2, first - 1, -1):
             if followed[at - first]:
                 labels[at] += plan.decay * (1 - labels[at + 1] - labels[at])
-        games += 1
-    return games

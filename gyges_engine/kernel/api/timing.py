@@ -61,7 +61,7 @@ def _append(sample: Sample, cells: Bytes, north: bool) -> None:
 
 @entry
 def chain(links: int, addend: int, pattern: int) -> int:
-    """Each addition and each XOR takes one cycle, and has to wait for the one before."""
+    """A measure of the clock rate: each addition and XOR takes a cycle, and waits for the last."""
     value = 0
     for _ in range(links):
         value = value + addend ^ pattern

@@ -1,1 +1,1 @@
-"""What a board is worth without a search."""
+"""Static evaluation: the network's two heads, and the hand-written alternative."""

@@ -1,4 +1,4 @@
-"""The evaluation of a buffer of boards, by whichever means is chosen."""
+"""The evaluation of a buffer of boards, by the network or, if there is none, by hand."""
 
 from gyges_engine.kernel.eval import hand_written, network
 from gyges_engine.kernel.eval.network import Network

@@ -1,4 +1,4 @@
-"""An evaluation by hand: a player is well off if he reaches pieces that the other does not."""
+"""The hand-written evaluation. It rewards reaching squares, and pieces that the other cannot."""
 
 from gyges_engine.kernel.eval.siblings import Siblings, both_reaches, touches_goal
 from gyges_engine.kernel.jit.decorators import helper, inline

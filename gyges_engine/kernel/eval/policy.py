@@ -1,25 +1,21 @@
-"""The policy: a guess at each child's evaluation, for the price of evaluating its stem.
+"""The network's policy head, which estimates all of a stem's children at the cost of one board.
 
-It is a second network with the inputs of the first. It reads a stem's board and the size of the
-piece in hand, and has an output for each size and each square where that piece may be put down.
-Only differences between one node's children mean anything.
+Its scores are in points, but only the differences between one node's children mean anything.
 """
 
 from ctypes import c_int16
 from typing import Annotated
 
-from gyges_engine.kernel.eval.network import Inputs, encode, pair_sums, situation_row
-from gyges_engine.kernel.eval.network_shape import (
-    BLOCK,
-    HIDDEN_ONE,
-    MAX_POLICY_WIDTH,
-    POLICY_OUTPUT_ONE,
-    POLICY_ROWS,
-    SITUATIONS,
+from gyges_engine.kernel.eval.architecture import (
+    BLOCK_BYTES,
+    COLUMNS,
+    POLICY,
+    POLICY_ACTIVATION_SHIFT,
 )
+from gyges_engine.kernel.eval.inputs import Inputs, encode, pattern_row, policy_situation_row
 from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import bit_index, bits
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
 from gyges_engine.kernel.jit.structs import Int16s, Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import clamp, dot, load, store
@@ -27,7 +23,8 @@ from gyges_engine.kernel.movegen.board import ROW
 from gyges_engine.kernel.movegen.notation import CELLS, WIDTH
 from gyges_engine.kernel.movegen.stems import Stems, boards_at
 
-_ACTIVATION_BITS = 8
+_ROWS, _BLOCK, _ONE = POLICY.rows, BLOCK_BYTES // POLICY.hidden.item_bytes, round(POLICY.hidden.one)
+_ONE_POINT = round(POLICY.output.one * (_ONE**2 >> POLICY_ACTIVATION_SHIFT))
 
 
 @struct
@@ -44,19 +41,25 @@ class Policy(Struct):
 
 @struct
 class _Layer(Struct):
-    units: Annotated[Ints, c_int16 * MAX_POLICY_WIDTH]
-
-
-@inline
-def stem_situation(inputs: Inputs, lane: int, size: int) -> int:
-    """Each size in hand has situations of its own."""
-    return situation_row(inputs, lane) + (size - 1) * SITUATIONS
+    units: Annotated[Ints, c_int16 * POLICY.max_width]
 
 
 @inline
 def output_of(size: int, target: int) -> int:
     index = bit_index(target)
     return (size - 1) * CELLS + (index // ROW - 1) * WIDTH + index % ROW
+
+
+@inline
+def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs, lane: int) -> int:
+    rows = tail(policy.hidden, block * _ROWS * _BLOCK)
+    sums = load(rows, situation_row * _BLOCK, _BLOCK)
+    # LLVM unrolls these two loops, and would not unroll one of 18 rounds.
+    for column in range(COLUMNS):
+        for board_row in range(6):
+            sums += load(rows, pattern_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
+    clamped = clamp(sums, 0, _ONE)
+    return clamped * clamped >> POLICY_ACTIVATION_SHIFT
 
 
 @helper
@@ -67,16 +70,14 @@ def score_children(policy: Policy, stems: Stems, rules: int, scores: Ints) -> No
         encode(boards_at(stems.lo, stems.hi, first), rules, inputs)
         for lane in range(min(LANES, stems.count - first)):
             size, targets = stems.size[first + lane], stems.targets[first + lane]
+            situation = policy_situation_row(inputs, lane, rules, size)
             for block in range(policy.blocks if targets else 0):
-                situation = stem_situation(inputs, lane, size)
-                sums = pair_sums(policy.hidden, block * POLICY_ROWS, situation, inputs, lane)
-                clamped = clamp(sums, 0, HIDDEN_ONE)
-                store(units, block * BLOCK, clamped * clamped >> _ACTIVATION_BITS)
+                store(units, block * _BLOCK, _activations(policy, block, situation, inputs, lane))
             for target in bits(targets):
                 output, total = output_of(size, target), 0
                 for block in range(policy.blocks):
-                    weights = load(policy.output, (output * policy.blocks + block) * BLOCK, BLOCK)
-                    total += dot(load(units, block * BLOCK, BLOCK), weights)
-                points = total // (POLICY_OUTPUT_ONE << _ACTIVATION_BITS) + policy.bias[output]
+                    weights = load(policy.output, (output * policy.blocks + block) * _BLOCK, _BLOCK)
+                    total += dot(load(units, block * _BLOCK, _BLOCK), weights)
+                points = total // _ONE_POINT + policy.bias[output]
                 scores[count] = max(-MAX_EVALUATION, min(points, MAX_EVALUATION))
                 count += 1

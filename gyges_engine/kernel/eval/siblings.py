@@ -1,4 +1,4 @@
-"""A buffer of boards that are judged together, a vector at a time."""
+"""A buffer of boards that are evaluated together, a vector at a time."""
 
 from ctypes import c_int32, c_int64
 from typing import Annotated
@@ -30,4 +30,5 @@ def both_reaches(board: Board, rules: int) -> tuple[int, int]:
 
 @inline
 def touches_goal(reached: int) -> int:
+    """1 or 0, in each lane."""
     return ones_if_zero(reached & GOAL) + 1

@@ -70,7 +70,7 @@ def _roots() -> Iterator[Path]:
 
 
 def find(name: str) -> tuple[Path | None, bytes | None]:
-    """The first place that holds this code or can take it, if any, and the code if it is whole."""
+    """The first path that holds this part or is writable, if any, and the code if it is intact."""
     for root in _roots():
         path = root / build_name() / f"{name}.o"
         if (code := read(path)) or _can_write(path.parent):
@@ -90,7 +90,7 @@ def _can_write(folder: Path) -> bool:
 
 
 def _checksum(path: Path, code: bytes) -> bytes:
-    """It covers the names too, so a whole file in the wrong place is refused."""
+    """The checksum covers the names too, so an intact file in the wrong place is refused."""
     names = zlib.crc32(f"{path.parent.name}/{path.name}".encode())
     return zlib.crc32(code, names).to_bytes(_CHECKSUM_BYTES, "little")
 

@@ -1,6 +1,6 @@
 """Running the compiler, in processes of its own.
 
-So parts compile side by side, and the program never holds Numba's memory or meets its settings.
+Parts then compile in parallel, and the program neither imports Numba nor depends on its settings.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ from filelock import FileLock
 from gyges_engine.kernel.jit import cache, loader, target
 
 CODE_FOLLOWS = b"\0machine code\0"
-"""In the compiler's output, this parts any messages from the object file."""
+"""In the compiler's output, this separates any messages from the object file."""
 
 LOCK_SECONDS = 90
 """A process that holds the lock for longer may be suspended, and is not waited for."""
@@ -27,8 +27,8 @@ _POLL_SECONDS = 0.05
 """Waits are cut into pieces, because Ctrl-C does not interrupt one on Windows."""
 
 
-def side_by_side(work: Callable[[str], object], parts: Sequence[str]) -> None:
-    """The threads are daemons, so that a program that ends does not wait for them."""
+def in_parallel(work: Callable[[str], object], parts: Sequence[str]) -> None:
+    """Run `work` on each part in daemon threads, which do not delay the program's exit."""
     waiting, errors = iter(parts), list[Exception]()
 
     def take_parts() -> None:
@@ -64,7 +64,7 @@ def compile_once(part: str, path: Path | None) -> bytes:
 
 
 def _environment() -> dict[str, str]:
-    """The same modules and the same target, and none of the user's other settings for Numba."""
+    """The compiler gets our modules and our target, and none of the user's settings for Numba."""
     return {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")} | {
         "NUMBA_CPU_NAME": target.CPU_NAME,
         "NUMBA_CPU_FEATURES": target.FEATURES,
@@ -75,7 +75,7 @@ def _environment() -> dict[str, str]:
 
 
 def _compile(part: str) -> bytes:
-    """The compiler ends with its standard input, so it never outlives this process."""
+    """The compiler exits when its standard input closes, so it never outlives this process."""
     if getattr(sys, "frozen", False) or not sys.executable:  # It would start itself, or nothing.
         raise loader.KernelError(
             "a frozen or embedded program has no Python to compile the kernel with: "

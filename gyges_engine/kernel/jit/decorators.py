@@ -1,7 +1,7 @@
 """The five ways in which a function becomes machine code.
 
-They only take note of the function. So the kernel's source is imported without Numba, and says by
-itself how its cached machine code is called.
+The decorators only register the function. So the kernel's source imports without Numba, and its
+annotations say how to call the cached machine code.
 """
 
 import functools
@@ -48,7 +48,7 @@ def helper(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """As `helper`, and always inlined. LLVM does that, which is far quicker than Numba's way."""
+    """As `helper`, and always inlined. LLVM inlines it, which compiles far quicker than Numba."""
     FUNCTIONS[function] = Kind.INLINE
     return function
 

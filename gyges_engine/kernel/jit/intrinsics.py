@@ -1,6 +1,6 @@
 """The processor's own instructions, on words and on memory.
 
-Each is asked of LLVM by what it does, so a target that lacks the instruction gets an equivalent.
+Each is a target-neutral LLVM intrinsic, so a target that lacks the instruction gets an equivalent.
 `pext` has no such equivalent, and is slow on AMD before Zen 3; the kernel has no use for it.
 """
 
@@ -25,12 +25,12 @@ def byte_swap(word: int) -> int:
 
 @primitive
 def bit_index(word: int) -> int:
-    """The number of the lowest bit that is set. One must be."""
+    """The index of the lowest bit that is set. The word must not be 0."""
 
 
 @primitive
 def highest_bit(word: int) -> int:
-    """The highest bit that is set, as a word. One must be."""
+    """The highest bit that is set, as a word. The word must not be 0."""
 
 
 @primitive
@@ -50,7 +50,7 @@ def multiply_high(one: int, other: int) -> int:
 
 @primitive
 def wrapping_multiply(one: int, other: int) -> int:
-    """Numba's `*` lets LLVM assume that there is no overflow."""
+    """The product modulo 2⁶⁴. Numba's `*` lets LLVM assume that there is no overflow."""
 
 
 @primitive
@@ -60,7 +60,7 @@ def tail(array: A, first: int) -> A:
 
 @primitive
 def atomic_load(words: Ints, index: int) -> int:
-    """Read a word that another thread may write: whole, and afresh each time."""
+    """Read a word that another thread may write: untorn, and from memory each time."""
 
 
 @primitive

@@ -19,7 +19,7 @@ BAD_INDEX = "gyges_bad_index"
 """The function that the checked build calls before it gives up."""
 
 _FORK_SECONDS = 10
-"""A fork waits no longer, since it may hold a lock that an import needs, such as `logging`'s."""
+"""The longest that a fork waits. It may hold a lock that an import needs, such as `logging`'s."""
 
 _linked: dict[str, Any] = {}
 """For each part, LLVM's engine, which owns its code."""
@@ -31,7 +31,7 @@ _fork_lock = threading.Condition()
 _loaders: set[int] = set()
 """The threads that are inside `loading`."""
 _forkers: set[int] = set()
-"""The threads that wait for them."""
+"""The threads that are waiting for those to leave it, in order to fork."""
 
 
 class KernelError(OSError):
@@ -56,7 +56,7 @@ def loading() -> Iterator[None]:
         with _fork_lock:
             _loaders.discard(thread)
             _fork_lock.notify_all()
-            # The fork goes first: it has not run the fork hooks of what was just imported.
+            # Let a waiting fork go first, since it missed the fork hooks of the new imports.
             _fork_lock.wait_for(lambda: not _forkers)
 
 
@@ -101,7 +101,7 @@ def cached_in(part: str) -> Path | None:
 
 
 def load(*parts: str) -> None:
-    """Make these parts ready to call. Those that the cache lacks are compiled side by side."""
+    """Make these parts ready to call. Those that the cache lacks are compiled in parallel."""
     if all(map(is_loaded, parts)):
         return
     with loading():
@@ -111,7 +111,7 @@ def load(*parts: str) -> None:
             _link(cached)
         if not (missing := [part for part in found if not is_loaded(part)]):
             return
-        from gyges_engine.kernel.jit.compiling import compile_once, side_by_side
+        from gyges_engine.kernel.jit.compiling import compile_once, in_parallel
 
     def compile_and_link(part: str) -> None:
         with _compiling.setdefault(part, threading.Lock()):
@@ -127,7 +127,7 @@ def load(*parts: str) -> None:
 
     if _announce is not None:
         _announce(missing)
-    side_by_side(compile_and_link, missing)
+    in_parallel(compile_and_link, missing)
 
 
 def _check_system() -> None:
@@ -147,7 +147,7 @@ def _check_system() -> None:
 
 
 def _file_name(part: str) -> str:
-    """A part outside the kernel, such as a test's, is not covered by the build's name."""
+    """A part outside the kernel, such as a test's, has the digest of its own source in its name."""
     name = part.rpartition(".")[2]
     if part.startswith("gyges_engine.kernel."):
         return name
@@ -165,7 +165,7 @@ def _link(codes: Mapping[str, bytes]) -> None:
 
 
 def _refuse_upgrade() -> None:
-    """New machine code would meet the structures that were imported before."""
+    """After an upgrade, new machine code would not match the structures that are imported."""
     if cache.is_outdated():
         raise KernelError("gyges_engine has changed since this program began: start it again")
 

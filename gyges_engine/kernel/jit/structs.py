@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class Array(Protocol[T]):
-    """To a type checker, an array in a structure or a span."""
+    """How a type checker sees an array in a structure, or a span."""
 
     def __getitem__(self, index: int, /) -> T: ...
     def __setitem__(self, index: int, value: T, /) -> None: ...
@@ -87,7 +87,7 @@ def span_type(item: Any) -> type[Span]:
     return type(f"Span[{item.__name__}]", (Span,), {"item": item})
 
 
-# As an entry's argument, each takes any buffer of such items. As a field, it takes a `span`.
+# An entry's argument of such a type takes any buffer of those items. A field takes a `span`.
 Bytes = Annotated[bytes, span_type(c_uint8)]
 UInt8s = Annotated[Ints, span_type(c_uint8)]
 Int8s = Annotated[Ints, span_type(c_int8)]

@@ -22,12 +22,12 @@ FEATURES: Final = os.environ.get("NUMBA_CPU_FEATURES", _host_features())
 CHECKED: Final = os.environ.get("GYGES_CHECKED", "") not in ("", "0")
 """Whether every index is tested. A bad one then raises IndexError from the entry."""
 
-# Where a vector takes two registers, one flood's instructions fill the waits of the other's.
+# A vector of two registers runs two floods at once, and each hides the other's latency.
 if "+avx512bw" in FEATURES.split(","):
     # Of these processors, only Zen 5 has been measured to gain by that.
     CODE_PATH, LANES = "avx512", 16 if CPU_NAME == "znver5" else 8
 elif "+avx2" in FEATURES.split(","):
-    # AMD before Zen 2 splits each instruction in two by itself, and has no waits left to fill.
+    # AMD before Zen 2 splits each instruction in two by itself, so a wider vector gains nothing.
     CODE_PATH, LANES = "avx2", 4 if CPU_NAME in ("bdver4", "znver1") else 8
 else:
     CODE_PATH, LANES = "neon" if TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4

@@ -2,6 +2,9 @@
 
 About one such board in four has no win. These floods bound the answer from both sides, and leave
 one board in fifteen for the exact walk. They too take a board or a vector of boards.
+
+A *climb* is a route that never steps south. It cannot meet itself, so a flood of climbs is exact.
+A *trail* is the squares that a winning route uses.
 """
 
 from typing import NamedTuple
@@ -67,7 +70,7 @@ def _leg(board: Board, ways: Ways, passable: int) -> Ways:
 
 @inline
 def may_win(board: Board, rules: int) -> int:
-    """Zero if there is no win. Most false routes of a plain flood bounce back the way they came."""
+    """Zero if there is no win. This flood never reverses a step, as most false routes do."""
     pieces, passable = occupied(board), passable_later(board, rules)
     starts = base_line(pieces)
     ways = _leg(board, Ways(starts, starts, starts, starts), empty(board))
@@ -83,7 +86,7 @@ def may_win(board: Board, rules: int) -> int:
 
 @inline
 def _climb(east: int, west: int, allowed: int) -> tuple[int, int]:
-    """As `_step`, but never south. North is then always open, and needs no record."""
+    """As `_step`, but never south. A step north is then always allowed, so it is not tracked."""
     north = (east | west) << ROW
     return (east << 1 | north) & allowed, (west >> 1 | north) & allowed
 
@@ -105,7 +108,7 @@ def _climbing_reach(board: Board, enough: int) -> tuple[int, int]:
 
 @inline
 def surely_wins(board: Board) -> int:
-    """Not zero if there is a win that only climbs. Such a route cannot meet itself."""
+    """Not zero if there is a winning climb."""
     return _climbing_reach(board, GOAL)[0] & GOAL
 
 
@@ -124,7 +127,7 @@ def _unclimb(east: int, west: int) -> tuple[int, int]:
 
 @inline
 def missing_links(board: Board, size: int) -> int:
-    """Where adding a piece of that size would complete a win that only climbs."""
+    """The squares on which an added piece of that size would complete a winning climb."""
     pieces, vacant = occupied(board), empty(board)
     east = west = pieces & 0 | GOAL
     while True:

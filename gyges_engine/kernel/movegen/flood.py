@@ -47,7 +47,11 @@ def first_legs(board: Board) -> int:
 
 @inline
 def passable_later(board: Board, rules: int) -> int:
-    """Where a start may be crossed, the mover has left one, and a flood does not know which."""
+    """The squares that a leg after a bounce may pass.
+
+    The rules about edges let a route cross its own start. A flood does not know which piece of the
+    base line has moved, so it may cross them all.
+    """
     return empty(board) | base_line(occupied(board)) & -(rules & EDGES)
 
 
@@ -93,7 +97,7 @@ def sources(board: Board, passable: int) -> Sources:
 
 @inline
 def reach_and_sources(board: Board, rules: int) -> tuple[int, Sources]:
-    """Both in one loop, where each fills the other's waits."""
+    """`reach` and `sources` in one loop, so that each hides the other's latency."""
     pieces, passable = occupied(board), passable_later(board, rules)
     reached, targets = first_legs(board), pieces & 0 | GOAL
     while True:
@@ -107,7 +111,7 @@ def reach_and_sources(board: Board, rules: int) -> tuple[int, Sources]:
 
 @inline
 def stepping_stones(board: Board, found: Sources) -> int:
-    """The pieces from which a route may lead to the goal."""
+    """The *stones*: the pieces from which a route may lead to the goal."""
     ones, twos, threes = by_size(board)
     return ones & found.one | twos & found.two | threes & found.three
 

@@ -37,9 +37,9 @@ class _Children(Struct):
     lo: Annotated[Ints, c_int64 * MAX_MOVES]
     hi: Annotated[Ints, c_int64 * MAX_MOVES]
     moves: Annotated[Ints, c_int64 * MAX_MOVES]
-    """How many lead to each."""
-    aloof: Column
-    """For each stem, the targets where no route of the opponent comes."""
+    """The number of moves that lead to each child."""
+    unreached: Column
+    """For each stem, the targets that no route of the opponent reaches."""
 
 
 @inline
@@ -70,28 +70,28 @@ def make_two_plies(board: Board, sets: MoveSets, rules: int) -> int:
 
 @helper
 def count_two_plies(board: Board, sets: MoveSets, rules: int) -> int:
-    """The same number, from the move sets alone.
+    """Count the sequences of two moves from the move sets alone.
 
-    A piece that is put down where the opponent cannot come leaves him the landings that he has on
+    A piece that is put down out of the opponent's reach leaves him the landings that he has on
     the stem's own board. So one walk serves all such children, which differ only in their drops.
     """
     stems, children, many = Stems(), _Children(), ManySets().sets
     grow_stems(board, sets, stems)
     for first in range(0, stems.count, LANES):
         boards = boards_at(stems.lo, stems.hi, first)
-        felt = footprint(boards, rules) | up_to_base_line(occupied(boards))
+        reached = footprint(boards, rules) | up_to_base_line(occupied(boards))
         # Where the base line is blocked, or may be, the flood has begun on the wrong row.
-        felt |= ones_if_zero(first_legs(boards)) | -(rules & NO_REPLACEMENT != 0)
-        store(children.aloof, first, load(stems.targets, first, LANES) & ~felt)
+        reached |= ones_if_zero(first_legs(boards)) | -(rules & NO_REPLACEMENT != 0)
+        store(children.unreached, first, load(stems.targets, first, LANES) & ~reached)
 
     count = total = 0
     for first in range(0, stems.count, MAX_BOARDS):
         for at in range(generate_many(stems.lo, stems.hi, first, stems.count, rules, many)):
             stem, shared = first + at, many[at]
-            for target in bits(children.aloof[stem]):
+            for target in bits(children.unreached[stem]):
                 shared.drops = drop_squares(child_board(stems, stem, target))
                 total += moves_to(stems, stem, target) * count_moves(shared)
-            for target in bits(stems.targets[stem] ^ children.aloof[stem]):
+            for target in bits(stems.targets[stem] ^ children.unreached[stem]):
                 children.lo[count], children.hi[count] = child_board(stems, stem, target)
                 children.moves[count] = moves_to(stems, stem, target)
                 count += 1

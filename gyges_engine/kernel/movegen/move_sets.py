@@ -1,4 +1,4 @@
-"""Move generation. Moves are kept as sets, and listed only for those who need a list."""
+"""Move generation. Moves are kept as sets, and listed only on request."""
 
 from ctypes import c_int32, c_int64
 from typing import Annotated
@@ -85,7 +85,7 @@ def _collect(
 ) -> None:
     sets.starts, sets.pieces = starts, occupied(board)
     sets.drops = drop_squares(board)
-    # A route has left its start, so that square alone is no piece to it.
+    # The mover has left its start, so landing there replaces nothing.
     start, landings = load(FILE_MASKS, 0, ROW) & starts, load(queue.landings, number * ROW, ROW)
     barred = (start ^ occupied(board)) & -(rules & NO_REPLACEMENT != 0)
     barred |= start & -(rules & END_ON_START == 0)
@@ -127,7 +127,7 @@ def generate_many(
 ) -> int:
     """As `generate`, for as many of the boards from `first` to `end` as one walk takes.
 
-    Returns their number. Together, their forks fill the vectors and hide each other's waits.
+    Returns their number. The forks of many boards fill the vectors, and hide each other's latency.
     """
     queue, tail, count = Walk(), 0, min(end - first, MAX_BOARDS)
     for at in range(count):
@@ -213,7 +213,7 @@ def list_moves(sets: MoveSets, moves: Ints) -> int:
     each replacement is a vector OR and a store.
     """
     lists = _Lists()
-    lists.drops[0] = 0  # The start's place, which each replacement fills for itself.
+    lists.drops[0] = 0  # A place for the drop on the start, which is filled in below.
     drop_count = _append(lists.drops, 1, sets.drops, DROP_SHIFT, 0)
     count = stem_count = 0
     for start in bits(sets.starts):

@@ -1,8 +1,9 @@
 """The exact rules of movement, one leg at a time, without tables and without a branch.
 
-So the same source takes one fork or a vector of them. A leg is stepped out in all directions at
-once, which gives its landings. Only where it lands on a piece is its path traced back, since only
-then does the path matter.
+A *leg* is one piece's one, two or three steps, a *path* is one way to make a leg, and a *route* is
+a move's legs. The same source takes one `Fork` or a vector of them. A leg is stepped out in all
+directions at once, which gives its landings. Only where it lands on a piece is its path traced
+back, since only then does the path matter.
 
 All that a route may not use again is kept as missing edges. A square that may not be entered
 twice, or a piece that has been landed on, loses all four.
@@ -41,10 +42,10 @@ class Fork(NamedTuple):
     """Without the pieces that the route has met."""
     edges: Edges
     leg: int
-    """The pieces or goal that it has yet to land on, and the empty squares that its paths pass."""
+    """The landings still to follow (pieces or the goal), and the empty squares that paths pass."""
     tried: int
-    """Those squares by which all paths to the next landing have been followed. On a first leg of
-    two or three steps it also holds a start that may be crossed, which `leg` does not."""
+    """The passed squares whose paths to the next landing have all been followed. On a first leg of
+    two or three steps this also holds the start, if the rules let a route cross it."""
 
 
 class Path(NamedTuple):
@@ -52,7 +53,7 @@ class Path(NamedTuple):
     second: int
     """The square before the landing, or 0 if that cannot matter."""
     squares: int
-    """All that it passes, and its origin if that is still open."""
+    """The squares that the path passes, and its origin if a route may still cross that."""
 
 
 @struct
@@ -156,7 +157,7 @@ def set_out(board: Board, start: int, wanted: int, rules: int) -> tuple[int, For
 def bounce(fork: Fork, path: Path, rules: int) -> tuple[int, Fork]:
     """As `set_out`, for the leg that follows a path."""
     (east, north), (origin, second, used) = fork.edges, path
-    # Squares in a line or an L touch only along the path.
+    # A path is a line or an L, so the edges between its squares are exactly those that it used.
     edges = Edges(east & ~(used & used >> 1), north & ~(used & used >> ROW))
     edges = _closing(edges, used & (rules & EDGES) - 1)
     landings, passed = _step_out(fork.board, edges, origin, _linked(origin, fork.edges) & ~second)

@@ -47,7 +47,7 @@ _AT_A_TIME = 4
 
 @struct
 class _Wins(Struct):
-    """Each holds on every board which agrees with its own on the squares of `needed`."""
+    """Recent wins. Each also wins on any board that equals its own on the squares of `needed`."""
 
     lo: Annotated[Ints, c_int64 * _KEPT_WINS]
     hi: Annotated[Ints, c_int64 * _KEPT_WINS]
@@ -73,7 +73,7 @@ class Sieve(Struct):
     trails: Column
     """For each stem, a winning route that a flood found on its board, or 0."""
     suspects: Annotated[Array[_Suspects], _Suspects * 2]
-    """Those of stems without such a route, and with one."""
+    """Index 0 has the suspects of stems without such a route, and index 1 those of the others."""
     wins: _Wins
 
 
@@ -87,7 +87,8 @@ def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
     _take_suspects(stems, sieve)
     suspects, parries = sieve.suspects[0], sieve.suspects[1]
     tested = stems.count + suspects.count + parries.count
-    # A climb that needs the piece is a missing link, so only a failed parry leaves one.
+    # `_judge_stems` has removed the targets where the piece completes a winning climb. So a climb
+    # can remain only if the stem's own board has a win, and only those children are tested for one.
     _discard_climbers(parries, suspects)
     _clear_the_harmless(stems, rules, suspects)
     _walk_the_rest(stems, rules, suspects)
@@ -96,7 +97,7 @@ def remove_careless(stems: Stems, rules: int, sieve: Sieve) -> int:
 
 @inline
 def _test_each_child(stems: Stems, rules: int) -> int:
-    """Without replacements a stem has few children, and any of them may block a row."""
+    """For `no-replacement`, where a stem has few children, and any of them may block a row."""
     tested = 0
     for stem in range(stems.count):
         for target in bits(stems.targets[stem]):
@@ -107,6 +108,7 @@ def _test_each_child(stems: Stems, rules: int) -> int:
 
 @inline
 def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
+    """Remove the targets that surely lose, and mark those that must be tested singly."""
     for first in range(0, stems.count, LANES):
         boards, size = boards_at(stems.lo, stems.hi, first), load(stems.size, first, LANES)
         reached, found = reach_and_sources(boards, rules)
@@ -164,7 +166,7 @@ def _put_back(stems: Stems, origin: int, is_safe: int) -> None:
 
 @inline
 def _discard_climbers(parries: _Suspects, suspects: _Suspects) -> None:
-    """Add to the suspects those parries that leave no sure win."""
+    """Drop the parries that leave a winning climb, and add the others to the suspects."""
     pad(parries.lo, parries.hi, parries.count)
     for first in range(0, parries.count, LANES):
         doubt = ~lanes_set(surely_wins(boards_at(parries.lo, parries.hi, first)))
@@ -173,7 +175,7 @@ def _discard_climbers(parries: _Suspects, suspects: _Suspects) -> None:
 
 @inline
 def _clear_the_harmless(stems: Stems, rules: int, suspects: _Suspects) -> None:
-    """Put back the suspects on which there is surely no win, and close up the rest."""
+    """Put back the suspects on which there is surely no win, and keep the others."""
     pad(suspects.lo, suspects.hi, suspects.count)
     pad(suspects.origin, suspects.origin, suspects.count)
     left = 0
@@ -197,7 +199,7 @@ def _walk_the_rest(stems: Stems, rules: int, suspects: _Suspects) -> None:
 
 @inline
 def _exits(board: Board) -> int:
-    """Squares on which a piece might change which row moves, by blocking or unblocking one.
+    """The squares on which a piece might change which row moves, by blocking or unblocking one.
 
     A base line can never be blocked if it holds a 1, has an empty row behind it, or holds a 2 with
     two ways out. If it is blocked already, any square might matter.

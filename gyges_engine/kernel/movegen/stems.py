@@ -1,4 +1,4 @@
-"""Children in families. A *stem* is a move up to the moment when its last piece is put down.
+"""Children grouped by stem. A *stem* is a move up to the moment when its last piece is put down.
 
 That piece is the mover itself in a plain move, and the replaced piece in a replacement. A position
 has some 11 stems for its 300 moves, and whatever is learned about a stem holds for most of its
@@ -35,15 +35,15 @@ class Stems(Struct):
     lo: Column
     hi: Column
     size: Column
-    """Of the piece in hand."""
+    """The size of the piece in hand."""
     targets: Column
-    """Where it may be put down. The sieve takes away the careless ones."""
+    """The squares where it may be put down. `remove_careless` removes those that lose at once."""
     plain: Column
     """The targets that are plain landings of `start`."""
     drops: Column
     """The targets that are drops after replacing any piece of `replaced`."""
     start: Column
-    """An index. This and `replaced` are in the mover's view."""
+    """The start's index. This and `replaced` are in the mover's view."""
     replaced: Column
     count: int
 
@@ -99,7 +99,7 @@ def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
 
 @inline
 def pad(lo: Ints, hi: Ints, count: int) -> None:
-    """Follow `count` boards with empty ones, which cost a vector's flood nothing."""
+    """Fill the last vector with empty boards, which add no rounds to its flood."""
     nothing = load(lo, 0, LANES) & 0
     store(lo, count, nothing)
     store(hi, count, nothing)
@@ -125,7 +125,7 @@ def grow_stems(board: Board, sets: MoveSets, stems: Stems) -> None:
     for start in bits(sets.starts):
         plain, replaced = landings_of(sets, start)
         size, lifted, drops = size_at(board, start), without(board, start), sets.drops | start
-        # To replace a piece of the mover's own size is, in effect, to fly to the drop square.
+        # Replacing a piece of the mover's own size gives the same board as moving to the drop.
         twins = replaced & (ones if size == 1 else twos if size == 2 else threes)
         _add(stems, lifted, size, start, plain & SQUARES, twins, drops)
         for landing in bits(replaced ^ twins):

@@ -17,14 +17,14 @@ from gyges_engine.kernel.movegen.codes import EDGES
 from gyges_engine.kernel.movegen.routes import Edges, Fork, bounce, set_out, take_path
 
 _LANES = 4
-"""With eight, one board leaves most lanes empty, and many gain nothing on AVX2."""
+"""Eight lanes were slower on AVX2, for one board and for many."""
 MAX_BOARDS = 32
 _SLOT = 0xFF
-"""A fork's board has its place in `landings` in these bits of `lo`, which no square uses."""
+"""These bits of a fork's `lo`, which no square uses, hold its start's index in `landings`."""
 _FILE_BITS = 3
 
 _ROOMY = 480
-"""Beyond this the walk goes depth first, which adds at most one fork for each of 12 legs."""
+"""A longer queue is walked depth first, which adds at most one fork for each of 12 legs."""
 _Column = Annotated[Ints, c_int64 * (_ROOMY + 12 + 3 * _LANES)]
 
 FILE_MASKS = constants(c_int64, (EACH_ROW << file for file in range(ROW)))
@@ -93,7 +93,7 @@ def walk(queue: Walk, tail: int, rules: int) -> None:
 
 @inline
 def walk_until_goal(queue: Walk, tail: int, rules: int) -> int:
-    """As `walk`, but leave a board once a bounce scores. Returns those boards, as a bit each."""
+    """As `walk`, but drop a board once a bounce scores. Returns those boards, as a bit each."""
     return _walk(queue, tail, rules, True)
 
 

@@ -1,4 +1,4 @@
-"""Can the mover win at once? Floods of rising cost nearly always say; if not, the walk does."""
+"""Can the mover win at once? Floods of rising cost nearly always decide; the walk does the rest."""
 
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount
@@ -31,7 +31,7 @@ from gyges_engine.kernel.movegen.walk import FILE_MASKS, Walk, add_board, walk_u
 
 @inline
 def _has_leads(board: Board, rules: int) -> int:
-    """Zero if there is no win. When the base line is blocked, a flood from it cannot tell."""
+    """Zero if there is no win. A blocked base line gives not zero, since another row may move."""
     first = first_legs(board)
     stones = stepping_stones(board, sources(board, passable_later(board, rules)))
     return first & (stones | GOAL) | ones_if_zero(first)
@@ -41,8 +41,8 @@ def _has_leads(board: Board, rules: int) -> int:
 def _stones_by_start(board: Board, row: int, rules: int) -> tuple[int, int]:
     """With a lane for each file: its start, and the pieces from which the goal may be reached.
 
-    Such a flood knows which square the mover has left. A walk keeps within it, and most starts
-    need no walk at all.
+    Each lane's flood knows which square the mover has left, so it is tighter than one for all
+    starts. The walk bounces only on those pieces, and most starts need no walk at all.
     """
     starts = load(FILE_MASKS, 0, ROW) & row
     boards = Board(starts & 0 | board.lo, starts & 0 | board.hi)
@@ -107,7 +107,7 @@ def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
         return found
     boards = boards_at(lo, hi, first)
     leads = lanes_set(_has_leads(boards, rules))
-    if popcount(leads) <= 2:  # So few are settled sooner as words than as a vector.
+    if popcount(leads) <= 2:  # So few boards are quicker to test one by one than as a vector.
         for bit in bits(leads):
             at = first + bit_index(bit)
             leads ^= 0 if _leads_win(Board(lo[at], hi[at]), rules) else bit

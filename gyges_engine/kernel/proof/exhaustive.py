@@ -1,7 +1,7 @@
 """Depth-first search of every move, which shows that there is no win within so many plies.
 
-To show that, each of the attacker's moves must be met, so nothing is gained by weighing one against
-another. What counts is to find a defence at once, and one that leaves him few safe moves.
+Every move of the attacker must be refuted, so proof numbers would gain nothing here. The search is
+fast if its first defence holds, and leaves the attacker few safe moves.
 """
 
 from gyges_engine.kernel.eval.evaluation import evaluate
@@ -35,14 +35,14 @@ from gyges_engine.kernel.search.workspace import Shared, must_stop
 
 _TRIED = 1 << 30
 _WORTH_OF_A_THREAT = 400
-"""In points. A threat leaves the other player few moves."""
+"""A threat is ordered as if it were this many points better, since it leaves few replies."""
 _KILLER_PLIES = 4
-"""Further from the leaves, a poor defence that holds costs more than finding a good one."""
+"""Killers are tried only this near the leaves. Higher up, a poor defence has a large subtree."""
 
 
 @inline
 def _has_easy_defence(board: Board, rules: int) -> bool:
-    """Most boards hold no threat, and nearly any move is safe. This one needs no walk."""
+    """Try one move that takes no walk to find. On most boards, nearly any move is safe."""
     for start in bits(base_line(occupied(board))):
         landings = set_out(board, start, 0, rules)[0] & empty(board)
         if landings:
@@ -69,7 +69,7 @@ def _is_defenceless(prover: Prover, rules: int, frame: Frame) -> bool:
 
 @inline
 def _win_in_three(prover: Prover, rules: int, ply: int) -> int:
-    """Most of the search is here, where neither the table nor the network pays."""
+    """Most nodes are here, where the table and the network would cost more than they save."""
     frame, below = prover.frames[ply], prover.frames[ply + 1]
     board = board_in(frame)
     for child in range(list_safe_children(prover.worker, rules, board, frame.sets, frame.moves)):
@@ -85,9 +85,8 @@ def _rank_children(prover: Prover, frame: Frame, plies_left: int) -> None:
     siblings = prover.worker.siblings
     for child in range(frame.count):
         cost = siblings.scores[child] - _WORTH_OF_A_THREAT * siblings.threatened[child]
-        if (
-            plies_left & 1 and prover.thread_id
-        ):  # Threads share out the attacks by taking them at random.
+        if plies_left & 1 and prover.thread_id:
+            # Helper threads take the attacks in a random order, which divides them.
             cost = (frame.key_words[child] >> prover.thread_id % 48) % 4096
         frame.deltas[child] = _TRIED if is_settled(frame.entries[child], plies_left - 1) else cost
 

@@ -21,7 +21,7 @@ from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import play
 from gyges_engine.kernel.movegen.safe_children import remove_careless
 from gyges_engine.kernel.movegen.stems import Stems, boards_at, grow_stems, move_to
-from gyges_engine.kernel.proof.expansion_cache import recall, save
+from gyges_engine.kernel.proof.expansion_cache import load_expansion, save_expansion
 from gyges_engine.kernel.proof.table import (
     NEVER,
     UNLIMITED,
@@ -49,21 +49,21 @@ from gyges_engine.kernel.search.children import (
     pack_child,
     threatens,
 )
-from gyges_engine.kernel.search.table import Key, expect, probe
+from gyges_engine.kernel.search.table import Key, prefetch_bucket, probe
 from gyges_engine.kernel.search.workspace import Shared
 
 _NOT_LISTED = -1
 _STEM_SHIFT = 6
 _PROBES_PER_NODE = 4
 _CANDIDATES_PER_NODE = 8
-"""So many take as long as any other node."""
+"""So many probes, or candidates, are counted as one node, since they take about as long."""
 
 
 @inline
 def expand(prover: Prover, shared: Shared, frame: Frame, key: Key, plies_left: int) -> int:
     """Open the first children, or as many as were open before. Returns what they settle."""
     frame.candidate_count = _NOT_LISTED
-    if recall(prover.cache, frame, key):
+    if load_expansion(prover.cache, frame, key):
         _look_up(prover, shared, frame, 0, plies_left)
         return conclusion(frame, plies_left)
     frame.count, frame.rest.last = 0, ABOVE_ALL
@@ -89,7 +89,7 @@ def widen(
         if frame.count < total:
             _weigh_the_rest(prover, frame, plies_left)
         _look_up(prover, shared, frame, first, plies_left)
-        save(prover.cache, frame, key)
+        save_expansion(prover.cache, frame, key)
     return conclusion(frame, plies_left)
 
 
@@ -189,7 +189,7 @@ def _evaluate_next(prover: Prover, shared: Shared, frame: Frame, role: Role, fir
 
 @inline
 def _weigh_the_rest(prover: Prover, frame: Frame, plies_left: int) -> None:
-    """Each defence adds to the proof. Attacks are too many to sum, and only the next counts."""
+    """The numbers of the unopened children. φ sums all defences, but takes only the next attack."""
     role, rest = prover.roles[plies_left & 1], frame.rest
     best = next_below(frame.candidates, frame.candidate_count, rest.last)
     guess = _policy_score(role, best) + rest.offset
@@ -209,7 +209,7 @@ def _look_up(prover: Prover, shared: Shared, frame: Frame, first: int, plies_lef
         frame.moves[child] = move = move_in(frame.children[child])
         key = key_for(play(board_in(frame), move), plies_left - 1)
         frame.key_words[child], frame.key_tags[child] = key
-        expect(table, key)
+        prefetch_bucket(table, key)
     for child in range(first, frame.count):
         packed = frame.children[child]
         priors = _priors(prover, plies_left, evaluation_in(packed), threatens(packed))

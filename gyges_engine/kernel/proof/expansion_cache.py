@@ -3,7 +3,7 @@
 Df-pn comes back to a node again and again. Reading its children from here costs far less than
 listing and evaluating them, whichever thread did that.
 
-Each thread writes records round and round its own ring, and an index says where a board's record
+Each thread writes records to its own ring buffer, and an index says where a board's record
 began. Nothing is locked or freed: a record that is overwritten, or half written, no longer has the
 board and the checksum that the reader expects. Its words are the checksum, the board, the `Rest`,
 the number of children, and the children.
@@ -39,7 +39,7 @@ def _mixed(checksum: int, word: int) -> int:
 
 @inline
 def _checksum(frame: Frame, key: Key) -> int:
-    """The key tells the attacker's node from the defender's."""
+    """The key is included, because it tells the attacker's node from the defender's."""
     rest = frame.rest
     checksum = _mixed(_mixed(_mixed(key.word, frame.lo), frame.hi), frame.count)
     checksum = _mixed(
@@ -51,7 +51,7 @@ def _checksum(frame: Frame, key: Key) -> int:
 
 
 @inline
-def save(cache: ExpansionCache, frame: Frame, key: Key) -> None:
+def save_expansion(cache: ExpansionCache, frame: Frame, key: Key) -> None:
     record = tail(cache.words, cache.head)
     atomic_store(record, _CHECKSUM, _checksum(frame, key))
     atomic_store(record, _LO, frame.lo)
@@ -69,7 +69,7 @@ def save(cache: ExpansionCache, frame: Frame, key: Key) -> None:
 
 
 @inline
-def recall(cache: ExpansionCache, frame: Frame, key: Key) -> bool:
+def load_expansion(cache: ExpansionCache, frame: Frame, key: Key) -> bool:
     """Fill in the frame's `children`, `count` and `rest`. If this fails, they hold rubbish."""
     record = tail(cache.words, atomic_load(cache.index, _index_slot(cache, key)))
     if atomic_load(record, _LO) != frame.lo or atomic_load(record, _HI) != frame.hi:

@@ -6,9 +6,9 @@ He needs one child whose mover fails, so φ is the least of the children's δ, a
 their φ. The network gives the priors. The search stays with the child of least δ until another
 looks cheaper, here or higher up.
 
-Threads divide the work by virtual proof numbers: a child that another thread is in looks dearer.
-So they follow the same attack, and part where it has several defences, all of which the proof
-needs. Every so often each writes its path's numbers to the table, and reads the others' news.
+Threads divide the work by virtual proof numbers: a child that another thread is in looks costlier.
+So they follow the same attack, and separate where it has several defences, all of which the proof
+needs. Every so often each writes its path's numbers to the table, and reads those of the others.
 
 The numbers only choose what to look at. Results come from `conclusion`, which ignores them.
 """
@@ -37,12 +37,12 @@ from gyges_engine.kernel.proof.workspace import (
     conclusion,
     open_frame,
 )
-from gyges_engine.kernel.search.table import expect, probe
+from gyges_engine.kernel.search.table import prefetch_bucket, probe
 from gyges_engine.kernel.search.workspace import Shared, must_stop
 
 _THE_REST = -1
 _OVERSHOOT = 2
-"""News may raise a node's numbers to this many times its thresholds before the search leaves it."""
+"""Other threads may raise a node's numbers to this multiple of its thresholds before it is left."""
 
 
 @inline
@@ -60,7 +60,7 @@ def _busy_slot(prover: Prover, frame: Frame, child: int) -> int:
 
 @inline
 def _select(prover: Prover, frame: Frame, role: Role) -> tuple[int, int]:
-    """The child to search, or _THE_REST, and the δ of its rival."""
+    """The child to search, or _THE_REST, and the δ of its *rival*, the second best."""
     chosen, first, second = _THE_REST, frame.rest.delta or UNLIMITED, UNLIMITED
     for child in range(frame.count):
         delta = frame.deltas[child]
@@ -77,7 +77,7 @@ def _select(prover: Prover, frame: Frame, role: Role) -> tuple[int, int]:
 def _set_thresholds(
     frame: Frame, role: Role, child: int, rival: int, delta: int, below: Frame
 ) -> None:
-    """Each change of mind has its cost, so a child may grow somewhat past its rival."""
+    """Switching children has a cost, so a child's δ may exceed its rival's (the 1 + ε trick)."""
     child_phi, child_delta = frame.phis[child], frame.deltas[child]
     below.delta_threshold = max(
         min(frame.phi_threshold, rival * role.patience // ONE),
@@ -103,7 +103,7 @@ def _exchange(prover: Prover, shared: Shared, deepest: int, plies_there: int) ->
     for ply in range(deepest, -1, -1):
         frame, plies_left = prover.frames[ply], plies_there + deepest - ply
         for child in range(frame.count):
-            expect(table, child_key(frame, child))
+            prefetch_bucket(table, child_key(frame, child))
         for child in range(frame.count):
             entry = probe(table, child_key(frame, child)) if frame.phis[child] else UNKNOWN
             if entry != UNKNOWN and entry != frame.entries[child]:
@@ -146,10 +146,10 @@ def _prove(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
             continue
 
         below.lo, below.hi = play(board_in(frame), frame.moves[child])
-        # Going round in a circle is of no use to the attacker, and as good as a draw to the other.
-        circling = (1, INFINITE) if plies_left & 1 else (INFINITE, 1)
-        if frame.deltas[child] != circling[1] and _is_on_the_path(prover, ply + 1):
-            frame.phis[child], frame.deltas[child] = circling
+        # Repeating a board of the path fails for the attacker, and holds for the defender.
+        repeating = (1, INFINITE) if plies_left & 1 else (INFINITE, 1)
+        if frame.deltas[child] != repeating[1] and _is_on_the_path(prover, ply + 1):
+            frame.phis[child], frame.deltas[child] = repeating
             continue
         _set_thresholds(frame, role, child, rival, delta, below)
         atomic_store(prover.busy, _busy_slot(prover, frame, child), frame.key_words[child])

@@ -1,6 +1,6 @@
-"""The proof table: what the solver knows about a board, in one word.
+"""The proof table: what the prover knows about a board, in one word.
 
-The solver asks one question: does the *attacker* score within so many plies? If that number is
+The prover asks one question: does the *attacker* score within so many plies? If that number is
 odd he is the mover, and if it is even he is the other player. The answer does not depend on how
 the board was reached, and a proof's plies fall with every move, so no proof holds a repetition.
 
@@ -30,7 +30,7 @@ from gyges_engine.kernel.search.table import (
 
 UNKNOWN = 0
 NEVER = 127
-"""As many plies as a bound can hold. It stands for any number."""
+"""The most plies that a bound can hold. A refutation for so many holds for any number."""
 INFINITE = 1 << 46
 """The greatest proof or disproof number."""
 UNLIMITED = 1 << 50
@@ -42,7 +42,7 @@ _FRACTION_BITS = 9
 _NUMBER_MASK = (1 << 15) - 1
 _MOST_WORK = 31
 _WORTH_OF_A_PROOF = 3
-"""In doublings of work, when choosing which entry to give up."""
+"""The replacement scheme keeps a proof as if it had cost this many doublings more."""
 
 
 @inline
@@ -93,7 +93,7 @@ def numbers_of(entry: int) -> tuple[int, int]:
 
 @inline
 def _to_float(number: int) -> int:
-    """This rounds up, so a number that has reached its threshold is seen to have."""
+    """This rounds up, so a number that has reached its threshold is still there when it is read."""
     exponent = max(0, bit_index(highest_bit(number)) + 2 - _FRACTION_BITS)
     return exponent << _FRACTION_BITS | ((number - 1 >> exponent) + 1)
 
@@ -139,9 +139,9 @@ def _merged(old: int, new: int) -> int:
 
 @inline
 def double(table: Table, stop: Ints) -> None:
-    """Spread into as many buckets again, which must be empty. Bucket n goes to 2n and 2n + 1.
+    """Double the number of buckets. The new ones must be empty. Bucket n goes to 2n and 2n + 1.
 
-    A large table takes longer than `stop` may. The entries that are not reached are then lost.
+    A large table takes long, so `stop` interrupts this. The entries not yet moved are then lost.
     """
     words, last = table.words, table.buckets * BUCKET_WORDS - 2
     table.buckets *= 2

@@ -1,4 +1,4 @@
-"""A solver thread's memory, and the steps that both of its searches take at a node."""
+"""A prover thread's memory, and the steps that both of its searches take at a node."""
 
 from ctypes import c_int32, c_int64
 from typing import Annotated
@@ -22,14 +22,14 @@ from gyges_engine.kernel.proof.table import (
     refuted_within,
 )
 from gyges_engine.kernel.search.children import list_safe_children
-from gyges_engine.kernel.search.table import Key, expect, probe
+from gyges_engine.kernel.search.table import Key, prefetch_bucket, probe
 from gyges_engine.kernel.search.workspace import Shared, Worker
 
 MAX_PLIES = 64
 SCORE_STEP = 16
 SCORE_STEPS = 512
 ONE = 16
-"""The unit of a role's ratios."""
+"""A role's ratios are fixed-point numbers, in which this is 1."""
 
 Words = Annotated[Ints, c_int64 * MAX_MOVES]
 Moves = Annotated[Ints, c_int32 * MAX_MOVES]
@@ -41,11 +41,11 @@ class Rest(Struct):
 
     phi: int
     delta: int
-    """0 if there are none."""
+    """This is 0 if every child is open."""
     last: int
     """The last candidate that was opened."""
     offset: int
-    """What turns the policy's score into a guess at the evaluation."""
+    """This is added to a policy's score to estimate the evaluation."""
 
 
 @struct
@@ -58,7 +58,7 @@ class Frame(Struct):
     killer: int
     """The last move that succeeded at this ply."""
     first_node: int
-    """The thread's count of nodes when it entered."""
+    """The thread's count of nodes when it entered this one."""
     phi_threshold: int
     delta_threshold: int
     rest: Rest
@@ -68,7 +68,7 @@ class Frame(Struct):
     candidates: Moves
     """Every safe child, by the policy's score. They are listed only if some are to be opened."""
     children: Moves
-    """Those that are open, with their evaluation, as in the search's move picker."""
+    """The open children, packed with their evaluations, as in the search's move picker."""
     moves: Moves
     key_words: Words
     key_tags: Words
@@ -92,21 +92,21 @@ class Role(Struct):
     """How the proof-number search treats the attacker's nodes, or the defender's."""
 
     priors: Annotated[Array[Priors], Priors * 2]
-    """By whether the mover is threatened."""
+    """Index 1 is for a mover who is threatened."""
     few: int
     """With no more safe children than this, all are opened at once, and the policy is not asked."""
     first_batch: int
-    """With more, so many are opened at first."""
+    """With more safe children, this many are opened at first."""
     threat_bonus: int
-    """In points, for a threat's place in the policy's order."""
+    """These points are added to the policy's score of a threat."""
     rest_bonus: int
-    """In points, for the children that are not open: one of so many may well be underrated."""
+    """These points are added for the unopened children, since one of many may be underrated."""
     surcharge: int
     """δ is this many times the sum of the children's φ."""
     patience: int
-    """The search stays with a child until its δ is this many times its rival's."""
+    """The search stays with a child until its δ is this many times the second best's."""
     least_growth: int
-    """And until that δ has grown by this factor."""
+    """It also stays until that δ has grown by this factor."""
     crowding: int
     """The factor on the δ of a child in which another thread is at work."""
 
@@ -128,14 +128,14 @@ class Prover(Struct):
     worker: Worker
     thread_id: int
     roles: Annotated[Array[Role], Role * 2]
-    """The defender's and the attacker's, and so by the parity of the plies that are left."""
+    """The defender's and the attacker's. The index is the parity of the plies that are left."""
     cache: ExpansionCache
     busy: Int64s
-    """Shared: a hash set of the keys of the nodes that any thread is in."""
+    """A hash set, shared by the threads, of the keys of the nodes that any of them is in."""
     exchange_nodes: int
     next_exchange: int
     unwind_to: int
-    """The search returns to this ply, because of what it has read in the table."""
+    """The search returns to this ply, whose numbers other threads have changed."""
     frames: Annotated[Array[Frame], Frame * (MAX_PLIES + 1)]
 
 
@@ -165,7 +165,7 @@ def open_frame(prover: Prover, shared: Shared, frame: Frame, plies_left: int) ->
     for child in range(count):
         key = key_for(Board(siblings.lo[child], siblings.hi[child]), plies_left - 1)
         frame.key_words[child], frame.key_tags[child] = key
-        expect(table, key)
+        prefetch_bucket(table, key)
     for child in range(count):
         # With one ply left the attacker cannot score, since the move was safe.
         frame.entries[child] = (
@@ -177,7 +177,7 @@ def open_frame(prover: Prover, shared: Shared, frame: Frame, plies_left: int) ->
 
 @helper
 def conclusion(frame: Frame, plies_left: int) -> int:
-    """What the children's entries settle: the mover needs one, and the other player all of them."""
+    """The node's entry, if one child wins for the mover or all of them fail; or else UNKNOWN."""
     chosen, best_merit = -1, -NEVER
     all_settled, longest_proof, shortest_refutation = frame.rest.delta == 0, 1, NEVER
     for child in range(frame.count):

@@ -1,14 +1,29 @@
-"""Principal-variation alpha-beta. Iterative deepening and the clock are the engine's."""
+"""Principal variation search. Iterative deepening, aspiration and the clock are in `engine/`.
 
-from gyges_engine.kernel.eval.scores import DRAW, INFINITY, PROVEN, WIN
+Only safe moves are searched, so there is no quiescence search: no node has a win in one. Null
+moves, ProbCut, multi-cut and singular extensions are absent, because none of them brought the
+scores nearer to those of a far longer search.
+"""
+
+from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROVEN, WIN
 from gyges_engine.kernel.jit.decorators import inline, recursive
-from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import play
 from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
-from gyges_engine.kernel.search.estimates import estimate, expectation, hedged
-from gyges_engine.kernel.search.move_picker import begin_picking, next_child, store_killer
+from gyges_engine.kernel.search.estimates import blend_fail_high, child_estimate, expectation
+from gyges_engine.kernel.search.move_picker import (
+    begin_picking,
+    generate_moves,
+    next_child,
+    pick_root_moves,
+    store_killer,
+)
 from gyges_engine.kernel.search.parameters import PLY
-from gyges_engine.kernel.search.reductions import depths_for, shortlist_for
+from gyges_engine.kernel.search.reductions import (
+    late_move_reductions,
+    shortlist_limits,
+    surplus_reduction,
+    threat_extension,
+)
 from gyges_engine.kernel.search.repetition import can_repeat, context_at, is_repetition
 from gyges_engine.kernel.search.table import (
     EXACT,
@@ -26,23 +41,153 @@ from gyges_engine.kernel.search.table import (
     score_of,
     store,
 )
-from gyges_engine.kernel.search.workspace import (
-    MAX_PLY,
-    Node,
-    Shared,
-    Worker,
-    board_of,
-    must_stop,
-    record,
-)
+from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, board_of, update_pv
+from gyges_engine.kernel.search.workspace import Shared, must_stop
+
+
+@recursive
+def search(
+    thread: SearchThread, shared: Shared, ply: int, depth: int, alpha: int, beta: int
+) -> int:
+    """The fail-soft score of `thread.path[ply]`. It means nothing once the worker has stopped."""
+    worker, node, parameters = thread.worker, thread.path[ply], shared.parameters
+    board, picker = board_of(node), node.picker
+    is_root, on_pv = ply == 0, beta - alpha > 1
+    has_root_moves = is_root and thread.root_count != 0
+
+    # Step 1. Count the node, and return if the search is stopped or the board is a repetition.
+    node.pv_length = 0
+    worker.nodes += 1
+    thread.deepest_ply = max(thread.deepest_ply, ply)
+    if must_stop(worker, shared) or (is_repetition(thread, shared, ply) and not is_root):
+        return DRAW
+
+    # Step 2. Transposition table lookup. The root must find a move, so it uses no stored score.
+    key = key_of(board, context_at(shared, ply))
+    tt_entry = probe(shared.table, key)
+    tt_move = thread.root_moves[0] if has_root_moves else move_of(tt_entry)
+    if is_root:
+        tt_entry = NO_ENTRY
+
+    # Step 3. Mate distance pruning, with the bounds that a proof in the table adds.
+    floor, ceiling = _proven_bounds(tt_entry, ply)
+    if not is_root and (floor >= beta or ceiling <= alpha):
+        return floor if floor >= beta else ceiling
+
+    # Step 4. Transposition table cut-off.
+    if not on_pv and _is_tt_cut_off(tt_entry, ply, depth, beta):
+        return score_of(tt_entry, ply)
+
+    # Step 5. A leaf returns the estimate that its parent gave it.
+    if depth <= 0 or ply == MAX_PLY - 1:
+        return max(floor, min(node.estimate, ceiling))
+
+    # Step 6. Generate the moves. A player who has none draws.
+    legal_moves = generate_moves(picker, board, shared.rules)
+    if not legal_moves.starts:
+        return DRAW
+
+    # Step 7. Start the move picker. Its shortlist is the late-move pruning that saves most time.
+    low, high = max(alpha, floor - 1), min(beta, ceiling)
+    quota, margin = shortlist_limits(parameters, depth, low, on_pv)
+    early_floor = INFINITY if on_pv or is_root else beta - parameters.killer_margin
+    begin_picking(picker, tt_move, early_floor, quota, margin)
+    if is_root:
+        pick_root_moves(picker, thread.root_moves, thread.root_count)
+    # A root with given moves takes no move from the table. At depth 1 it enters every child, so
+    # that it finds the proofs which the table holds for them.
+    may_prune = not (has_root_moves and depth <= PLY)
+    expected = expectation(parameters, node.evaluation, tt_entry)
+    below, best, best_move, top_move = thread.path[ply + 1], -INFINITY, tt_move, tt_move
+
+    while True:
+        # Step 8. Pick the next move, and estimate its score without a search.
+        child = next_child(worker, shared, picker, best <= -PROVEN)
+        if child == NO_CHILD:
+            break
+        move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
+        estimate = evaluation if is_root else child_estimate(parameters, evaluation, expected)
+
+        # Step 9. Threat extension. A threat leaves few replies, and runs of them decide most games.
+        extension = threat_extension(parameters)
+        full_depth = depth - PLY + extension * threatens(child)
+
+        # Step 10. Reverse futility, as a reduction: a move far above beta needs less confirming.
+        if not on_pv and beta >= -MAX_EVALUATION:
+            full_depth -= surplus_reduction(parameters, evaluation, beta)
+
+        reduced_depth = full_depth
+        if picker.rank > 0:
+            # Step 11. Late move reductions, by rank and by how far the move trails.
+            if_quiet, if_threat = late_move_reductions(
+                parameters, node, evaluation, estimate, depth, low, on_pv
+            )
+            reduced_depth -= if_threat if threatens(child) else if_quiet
+
+            # Step 12. Futility pruning: no depth is left, and the estimate does not beat alpha.
+            if reduced_depth <= 0 and estimate <= low and may_prune:
+                best = max(best, estimate)
+                if depth - PLY + extension - if_threat <= 0:
+                    break  # Every later move would be pruned too, even a threat.
+                continue
+
+        # Step 13. Make the move. Boards are copied, so it is never unmade.
+        below.lo, below.hi = play(board, move)
+        below.evaluation, below.estimate = -evaluation, -estimate
+        below.threatened = threatens(child)
+
+        # Step 14. Search with a null window at the reduced depth, then at the full depth if that
+        # beats alpha. The first move, and one that falls inside the window, gets the full window.
+        score = INFINITY
+        if not is_first:
+            score = -search(thread, shared, ply + 1, reduced_depth, -low - 1, -low)
+            if score > low and full_depth > max(reduced_depth, 0):
+                score = -search(thread, shared, ply + 1, full_depth, -low - 1, -low)
+        if is_first or low < score < high:
+            score = -search(thread, shared, ply + 1, full_depth, -high, -low)
+        if worker.stopped:
+            if is_root and not is_first and best <= -PROVEN:
+                # Every move so far is proven to lose, and this one is not, so it is the best.
+                node.pv[0], node.pv_length, thread.root_score = move, 1, evaluation
+            return DRAW
+
+        # Step 15. Check for a new best move, and for a beta cut-off.
+        if score > best:
+            best, top_move = score, move
+        if score > low:
+            low, best_move = score, move
+            update_pv(node, move, below)
+            if is_root:
+                thread.root_score = score
+            if score >= high:
+                store_killer(picker, move)
+                break
+
+    # Step 16. Fail-high blending. A node with no safe move gets `floor`, which is a loss in two.
+    if not is_root:
+        best = blend_fail_high(parameters, best, beta)
+    best = max(floor, min(best, ceiling))
+
+    # Step 17. A mover who stands worse takes a draw by repetition, if any move gives one.
+    if best < DRAW and shared.drawn_count and not is_root:
+        best = DRAW if can_repeat(shared, board, legal_moves, ply) else best
+
+    # Step 18. Store the result. After a fail-low no move is known to be best, so the table's move
+    # stays, except that a proven loss keeps its longest defence.
+    if not has_root_moves:
+        bound = LOWER if best >= beta else UPPER if best <= alpha else EXACT
+        kept = top_move if best <= -PROVEN else best_move
+        entry = make_entry(kept, _score_to_store(best, alpha, beta), ply, depth, bound)
+        store(shared.table, key, entry)
+    return best
 
 
 @inline
-def _known_range(tt_entry: int, ply: int) -> tuple[int, int]:
-    """The scores that are still possible, whatever the depth.
+def _proven_bounds(tt_entry: int, ply: int) -> tuple[int, int]:
+    """The lowest and the highest score that the node can have, at any depth.
 
-    At worst the mover is careless now, and at best he scores with his next move but one. A proof
-    in the table narrows this, which is what makes a win's distance count down from move to move.
+    At worst the mover loses in two plies, and at best he wins in three. A proof in the table
+    narrows this range, which makes a win's distance count down from move to move.
     """
     floor = score_of(tt_entry, ply) if proves_win(tt_entry) else ply + 2 - WIN
     ceiling = score_of(tt_entry, ply) if proves_loss(tt_entry) else WIN - ply - 3
@@ -50,10 +195,10 @@ def _known_range(tt_entry: int, ply: int) -> tuple[int, int]:
 
 
 @inline
-def _settles(tt_entry: int, ply: int, depth: int, beta: int) -> bool:
+def _is_tt_cut_off(tt_entry: int, ply: int, depth: int, beta: int) -> bool:
     """Whether an entry answers the null-window question: is the score at least beta?
 
-    An estimate does not say whether there is a shorter win, as its search pruned far more.
+    An ordinary score does not rule out a shorter win, because its search pruned far more.
     """
     score = score_of(tt_entry, ply)
     if abs(beta) >= PROVEN and abs(score) < PROVEN:
@@ -64,108 +209,7 @@ def _settles(tt_entry: int, ply: int, depth: int, beta: int) -> bool:
 
 @inline
 def _score_to_store(score: int, alpha: int, beta: int) -> int:
-    """Where a shorter win was sought in vain, the window's edge, which `_settles` accepts."""
+    """A failed search for a shorter win stores the window's edge, so that it can cut off later."""
     if alpha >= PROVEN:
         return max(score, alpha)
     return min(score, beta) if beta <= -PROVEN else score
-
-
-@inline
-def _extend_pv(node: Node, move: int, below: Node) -> None:
-    node.pv[0] = move
-    for number in range(below.pv_length):
-        node.pv[number + 1] = below.pv[number]
-    node.pv_length = below.pv_length + 1
-
-
-@recursive
-def search(worker: Worker, shared: Shared, ply: int, depth: int, alpha: int, beta: int) -> int:
-    """The score of `worker.path[ply]`, fail-soft. It means nothing once `worker.stopped`."""
-    node = worker.path[ply]
-    node.pv_length = 0
-    worker.nodes += 1
-    worker.deepest_ply = max(worker.deepest_ply, ply)
-    if must_stop(worker, shared) or (is_repetition(worker, shared, ply) and ply > 0):
-        return DRAW
-
-    board, on_pv = board_of(node), beta - alpha > 1
-    key = key_of(board, context_at(shared, ply))
-    tt_entry = probe(shared.table, key)
-    tt_move = worker.root_moves[0] if ply == 0 and worker.root_count else move_of(tt_entry)
-    is_plain = shared.exhaustive or ply == 0
-    if is_plain:
-        tt_entry = NO_ENTRY
-    floor, ceiling = _known_range(tt_entry, ply)
-    if ply > 0 and (floor >= beta or ceiling <= alpha):
-        return floor if floor >= beta else ceiling
-    if not on_pv and _settles(tt_entry, ply, depth, beta):
-        return score_of(tt_entry, ply)
-    if depth <= 0 or ply == MAX_PLY - 1:
-        return max(floor, min(node.estimate, ceiling))
-
-    generate(board, shared.rules, node.sets)
-    if not node.sets.starts:
-        return DRAW
-    low, high = max(alpha, floor - 1), min(beta, ceiling)
-    node.quota, node.margin = shortlist_for(shared, depth, low, on_pv)
-    node.cut_off_floor = INFINITY if on_pv or ply == 0 else beta - shared.parameters.killer_margin
-    begin_picking(node, tt_move)
-    # A root that is given its moves takes no move from the table. So that it forgets no proof,
-    # its first pass looks every child up.
-    prunes = not (shared.exhaustive or (ply == 0 and worker.root_count and depth <= PLY))
-    expected = expectation(shared.parameters, node.evaluation, tt_entry)
-    below, best, best_move, top_move = worker.path[ply + 1], -INFINITY, tt_move, tt_move
-    while True:
-        child = next_child(worker, shared, node, ply, best <= -PROVEN)
-        if child == NO_CHILD:
-            break
-        move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
-        as_leaf = evaluation if is_plain else estimate(shared.parameters, evaluation, expected)
-        reduced, full, later = depths_for(shared, node, child, as_leaf, depth, low, beta, on_pv)
-        if reduced <= 0 and as_leaf <= low and node.rank > 0 and prunes:
-            best = max(best, as_leaf)
-            if later <= 0:
-                break  # The children that follow look worse still.
-            continue
-
-        below.lo, below.hi = play(board, move)
-        below.evaluation, below.estimate, below.threatened = -evaluation, -as_leaf, threatens(child)
-        score = INFINITY
-        if not is_first:
-            score = -search(worker, shared, ply + 1, reduced, -low - 1, -low)
-            if score > low and full > max(reduced, 0):
-                score = -search(worker, shared, ply + 1, full, -low - 1, -low)
-        if is_first or low < score < high:
-            score = -search(worker, shared, ply + 1, full, -high, -low)
-        if worker.stopped:
-            if ply == 0 and not is_first and best <= -PROVEN:
-                # Every move so far loses. That proves nothing about this one, so it is the best.
-                node.pv[0], node.pv_length, worker.root_score = move, 1, evaluation
-            return DRAW
-
-        if score > best:
-            best, top_move = score, move
-        if score > low:
-            low, best_move = score, move
-            _extend_pv(node, move, below)
-            if ply == 0:
-                worker.root_score = score
-            if score >= high:
-                store_killer(node, move)
-                break
-
-    best = max(floor, min(best if is_plain else hedged(shared.parameters, best, beta), ceiling))
-    if best < DRAW and shared.drawn_count and ply > 0 and can_repeat(shared, node, ply):
-        best = DRAW
-    if ply > 0 or not worker.root_count:
-        bound = LOWER if best >= beta else UPPER if best <= alpha else EXACT
-        if ply > 0:
-            record(worker.recorder, node)
-        # Among moves that all fail low none is known to be best, but a lost line needs its defence.
-        kept = top_move if best <= -PROVEN else best_move
-        store(
-            shared.table,
-            key,
-            make_entry(kept, _score_to_store(best, alpha, beta), ply, depth, bound),
-        )
-    return best

@@ -1,11 +1,11 @@
-"""A node's safe moves. Each *child* is one int32 that sorts by merit:
+"""A node's safe moves. Each *child* is packed in one int32, so that the better is the greater:
 
     bits 19-31   the evaluation of the board that it leads to, for the mover, or the policy's score
     bit  18      whether it threatens to win
     bits  0-17   the move
 
-Careless moves are never tried, so no node below the root has a win in one. Few children are ever
-reached, so each is found by a vector scan and none are sorted.
+A move is *safe* if it leaves the opponent no win in one, and *careless* if it does. Careless moves
+are never tried. Most nodes search few children, so each is found by a vector scan, without sorting.
 """
 
 from gyges_engine.kernel.eval.evaluation import evaluate
@@ -19,7 +19,7 @@ from gyges_engine.kernel.movegen.moves import MOVE_BITS, MOVE_MASK, is_goal, pla
 from gyges_engine.kernel.movegen.safe_children import remove_careless
 from gyges_engine.kernel.movegen.stems import child_board, grow_stems, move_to
 from gyges_engine.kernel.movegen.win_test import can_win
-from gyges_engine.kernel.search.table import expect, key_of
+from gyges_engine.kernel.search.table import key_of, prefetch_bucket
 from gyges_engine.kernel.search.workspace import Shared, Worker
 
 NO_CHILD = -(1 << 31)
@@ -52,12 +52,13 @@ def evaluation_in(child: int) -> int:
 
 @helper
 def is_playable(board: Board, rules: int, sets: MoveSets, move: int) -> bool:
-    """Whether a move of unknown origin is one that the search could have chosen."""
+    """Whether a move from the table or a killer is legal and safe here, and is no goal move."""
     return contains(sets, move) and not is_goal(move) and not can_win(play(board, move), rules)
 
 
 @helper
 def next_below(children: Ints, count: int, limit: int) -> int:
+    """The greatest child below `limit`, or NO_CHILD. `end_list` must have padded the list."""
     best = NO_CHILD
     for first in range(0, count, STRIDE):
         best = max(best, highest_below(load(children, first, STRIDE), limit))
@@ -71,7 +72,7 @@ def end_list(children: Ints, count: int) -> None:
 
 @helper
 def list_safe_moves(worker: Worker, rules: int, board: Board, sets: MoveSets, moves: Ints) -> int:
-    """One move for each target that the sieve leaves in the worker's stems, in their order."""
+    """Write one move for each safe target of each stem. The stems stay in the worker."""
     stems, count = worker.stems, 0
     grow_stems(board, sets, stems)
     worker.nodes += remove_careless(stems, rules, worker.sieve)
@@ -98,13 +99,13 @@ def list_safe_children(
 
 @helper
 def evaluate_moves(worker: Worker, shared: Shared, board: Board, moves: Ints, count: int) -> None:
-    """Turn bare moves into children, and write junk after them."""
+    """Pack each bare move with its evaluation, in place. This overwrites the next few items."""
     siblings = worker.siblings
     siblings.count = count
     for number in range(count):
         siblings.lo[number], siblings.hi[number] = child = play(board, moves[number])
         if number < _PREFETCHED:  # These are the likeliest to be entered.
-            expect(shared.table, key_of(child, shared.table.context))
+            prefetch_bucket(shared.table, key_of(child, shared.table.context))
     evaluate(shared.network, siblings, shared.rules)
     for first in range(0, count, STRIDE):
         evaluations = -load(siblings.scores, first, STRIDE)

@@ -20,15 +20,15 @@ def expectation(parameters: Parameters, evaluation: int, tt_entry: int) -> int:
 
 
 @inline
-def estimate(parameters: Parameters, evaluation: int, expected: int) -> int:
-    """What a child is worth unsearched. The children's order holds for this too."""
+def child_estimate(parameters: Parameters, evaluation: int, expected: int) -> int:
+    """A child's score without a search. Estimates are in the same order as evaluations."""
     pull = (expected - evaluation) * parameters.parent_share // 100
     return evaluation + max(-parameters.longest_pull, min(pull, parameters.longest_pull))
 
 
 @inline
-def hedged(parameters: Parameters, score: int, beta: int) -> int:
-    """The bound to claim for a cut-off, whose search was too shallow to vouch for all its lead."""
+def blend_fail_high(parameters: Parameters, score: int, beta: int) -> int:
+    """A cut-off's score, moved towards beta: its search was too shallow to trust all the lead."""
     if -MAX_EVALUATION <= beta <= score <= MAX_EVALUATION:
         return score - (score - beta) * parameters.beta_share // 100
     return score

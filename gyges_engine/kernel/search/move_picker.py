@@ -1,18 +1,24 @@
-"""The order in which a node tries its moves. Each stage is reached only if none before cut off:
+"""The staged move picker. A stage does its work only if no move of an earlier one has cut off.
 
-1. TABLE: the table's move.
-2. KILLERS: those that look good enough.
-3. FAVOURITE: the safe moves are listed and scored by the policy. Its first few are evaluated, and
-   the best is tried if it looks good enough.
-4. SHORTLIST: more are evaluated in the policy's order, and all those are tried, best first.
-5. REST: all others are evaluated and tried, but only if every move so far is proven to lose.
+1. The transposition table's move.
+2. The killers whose evaluation comes near beta.
+3. The *favourite*: the best of the policy's first few moves, if its evaluation comes near beta.
+4. The shortlist, in order of evaluation.
+5. All other safe moves, but only if every move so far is proven to lose.
 
-A cut-off by one of the first three, the *early* moves, saves evaluating all the other children.
+The first three are the *early* moves. A cut-off by one saves evaluating the shortlist. There is no
+history table, because one brought the scores no nearer to those of a longer search.
 """
+
+from ctypes import c_int32
+from typing import Annotated
 
 from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.movegen.moves import MAX_MOVES
+from gyges_engine.kernel.jit.structs import Ints, Struct, struct
+from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
+from gyges_engine.kernel.movegen.moves import MAX_MOVES, NO_MOVE
 from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
     NO_CHILD,
@@ -21,108 +27,170 @@ from gyges_engine.kernel.search.children import (
     is_playable,
     next_below,
 )
-from gyges_engine.kernel.search.listings import expect_listing
-from gyges_engine.kernel.search.shortlist import close_shortlist, lengthen, open_shortlist
-from gyges_engine.kernel.search.workspace import KILLERS, Node, Shared, Worker, board_of
+from gyges_engine.kernel.search.move_list_cache import prefetch_list
+from gyges_engine.kernel.search.shortlist import (
+    Shortlist,
+    complete,
+    lengthen,
+    open_shortlist,
+    parent_of,
+)
+from gyges_engine.kernel.search.workspace import Shared, Worker
 
-_TABLE, _KILLERS, _FAVOURITE, _SHORTLIST, _TRYING, _REST = range(6)
+_TT_MOVE, _KILLERS, _FAVOURITE, _COMPLETE_SHORTLIST, _SHORTLIST, _REST = range(6)
+_KILLER_SLOTS = 2
+
+
+@struct
+class MovePicker(Struct):
+    """Only this module writes these fields. The search reads `rank` and `best_evaluation`."""
+
+    rank: int
+    """The last child's place in the order of evaluation, or -1 if it was an early move."""
+    best_evaluation: int
+    """The evaluation of the child of rank 0."""
+    stage: int
+    tt_move: int
+    killers: Annotated[Ints, c_int32 * _KILLER_SLOTS]
+    """The last moves that cut off at this ply. They are kept from one node to the next."""
+    early_floor: int
+    """A killer or the favourite is tried early only if it evaluates to this or more."""
+    early: Annotated[Ints, c_int32 * (_KILLER_SLOTS + 2)]
+    early_count: int
+    early_tried: int
+    last_child: int
+    shortlist: Shortlist
 
 
 @inline
-def begin_picking(node: Node, tt_move: int) -> None:
-    node.stage, node.rank, node.tt_move = _TABLE, -1, tt_move
-    node.early_count = node.early_tried = 0
+def generate_moves(picker: MovePicker, board: Board, rules: int) -> MoveSets:
+    """Give the picker a board, and return its legal moves."""
+    shortlist = picker.shortlist
+    shortlist.lo, shortlist.hi = board
+    generate(board, rules, shortlist.sets)
+    return shortlist.sets
 
 
 @inline
-def store_killer(node: Node, move: int) -> None:
-    if move != node.killers[0]:
-        node.killers[1], node.killers[0] = node.killers[0], move
+def begin_picking(
+    picker: MovePicker, tt_move: int, early_floor: int, quota: int, margin: int
+) -> None:
+    """`quota` and `margin` limit the shortlist."""
+    picker.stage, picker.rank = _TT_MOVE, -1
+    picker.tt_move, picker.early_floor = tt_move, early_floor
+    picker.early_count = picker.early_tried = picker.shortlist.given_count = 0
+    picker.shortlist.quota, picker.shortlist.margin = quota, margin
+
+
+@inline
+def pick_root_moves(picker: MovePicker, moves: Ints, count: int) -> None:
+    """After `begin_picking`: offer all of these moves, or every safe move if there are none."""
+    shortlist = picker.shortlist
+    shortlist.quota, shortlist.given_count = MAX_MOVES, count
+    for number in range(count):
+        shortlist.candidates[number] = moves[number]
+
+
+@inline
+def store_killer(picker: MovePicker, move: int) -> None:
+    if move != picker.killers[0]:
+        picker.killers[1], picker.killers[0] = picker.killers[0], move
+
+
+@inline
+def clear_killers(picker: MovePicker) -> None:
+    for number in range(_KILLER_SLOTS):
+        picker.killers[number] = NO_MOVE
 
 
 @helper
-def next_child(worker: Worker, shared: Shared, node: Node, ply: int, all_lose: bool) -> int:
-    while node.early_tried == node.early_count and node.stage < _TRYING:
-        if node.stage == _TABLE:
-            _add_table_move(worker, shared, node)
-        elif node.stage == _KILLERS:
-            expect_listing(worker, board_of(node))
-            _add_killers(worker, shared, node)
-        elif node.stage == _FAVOURITE:
-            open_shortlist(worker, shared, node, ply)
-            _add_favourite(worker, shared, node)
-        else:
-            node.last_child = ABOVE_ALL
-            if node.is_ranked:
-                lengthen(worker, shared, node, node.quota, node.policy_floor)
-                close_shortlist(worker, shared, node)
-        node.stage += 1
-    if node.early_tried < node.early_count:
-        node.early_tried += 1
-        return node.early[node.early_tried - 1]
+def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: bool) -> int:
+    """The next child to search, or NO_CHILD. `all_lose` says that all so far are proven losses."""
+    shortlist = picker.shortlist
+    while picker.early_tried == picker.early_count and picker.stage < _SHORTLIST:
+        if picker.stage == _TT_MOVE:
+            _add_tt_move(worker, shared, picker)
+        elif picker.stage == _KILLERS:
+            prefetch_list(worker.move_lists, parent_of(shortlist))
+            _add_killers(worker, shared, picker)
+        elif picker.stage == _FAVOURITE:
+            open_shortlist(worker, shared, shortlist)
+            _add_favourite(worker, shared, picker)
+        elif picker.stage == _COMPLETE_SHORTLIST:
+            picker.last_child = ABOVE_ALL
+            if shortlist.is_ranked:
+                complete(worker, shared, shortlist)
+        picker.stage += 1
+    if picker.early_tried < picker.early_count:
+        picker.early_tried += 1
+        return picker.early[picker.early_tried - 1]
     while True:
-        node.last_child = child = next_below(node.children, node.child_count, node.last_child)
-        if child == NO_CHILD and all_lose and node.stage == _TRYING and node.is_ranked:
-            _take_the_rest(worker, shared, node)
+        child = next_below(shortlist.children, shortlist.count, picker.last_child)
+        picker.last_child = child
+        if child == NO_CHILD and all_lose and picker.stage == _SHORTLIST and shortlist.is_ranked:
+            _add_the_rest(worker, shared, picker)
             continue
-        node.rank += 1
-        if node.rank == 0:
-            node.best_evaluation = evaluation_in(child)
-        if not _was_early(node, child):
+        picker.rank += 1
+        if picker.rank == 0:
+            picker.best_evaluation = evaluation_in(child)
+        if not _was_early(picker, child):
             return child
 
 
 @inline
-def _add_table_move(worker: Worker, shared: Shared, node: Node) -> None:
-    board = board_of(node)
-    if is_playable(board, shared.rules, node.sets, node.tt_move):
-        node.children[0] = node.tt_move
-        evaluate_moves(worker, shared, board, node.children, 1)
+def _add_tt_move(worker: Worker, shared: Shared, picker: MovePicker) -> None:
+    board, scratch = parent_of(picker.shortlist), picker.shortlist.children
+    if is_playable(board, shared.rules, picker.shortlist.sets, picker.tt_move):
+        scratch[0] = picker.tt_move
+        evaluate_moves(worker, shared, board, scratch, 1)
         worker.nodes += 1
-        _add(node, node.children[0])
+        _add_early(picker, scratch[0])
 
 
 @inline
-def _add_killers(worker: Worker, shared: Shared, node: Node) -> None:
-    board, count = board_of(node), 0
-    for number in range(KILLERS if node.cut_off_floor <= MAX_EVALUATION else 0):
-        node.children[count] = move = node.killers[number]
-        count += move != node.tt_move and is_playable(board, shared.rules, node.sets, move)
-    evaluate_moves(worker, shared, board, node.children, count)
+def _add_killers(worker: Worker, shared: Shared, picker: MovePicker) -> None:
+    board, sets = parent_of(picker.shortlist), picker.shortlist.sets
+    scratch, count = picker.shortlist.children, 0
+    for number in range(_KILLER_SLOTS if picker.early_floor <= MAX_EVALUATION else 0):
+        scratch[count] = move = picker.killers[number]
+        count += move != picker.tt_move and is_playable(board, shared.rules, sets, move)
+    evaluate_moves(worker, shared, board, scratch, count)
     worker.nodes += count
     for number in range(count):
-        if evaluation_in(node.children[number]) >= node.cut_off_floor:
-            _add(node, node.children[number])
+        if evaluation_in(scratch[number]) >= picker.early_floor:
+            _add_early(picker, scratch[number])
 
 
 @inline
-def _add_favourite(worker: Worker, shared: Shared, node: Node) -> None:
-    if node.is_ranked and node.cut_off_floor <= MAX_EVALUATION:
-        lengthen(worker, shared, node, shared.parameters.favourites, node.policy_floor)
-        child = next_below(node.children, node.child_count, ABOVE_ALL)
-        looks_good = child != NO_CHILD and evaluation_in(child) >= node.cut_off_floor
-        if looks_good and not _was_early(node, child):
-            _add(node, child)
+def _add_favourite(worker: Worker, shared: Shared, picker: MovePicker) -> None:
+    shortlist = picker.shortlist
+    if shortlist.is_ranked and picker.early_floor <= MAX_EVALUATION:
+        lengthen(worker, shared, shortlist, shared.parameters.favourites, shortlist.policy_floor)
+        child = next_below(shortlist.children, shortlist.count, ABOVE_ALL)
+        looks_good = child != NO_CHILD and evaluation_in(child) >= picker.early_floor
+        if looks_good and not _was_early(picker, child):
+            _add_early(picker, child)
 
 
 @inline
-def _take_the_rest(worker: Worker, shared: Shared, node: Node) -> None:
-    tried = node.child_count
-    lengthen(worker, shared, node, MAX_MOVES, NO_CHILD)
+def _add_the_rest(worker: Worker, shared: Shared, picker: MovePicker) -> None:
+    """A loss is reported only when every defence has been refuted."""
+    shortlist, tried = picker.shortlist, picker.shortlist.count
+    lengthen(worker, shared, shortlist, MAX_MOVES, NO_CHILD)
     for number in range(tried):
-        node.children[number] = NO_CHILD
-    node.stage, node.last_child = _REST, ABOVE_ALL
+        shortlist.children[number] = NO_CHILD
+    picker.stage, picker.last_child = _REST, ABOVE_ALL
 
 
 @inline
-def _add(node: Node, child: int) -> None:
-    node.early[node.early_count] = child
-    node.early_count += 1
+def _add_early(picker: MovePicker, child: int) -> None:
+    picker.early[picker.early_count] = child
+    picker.early_count += 1
 
 
 @inline
-def _was_early(node: Node, child: int) -> bool:
+def _was_early(picker: MovePicker, child: int) -> bool:
     found = False
-    for number in range(node.early_count):
-        found |= node.early[number] == child
+    for number in range(picker.early_count):
+        found |= picker.early[number] == child
     return found

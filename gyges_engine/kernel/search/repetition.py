@@ -2,9 +2,10 @@
 
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.movegen.board import Board
-from gyges_engine.kernel.movegen.move_sets import MoveList, list_moves
+from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, list_moves
 from gyges_engine.kernel.movegen.moves import is_goal, play
-from gyges_engine.kernel.search.workspace import Node, Shared, Worker, board_of
+from gyges_engine.kernel.search.thread import SearchThread, board_of
+from gyges_engine.kernel.search.workspace import Shared
 
 DRAWN_WORDS = 3
 
@@ -19,27 +20,27 @@ def is_third_occurrence(shared: Shared, board: Board, ply: int) -> bool:
 
 
 @inline
-def is_repetition(worker: Worker, shared: Shared, ply: int) -> bool:
+def is_repetition(thread: SearchThread, shared: Shared, ply: int) -> bool:
     """A board that recurs within the search counts as drawn at once: it could recur again."""
-    board = board_of(worker.path[ply])
+    board = board_of(thread.path[ply])
     for earlier in range(ply - 2, -1, -2):
-        if board_of(worker.path[earlier]) == board:
+        if board_of(thread.path[earlier]) == board:
             return True
     return is_third_occurrence(shared, board, ply)
 
 
 @helper
-def can_repeat(shared: Shared, node: Node, ply: int) -> bool:
+def can_repeat(shared: Shared, board: Board, sets: MoveSets, ply: int) -> bool:
     """Whether any move draws at once. Even a careless move does, since the game ends first."""
     moves = MoveList().moves
-    for number in range(list_moves(node.sets, moves)):
+    for number in range(list_moves(sets, moves)):
         move = moves[number]
-        if not is_goal(move) and is_third_occurrence(shared, play(board_of(node), move), ply + 1):
+        if not is_goal(move) and is_third_occurrence(shared, play(board, move), ply + 1):
             return True
     return False
 
 
 @inline
 def context_at(shared: Shared, ply: int) -> int:
-    """A board is worth the same to either player, unless one of them can repeat."""
+    """The table's context for a node. The two sides share entries, unless one can repeat."""
     return shared.table.context + (ply & 1 if shared.drawn_count else 0)

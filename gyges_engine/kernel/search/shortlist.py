@@ -1,13 +1,18 @@
-"""The children that a node evaluates: the first few in the policy's order.
+"""The children that a node evaluates. The policy ranks all safe moves, and the best are evaluated.
 
-At the root, without a policy, or with few safe moves, all of them are evaluated.
+All are evaluated if there is no policy, if there are few, or if the quota is MAX_MOVES.
 """
+
+from ctypes import c_int32
+from typing import Annotated
 
 from gyges_engine.kernel.eval.policy import score_children
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import tail
-from gyges_engine.kernel.jit.structs import Ints
+from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.vectors import load, store
+from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.move_sets import MoveSets
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
@@ -20,118 +25,158 @@ from gyges_engine.kernel.search.children import (
     next_below,
     pack_child,
 )
-from gyges_engine.kernel.search.listings import recall, remember
-from gyges_engine.kernel.search.workspace import LISTED, Node, Shared, Worker, board_of
+from gyges_engine.kernel.search.move_list_cache import (
+    CACHED_CHILDREN,
+    CachedList,
+    load_list,
+    save_list,
+)
+from gyges_engine.kernel.search.workspace import Shared, Worker
 
 _FEW = 20
-"""To evaluate so many costs about as much as to rank them."""
+"""Evaluating this many children costs about as much as ranking them."""
 _DEPTHS_AHEAD = 3
-"""A listing is ranked far enough for so many further plies."""
+"""A cached list is ranked far enough to serve a search that is this many plies deeper."""
+
+
+@struct
+class Shortlist(Struct):
+    """The picker sets the fields from `lo` to `given_count`."""
+
+    lo: int
+    hi: int
+    sets: MoveSets
+    quota: int
+    """The most children to evaluate."""
+    margin: int
+    """The list ends where the policy's score is this many points below its best."""
+    given_count: int
+    """If not 0, this many moves in `candidates` take the place of the safe moves."""
+    is_ranked: int
+    """Whether the policy chooses the children. If not, all of them have been evaluated."""
+    has_candidates: int
+    """False while the cached list suffices, because the moves are then not listed."""
+    last_candidate: int
+    policy_floor: int
+    """The margin, as a bound on packed candidates."""
+    count: int
+    cached: CachedList
+    candidates: Annotated[Ints, c_int32 * MAX_MOVES]
+    """Every safe move, packed with the policy's score."""
+    children: Annotated[Ints, c_int32 * MAX_MOVES]
+    """The `count` moves that have been evaluated, packed with their evaluations."""
+
+
+@inline
+def parent_of(shortlist: Shortlist) -> Board:
+    return Board(shortlist.lo, shortlist.hi)
 
 
 @helper
-def open_shortlist(worker: Worker, shared: Shared, node: Node, ply: int) -> None:
-    """List the safe moves, or recall them. If they are not to be ranked, evaluate them all."""
-    listing, before = node.listing, worker.nodes
-    node.child_count = node.is_ranked = node.has_candidates = 0
-    if ply == 0 or not shared.policy.blocks or node.quota == MAX_MOVES:
-        listing.evaluated_count = 0
-        _evaluate_up_to(worker, shared, node, _list_all(worker, shared, node, ply))
+def open_shortlist(worker: Worker, shared: Shared, shortlist: Shortlist) -> None:
+    """List and rank the safe moves, or load them. If they are not ranked, evaluate them all."""
+    cached, before = shortlist.cached, worker.nodes
+    shortlist.count = shortlist.is_ranked = shortlist.has_candidates = 0
+    if not shared.policy.blocks or shortlist.quota == MAX_MOVES:
+        cached.evaluated_count = 0
+        _evaluate_up_to(worker, shared, shortlist, _list_moves(worker, shared, shortlist))
         return
-    if recall(worker, shared, board_of(node), listing):
-        worker.nodes += listing.nodes
+    if load_list(worker.move_lists, parent_of(shortlist), shared.epoch, shared.rules, cached):
+        worker.nodes += cached.nodes
     else:
-        listing.count = _list_all(worker, shared, node, ply)
-        if listing.count > _FEW:
+        cached.count = _list_moves(worker, shared, shortlist)
+        if cached.count > _FEW:
             worker.nodes += worker.stems.count
-            _rank(worker, shared, node, node.children)
-        listing.nodes = worker.nodes - before
-    node.is_ranked = listing.count > _FEW
-    if node.is_ranked:
-        node.last_candidate = ABOVE_ALL
-        best = evaluation_in(_candidate(worker, shared, node, 0))
-        node.policy_floor = pack_child(best - node.margin, 0, 0)
+            _rank(worker, shared, shortlist, shortlist.children)
+        cached.nodes = worker.nodes - before
+    shortlist.is_ranked = cached.count > _FEW
+    if shortlist.is_ranked:
+        shortlist.last_candidate = ABOVE_ALL
+        best = evaluation_in(_next_candidate(worker, shared, shortlist, 0))
+        shortlist.policy_floor = pack_child(best - shortlist.margin, 0, 0)
     else:
-        _evaluate_up_to(worker, shared, node, listing.count)
-        remember(worker, listing)
+        _evaluate_up_to(worker, shared, shortlist, cached.count)
+        save_list(worker.move_lists, cached)
 
 
 @helper
-def lengthen(worker: Worker, shared: Shared, node: Node, total: int, floor: int) -> None:
+def lengthen(worker: Worker, shared: Shared, shortlist: Shortlist, total: int, floor: int) -> None:
     """Evaluate the next candidates above `floor`, until there are `total` children."""
-    count = node.child_count
-    while count < min(total, node.listing.count):
-        candidate = _candidate(worker, shared, node, count)
+    count = shortlist.count
+    while count < min(total, shortlist.cached.count):
+        candidate = _next_candidate(worker, shared, shortlist, count)
         if candidate <= floor:
             break
-        node.last_candidate, node.children[count] = candidate, move_in(candidate)
+        shortlist.last_candidate, shortlist.children[count] = candidate, move_in(candidate)
         count += 1
-    _evaluate_up_to(worker, shared, node, count)
+    _evaluate_up_to(worker, shared, shortlist, count)
 
 
 @inline
-def close_shortlist(worker: Worker, shared: Shared, node: Node) -> None:
-    """Rank a few more, which a deeper search will want, and remember the listing."""
-    listing, further = node.listing, _DEPTHS_AHEAD * shared.parameters.policy_margin_growth
-    floor = node.policy_floor - pack_child(further, 0, 0)
-    for number in range(listing.ranked_count, min(listing.count, LISTED) * node.has_candidates):
-        if listing.ranked[number - 1] <= floor:
+def complete(worker: Worker, shared: Shared, shortlist: Shortlist) -> None:
+    """Fill the quota, rank a few more children for a deeper search, and cache the list."""
+    lengthen(worker, shared, shortlist, shortlist.quota, shortlist.policy_floor)
+    cached, further = shortlist.cached, _DEPTHS_AHEAD * shared.parameters.policy_margin_growth
+    floor = shortlist.policy_floor - pack_child(further, 0, 0)
+    end = min(cached.count, CACHED_CHILDREN) * shortlist.has_candidates
+    for number in range(cached.ranked_count, end):
+        last = cached.ranked[number - 1]
+        if last <= floor:
             break
-        listing.ranked[number] = next_below(
-            node.candidates, listing.count, listing.ranked[number - 1]
-        )
-        listing.ranked_count = number + 1
-    remember(worker, listing)
+        cached.ranked[number] = next_below(shortlist.candidates, cached.count, last)
+        cached.ranked_count = number + 1
+    save_list(worker.move_lists, cached)
 
 
 @inline
-def _list_all(worker: Worker, shared: Shared, node: Node, ply: int) -> int:
-    if ply > 0 or not worker.root_count:
-        return list_safe_moves(worker, shared.rules, board_of(node), node.sets, node.children)
-    for number in range(worker.root_count):
-        node.children[number] = worker.root_moves[number]
-    return worker.root_count
+def _list_moves(worker: Worker, shared: Shared, shortlist: Shortlist) -> int:
+    board, moves = parent_of(shortlist), shortlist.children
+    if not shortlist.given_count:
+        return list_safe_moves(worker, shared.rules, board, shortlist.sets, moves)
+    for number in range(shortlist.given_count):
+        moves[number] = shortlist.candidates[number]
+    return shortlist.given_count
 
 
 @helper
-def _rank(worker: Worker, shared: Shared, node: Node, moves: Ints) -> None:
-    """Give the policy's scores to the moves that were just listed."""
+def _rank(worker: Worker, shared: Shared, shortlist: Shortlist, moves: Ints) -> None:
+    """Make candidates of the moves that were just listed, whose stems the worker still holds."""
     scores = worker.siblings.scores
     score_children(shared.policy, worker.stems, shared.rules, scores)
-    for first in range(0, node.listing.count, STRIDE):
+    for first in range(0, shortlist.cached.count, STRIDE):
         bare = load(moves, first, STRIDE)
-        store(node.candidates, first, pack_child(load(scores, first, STRIDE), 0, bare))
-    end_list(node.candidates, node.listing.count)
-    node.has_candidates = True
+        store(shortlist.candidates, first, pack_child(load(scores, first, STRIDE), 0, bare))
+    end_list(shortlist.candidates, shortlist.cached.count)
+    shortlist.has_candidates = True
 
 
 @inline
-def _candidate(worker: Worker, shared: Shared, node: Node, number: int) -> int:
-    """The one after `last_candidate`, whose place in the policy's order this is."""
-    listing = node.listing
-    if number < listing.ranked_count:
-        return listing.ranked[number]
-    if not node.has_candidates:
-        counted = worker.nodes
-        list_safe_moves(worker, shared.rules, board_of(node), node.sets, node.candidates)
-        _rank(worker, shared, node, node.candidates)
+def _next_candidate(worker: Worker, shared: Shared, shortlist: Shortlist, number: int) -> int:
+    """The candidate after `last_candidate`. `number` is its place in the policy's order."""
+    cached, candidates = shortlist.cached, shortlist.candidates
+    if number < cached.ranked_count:
+        return cached.ranked[number]
+    if not shortlist.has_candidates:
+        counted = worker.nodes  # The cache hit has counted these nodes already.
+        list_safe_moves(worker, shared.rules, parent_of(shortlist), shortlist.sets, candidates)
+        _rank(worker, shared, shortlist, candidates)
         worker.nodes = counted
-    candidate = next_below(node.candidates, listing.count, node.last_candidate)
-    if number < LISTED:
-        listing.ranked[number], listing.ranked_count = candidate, number + 1
+    candidate = next_below(candidates, cached.count, shortlist.last_candidate)
+    if number < CACHED_CHILDREN:
+        cached.ranked[number], cached.ranked_count = candidate, number + 1
     return candidate
 
 
 @helper
-def _evaluate_up_to(worker: Worker, shared: Shared, node: Node, count: int) -> None:
-    """Turn the bare moves that follow the children into children."""
-    listing = node.listing
-    known = max(node.child_count, min(listing.evaluated_count, count))
-    for number in range(node.child_count, known):
-        node.children[number] = listing.evaluated[number]
-    evaluate_moves(worker, shared, board_of(node), tail(node.children, known), count - known)
-    for number in range(known, min(count, LISTED)):
-        listing.evaluated[number], listing.evaluated_count = node.children[number], number + 1
-    worker.nodes += count - node.child_count
-    node.child_count = count
-    end_list(node.children, count)
+def _evaluate_up_to(worker: Worker, shared: Shared, shortlist: Shortlist, count: int) -> None:
+    """Evaluate the bare moves at the end of `children`, so that it has `count` children."""
+    cached, children = shortlist.cached, shortlist.children
+    known = max(shortlist.count, min(cached.evaluated_count, count))
+    for number in range(shortlist.count, known):
+        children[number] = cached.evaluated[number]
+    evaluate_moves(worker, shared, parent_of(shortlist), tail(children, known), count - known)
+    for number in range(known, min(count, CACHED_CHILDREN)):
+        cached.evaluated[number], cached.evaluated_count = children[number], number + 1
+    worker.nodes += count - shortlist.count
+    shortlist.count = count
+    end_list(children, count)

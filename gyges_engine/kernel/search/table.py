@@ -1,7 +1,7 @@
 """The transposition table, which threads share without locks.
 
 An entry is two words: its data, and its key XOR its data. A reader that meets halves of two
-different writes finds no key it knows. Four entries make a bucket, which is one cache line.
+different writes gets a wrong key, and so a miss. Four entries make a bucket, of one cache line.
 
     bits 57-62   context    see `Table.context`
     bits 49-56   the 8 bits of the board that do not fit in the key
@@ -28,7 +28,7 @@ from gyges_engine.kernel.jit.intrinsics import (
     wrapping_multiply,
 )
 from gyges_engine.kernel.jit.structs import Int64s, Struct, span, struct, zeros
-from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board
+from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, SQUARES, Board
 from gyges_engine.kernel.movegen.moves import MOVE_BITS, MOVE_MASK
 from gyges_engine.kernel.search.parameters import PLY
 
@@ -45,10 +45,11 @@ _MAX_DEPTH = 511
 _DEPTH_STEP = PLY // 8
 _SCORE_OFFSET = 1 << 15
 _MIXER = 0x2545F4914F6CDD1D
+_UNMIXER = c_int64(pow(_MIXER, -1, 1 << 64)).value
 
 _WORTH_OF_A_PROOF = 8 * PLY
 _COST_OF_AGE = 2 * PLY
-"""When choosing which entry to give up."""
+"""The replacement scheme adds these to an entry's depth, and replaces the least."""
 
 
 @struct
@@ -57,8 +58,8 @@ class Table(Struct):
     buckets: int
     age: int
     context: int
-    """Names what a score depends on besides the board: the rules, and any repetition that would
-    draw. Entries of other contexts are not found, which spares clearing the table."""
+    """A number for what a score depends on besides the board: the rules, and the repetitions that
+    would draw. Entries of other contexts are not found, so the table need not be cleared."""
 
 
 def allocate(table: Table, megabytes: int) -> Any:
@@ -75,13 +76,25 @@ class Key(NamedTuple):
 
 @inline
 def key_of(board: Board, context: int) -> Key:
-    """Fold `hi` into the bits that `lo` leaves spare, then mix by steps that lose nothing."""
+    """Fold `hi` into the bits that `lo` leaves spare, then mix by invertible steps."""
     files_ab, files_cf = board.hi & 0x03 * EACH_ROW, board.hi >> 2 & 0x0F * EACH_ROW
     rest = (files_cf >> ROW | files_cf >> 28) & 0xFFFFFF
     word = board.lo | files_ab << 6 | rest & 0xFF | (rest & 0xFF00) << 48
     tag = rest >> 16 | context << 8
     word = wrapping_multiply(word ^ wrapping_multiply(tag, _MIXER), _MIXER)
     return Key(wrapping_multiply(word ^ shift_right(word, 32), _MIXER), tag)
+
+
+@inline
+def board_in_slot(table: Table, slot: int) -> Board:
+    """The board of the entry in a slot, by undoing `key_of`. No other thread may be writing."""
+    entry = table.words[slot]
+    word, tag = wrapping_multiply(table.words[slot + 1] ^ entry, _UNMIXER), entry >> _TAG
+    word = wrapping_multiply(word ^ shift_right(word, 32), _UNMIXER)
+    word ^= wrapping_multiply(tag, _MIXER)
+    rest = word & 0xFF | word >> 48 & 0xFF00 | (tag & 0xFF) << 16
+    files_cf = (rest & 0x0F0F0F) << ROW | (rest & 0xF0F0F0) << 28
+    return Board(word & SQUARES, word >> 6 & 0x03 * EACH_ROW | files_cf << 2)
 
 
 @inline
@@ -107,11 +120,11 @@ def bound_of(entry: int) -> int:
 @inline
 def score_of(entry: int, ply: int) -> int:
     """The table counts a win's distance from its own node, and the search from the root."""
-    return _further((entry >> _SCORE & 0xFFFF) - _SCORE_OFFSET, ply)
+    return _plies_further((entry >> _SCORE & 0xFFFF) - _SCORE_OFFSET, ply)
 
 
 @inline
-def _further(score: int, plies: int) -> int:
+def _plies_further(score: int, plies: int) -> int:
     return score - plies if score >= PROVEN else score + plies if score <= -PROVEN else score
 
 
@@ -137,7 +150,7 @@ def matches(table: Table, slot: int, entry: int, key: Key) -> bool:
 
 
 @inline
-def expect(table: Table, key: Key) -> None:
+def prefetch_bucket(table: Table, key: Key) -> None:
     """Begin to fetch the bucket of a board that may soon be probed."""
     prefetch(table.words, bucket_of(table, key))
 
@@ -154,7 +167,7 @@ def probe(table: Table, key: Key) -> int:
 
 @inline
 def make_entry(move: int, score: int, ply: int, depth: int, bound: int) -> int:
-    stored = _further(score, -ply) + _SCORE_OFFSET
+    stored = _plies_further(score, -ply) + _SCORE_OFFSET
     steps = min((depth + _DEPTH_STEP - 1) // _DEPTH_STEP, _MAX_DEPTH)
     return move | stored << _SCORE | steps << _DEPTH | bound << _BOUND
 

@@ -1,7 +1,6 @@
 """The Helios dialect sends only boards, and the engine works the game out from them."""
 
 import random
-from pathlib import Path
 
 import pytest
 from protocol.server.wire import best_move, reports
@@ -10,10 +9,9 @@ from gyges_engine import Game, Position, Side
 from gyges_engine.protocol.server.inferred_game import InferredGame
 
 START = Position.parse("321123/000000/000000/000000/000000/132231", "helios")
-AHEAD = "000000/000000/000211/221333/000231/000000 s"
-CYCLE = "d3xc4-c3", "d5xc4-c5", "c3xc4-d3", "c5-d5"
-NETWORK = Path(__file__).parents[2] / "data" / "network-df8f96c.net"
-"""To it at depth 2, South's moves look best, and well above a draw."""
+AHEAD = "003000/100000/013003/022012/002000/003010 s"
+CYCLE = "c1xf4-e2", "e6-f6", "e2xf4-c1", "f6-e6"
+"""To the hand-written evaluation at depth 2, South's moves look best, and well above a draw."""
 
 
 def as_sent(position):
@@ -76,7 +74,7 @@ def laps(wire, *before_each_board):
 
 
 def test_it_does_not_shuffle_for_ever_when_ahead(helios):
-    helios.tell("setoption maxPly 2", f"setoption name EvalFile value {NETWORK}")
+    helios.tell("setoption maxPly 2", "setoption name EvalFile value hand-written")
     assert laps(helios, "uginewgame") == 5, "with no memory, it would"
     helios.tell("uginewgame")
     first = laps(helios)

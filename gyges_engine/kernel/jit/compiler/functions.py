@@ -25,7 +25,7 @@ CONTEXT = cpu_target.target_context
 
 
 class Unbuilt(JITCodeLibrary):  # type: ignore[misc]
-    """Code that is only linked into a part."""
+    """A library that is neither optimised nor assembled, but only linked into a part."""
 
     def _optimize_final_module(self) -> None:
         pass
@@ -35,9 +35,9 @@ class Unbuilt(JITCodeLibrary):  # type: ignore[misc]
 
 
 libraries: list[Unbuilt] = []
-"""All that has been translated."""
+"""A library for each function that has been translated."""
 called: list[Function] = []
-"""The recursive functions that it calls, each by its own name."""
+"""The recursive functions that those call. `define` must be run for each."""
 
 
 @functools.cache
@@ -58,7 +58,7 @@ def annotated_signature(function: Function) -> Any:
 
 
 def declare(module: Any, function: Function) -> Any:
-    """A recursive function, by a name that is known before it is translated."""
+    """Declare a recursive function, under a name that is known before it is translated."""
     typed = annotated_signature(function)
     kind = CONTEXT.call_conv.get_function_type(typed.return_type, typed.args)
     return cgutils.get_or_insert_function(

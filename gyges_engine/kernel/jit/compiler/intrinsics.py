@@ -94,7 +94,7 @@ def _keep(call: Call, value: Any) -> None:
 
 
 class _BitIterator(types.SimpleIteratorType):  # type: ignore[misc]
-    """A generator would keep its state in memory."""
+    """The iterator of `bits`. Unlike a generator's, its state can stay in a register."""
 
 
 register_model(_BitIterator)(

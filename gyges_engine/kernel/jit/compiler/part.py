@@ -37,7 +37,7 @@ def compile_part(part: str) -> bytes:
 
 
 def link_part(part: str) -> Any:
-    """Once in a process. The result is Numba's library, with the optimised LLVM module."""
+    """Numba's library, with the optimised LLVM module. A process can call this only once."""
     import_module(part)
     for struct in STRUCTS:
         allow_on_stack(struct)

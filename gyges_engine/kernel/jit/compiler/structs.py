@@ -111,9 +111,9 @@ def _field(call: Call, struct: Any, base: Any, name: str) -> tuple[Any, Any]:
 
 
 def item_address(call: Call, items: Any, index: Any, count: int = 1) -> Any:
-    """Of `items[index : index + count]`, where those are the first two arguments of the call.
+    """The address of `items[index : index + count]`. Every use of an array comes through here.
 
-    Every use of an array comes through here.
+    `items` and `index` must be the first two arguments of the call.
     """
     builder, (kind, index_type) = call.builder, call.signature.args[:2]
     index = call.context.cast(builder, index, index_type, types.int64)

@@ -57,12 +57,12 @@ def refuted_score(weights, position, alpha, share):
 
 
 def test_a_cut_off_claims_part_of_its_lead_but_the_whole_of_a_proof():
-    weights, alpha, hedged = Weights.load(NETWORK), 2000, 0
+    weights, alpha, blended = Weights.load(NETWORK), 2000, 0
     for position in undecided(20, boards.from_games):
         whole, part = (refuted_score(weights, position, alpha, share) for share in (0, 25))
         if abs(whole) >= PROVEN:
             assert part == whole
         else:
             assert part == whole + (alpha - whole) // 4
-            hedged += part > whole
-    assert hedged > 10
+            blended += part > whole
+    assert blended > 10

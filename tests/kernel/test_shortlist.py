@@ -23,7 +23,7 @@ def engine_with(weights, folder):
 def misled(tmp_path):
     """Its policy is the shipped one upside down, and its shortlist begins with one child."""
     value, policy = shipped_weights().value, shipped_weights().policy
-    output, bias = ((-np.frombuffer(raw, np.int16)).tobytes() for raw in policy[1:])
+    output, bias = ((-np.frombuffer(raw, np.int16)).tobytes() for raw in policy.arrays[1:])
     weights = Weights(value, policy._replace(output=output, bias=bias))
     engine = engine_with(weights, tmp_path)
     engine.tune(shortlist=1, favourites=1, policy_margin=20)
@@ -69,12 +69,11 @@ def test_a_lower_level_plays_as_if_there_were_no_policy(tmp_path, skill):
     assert found[0] == found[1]
 
 
-@pytest.mark.parametrize("room", [1, 64, 4096])
-def test_what_a_thread_remembers_changes_no_result(monkeypatch, room):
+def test_the_move_list_cache_changes_no_result(monkeypatch):
     """Nor after a change of the rules or the network."""
 
-    def results(listings):
-        monkeypatch.setattr(api.search, "LISTINGS", listings)
+    def results(slots):
+        monkeypatch.setattr(api.search, "CACHED_LISTS", slots)
         engine, found = Engine(hash_mb=1), []
 
         def search(position):
@@ -90,4 +89,4 @@ def test_what_a_thread_remembers_changes_no_result(monkeypatch, room):
         return found
 
     api.load("search")
-    assert results(room) == results(0)
+    assert results(1) == results(4096) == results(0)

@@ -1,0 +1,51 @@
+"""One head's weights, as the integers that a file holds."""
+
+from __future__ import annotations
+
+import io
+import math
+from typing import Any, NamedTuple
+
+from gyges_engine.errors import FileError
+from gyges_engine.kernel.api import architecture
+
+
+class Head(NamedTuple):
+    """`architecture.HeadShape` gives each array's dimensions and type. Width 0 means no head."""
+
+    width: int = 0
+    hidden: bytes = b""
+    output: bytes = b""
+    bias: bytes = b""
+
+    @property
+    def arrays(self) -> tuple[bytes, bytes, bytes]:
+        return self.hidden, self.output, self.bias
+
+
+def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> Head:
+    if not 0 < width <= shape.max_width or width % architecture.WIDTH_STEP:
+        raise FileError(
+            f"its width, {width}, is not a multiple of {architecture.WIDTH_STEP} "
+            f"up to {shape.max_width}"
+        )
+    arrays = zip(shape.dimensions(width), shape.quantisations, strict=True)
+    return Head(width, *(read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays))
+
+
+def read(data: io.BytesIO, size: int) -> bytes:
+    if len(raw := data.read(size)) < size:
+        raise FileError("its weights do not fit its width")
+    return raw
+
+
+def check_end(data: io.BytesIO) -> None:
+    if data.read(1):
+        raise FileError("its weights do not fit its width")
+
+
+def check_limits(head: Head, shape: architecture.HeadShape) -> None:
+    for raw, kind in zip(head.arrays, shape.quantisations, strict=True):
+        item: Any = kind.item
+        if kind.most and max(map(abs, set(memoryview(raw).cast(item))), default=0) > kind.most:
+            raise FileError("its weights are so large that their sums would overflow")
