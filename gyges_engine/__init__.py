@@ -70,13 +70,10 @@ __all__ = [
 
 _EXPORTERS = ("errors", "game", "engine", "solver")
 """The modules whose `__all__` hold those names. Each imports the ones before it."""
-_SUBMODULES = (*_EXPORTERS, "kernel", "limits", "textfile")
 
-if not TYPE_CHECKING:  # Or a type checker would accept any name.
+if not TYPE_CHECKING:  # A type checker that saw `__getattr__` would accept any name.
 
     def __getattr__(name: str) -> object:
-        if name in _SUBMODULES:
-            return import_module(f"{__name__}.{name}")
         if name in __all__:
             modules = (import_module(f"{__name__}.{each}") for each in _EXPORTERS)
             home = next(module for module in modules if name in module.__all__)
@@ -85,4 +82,4 @@ if not TYPE_CHECKING:  # Or a type checker would accept any name.
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__, *_SUBMODULES} - {"TYPE_CHECKING", "import_module"})
+    return sorted({*globals(), *__all__} - {"TYPE_CHECKING", "import_module"})

@@ -16,7 +16,7 @@ def note(message: str) -> None:
 
 @contextlib.contextmanager
 def on_interrupt(handler: Callable[..., object] | signal.Handlers) -> Iterator[None]:
-    """Give Ctrl-C another meaning within the block, unless someone else already has."""
+    """Give Ctrl-C another meaning within the block, unless it already has one."""
     usual = signal.default_int_handler
     on_main_thread = threading.current_thread() is threading.main_thread()
     if not on_main_thread or signal.getsignal(signal.SIGINT) is not usual:

@@ -1,4 +1,4 @@
-"""`gyges moves` without Typer, which takes longer to start than the whole command does.
+"""`gyges moves` without Typer, whose import would double the time that the command takes.
 
 Scripts call it once for each position. Help and every usage error are left to the full parser.
 """

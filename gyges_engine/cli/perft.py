@@ -116,7 +116,7 @@ def _compare(engine: str, position: Position, depth: int) -> None:
 
 
 def _compare_each(engine: str, positions: list[Position], depth: int) -> None:
-    """A row for each position. Only the first difference is shown whole: one fault makes many."""
+    """A row for each position. One bug differs in many, so only the first is shown whole."""
     from gyges_engine.tournament.compliance.perft_check import compare_each
 
     total, differing = 0, []

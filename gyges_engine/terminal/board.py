@@ -20,7 +20,7 @@ class Marks:
     ends: Collection[int] = ()
     """In brackets: where a move begins, lands and drops, or where a piece may land."""
     steps: Collection[int] = ()
-    """Between the ends."""
+    """The squares that a route passes through."""
 
     @classmethod
     def of(cls, position: Position, move: Move) -> Marks:

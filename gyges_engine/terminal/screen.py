@@ -21,5 +21,5 @@ class Screen:
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Leave it to the program, as `print` does."""
+        """Raise the error, as `print` does. Rich would exit by itself."""
         raise BrokenPipeError

@@ -20,7 +20,6 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from gyges_engine.store import Store
 from gyges_engine.web.engines import Engines
 from gyges_engine.web.guard import Guard
-from gyges_engine.web.library import Library
 from gyges_engine.web.limits import MAX_TABS
 from gyges_engine.web.questions import Handler, handlers
 from gyges_engine.web.schema import Json
@@ -42,7 +41,7 @@ def create_app(
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines = Engines(engine)
-    sockets = _SocketHandler(handlers(engines, Library(store), Watcher(watch)))
+    sockets = _SocketHandler(handlers(engines, store, Watcher(watch)))
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

@@ -36,7 +36,7 @@ class Cancelled(Exception):
 
 
 class Engines:
-    """Processes of one command, which only the command line can choose."""
+    """A pool of processes of one command. No page can choose the command."""
 
     def __init__(self, command: str | Sequence[str]) -> None:
         self.command = command
@@ -71,7 +71,7 @@ class Engines:
                     self._discard(engine)
 
     def _take(self, stop: threading.Event) -> EngineProcess:
-        # One starts at a time, so that pages opened while it compiles do not each start another.
+        # Engines start one at a time, or each page opened during a compilation would start one.
         with self._taking:
             if stop.is_set():
                 raise Cancelled

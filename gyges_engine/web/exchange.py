@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterator
-from itertools import islice
 
 from gyges_engine.errors import GygesError, LimitError
-from gyges_engine.records import Record, RecordError, parse_records
+from gyges_engine.records import parse_records
 from gyges_engine.web.limits import MAX_IMPORTED_GAMES, MAX_UPLOAD_BYTES
 from gyges_engine.web.schema import Json, StudyFields, Upload
 from gyges_engine.web.studies import Study
@@ -21,24 +19,20 @@ def import_games(question: Upload) -> Json:
         raise GygesError("data must be in base 64") from None
     if len(data) > MAX_UPLOAD_BYTES:
         raise LimitError(f"a record may have at most {MAX_UPLOAD_BYTES // 2**20} MB")
-    games = list(islice(_entries(data, question.rules), MAX_IMPORTED_GAMES + 1))
+    games: list[Json] = []
+    records = parse_records(data, question.rules, on_error=lambda bad: games.append(_error(bad)))
+    for record in records:
+        try:
+            games.append(Study.of(record).fields(explained=True))
+        except LimitError as error:
+            games.append(_error(error))
+        if len(games) > MAX_IMPORTED_GAMES:
+            break
     return {"games": games[:MAX_IMPORTED_GAMES], "more": len(games) > MAX_IMPORTED_GAMES}
 
 
-def _entries(data: bytes, rules: str | None) -> Iterator[Json]:
-    errors: list[RecordError] = []
-    for record in parse_records(data, rules, on_error=errors.append):
-        yield from ({"error": str(error)} for error in errors)
-        errors.clear()
-        yield _entry(record)
-    yield from ({"error": str(error)} for error in errors)
-
-
-def _entry(record: Record) -> Json:
-    try:
-        return Study.of(record).fields(explained=True)
-    except LimitError as error:
-        return {"error": str(error)}
+def _error(error: GygesError) -> Json:
+    return {"error": str(error)}
 
 
 def export_study(question: StudyFields) -> str:

@@ -13,7 +13,7 @@ from gyges_engine.web.verdicts import write_book_move
 
 
 class LibraryExplorer:
-    """New games are added to the count. It is made anew only when one has changed or gone."""
+    """Adds new games to its tallies, and counts afresh only when a game has changed or gone."""
 
     def __init__(self, library: Library) -> None:
         self._library = library

@@ -107,7 +107,7 @@ def _last_move(before: Position, written: WrittenMove) -> Json:
 
 @lru_cache(maxsize=4 * MAX_PLIES)
 def _frame(position: Position) -> Json:
-    """During the set-up this asks the kernel nothing, so a first run shows a board at once."""
+    """During the set-up this does not call the kernel, so a first run shows a board at once."""
     in_play = any(position.cells) and not (position.in_setup or position.winner)
     wins = winning_routes(position) if in_play else []
     passed = replace(position, turn=position.turn.opponent) if in_play else None

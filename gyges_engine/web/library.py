@@ -12,16 +12,8 @@ from gyges_engine.records.tags import is_known
 from gyges_engine.store import Index, PlayedGame, Store, Stored
 from gyges_engine.validation import validate
 from gyges_engine.web.limits import LISTED_GAMES
-from gyges_engine.web.played import as_study, read_played, summarise_played, write_played
-from gyges_engine.web.schema import (
-    GameToStore,
-    Json,
-    Key,
-    ListRequest,
-    PlayedFields,
-    StudyFields,
-    StudyToStore,
-)
+from gyges_engine.web.played import read_played, summarise_played, write_played
+from gyges_engine.web.schema import GameToStore, Json, Key, ListRequest, StudyFields, StudyToStore
 from gyges_engine.web.studies import Study
 
 _OWN_EVENTS = ("gyges play", "gyges serve")
@@ -29,7 +21,7 @@ _OWN_EVENTS = ("gyges play", "gyges serve")
 
 class Library:
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self._store = store
         self._summaries = {
             "game": Index(store.games, summarise_played),
             "study": Index(store.studies, _summarise_study),
@@ -38,21 +30,18 @@ class Library:
         self._studied = Index(store.studies, _game_studied)
 
     def save_game(self, question: GameToStore) -> str:
-        game = read_played(question, self.store)
-        return self.store.games.save(question.key, game, question.revision, question.replaces)
+        game = read_played(question, self._store)
+        return self._store.games.save(question.key, game, question.revision, question.replaces)
 
     def save_study(self, question: StudyToStore) -> str:
         study = Study.read(question).fields()
-        return self.store.studies.save(question.key, study, question.revision, question.replaces)
-
-    def game_as_study(self, question: PlayedFields) -> Json:
-        return as_study(read_played(question, self.store))
+        return self._store.studies.save(question.key, study, question.revision, question.replaces)
 
     def load(self, question: Key) -> Json | None:
         if question.kind == "game":
-            game = self.store.games.load(question.key)
+            game = self._store.games.load(question.key)
             return write_played(game) if game else None
-        if (stored := self.store.studies.load(question.key)) is None:
+        if (stored := self._store.studies.load(question.key)) is None:
             return None
         try:
             study = Study.read(validate(StudyFields, stored.content))
@@ -61,7 +50,7 @@ class Library:
         return {**study.fields(explained=True), "revision": stored.revision}
 
     def delete(self, question: Key) -> None:
-        (self.store.games if question.kind == "game" else self.store.studies).delete(question.key)
+        (self._store.games if question.kind == "game" else self._store.studies).delete(question.key)
 
     def latest(self, question: ListRequest) -> Json:
         """Games and studies, newest first, and the `faults` of the files among them."""

@@ -71,7 +71,8 @@ def summarise_played(stored: Stored[PlayedGame]) -> Json:
     }
 
 
-def as_study(game: PlayedGame) -> Json:
+def as_study(fields: PlayedFields, store: Store) -> Json:
+    game = read_played(fields, store)
     study = Study.of(game.without_routes()).fields(explained=True)
     # A study's list of nodes begins with the root and the main line.
     for node, written in zip(study["nodes"][1:], game.written_moves(), strict=False):

@@ -16,12 +16,7 @@ from gyges_engine.solver.solver import Solver
 from gyges_engine.web.engines import Cancelled, Request
 from gyges_engine.web.games import read_game
 from gyges_engine.web.routes import route_of
-from gyges_engine.web.schema import (
-    Fields,
-    GameFields,
-    Json,
-    RuleSet,
-)
+from gyges_engine.web.schema import Fields, GameFields, Json, RuleSet
 
 _PROOF_SECONDS = 20
 _PROOF_HASH_MB = 16
@@ -82,7 +77,7 @@ def _main_line_move(puzzle: Puzzle, record: Record) -> Move | None:
 
 
 def _solve(position: Position, plies: int, request: Request) -> Solution:
-    """A second at a time, so that a closed tab stops it. The solver's table keeps the work done."""
+    """Solve a second at a time, so that closing the tab stops it. The table keeps the work."""
     solver = Solver(position, hash_mb=_PROOF_HASH_MB)
     for _ in range(_PROOF_SECONDS):
         if request.stop.is_set():

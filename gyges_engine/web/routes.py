@@ -13,7 +13,7 @@ _GOAL_AHEAD_OF = {Side.SOUTH: 36, Side.NORTH: 37}
 
 
 def route_of(position: Position, move: Move, via: Sequence[int] | None = None) -> Json | None:
-    """A shortest route, or one with exactly the bounces `via`. None for a set-up, or for none."""
+    """A shortest route, or one with exactly the bounces `via`. None if the move has none."""
     if is_tolerated(move, position.rules):
         position = position.with_rules(Rules.HELIOS.with_options(*position.rules.options))
     legs = legality.route(position, WrittenMove(move, None if via is None else tuple(via)))
@@ -41,8 +41,8 @@ def landings(
 ) -> list[Json]:
     """Where a piece, or each piece, can land in any of these positions, which differ only in rules.
 
-    From its start, that is everywhere in reach. After a bounce it is one leg further, since the
-    player is then choosing the route. On a piece, `drops` has the squares that it may be put on.
+    Without `bounces`, that is every square in its reach. With them it is one leg further, since
+    the player is choosing the route. A landing on a piece has `drops`, where that piece may go.
     """
     found: dict[str, Json] = {}
     for position in positions:
@@ -66,13 +66,13 @@ def _landings(
 ) -> Iterator[Json]:
     own = [stem for stem in stems if stem.start == start]
     for stem in own:
-        # A click on the piece itself puts it back, so a return takes a chosen bounce.
+        # A click on the piece puts it back, so its start is offered only after a chosen bounce.
         is_offered = bounces or stem.landing != start
         if is_offered and (route := route_of(position, stem, bounces or None)):
             yield {**route, "drops": stems[stem]}
     if not (own and position.rules.no_replacement):
         return
-    # No move ends on a piece, but a player clicks one to bounce, if that leads to an end.
+    # Without replacement no move ends on a piece. One is offered if a bounce there can finish.
     for piece, size in enumerate(position.cells):
         is_other = size and piece != start
         route = route_of(position, Move(start, piece), bounces) if is_other else None

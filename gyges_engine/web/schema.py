@@ -5,51 +5,20 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 from pydantic.alias_generators import to_camel
 
+from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SQUARES
 from gyges_engine.records.record import RESULTS
-from gyges_engine.validation import Finite, between, expecting, one_of
+from gyges_engine.validation import Finite, between, one_of
 from gyges_engine.web.limits import MAX_SEARCH_SECONDS, MIN_SEARCH_SECONDS
 
 Json = dict[str, Any]
 
-FULL_STRENGTH = 20
-
-
-def _are_squares(squares: list[int]) -> bool:
-    return all(0 <= square < SQUARES for square in squares)
-
-
-def _are_tags(tags: dict[str, str]) -> bool:
-    return all(name.isidentifier() for name in tags)
-
-
-Text = Annotated[str, expecting("of type str")]
-Texts = Annotated[list[str], expecting("a list of str")]
-Integer = Annotated[StrictInt, expecting("of type int")]
-Switch = Annotated[StrictBool, expecting("of type bool")]
-Player = Annotated[Side, expecting("south, north or null")]
-Level = Annotated[Finite, between(0, FULL_STRENGTH)]
-Seconds = Annotated[
-    Finite,
-    between(MIN_SEARCH_SECONDS, MAX_SEARCH_SECONDS),
-    Field(default=None, validate_default=True),  # Left out, it is refused with its range.
-]
-Bounces = Annotated[
-    list[StrictInt], expecting("a list of int, and a piece bounces only on squares", _are_squares)
-]
-Marks = Annotated[
-    list[Annotated[StrictInt, Field(ge=0, le=999)]],
-    expecting("a list, in which a mark is a number from 0 to 999"),
-]
-Result = Annotated[str, one_of(*RESULTS)]
-Kind = Annotated[Literal["game", "study"], expecting("game or study")]
-Tags = Annotated[
-    dict[str, str],
-    expecting(
-        "an object, in which a tag has a word for its name and text for its value", _are_tags
-    ),
-]
+Level = Annotated[Finite, between(0, FULL_SKILL)]
+Seconds = Annotated[Finite, between(MIN_SEARCH_SECONDS, MAX_SEARCH_SECONDS)]
+Square = Annotated[StrictInt, between(0, SQUARES - 1, "a square")]
+Mark = Annotated[StrictInt, between(0, 999)]
+Kind = Literal["game", "study"]
 
 
 class Fields(BaseModel):
@@ -65,53 +34,50 @@ class Fields(BaseModel):
         return {name: value for name, value in members.items() if value is not None}
 
 
-class Numbered(Fields):
-    id: Integer
-
-
 class Question(Fields):
-    ask: Text
+    id: StrictInt
+    ask: str
 
 
 class RuleSet(Fields):
-    rules: Text
+    rules: str
 
 
 class Upload(Fields):
-    data: Text
+    data: str
     """In base 64."""
-    rules: Text | None = None
+    rules: str | None = None
     """In place of the record's own."""
 
 
 class Piece(Fields):
     """A piece that the player is moving and the bounces chosen so far, or else every piece."""
 
-    position: Text
-    rules: Text = "classic"
-    rule_sets: Texts = []
-    start: Integer | None = None
-    bounces: Bounces = []
+    position: str
+    rules: str = "classic"
+    rule_sets: list[str] = []
+    start: StrictInt | None = None
+    bounces: list[Square] = []
 
 
 class Start(Fields):
-    start: Text
-    rules: Text = "classic"
+    start: str
+    rules: str = "classic"
 
     def start_position(self) -> Position:
         return Position.parse(self.start, self.rules)
 
 
 class GameFields(Start):
-    moves: Texts = []
+    moves: list[str] = []
 
 
 class ShownGame(GameFields):
-    any_rules: Switch = False
-    """Use the first rules that the moves fit."""
-    take_back: Switch = False
-    """Apply rule 7."""
-    salvage: Switch = False
+    any_rules: StrictBool = False
+    """If the moves do not fit `rules`, use the first rule set that they do fit."""
+    take_back: StrictBool = False
+    """End the game when every move leaves the opponent a win (rule 7)."""
+    salvage: StrictBool = False
     """Stop before a move that cannot be played, and do not refuse the game."""
 
 
@@ -119,68 +85,65 @@ class ReviewedGame(GameFields):
     seconds: Seconds
     first: Annotated[StrictInt, Field(ge=1)] = 1
     """The ply to begin with."""
-    comments: Texts = []
-    marks: list[Marks] = []
-    """Both lists are by ply, and 0 is the start."""
 
 
 class Ending(Fields):
-    result: Result
-    termination: Text = ""
+    result: Annotated[str, one_of(*RESULTS)]
+    termination: str = ""
 
 
 class VerdictFields(Fields):
-    text: Text
+    text: str
     seconds: Finite | None = None
 
 
 class NodeFields(Fields):
-    id: Integer
-    parent: Integer | None = None
-    move: Text = ""
-    written: Text = ""
-    comment: Text = ""
-    starting_comment: Text = ""
-    marks: Marks = []
+    id: StrictInt
+    parent: StrictInt | None = None
+    move: str = ""
+    written: str = ""
+    comment: str = ""
+    starting_comment: str = ""
+    marks: list[Mark] = []
     ending: Ending | None = None
     verdict: VerdictFields | None = None
 
 
 class StudyFields(Start):
-    tags: Tags = {}
+    tags: dict[str, str] = {}
     nodes: Annotated[list[NodeFields], Field(min_length=1)]
 
 
 class EngineGame(GameFields):
-    level: Level = FULL_STRENGTH
+    level: Level = FULL_SKILL
     seconds: Seconds
 
 
 class EngineTurn(EngineGame):
-    careful: Switch = False
-    """It follows a move that was taken back, and must leave no win."""
+    careful: StrictBool = False
+    """The engine has taken a move back, and this one must leave no win."""
 
 
 class PlayedFields(EngineGame):
-    key: Text
-    copy_of: Text = ""
+    key: str
+    copy_of: str = ""
     """The key of the game from which this one has branched."""
-    engine_side: Player | None = None
-    engine_name: Text = "Engine"
-    take_back: Switch = True
+    engine_side: Side | None = None
+    engine_name: str = "Engine"
+    take_back: StrictBool = True
     ending: Ending | None = None
     """It is needed only where the moves do not end the game."""
 
 
 class Key(Fields):
     kind: Kind = "game"
-    key: Text
+    key: str
 
 
 class Revision(Fields):
-    key: Text
-    revision: Annotated[Text, Field(min_length=1)]
-    replaces: Texts = [""]
+    key: str
+    revision: Annotated[str, Field(min_length=1)]
+    replaces: list[str] = [""]
     """The revisions that the page has seen or sent. An empty one stands for no file."""
 
 
@@ -198,5 +161,5 @@ class ListRequest(Fields):
 
 
 class Solved(Fields):
-    puzzles: Texts = []
+    puzzles: list[str] = []
     """Each as its rule set, a space and its position."""

@@ -6,29 +6,22 @@ import random
 
 from gyges_engine.analysis import review_game
 from gyges_engine.analysis.adviser import ANALYSE_MODE, GRACE_SECONDS, find_option
-from gyges_engine.analysis.annotation import attach
 from gyges_engine.engine import Limit
+from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Rules
 from gyges_engine.game.setups import random_setup
 from gyges_engine.protocol.client import EngineError, EngineProcess, Info, PlayResult
-from gyges_engine.records import Node, Record
+from gyges_engine.records import Record
 from gyges_engine.web.engines import Request
 from gyges_engine.web.games import read_game
 from gyges_engine.web.limits import MAX_SEARCH_SECONDS
 from gyges_engine.web.routes import route_of
-from gyges_engine.web.schema import (
-    FULL_STRENGTH,
-    EngineTurn,
-    Fields,
-    GameFields,
-    Json,
-    ReviewedGame,
-)
+from gyges_engine.web.schema import EngineTurn, Fields, GameFields, Json, ReviewedGame
 from gyges_engine.web.verdicts import explain, write_line
 
 _CAREFUL_LEVEL = 9
-"""The lowest at which our engine sees every route."""
+"""The lowest level at which our engine sees every route."""
 _LINES = 3
 
 
@@ -84,18 +77,13 @@ def analyse(engine: EngineProcess, question: GameFields, request: Request) -> Js
 
 
 def review(engine: EngineProcess, question: ReviewedGame, request: Request) -> None:
-    """Report the verdict on each move in turn, with its notes less any earlier verdict in them."""
+    """Report the verdict on each move in turn."""
     whole, skipped = read_game(question), min(question.first - 1, len(question.moves))
     record = Record(whole.positions[skipped], whole.moves[skipped:])
-    comments, marks = dict(enumerate(question.comments)), dict(enumerate(question.marks))
     _configure(engine)
     for verdict in review_game(record, engine, Limit(time=question.seconds), stop=request.stop):
-        ply, node = skipped + verdict.ply, Node(verdict.position)
-        node.comment, node.marks = comments.get(ply, ""), marks.get(ply, [])
-        attach(node, verdict)
-        stored = {"text": str(node.verdict), "seconds": question.seconds}
-        notes = {"comment": node.comment, "marks": node.marks}
-        request.report({"ply": ply, "verdict": {**stored, **explain(verdict)}, "notes": notes})
+        stored = {"text": str(verdict.verdict), "seconds": question.seconds}
+        request.report({"ply": skipped + verdict.ply, "verdict": {**stored, **explain(verdict)}})
 
 
 def _game_in_play(question: GameFields) -> Game:
@@ -112,12 +100,12 @@ def _legal(result: PlayResult) -> Move:
 
 
 def _configure(
-    engine: EngineProcess, *, level: int = FULL_STRENGTH, lines: int = 1, analysing: bool = False
+    engine: EngineProcess, *, level: int = FULL_SKILL, lines: int = 1, analysing: bool = False
 ) -> None:
     """Set all that an earlier search may have changed, as far as the engine offers it."""
     if skill := find_option(engine, "Skill Level"):
-        least, most = skill.min or 0, FULL_STRENGTH if skill.max is None else skill.max
-        engine.set_option(skill.name, round(least + (most - least) * level / FULL_STRENGTH))
+        least, most = skill.min or 0, FULL_SKILL if skill.max is None else skill.max
+        engine.set_option(skill.name, round(least + (most - least) * level / FULL_SKILL))
     if multipv := find_option(engine, "MultiPV"):
         engine.set_option(multipv.name, min(lines, multipv.max or lines))
     if mode := find_option(engine, ANALYSE_MODE):

@@ -1,7 +1,7 @@
 """A study between the page's list of nodes and a record's tree.
 
-The page edits a study, and sends it whole. Its nodes come as a flat list, so no depth of nesting
-strains JSON, and they carry a few things that a record has no place for.
+The page edits a study, and sends it whole. Its nodes come as a flat list, because a JSON parser
+limits nesting. A node may carry what a record cannot: a chosen route, a result, a search's length.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ class _Entry:
     """The move with the bounces that its player chose."""
     ending: Ending | None = None
     seconds: float | None = None
-    """For each search of its verdict."""
+    """The length of each search behind its verdict."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Study:
         study._root.comment = root.comment
         for node in others:
             study._add(node.id, study._entry(node))
-        study.record()  # What could not be exported is not stored.
+        study.record()  # This refuses what could not be exported, such as a bad tag.
         return study
 
     @classmethod
@@ -82,7 +82,7 @@ class Study:
         return record.with_tree(self._root, copy=False)
 
     def fields(self, *, explained: bool = False) -> Json:
-        """For a file or, with all that follows from each verdict, for a page."""
+        """The members of its file. With `explained`, each verdict has what the page shows of it."""
         start = write_game(self._root.position, [])
         nodes = [_fields(number, entry, explained) for number, entry in self._entries.items()]
         return {"start": start["start"], "rules": start["rules"], "tags": self.tags, "nodes": nodes}

@@ -13,7 +13,7 @@ from gyges_engine.validation import validate
 from gyges_engine.web.engines import Cancelled, Request
 from gyges_engine.web.limits import MAX_WAITING_QUESTIONS
 from gyges_engine.web.questions import Handler, Lane
-from gyges_engine.web.schema import Json, Numbered, Question
+from gyges_engine.web.schema import Json, Question
 
 _Jobs = queue.SimpleQueue[Callable[[], None] | None]
 
@@ -37,8 +37,8 @@ class Tab:
         number = None
         try:
             question = parse_object(text)
-            number = validate(Numbered, question).id
-            self._queue(number, question)
+            number = question.get("id")
+            self._queue(question)
         except GygesError as error:
             return {"id": number, "error": f"a bad question: {error}"}
         return None
@@ -49,10 +49,11 @@ class Tab:
         for jobs in self._lanes.values():
             jobs.put(None)
 
-    def _queue(self, number: int, question: Json) -> None:
-        name = validate(Question, question).ask
+    def _queue(self, question: Json) -> None:
+        heading = validate(Question, question)
+        number, name = heading.id, heading.ask
         if name not in self._handlers:
-            raise GygesError(f"nobody answers {quoted(name)}")
+            raise GygesError(f"{quoted(name)} is unknown")
         handler = self._handlers[name]
         jobs = self._lanes[handler.lane]
         if jobs.qsize() >= MAX_WAITING_QUESTIONS:

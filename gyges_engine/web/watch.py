@@ -21,7 +21,7 @@ from gyges_engine.tournament.report.follower import Follower
 from gyges_engine.tournament.statistics import Interval
 from gyges_engine.validation import between
 from gyges_engine.web.routes import route_of
-from gyges_engine.web.schema import Fields, Integer, Json
+from gyges_engine.web.schema import Fields, Json
 from gyges_engine.web.verdicts import write_score
 
 _PAGE = 20
@@ -29,9 +29,9 @@ _PAGE = 20
 
 
 class Watched(Fields):
-    game: Integer | None = None
+    game: int | None = None
     """The number of the game to be given in full."""
-    page: Annotated[Integer, between(0, 10**9, "a whole number")] = 0
+    page: Annotated[int, between(0, 10**9, "a whole number")] = 0
     """Of the finished games, the latest first."""
 
 

@@ -67,6 +67,9 @@ export const tool = (label, icon, onclick, key) =>
 /** @type {(label: string, onclick: () => unknown, key?: string) => HTMLButtonElement} */
 export const primary = (label, onclick, key) => button(label, onclick, { key, kind: "primary" });
 
+/** @param {Child[]} buttons The choices that follow a status message. */
+export const actions = (...buttons) => html("div.row.actions", buttons);
+
 /**
  * Radio buttons side by side.
  * @template {string | number} Value
@@ -81,7 +84,6 @@ export function choice(legend, name, options, chosen, onchange = () => {}) {
   const radio = ([value, label]) =>
     html(
       "label",
-      {},
       html("input", {
         type: "radio",
         name,
@@ -89,14 +91,9 @@ export function choice(legend, name, options, chosen, onchange = () => {}) {
         checked: value === chosen,
         onchange: () => onchange(value),
       }),
-      html("span", {}, label),
+      html("span", label),
     );
-  return html(
-    "fieldset",
-    {},
-    html("legend", {}, legend),
-    html("div.choice", {}, options.map(radio)),
-  );
+  return html("fieldset", html("legend", legend), html("div.choice", options.map(radio)));
 }
 
 /** @type {(label: string, checked: boolean, onchange: (on: boolean) => void, name?: string) => HTMLElement} */
@@ -109,12 +106,11 @@ export function toggle(label, checked, onchange, name) {
     checked,
     onchange: () => onchange(input.checked),
   });
-  return html("label.toggle", {}, input, label);
+  return html("label.toggle", input, label);
 }
 
 /** @type {(label: Child, ...controls: Child[]) => HTMLElement} */
-export const field = (label, ...controls) =>
-  html("label.field", {}, html("span", {}, label), controls);
+export const field = (label, ...controls) => html("label.field", html("span", label), controls);
 
 /**
  * A place for what the server has yet to send. A dialog opens at once with this in it, so that
@@ -124,10 +120,10 @@ export const field = (label, ...controls) =>
  * @param {(answer: T) => Child} draw
  */
 export function whenReady(answer, draw) {
-  const place = html("div.stack", {}, html("p.quiet", {}, "Waiting for the server…"));
+  const place = html("div.stack", html("p.quiet", "Waiting for the server…"));
   answer.then(
     (value) => fill(place, draw(value)),
-    (refusal) => fill(place, html("p.error", {}, refusal.message)),
+    (refusal) => fill(place, html("p.error", refusal.message)),
   );
   return place;
 }
@@ -148,8 +144,7 @@ export function dialog(title, ...content) {
     },
     html(
       "div.stack",
-      {},
-      html("h2", {}, title),
+      html("h2", title),
       content,
       button("Close", () => element.close(), { icon: "close", kind: "icon" }),
     ),
@@ -171,6 +166,6 @@ export function confirmThen(question, verb, action) {
   };
   const box = dialog(
     question,
-    html("div.row", {}, button("Cancel", answer(false)), primary(verb, answer(true))),
+    html("div.row", button("Cancel", answer(false)), primary(verb, answer(true))),
   );
 }

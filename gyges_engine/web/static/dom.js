@@ -31,14 +31,16 @@ function build(element, attributes, children) {
 }
 
 /**
- * An HTML element. `tag` may carry classes, as in "p.quiet".
+ * An HTML element. `tag` may carry classes, as in "p.quiet". The attributes may be left out.
  * @template {string} Tag
  * @param {Tag} tag
- * @param {Attributes} attributes
- * @param {Child[]} children
+ * @param {[Attributes, ...Child[]] | Child[]} content
  */
-export function html(tag, attributes = {}, ...children) {
+export function html(tag, ...content) {
   const [name, ...classes] = tag.split(".");
+  const hasAttributes = content[0] && Object.getPrototypeOf(content[0]) === Object.prototype;
+  const attributes = /** @type {Attributes} */ (hasAttributes ? content.shift() : {});
+  const children = /** @type {Child[]} */ (content);
   const all = { class: classes.join(" ") || null, ...attributes };
   return /** @type {ElementOf<Tag>} */ (build(document.createElement(name), all, children));
 }

@@ -10,6 +10,12 @@ const TOO_BIG = 1009;
 /** The server's "no", with a reason for the user. */
 export class Refusal extends Error {}
 
+/** @param {unknown} error A caught refusal. Any other error is thrown again. */
+export function reasonOf(error) {
+  if (error instanceof Refusal) return error.message;
+  throw error;
+}
+
 /**
  * @typedef {object} Question
  * @property {string} text
@@ -75,7 +81,7 @@ export function ask(name, details = {}, onProgress = () => {}) {
 }
 
 /**
- * Ask what takes thought. It ends the search before it, whose promise then never settles.
+ * Ask a question that needs a search. It ends the search before it, whose promise then never settles.
  * @type {typeof ask}
  */
 export function search(name, details, onProgress) {

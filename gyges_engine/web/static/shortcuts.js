@@ -28,8 +28,8 @@ const TYPING = /^(?:[a-f0-9]|Delete|Backspace)$/i;
 
 export function showShortcuts() {
   /** @param {string[]} pair */
-  const entry = ([keys, effect]) => [html("dt", {}, html("kbd", {}, keys)), html("dd", {}, effect)];
-  dialog("Keyboard", html("dl.keys", {}, KEYS.map(entry)));
+  const entry = ([keys, effect]) => [html("dt", html("kbd", keys)), html("dd", effect)];
+  dialog("Keyboard", html("dl.keys", KEYS.map(entry)));
 }
 
 /**

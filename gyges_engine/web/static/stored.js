@@ -40,7 +40,7 @@ export class Stored {
 
   /**
    * @param {object} content
-   * @returns {Promise<"saved" | "changed" | "deleted">} The last two say what another tab did.
+   * @returns {Promise<"saved" | "changed" | "deleted">} The last two say what another writer did.
    */
   async save(content) {
     const revision = newKey();

@@ -1,6 +1,6 @@
 // @ts-check
-// The page changes under the finger. These guards see that a tap reaches the control that it was
-// aimed at, or nothing.
+// A control may be replaced during a tap, or between two taps. These guards let a tap reach the
+// control that it was aimed at, and no other.
 
 const DOUBLE_TAP_MS = 450;
 const DOUBLE_TAP_PIXELS = 32;
@@ -41,7 +41,7 @@ function swallow(event) {
 }
 
 /**
- * The second tap of a double tap counts only if it meets the same control as the first.
+ * The second tap of a double tap counts only if it hits the same control as the first.
  * @param {PointerEvent} event
  */
 function onPointerDown(event) {

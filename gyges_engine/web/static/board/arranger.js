@@ -40,16 +40,10 @@ export class Arranger {
     this.#onChange = onChange;
     this.card = html(
       "div.bubble.setup",
-      {},
-      html("b", {}, `${capital(turn)} sets up`),
-      html(
-        "p",
-        {},
-        twoRows ? "Drag the pieces about two rows." : "Drag the pieces into any order.",
-      ),
+      html("b", `${capital(turn)} sets up`),
+      html("p", twoRows ? "Drag the pieces about two rows." : "Drag the pieces into any order."),
       html(
         "div.row",
-        {},
         button("Shuffle", () => this.#shuffle()),
         primary("Ready", () => this.#confirm(onReady), "Y"),
       ),

@@ -64,7 +64,6 @@ export class Board {
     );
     this.element = html(
       "div.board",
-      {},
       this.surface,
       Object.values(this.#plates),
       this.#overlay,
@@ -197,7 +196,7 @@ export class Board {
   setPlayers(players, turn) {
     for (const [side, plate] of Object.entries(this.#plates)) {
       plate.className = `plate ${side} ${side === turn ? "active" : ""}`;
-      fill(plate, html("b", {}, players[side].name), html("small", {}, players[side].detail));
+      fill(plate, html("b", players[side].name), html("small", players[side].detail));
     }
   }
 

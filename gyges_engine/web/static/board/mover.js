@@ -196,7 +196,6 @@ export class Mover {
     bounce.disabled = !landings.size;
     return html(
       "div.bubble",
-      {},
       bounce,
       route.drops.length > 0 && primary("Replace", () => this.#enter("dropping"), "R"),
       mayPick && button("Select", select, { key: "S" }),

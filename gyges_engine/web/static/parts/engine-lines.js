@@ -6,7 +6,7 @@
 /** @import { Gauge } from "./gauge.js" */
 
 import { fill, html } from "../dom.js";
-import { Refusal, search, stopSearch } from "../server.js";
+import { reasonOf, search, stopSearch } from "../server.js";
 import { percent, scoreText } from "./wording.js";
 
 const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
@@ -16,7 +16,7 @@ const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
 export class EngineLines {
   #lines = html("div.lines");
   #effort = html("p.effort");
-  element = html("div", {}, this.#lines, this.#effort);
+  element = html("div", this.#lines, this.#effort);
   /** @type {Arrow[]} */
   arrows = [];
 
@@ -57,9 +57,8 @@ export class EngineLines {
     try {
       report(await search("analyse", game, report), true);
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
       this.gauge.set(null);
-      this.#effort.textContent = refusal.message;
+      this.#effort.textContent = reasonOf(refusal);
     }
   }
 

@@ -13,7 +13,7 @@ export class Explorer {
   element = html(
     "div.explorer",
     { role: "group", "aria-label": "Explorer" },
-    html("p.quiet", {}, "Reading your games…"),
+    html("p.quiet", "Reading your games…"),
   );
   #asked = 0;
   #onPick;
@@ -34,10 +34,10 @@ export class Explorer {
     this.element.scrollTop = 0;
     fill(
       this.element,
-      html("h2", {}, "Your games", played.length > 0 && html("small", {}, "South · drawn · North")),
+      html("h2", "Your games", played.length > 0 && html("small", "South · drawn · North")),
       played.map((tally) => this.#row(tally.move, counted(tally.games, "game"), results(tally))),
-      !played.length && html("p.quiet", {}, "None of them goes on from here."),
-      book.length > 0 && html("h2", {}, "The book", html("small", {}, "South's chance")),
+      !played.length && html("p.quiet", "None of them goes on from here."),
+      book.length > 0 && html("h2", "The book", html("small", "South's chance")),
       book.map(({ move, rank, of, chance, proven }) => {
         const title = proven ? `Proven: ${proven}.` : "";
         const figure = `${proven ? "proven, " : ""}${percent(chance)}`;
@@ -52,7 +52,7 @@ export class Explorer {
    * @param {HTMLElement} figure
    */
   #row(move, detail, figure) {
-    const parts = [html("b", {}, move), html("span.quiet", {}, detail), figure];
+    const parts = [html("b", move), html("span.quiet", detail), figure];
     return html("button", { onclick: () => this.#onPick(move) }, parts);
   }
 }

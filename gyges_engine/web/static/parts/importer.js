@@ -99,8 +99,8 @@ export function importGame(view, onGame) {
     if (games.length === 1 && good.length) return void take(good[0]);
     return [
       good.length > 1 && button(`Keep all ${good.length} games`, () => keep(good)),
-      html("div.entries", {}, games.map(entry)),
-      more && html("p.quiet", {}, `Only the first ${games.length} games are shown.`),
+      html("div.entries", games.map(entry)),
+      more && html("p.quiet", `Only the first ${games.length} games are shown.`),
     ];
   }
 
@@ -109,7 +109,7 @@ export function importGame(view, onGame) {
    * @param {number} index
    */
   function entry(game, index) {
-    if ("error" in game) return html("p.error", {}, game.error);
+    if ("error" in game) return html("p.error", game.error);
     const { White = "South", Black = "North" } = game.tags;
     const { ply, ending } = new Tree(game.nodes).end;
     const details = [
@@ -120,8 +120,8 @@ export function importGame(view, onGame) {
     return html(
       "button.entry",
       { onclick: () => take(game) },
-      html("b", {}, `${index + 1}. ${White} – ${Black}`),
-      html("small", {}, details.join(" · ")),
+      html("b", `${index + 1}. ${White} – ${Black}`),
+      html("small", details.join(" · ")),
     );
   }
 }

@@ -42,17 +42,17 @@ export class MoveList {
     this.#verdicts = verdicts;
     this.#skipped = first === "north" ? 1 : 0;
     /** @type {Child[]} */
-    const cells = [root.comment && html("div.aside", {}, remark(root.comment))];
+    const cells = [root.comment && html("div.aside", remark(root.comment))];
     let rowIsOpen = false;
     for (const node of line) {
       const { number, south } = this.#place(node);
-      if (!rowIsOpen) cells.push(html("span.number", {}, `${number}`), !south && gap());
+      if (!rowIsOpen) cells.push(html("span.number", `${number}`), !south && gap());
       const aside = [remark(node.startingComment), remark(node.comment), ...this.#rivals(node, 1)];
       const interrupts = aside.some(Boolean);
-      cells.push(this.#button(node), interrupts && [south && gap(), html("div.aside", {}, aside)]);
+      cells.push(this.#button(node), interrupts && [south && gap(), html("div.aside", aside)]);
       rowIsOpen = south && !interrupts;
     }
-    fill(this.element, cells, ending && html("p.result", {}, resultText(ending)));
+    fill(this.element, cells, ending && html("p.result", resultText(ending)));
   }
 
   /** @param {number} id */
@@ -97,27 +97,23 @@ export class MoveList {
       .map((node) => {
         const { number, south } = this.#place(node);
         const label = south ? `${number}.` : interrupted && `${number}…`;
-        const move = html("span.whole", {}, label && html("small", {}, label), this.#button(node));
+        const move = html("span.whole", label && html("small", label), this.#button(node));
         const after = [remark(node.comment), ...this.#rivals(node, depth + 1)];
         interrupted = after.some(Boolean);
         return [remark(node.startingComment), move, after];
       });
-    return html(depth > DEEPEST_INDENT ? "div.variation.deep" : "div.variation", {}, words);
+    return html(depth > DEEPEST_INDENT ? "div.variation.deep" : "div.variation", words);
   }
 
   /**
-   * One tab stop would do for many moves, and the arrow keys already step through them.
+   * A move is no tab stop, because the arrow keys step through the moves.
    * @param {TreeNode} node
    */
   #button({ id, move, marks }) {
     const kind = this.#verdicts.get(id)?.judgement ?? "";
     const button = html(
       "button",
-      {
-        tabindex: -1,
-        "data-node": id,
-        onclick: () => this.#onPick(id),
-      },
+      { tabindex: -1, "data-node": id, onclick: () => this.#onPick(id) },
       move,
       marks.length > 0 && html("b", { "data-marks": marks.map(markText).join(" ") }),
       kind in ERRORS &&
@@ -128,7 +124,7 @@ export class MoveList {
   }
 }
 
-const gap = () => html("span.gap", {}, "…");
+const gap = () => html("span.gap", "…");
 
 /** @param {string} text */
-const remark = (text) => text && html("span.remark", {}, text);
+const remark = (text) => text && html("span.remark", text);

@@ -80,7 +80,6 @@ export function askSettings(onStart, offered = {}) {
   );
   const opponent = html(
     "div.stack",
-    {},
     engine.levels && field(rank, level),
     choice("The engine's longest think", "seconds", times, usual.seconds),
   );
@@ -93,11 +92,10 @@ export function askSettings(onStart, offered = {}) {
     choice("Rules", "rules", ruleSets, "classic"),
     html(
       "div.row",
-      {},
       OPTIONS.map((name) => toggle(capital(name.replace("-", " ")), false, () => {}, name)),
     ),
     note,
-    html("button.primary.pinned", {}, "Start"),
+    html("button.primary.pinned", "Start"),
   );
 
   /** @param {string} name */

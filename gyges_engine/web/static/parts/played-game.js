@@ -8,7 +8,7 @@ import { engine } from "../engine.js";
 import { showAddress } from "../link.js";
 import { announce } from "../notices.js";
 import { recall, remember, thisTab } from "../preferences.js";
-import { ask, Refusal } from "../server.js";
+import { ask, reasonOf } from "../server.js";
 import { Stored } from "../stored.js";
 import { usualSettings } from "./new-game.js";
 
@@ -61,8 +61,7 @@ export class PlayedGame {
       if (fields.has("game"))
         announce("That game has been deleted, or is kept on another machine.");
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      announce(refusal.message, "trouble");
+      announce(reasonOf(refusal), "trouble");
     }
     return PlayedGame.begin(usualSettings());
   }
@@ -161,8 +160,7 @@ export class PlayedGame {
         if (unstartedGame(memory.recall)?.key === this.key) memory.remember("unstarted", null);
       return answer === "saved";
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      announce(refusal.message, "trouble");
+      announce(reasonOf(refusal), "trouble");
       return true;
     }
   }

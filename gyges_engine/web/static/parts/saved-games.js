@@ -70,12 +70,11 @@ export function showSaved(onDelete) {
     };
     const element = html(
       "div.row",
-      {},
       html(
         "a.entry",
         { href: `#/${view}?${kind}=${encodeURIComponent(key)}`, onclick: () => box.close() },
-        html("b", {}, kind === "game" ? gameTitle(entry) : studyTitle(entry)),
-        html("small", {}, details.filter(Boolean).join(" · ")),
+        html("b", kind === "game" ? gameTitle(entry) : studyTitle(entry)),
+        html("small", details.filter(Boolean).join(" · ")),
       ),
       button("Delete", () => confirmThen(`Delete this ${kind}?`, "Delete", remove), {
         icon: "bin",
@@ -94,10 +93,9 @@ export function showSaved(onDelete) {
     const draw = ({ entries, more, faults }) =>
       html(
         "div.entries",
-        {},
         entries.map(row),
-        !entries.length && html("p.quiet", {}, "Every game that you play or study is kept here."),
-        faults.map((fault) => html("p.error", {}, capital(fault))),
+        !entries.length && html("p.quiet", "Every game that you play or study is kept here."),
+        faults.map((fault) => html("p.error", capital(fault))),
         more && button("Show more", () => show(kind, pages + 1)),
       );
     fill(list, whenReady(ask("saved", { kind: kind || null, pages }), draw));

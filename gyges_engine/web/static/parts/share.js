@@ -22,7 +22,7 @@ function copyable(label, value) {
     else document.execCommand("copy");
     copy.textContent = "Copied";
   });
-  return html("div.row.ends", {}, field(label, input), copy);
+  return html("div.row.ends", field(label, input), copy);
 }
 
 /** @param {string} text */

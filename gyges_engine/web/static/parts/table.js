@@ -7,7 +7,7 @@
 import { Arranger } from "../board/arranger.js";
 import { Board } from "../board/board.js";
 import { Mover } from "../board/mover.js";
-import { button } from "../controls.js";
+import { actions, button } from "../controls.js";
 import { capital, fill, html } from "../dom.js";
 import { announce } from "../notices.js";
 import { thisTab } from "../preferences.js";
@@ -17,8 +17,9 @@ import { MoveList } from "./move-list.js";
 
 /**
  * @typedef {object} TableView
- * @property {() => boolean} mayMove
- * @property {(text: string, seen?: number) => unknown} onMove `seen` counts the steps shown already.
+ * @property {() => boolean} [mayMove] Whether a person may move now. By default, always.
+ * @property {(text: string, seen?: number) => unknown} [onMove] `seen` counts the steps shown already.
+ *   A view without it takes no moves.
  * @property {() => void} onShow Called for each position shown.
  */
 
@@ -35,7 +36,7 @@ import { MoveList } from "./move-list.js";
  */
 function keepingMovesWhole(text) {
   const parts = text.split(/(\b[a-f][1-6][-x][\w-]+)/);
-  return parts.map((part, index) => (index % 2 ? html("span.whole", {}, part) : part));
+  return parts.map((part, index) => (index % 2 ? html("span.whole", part) : part));
 }
 
 export class Table {
@@ -82,20 +83,20 @@ export class Table {
 
   /**
    * The page of a view: the board, and beside it the view's own parts around the move list.
-   * @param {{gauge?: Child, above?: Child, under?: Child, below?: Child}} parts
+   * @param {{gauge?: Child, above?: Child, under?: Child, tools: Child}} parts
    */
-  layout({ gauge, above, under, below }) {
+  layout({ gauge, above, under, tools }) {
     const flip = button("Flip the board", () => this.#flip(), {
       icon: "flip",
       key: "F",
       kind: "icon",
     });
-    const steps = html("div.steps", {}, this.#typed, this.#steps, flip);
-    const foot = html("div.foot", {}, steps, below);
-    const panel = html("section.panel", {}, this.#status, above, this.list.element, under, foot);
+    const steps = html("div.steps", this.#typed, this.#steps, flip);
+    const foot = html("div.foot", steps, html("div.tools", tools));
+    const panel = html("section.panel", this.#status, above, this.list.element, under, foot);
     this.#waiting = [...panel.querySelectorAll("button"), ...panel.querySelectorAll("select")];
     for (const each of this.#waiting) each.disabled = true;
-    return html("div.table", {}, html("div.stage", {}, this.board.element, gauge), panel);
+    return html("div.table", html("div.stage", this.board.element, gauge), panel);
   }
 
   get isOpen() {
@@ -145,7 +146,7 @@ export class Table {
   }
 
   /**
-   * Show a game at a ply; with `seen`, its last move is animated. False if it was overtaken.
+   * Show a game at a ply; with `seen`, its last move is animated. False if a later call came first.
    * @param {Line & {salvage?: boolean}} line
    * @param {{ply?: number, seen?: number}} how
    */
@@ -277,8 +278,8 @@ export class Table {
     this.#status.dataset.tone = tone;
     fill(
       this.#status,
-      html("h1", {}, keepingMovesWhole(title)),
-      text && html("p", {}, keepingMovesWhole(text)),
+      html("h1", keepingMovesWhole(title)),
+      text && html("p", keepingMovesWhole(text)),
       extras,
     );
     if (hadFocus) (this.#status.querySelector("button") ?? this.board.surface).focus();
@@ -287,17 +288,18 @@ export class Table {
   /** For a view in which only the latest position can be played. */
   offerReturn() {
     const back = button("Back to the latest move", () => this.step(Infinity));
-    this.say("calm", "Looking back", "", html("div.row.actions", {}, back));
+    this.say("calm", "Looking back", "", actions(back));
   }
 
   get #takesMoves() {
-    return this.view.mayMove() && !(this.atEnd && this.game.outcome);
+    const { view } = this;
+    return view.onMove && (view.mayMove?.() ?? true) && !(this.atEnd && this.game.outcome);
   }
 
   #tool() {
     const { board, frame, game } = this;
-    /** @type {TableView["onMove"]} */
-    const onMove = (text, seen) => this.view.onMove(text, seen);
+    /** @type {NonNullable<TableView["onMove"]>} */
+    const onMove = (text, seen) => this.view.onMove?.(text, seen);
     if (frame.inSetup) return this.#arranger(onMove);
     const piece = {
       position: frame.position,
@@ -313,7 +315,7 @@ export class Table {
 
   /**
    * An arrangement that is not yet confirmed outlives a reload.
-   * @param {TableView["onMove"]} onMove
+   * @param {(text: string) => unknown} onMove
    */
   #arranger(onMove) {
     const { board, frame } = this;
@@ -336,7 +338,7 @@ export class Table {
     if (!this.board.tool) return announce(this.#whyNoMove, "trouble");
     this.#typed.value = "";
     try {
-      await this.view.onMove(text, 0);
+      await this.view.onMove?.(text, 0);
     } catch (refusal) {
       this.#typed.value ||= text;
       this.#typed.select();

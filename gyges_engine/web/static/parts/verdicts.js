@@ -54,6 +54,6 @@ export function tally(side, verdicts) {
     const count = verdicts.filter(({ judgement }) => judgement === kind).length;
     return count ? [html("span", { "data-kind": kind }, counted(count, kind, plural))] : [];
   });
-  const errors = counts.length ? counts : html("span", {}, "no errors");
-  return html("p", {}, html("b", {}, capital(side)), errors);
+  const errors = counts.length ? counts : html("span", "no errors");
+  return html("p", html("b", capital(side)), errors);
 }

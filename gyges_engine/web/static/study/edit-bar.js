@@ -32,7 +32,7 @@ export class EditBar {
     redo: this.#button("Redo", "redo", "O", (table) => table.select(table.study.redo(table.node))),
   };
   /** @type {HTMLElement} */
-  element = html("div.edits", {}, this.#rules, Object.values(this.#buttons));
+  element = html("div.edits", this.#rules, Object.values(this.#buttons));
 
   /** @param {StudyTable} table */
   constructor(table) {

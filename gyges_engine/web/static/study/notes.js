@@ -48,7 +48,7 @@ export function editDetails(study, apply) {
   winner.disabled = move.endsWith("goal");
   const box = dialog(
     "Names and result",
-    html("div.pairs", {}, Object.entries(TAGS).map(tagField)),
+    html("div.pairs", Object.entries(TAGS).map(tagField)),
     winner,
     primary("Done", () => box.close()),
   );

@@ -6,7 +6,7 @@
 
 import { readLink, visit } from "../link.js";
 import { announce } from "../notices.js";
-import { ask, Refusal } from "../server.js";
+import { ask, reasonOf } from "../server.js";
 import { Stored } from "../stored.js";
 import { Study } from "./study.js";
 import { nodesOf } from "./tree.js";
@@ -50,8 +50,7 @@ export async function openStudy(fields, usual) {
     announce("That study has been deleted, or is kept on another machine.", "trouble");
     return fromLine(usual, 0, {});
   } catch (refusal) {
-    if (!(refusal instanceof Refusal)) throw refusal;
-    announce(refusal.message, "trouble");
+    announce(reasonOf(refusal), "trouble");
     return { ...(await fromLine(usual, 0, {})), faulty: true };
   }
 }

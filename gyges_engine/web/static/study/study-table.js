@@ -7,7 +7,7 @@
 /** @import { Game, Line, NodeFields } from "../types.js" */
 /** @import { TreeNode } from "./tree.js" */
 
-import { button, primary, tool } from "../controls.js";
+import { actions, button, primary, tool } from "../controls.js";
 import { html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
 import { announce } from "../notices.js";
@@ -80,7 +80,7 @@ export class StudyTable extends Table {
   }
 
   /**
-   * Actions wait for the one before, so each meets the node that the person saw, or had asked for.
+   * Run an action after those before it, so that it applies to the node that they lead to.
    * @param {() => unknown} action
    */
   inTurn(action) {
@@ -255,11 +255,10 @@ export class StudyTable extends Table {
     /** @param {TreeNode} child */
     const chip = ({ id, move }) => html("button.chip", { onclick: () => this.pick(id) }, move);
     return [
-      node.comment && html("blockquote", {}, node.comment),
+      node.comment && html("blockquote", node.comment),
       (fork || node.children.length > 1) &&
         html(
           "div.row.chips",
-          {},
           node.children.length > 1 && node.children.map(chip),
           fork &&
             html("button.chip", { onclick: () => this.pick(fork.id) }, "Back to the main line"),
@@ -293,10 +292,8 @@ export class StudyTable extends Table {
   #sideLineControls(moves) {
     const keep = () => this.inTurn(() => this.#graft(this.game, undefined, this.ply));
     return [
-      html("div.row.chips", {}, this.lineChips(this.node, moves, this.sideMoves.length)),
-      html(
-        "div.row.actions",
-        {},
+      html("div.row.chips", this.lineChips(this.node, moves, this.sideMoves.length)),
+      actions(
         primary("Keep the line", keep, "K"),
         button("Leave it", () => this.pick(this.node.id), { key: "L" }),
       ),

@@ -7,7 +7,7 @@
 
 import { announce } from "../notices.js";
 import { thisTab } from "../preferences.js";
-import { isConnected, Refusal } from "../server.js";
+import { isConnected, reasonOf } from "../server.js";
 import { Stored } from "../stored.js";
 import { Tree } from "./tree.js";
 
@@ -202,9 +202,8 @@ export class Study {
       while (this.#unsaved) await this.#send();
       thisTab.remember(`unsaved.${this.key}`, null);
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
       this.#unsaved = true;
-      announce(`The last change is kept only in this tab: ${refusal.message}`, "trouble");
+      announce(`The last change is kept only in this tab: ${reasonOf(refusal)}`, "trouble");
     } finally {
       this.#saving = false;
     }

@@ -21,7 +21,7 @@ export class TreeNode {
     this.comment = fields.comment ?? "";
     this.startingComment = fields.startingComment ?? "";
     this.marks = fields.marks ?? [];
-    /** @type {Ending | null} A result belongs to its last move, so it never stands on another. */
+    /** @type {Ending | null} The result of the game that ends with this move. */
     this.ending = fields.ending ?? null;
   }
 

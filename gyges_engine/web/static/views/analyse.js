@@ -31,10 +31,8 @@ export class Analyse {
     above: [
       html(
         "div.engine",
-        {},
         html(
           "div.row.switches",
-          {},
           this.#switch("Engine", "engine"),
           this.#switch("Threats", "threats"),
           this.#switch("Explorer", "explorer"),
@@ -43,14 +41,12 @@ export class Analyse {
       ),
       this.#explorer.element,
     ],
-    below: html(
-      "div.tools",
-      {},
+    tools: [
       tool("Edit", "edit", () => visit(gameLink("edit", this.#position)), "E"),
       tool("Review", "chart", () => this.table.openIn("report")),
       tool("Play on", "play", () => this.#playFromHere()),
       Object.values(this.table.tools),
-    ),
+    ],
   });
 
   /** @param {URLSearchParams} fields */
@@ -59,13 +55,7 @@ export class Analyse {
     return this.table.open(fields, { start: "standard", rules: playable("classic"), moves: [] });
   }
 
-  onReturn() {
-    return this.table.catchUp();
-  }
-
-  mayMove() {
-    return true;
-  }
+  onReturn = () => this.table.catchUp();
 
   /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {

@@ -17,7 +17,7 @@ import { ask, Refusal } from "../server.js";
 /** @type {[number, Child][]} */
 const BRUSHES = [1, 2, 3].map((size) => [
   size,
-  [pieceIcon(size), html("span.unseen", {}, `Size ${size}`)],
+  [pieceIcon(size), html("span.unseen", `Size ${size}`)],
 ]);
 /** @type {[string, string][]} */
 const TURNS = [
@@ -44,28 +44,23 @@ export class Edit {
   );
   element = html(
     "div.table",
-    {},
-    html("div.stage", {}, this.#board.element),
+    html("div.stage", this.#board.element),
     html(
       "section.panel.editing",
-      {},
       html(
         "div.status",
-        {},
-        html("h1", {}, "Edit the position"),
+        html("h1", "Edit the position"),
         this.#fault,
-        html("p", {}, "Click a square, or type 0 to 3 on it. Drag a piece to move or remove it."),
+        html("p", "Click a square, or type 0 to 3 on it. Drag a piece to move or remove it."),
       ),
       this.#form,
       html(
         "div.foot",
-        {},
         choice("Put down", "brush", [...BRUSHES, [0, "Remove"]], 1, (brush) =>
           Object.assign(this.#editor, { brush }),
         ),
         html(
           "div.row",
-          {},
           button("Clear", () => this.#set("startpos")),
           button("Standard", () => this.#set("standard")),
           button("Flip the board", () => this.#flip(), { icon: "flip", key: "F", kind: "icon" }),

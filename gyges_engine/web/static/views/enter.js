@@ -4,8 +4,8 @@
 /** @import { TreeNode } from "../study/tree.js" */
 /** @import { Game } from "../types.js" */
 
-import { button, primary, tool } from "../controls.js";
-import { capital, counted, html } from "../dom.js";
+import { actions, button, primary, tool } from "../controls.js";
+import { capital, counted } from "../dom.js";
 import { engine } from "../engine.js";
 import { announce } from "../notices.js";
 import { ending, fitting } from "../parts/wording.js";
@@ -17,12 +17,10 @@ export class Enter {
   /** @type {StudyTable} */
   table = new StudyTable(this, "review", { anyRules: true });
   element = this.table.layout({
-    below: html(
-      "div.tools",
-      {},
+    tools: [
       tool("Analyse", "chart", () => this.table.openIn("analyse")),
       Object.values(this.table.tools),
-    ),
+    ],
   });
 
   /** @param {URLSearchParams} fields */
@@ -30,13 +28,7 @@ export class Enter {
     return this.table.open(fields, { start: "startpos", rules: "classic", moves: [] });
   }
 
-  onReturn() {
-    return this.table.catchUp();
-  }
-
-  mayMove() {
-    return true;
-  }
+  onReturn = () => this.table.catchUp();
 
   /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
@@ -104,18 +96,12 @@ export class Enter {
       const text =
         "Import a record, or click in a game from Board Game Arena or a wooden board. Whoever moved first is South.";
       const importer = primary("Import a record", () => table.offerImport());
-      return table.say("calm", "Review a game", text, html("div.row.actions", {}, importer));
+      return table.say("calm", "Review a game", text, actions(importer));
     }
     if (!table.atEnd) {
       const back = button("Back to the latest move", () => table.step(Infinity));
       const text = "Another move here takes the place of the next one, and the rest follow it.";
-      return table.say(
-        "calm",
-        "Looking back",
-        text,
-        html("div.row.actions", {}, back),
-        table.notes(),
-      );
+      return table.say("calm", "Looking back", text, actions(back), table.notes());
     }
     const playable = fits.filter((name) => engine.rules.includes(name));
     const choices = (playable.length ? playable : fits).map((rules, index) => {
@@ -127,7 +113,7 @@ export class Enter {
       "calm",
       outcome ? ending(outcome)[0] : `Enter ${capital(table.frame.turn)}'s move`,
       fitting(fits),
-      frames.at(-1)?.route && html("div.row.actions", {}, choices),
+      frames.at(-1)?.route && actions(choices),
       table.notes(),
     );
   }

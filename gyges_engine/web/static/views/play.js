@@ -4,8 +4,8 @@
 /** @import { Line, Outcome, Settings, Side } from "../types.js" */
 
 import { opponent } from "../board/geometry.js";
-import { button, confirmThen, primary, tool } from "../controls.js";
-import { capital, html } from "../dom.js";
+import { actions, button, confirmThen, primary, tool } from "../controls.js";
+import { capital } from "../dom.js";
 import { engine, engineReady, playable } from "../engine.js";
 import { gameLink, visit } from "../link.js";
 import { announce } from "../notices.js";
@@ -17,7 +17,7 @@ import { Table } from "../parts/table.js";
 import { ending } from "../parts/wording.js";
 import { thisTab } from "../preferences.js";
 import { rulesText } from "../rule-sets.js";
-import { ask, Refusal, search, stopSearch } from "../server.js";
+import { ask, reasonOf, search, stopSearch } from "../server.js";
 
 const HINT_SECONDS = 1;
 
@@ -33,7 +33,7 @@ export class Play {
   #letStand = null;
   /** @type {number | null} The ply at which the engine has taken a careless move back. */
   #secondThought = null;
-  /** Counts changes and undos, so that one that is overtaken shows nothing. */
+  /** Counts changes and undos, so that the answer to an earlier one is not shown. */
   #changes = 0;
   #tools = {
     hint: tool("Hint", "hint", () => this.#hint(), "H"),
@@ -47,7 +47,7 @@ export class Play {
     ),
     new: tool("New", "plus", () => askSettings(startGame), "N"),
   };
-  element = this.table.layout({ below: html("div.tools", {}, Object.values(this.#tools)) });
+  element = this.table.layout({ tools: Object.values(this.#tools) });
 
   /** @param {URLSearchParams} fields */
   async open(fields) {
@@ -172,7 +172,7 @@ export class Play {
       this.#engineWasCareless && button("Let it take back", takeBack, { key: "T" }),
       this.#game.isUndone && button("Redo", () => this.#goBack(null), { key: "O" }),
     ];
-    return buttons.some(Boolean) && html("div.row.actions", {}, buttons);
+    return buttons.some(Boolean) && actions(buttons);
   }
 
   #prompt() {
@@ -198,9 +198,7 @@ export class Play {
       "warn",
       "That leaves a win",
       `${capital(turn)} would score with ${win?.move}. The rules allow the move to be taken back.`,
-      html(
-        "div.row.actions",
-        {},
+      actions(
         primary("Take it back", () => this.#change(table.line(-1), null), "T"),
         button("Play on", playOn, { key: "P" }),
       ),
@@ -229,9 +227,7 @@ export class Play {
     table.say(
       winner ? (winner === settings.engineSide ? "bad" : "good") : "calm",
       ...ending(outcome),
-      html(
-        "div.row.actions",
-        {},
+      actions(
         primary("Review the game", review),
         button("Play again", () => startGame(settings, start)),
       ),
@@ -251,13 +247,8 @@ export class Play {
       const unchanged = table.frame === frame && changes === this.#changes;
       if (unchanged && !this.#outcome && table.isOpen) await this.onMove(move, 0);
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      const retry = html(
-        "div.row.actions",
-        {},
-        primary("Try again", () => table.show()),
-      );
-      table.say("bad", "The engine could not move", refusal.message, retry);
+      const retry = actions(primary("Try again", () => table.show()));
+      table.say("bad", "The engine could not move", reasonOf(refusal), retry);
     }
   }
 
@@ -269,8 +260,7 @@ export class Play {
       table.board.point([[route, "best"]]);
       table.say("calm", "Hint", `The engine would play ${route.move}.`, this.#choices());
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      table.say("bad", "There is no hint", refusal.message, this.#choices());
+      table.say("bad", "There is no hint", reasonOf(refusal), this.#choices());
     }
   }
 

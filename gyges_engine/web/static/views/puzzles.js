@@ -1,7 +1,7 @@
 // @ts-check
 // Puzzles: win by force in so many moves, against the longest defence.
 
-import { primary, tool } from "../controls.js";
+import { actions, primary, tool } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
 import { announce, during } from "../notices.js";
@@ -21,7 +21,7 @@ export class Puzzles {
   #puzzles = [];
   #index = 0;
   #rules = RULE_SETS[0];
-  /** @type {Set<string>} Puzzles go by their rules and positions, which outlast any change to the set. */
+  /** @type {Set<string>} Each as its rules and position, since a puzzle's number may change. */
   #solved = new Set();
   #hints = 0;
   /** @type {HTMLInputElement} */
@@ -49,21 +49,18 @@ export class Puzzles {
   element = this.table.layout({
     above: html(
       "div.picker",
-      {},
-      html("label", {}, html("b", {}, "Puzzle"), this.#number, this.#tick),
+      html("label", html("b", "Puzzle"), this.#number, this.#tick),
       this.#grade,
       this.#ruleSet,
       this.#progress,
     ),
-    below: html(
-      "div.tools",
-      {},
+    tools: [
       this.#hint,
       tool("Restart", "undo", () => this.#begin(this.#index), "U"),
       tool("Analyse", "chart", () => visit(gameLink("analyse", this.table.line(), this.table.ply))),
       tool("Previous", "back", () => this.#begin(this.#index - 1)),
       tool("Next", "forward", () => this.#begin(this.#index + 1), "N"),
-    ),
+    ],
   });
 
   /** @param {URLSearchParams} fields */
@@ -166,7 +163,7 @@ export class Puzzles {
     fill(
       this.#progress,
       html("progress", { max: length, value: solved, "aria-label": "Solved" }),
-      html("small.quiet.whole", {}, `${solved} of ${length} solved`),
+      html("small.quiet.whole", `${solved} of ${length} solved`),
     );
   }
 
@@ -218,13 +215,13 @@ export class Puzzles {
         : "It does not force a win in time.";
       const title = message ? "No verdict" : `${frame.move} is not the move`;
       table.board.point([[frame.win, "threat"]]);
-      table.say("bad", title, message ?? fault, html("div.row.actions", {}, retry));
+      table.say("bad", title, message ?? fault, actions(retry));
     }
   }
 
   async #celebrate() {
     const next = primary("Next puzzle", () => this.#begin(this.#index + 1));
-    this.table.say("good", "Solved", "", html("div.row.actions", {}, next));
+    this.table.say("good", "Solved", "", actions(next));
     await this.#record([this.#key(this.#puzzle)]);
     this.#drawPicker();
   }

@@ -5,14 +5,14 @@
 /** @import { TreeNode } from "../study/tree.js" */
 /** @import { Frame, Side, Verdict } from "../types.js" */
 
-import { button, primary, tool } from "../controls.js";
+import { actions, button, primary, tool } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { Gauge } from "../parts/gauge.js";
 import { Graph } from "../parts/graph.js";
 import { consequence, ERRORS, tally, title } from "../parts/verdicts.js";
 import { fitting, resultText, scoreText } from "../parts/wording.js";
 import { rulesText } from "../rule-sets.js";
-import { Refusal, search, stopSearch } from "../server.js";
+import { reasonOf, search, stopSearch } from "../server.js";
 import { StudyTable } from "../study/study-table.js";
 
 const SECONDS = { quick: 0.25, deep: 2 };
@@ -34,10 +34,8 @@ export class Review {
   #deeper = tool("Deeper", "search", () => this.#restart(SECONDS.deep));
   element = this.table.layout({
     gauge: this.#gauge.element,
-    above: html("div.report", {}, this.#graph.element, this.#tally),
-    below: html(
-      "div.tools",
-      {},
+    above: html("div.report", this.#graph.element, this.#tally),
+    tools: [
       this.#next,
       this.#deeper,
       tool("Analyse", "chart", () => this.table.openIn("analyse")),
@@ -45,7 +43,7 @@ export class Review {
       tool("Share", "share", () => this.#share()),
       this.table.tools.games,
       this.table.tools.new,
-    ),
+    ],
   });
 
   /** @param {URLSearchParams} fields */
@@ -54,9 +52,7 @@ export class Review {
     return this.table.open(fields, { start: "startpos", rules: "classic", moves: [] });
   }
 
-  onReturn() {
-    return this.table.catchUp();
-  }
+  onReturn = () => this.table.catchUp();
 
   get #mainLine() {
     return this.table.study.tree.root.line();
@@ -92,23 +88,16 @@ export class Review {
     this.#underWay = first ? subject : "";
     this.#failure = "";
     if (!first) return;
-    const [comments, marks] = [nodes.map((node) => node.comment), nodes.map((node) => node.marks)];
-    /** @param {{ply: number, verdict: Verdict, notes: {comment: string, marks: number[]}}} report */
-    const take = ({ ply, verdict, notes }) => {
-      const node = study.tree.get(nodes[ply].id);
-      // The first release wrote its verdicts into the comments, and these are taken out.
-      if (node?.comment === comments[ply] && notes.comment !== node.comment)
-        Object.assign(node, notes);
+    /** @param {{ply: number, verdict: Verdict}} report */
+    const take = ({ ply, verdict }) => {
       study.judge(nodes[ply], verdict);
       this.table.refresh();
     };
     try {
-      const question = { ...study.line(nodes), comments, marks, seconds, first: first.ply };
-      await search("review", question, take);
+      await search("review", { ...study.line(nodes), seconds, first: first.ply }, take);
       this.#underWay = "";
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      this.#failure = refusal.message;
+      this.#failure = reasonOf(refusal);
       this.#summarise();
     }
   }
@@ -147,7 +136,7 @@ export class Review {
     this.#deeper.disabled = !nodes.length || this.#seconds >= SECONDS.deep;
     if (this.#failure) {
       const again = button("Try again", () => this.#restart(this.#seconds));
-      fill(this.#tally, html("p.error", {}, this.#failure), again);
+      fill(this.#tally, html("p.error", this.#failure), again);
     } else if (left) {
       const [max, value] = [nodes.length, nodes.length - left];
       fill(this.#tally, html("progress", { max, value, "aria-label": "Reviewing" }));
@@ -165,10 +154,6 @@ export class Review {
     const { node, sideLine } = this.table;
     const from = this.#retried?.ply ?? node.ply + (sideLine ? 1 : 0);
     return this.table.pick((errors.find(({ ply }) => ply > from) ?? errors[0]).id);
-  }
-
-  mayMove() {
-    return true;
   }
 
   onShow() {
@@ -189,7 +174,7 @@ export class Review {
       return table.say("calm", node.move, "Only the main line is reviewed.", table.notes());
     if (!game.moves.length) {
       const importer = primary("Import a record", () => table.offerImport());
-      return table.say("calm", "No moves to review yet", "", html("div.row.actions", {}, importer));
+      return table.say("calm", "No moves to review yet", "", actions(importer));
     }
     const { ending } = table.study.tree.end;
     const result = ending ? `${resultText(ending)}. ` : "";
@@ -226,7 +211,7 @@ export class Review {
       consequence(verdict),
       refutation && chips("Reply:", table.lineChips(node, refutation.moves)),
       isError && chips(judgement === "missed win" ? "Winning:" : "Better:", better),
-      isError && html("div.row.actions", {}, retry),
+      isError && actions(retry),
       table.notes(),
     );
   }
@@ -241,7 +226,7 @@ export class Review {
   #inviteRetry({ id, move }) {
     const giveUp = button("Show the answer", () => this.table.pick(id));
     const text = `The game went on with ${move}.`;
-    this.table.say("calm", "Find a better move", text, html("div.row.actions", {}, giveUp));
+    this.table.say("calm", "Find a better move", text, actions(giveUp));
   }
 
   /** @type {(text: string, seen?: number) => unknown} */
@@ -302,11 +287,11 @@ export class Review {
       failed ? "bad" : "good",
       `${move} ${failed ? "does not hold" : "holds"}`,
       consequence(verdict),
-      html("div.row.actions", {}, again, onward),
+      actions(again, onward),
     );
   }
 }
 
 /** @type {(label: string, buttons: HTMLElement[]) => HTMLElement | false} */
 const chips = (label, buttons) =>
-  buttons.length > 0 && html("div.row.chips", {}, html("span.quiet", {}, label), buttons);
+  buttons.length > 0 && html("div.row.chips", html("span.quiet", label), buttons);

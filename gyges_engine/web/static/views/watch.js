@@ -8,7 +8,7 @@ import { capital, html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
 import { Table } from "../parts/table.js";
 import { whoWon } from "../parts/wording.js";
-import { ask, Refusal } from "../server.js";
+import { ask, reasonOf } from "../server.js";
 import { Overview } from "../watch/overview.js";
 import { ScoreChart } from "../watch/scores.js";
 
@@ -29,16 +29,13 @@ export class Watch {
   #follow = tool("Follow live", "play", () => this.#choose(null), "L");
   element = html(
     "div.watch",
-    {},
     this.#table.layout({
       above: this.#chart.element,
-      below: html(
-        "div.tools",
-        {},
+      tools: [
         this.#follow,
         tool("Analyse", "search", () => this.#openIn("analyse")),
         tool("Review", "chart", () => this.#openIn("report")),
-      ),
+      ],
     }),
     this.#overview.element,
   );
@@ -60,12 +57,6 @@ export class Watch {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     } while (this.element.isConnected);
   }
-
-  mayMove() {
-    return false;
-  }
-
-  onMove() {}
 
   onShow() {
     const [table, game] = [this.#table, this.#game];
@@ -110,9 +101,8 @@ export class Watch {
       if (next && next !== asked) match = await askFor(next);
       if (refresh === this.#refreshes && this.element.isConnected) await this.#show(match);
     } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
       this.#game = null;
-      this.#table.say("bad", "There is nothing to show", `${capital(refusal.message)}.`);
+      this.#table.say("bad", "There is nothing to show", `${capital(reasonOf(refusal))}.`);
     }
   }
 

@@ -16,7 +16,7 @@ class Section {
 
   /** @param {string} title */
   constructor(title) {
-    this.element = html("section", { "aria-label": title }, html("h2", {}, title), this.#body);
+    this.element = html("section", { "aria-label": title }, html("h2", title), this.#body);
   }
 
   /**
@@ -60,10 +60,10 @@ class Card {
     [this.#number, this.#plies] = [number, reports.length];
     fill(
       this.#caption,
-      html("small", {}, `Game ${number} · ${counted(reports.length, "ply", "plies")}`),
+      html("small", `Game ${number} · ${counted(reports.length, "ply", "plies")}`),
       SIDES.map((side) => [
-        html("b", {}, names[side]),
-        html("small", {}, latestReport(reports, side) || "–"),
+        html("b", names[side]),
+        html("small", latestReport(reports, side) || "–"),
       ]),
     );
   }
@@ -75,7 +75,7 @@ export class Overview {
   #cards = [];
   #standings = new Section("Standings");
   #finished = new Section("Finished games");
-  #underWay = html("section.under-way", {}, html("h2", {}, "Under way"), this.#live);
+  #underWay = html("section.under-way", html("h2", "Under way"), this.#live);
   element = html(
     "div.overview",
     { hidden: true },
@@ -100,25 +100,22 @@ export class Overview {
     this.#showLive(live, chosen);
     const progress = `${played}${planned ? ` of ${planned}` : ""} games · ${rules} rules`;
     this.#standings.show([progress, engines, facts], () => [
-      html("p.quiet", {}, progress),
+      html("p.quiet", progress),
       standings(engines),
       html(
         "dl",
-        {},
-        facts.map(([label, value]) => [html("dt", {}, label), html("dd", {}, value)]),
+        facts.map(([label, value]) => [html("dt", label), html("dd", value)]),
       ),
     ]);
     this.#finished.show([finished, chosen, page, hasOlder], () => [
       finished.length
         ? html(
             "div.entries",
-            {},
             finished.map((game) => this.#entry(game, chosen)),
           )
-        : html("p.quiet", {}, "None yet."),
+        : html("p.quiet", "None yet."),
       html(
         "div.row",
-        {},
         page > 0 && button("Newer", () => this.view.turnTo(page - 1)),
         hasOlder && button("Older", () => this.view.turnTo(page + 1)),
       ),
@@ -153,8 +150,8 @@ export class Overview {
     return html(
       "button.entry",
       { type: "button", onclick, "aria-current": number === chosen && "true" },
-      html("span", {}, `${number}. ${names.south} – ${names.north}`),
-      html("small", {}, `${result} · ${termination} · ${counted(plies, "ply", "plies")}`),
+      html("span", `${number}. ${names.south} – ${names.north}`),
+      html("small", `${result} · ${termination} · ${counted(plies, "ply", "plies")}`),
     );
   }
 }
@@ -165,20 +162,13 @@ function standings(engines) {
   const row = ({ name, wins, draws, losses, rating }) =>
     html(
       "tr",
-      {},
       html("th", { scope: "row" }, name),
-      html("td", {}, `${wins}–${draws}–${losses}`),
+      html("td", `${wins}–${draws}–${losses}`),
       html(
         "td",
-        {},
-        (rating ?? "–").split(/ (?=\[)/).map((part) => [html("span.whole", {}, part), " "]),
+        (rating ?? "–").split(/ (?=\[)/).map((part) => [html("span.whole", part), " "]),
       ),
     );
   const headings = ["Engine", "W–D–L", "Rating"].map((text) => html("th", { scope: "col" }, text));
-  return html(
-    "table",
-    {},
-    html("thead", {}, html("tr", {}, headings)),
-    html("tbody", {}, engines.map(row)),
-  );
+  return html("table", html("thead", html("tr", headings)), html("tbody", engines.map(row)));
 }

@@ -34,7 +34,7 @@ function height({ cp = 0, winner }) {
 export class ScoreChart {
   #plot = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" });
   #legend = html("div.legend");
-  element = html("div.scores", {}, this.#legend, this.#plot);
+  element = html("div.scores", this.#legend, this.#plot);
 
   /**
    * @param {Record<Side, string>} names
@@ -61,9 +61,8 @@ export class ScoreChart {
     const key = (side) =>
       html(
         `p.${side}`,
-        {},
-        html("b", {}, names[side]),
-        html("span", {}, latestReport(reports.slice(0, ply), side) || "no score"),
+        html("b", names[side]),
+        html("span", latestReport(reports.slice(0, ply), side) || "no score"),
       );
     fill(this.#legend, SIDES.map(key));
   }
