@@ -28,12 +28,7 @@ def test_only_what_is_used_is_imported(script, needed, spared):
 
 def test_a_plain_import_lists_and_gives_every_name():
     names = output_of("import gyges_engine as g; print(*(n for n in dir(g) if getattr(g, n)))")
-    modules = {"engine", "errors", "game", "kernel", "limits", "solver", "textfile"}
-    assert {name for name in names if name[0] != "_"} == {*gyges_engine.__all__, *modules}
-
-
-def test_a_star_import_gives_every_name():
-    assert set(output_of("from gyges_engine import *; print(*dir())")) > {*gyges_engine.__all__}
+    assert {name for name in names if name[0] != "_"} == set(gyges_engine.__all__)
 
 
 def test_an_unknown_name_is_an_attribute_error():

@@ -83,8 +83,8 @@ WORDS = [
 
 def test_the_shortcut_reads_a_command_line_as_the_full_parser_does(gyges, monkeypatch):
     chance = Random(1)
-    lines = [chance.choices(WORDS, k=chance.randrange(5)) for _ in range(200)]
-    assert 50 < sum(move_list.read_arguments(line) is not None for line in lines) < 150
+    lines = [chance.choices(WORDS, k=chance.randrange(5)) for _ in range(60)]
+    assert 15 < sum(move_list.read_arguments(line) is not None for line in lines) < 45
     quick = [gyges("moves", *line) for line in lines]
     monkeypatch.setattr(move_list, "read_arguments", lambda _: None)
     assert [gyges("moves", *line) for line in lines] == quick

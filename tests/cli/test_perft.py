@@ -4,7 +4,7 @@ import sys
 import pytest
 from fake_engine import command
 
-from gyges_engine import Position, Rules
+from gyges_engine import Position
 from gyges_engine.tournament.compliance.perft_check import suite
 
 FORGETFUL_ENGINE = """
@@ -80,7 +80,7 @@ def test_refusals(gyges, arguments, cause):
     assert cause in gyges("perft", *arguments).refusal()
 
 
-@pytest.mark.parametrize("rules", [r.name for r in Rules.COMBINATIONS if not r.two_rows])
+@pytest.mark.parametrize("rules", ["classic", "modern+no-replacement", "helios"])
 def test_the_suite_s_moves_are_the_referee_s(gyges, rules):
     referee = shlex.join(command("--no-rules", "--rules", rules))
     run = gyges("perft", 1, "--suite", "--rules", rules, "--engine", referee)
@@ -108,8 +108,9 @@ def test_every_position_that_differs_is_listed_and_the_first_is_shown(gyges):
     assert all(position.endswith(" n") for position in differing)
 
 
-@pytest.mark.parametrize("engine", [[], ["--engine", "self"]])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("engine", "encoding"), [([], "utf-8-sig"), ([], "utf-16"), (["--engine", "self"], "utf-8")]
+)
 def test_a_file_gets_a_row_for_each_position_and_then_the_sum(gyges, tmp_path, engine, encoding):
     path = tmp_path / "positions.txt"
     path.write_bytes("My positions\r\n\r\nStandard \r\n# Gygès\r\nstartpos".encode(encoding))

@@ -239,7 +239,7 @@ class Person:
         self.page.mouse.up()
 
     def button(self, label):
-        dialogs = self.page.get_by_role("dialog")
+        dialogs = self.page.locator("dialog[open]")
         scope = dialogs.last if dialogs.count() else self.page
         return scope.get_by_role("button", name=label, exact=True)
 

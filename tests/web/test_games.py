@@ -116,7 +116,7 @@ def test_a_two_row_set_up_is_written_in_the_fewest_digits(client):
 @pytest.mark.parametrize("mark", ["1 a1-a4", -1, 1000])
 def test_a_mark_is_a_small_number(client, mark):
     nodes = [{"id": 0}, {"id": 1, "parent": 0, "move": "a1-b3", "marks": [mark]}]
-    assert "a mark is" in client.refusal("export", start="standard", nodes=nodes)
+    assert "marks must be a number" in client.refusal("export", start="standard", nodes=nodes)
 
 
 @pytest.mark.parametrize(
@@ -127,6 +127,12 @@ def test_a_released_record_without_replacement_keeps_that_unless_it_replaces(cli
     (study,) = upload(client, text)["games"]
     assert study["rules"] == rules
     assert client.ask("export", **study).count(f'[Rules "{rules}"]') == 1
+
+
+def test_a_game_with_odd_tag_names_is_imported_and_stored(client):
+    (study,) = upload(client, '[2nd "v"]\n[Black-Club "x"]\n\n1. 321123 *')["games"]
+    assert client.ask("save study", **study, key="a", revision="a") == "saved"
+    assert client.ask("load", kind="study", key="a")["tags"] == {"2nd": "v", "Black-Club": "x"}
 
 
 def test_a_bad_game_does_not_hide_the_others(client):

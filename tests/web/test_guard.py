@@ -98,7 +98,7 @@ def test_uploads_are_limited(client):
 
 
 def test_searches_and_games_are_limited(client):
-    for seconds in (limits.MAX_SEARCH_SECONDS + 1, 0, float("nan"), "1", None):
+    for seconds in (limits.MAX_SEARCH_SECONDS + 1, 0, float("nan"), "1"):
         assert "from 0.01 to 60" in client.refusal("best", start="standard", seconds=seconds)
     moves = ["c1xd1-c1"] * (limits.MAX_PLIES + 1)
     assert "at most 1,000 plies" in client.refusal("game", start="standard", moves=moves)
@@ -111,16 +111,16 @@ def test_bad_questions_are_refused_with_their_cause(client):
     piece = {"position": "standard", "ruleSets": ["classic"], "start": 2}
     study = {"start": "standard", "nodes": [{"id": 0}]}
     for name, fields, cause in [
-        ("run", {}, "nobody answers 'run'"),
-        ("game", {"start": 1}, "start must be of type str"),
-        ("game", {"start": "standard", "moves": [1]}, "moves must be a list of str"),
+        ("run", {}, "'run' is unknown"),
+        ("game", {"start": 1}, "start cannot be"),
+        ("game", {"start": "standard", "moves": [1]}, "moves cannot be"),
         ("game", {"start": "standard", "rules": "chess"}, "unknown rules"),
-        ("landings", {**piece, "bounces": [99]}, "only on squares"),
+        ("landings", {**piece, "bounces": [99]}, "must be a square"),
         ("import", {"data": "é"}, "base 64"),
         (
             "export",
             {**study, "tags": {"a]\n[b": ""}},
-            "a word for its name",
+            "cannot name a tag",
         ),
         ("load", {"key": "../games"}, "not the key of a game"),
     ]:

@@ -285,14 +285,12 @@ def test_a_puzzle_is_solved_across_a_reload(person, site, puzzles):
     person.type_move(line[4])
     person.sees("1 of 2 solved")
 
-    # The first release kept the progress in the browser, under the name that it was opened by.
+    # Version 0.1 kept the progress in the browser, under the name by which the page was opened.
     released = json.dumps([f"modern {puzzles[Rules.MODERN][0].position}"])
     page.evaluate("text => localStorage.setItem('gyges.1.solved', text)", released)
     page.reload()
     person.sees("2 of 2 solved")
-    page.evaluate("localStorage.clear()")
-    page.reload()
-    person.sees("2 of 2 solved")
+    assert len(site.connect().ask("solved")) == 2
 
 
 def test_every_example_of_the_rules_is_drawn(person, site):

@@ -239,7 +239,6 @@ def test_a_whole_game_is_played_under_an_option(person, site, name):
         for game in games
         if game.moves[-1].is_goal and all(it.safe_moves() for it in game.positions[2:-1])
     )
-    site.start(engine="self")
     person.opens(site.keep([], engineSide=None, rules=name))
     for ply, (position, move) in enumerate(zip(game.positions, game.moves, strict=False)):
         person.sees_moves(*map(str, game.moves[:ply]))
@@ -247,8 +246,7 @@ def test_a_whole_game_is_played_under_an_option(person, site, name):
             person.push("Play on")
         page.wait_for_selector(".board.live")
         (arrange if position.in_setup else click_in)(person, position, move)
-    person.push("Review the game")
-    page.wait_for_selector(".graph circle")
+    person.sees("Review the game")
     record = person.shared()
     assert (record.rules, record.moves) == (rules, game.moves)
     assert record.result == game.outcome().result

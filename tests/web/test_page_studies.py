@@ -9,7 +9,7 @@ from sample_game import CARELESS, OPENING, WIN, after_opening, link_to
 
 from gyges_engine import Score
 from gyges_engine.protocol.client import EngineProcess, Info
-from gyges_engine.records import parse_records
+from gyges_engine.records import parse_records, read_records
 from gyges_engine.web import searches
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -185,7 +185,7 @@ def test_an_engine_line_is_stepped_through_and_kept(person, site, monkeypatch):
     def analyse(_, question, request):
         for moves in (OPENING[2:], ["a1-b3"]) if len(question.moves) == 2 else ():
             score = {"chance": 0.7, "cp": 90}
-            request.report({"lines": [{"moves": moves, "route": None, "score": score}]})
+            request.report({"lines": [{"moves": moves, "score": score}], "chance": 0.7})
             update.wait(PATIENCE)
         return {"lines": []}
 
@@ -270,7 +270,7 @@ def test_a_review_is_exported_and_imported_unchanged(person, reviews):
     person.imports(released.read_text(encoding="utf-8"))
     person.sees("The review is ready")
     first = person.shared()
-    assert first.comments == {2: "South 60% of the time.", 3: "mine", 5: "oops"}
+    assert first.comments == next(read_records(released)).comments
     address = person.page.url
     person.imports(first.pgn())
     person.page.wait_for_url(lambda url: url != address)
@@ -308,7 +308,7 @@ def test_an_error_is_replayed_and_retried(person, site, reviews):
     assert reviews == []
 
 
-def test_a_click_on_the_graph_picks_the_ply_under_it(person):
+def test_a_click_on_the_graph_picks_the_ply_under_it(person, reviews):
     moves = ["321123", "321123", *["c1xd1-c1", "c6xd6-c6"] * 30]
     page = person.page
     person.opens(link_to("report", moves))

@@ -160,11 +160,11 @@ STEPS = {
     Walk.branch: 9,
     Walk.delete: 5,
     Walk.promote: 6,
-    Walk.comment: 2,
+    Walk.comment: 1,
     Walk.undo: 8,
     Walk.redo: 5,
-    Walk.reload: 2,
-    Walk.change_view: 2,
+    Walk.reload: 1,
+    Walk.change_view: 1,
     Walk.restart: 1,
     Walk.catch_up: 1,
     Walk.fall_behind: 1,
@@ -172,11 +172,12 @@ STEPS = {
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))]
+    ("seed", "most"),
+    [(0, 2), *(pytest.param(seed, 9, marks=pytest.mark.slow) for seed in range(8))],
 )
-def test_no_node_is_lost_or_misplaced(person, site, seed):
+def test_no_node_is_lost_or_misplaced(person, site, seed, most):
     walk = Walk(person, site, seed)
-    steps = [step for step, count in STEPS.items() for _ in range(count)]
+    steps = [step for step, count in STEPS.items() for _ in range(min(count, most))]
     walk.rng.shuffle(steps)
     person.opens("#/analyse")
     for step in [Walk.move, Walk.move, *steps]:

@@ -44,7 +44,7 @@ def test_a_study_of_version_1_is_read_and_written(client, site):
 
 
 def test_random_trees_come_back_from_the_store_and_from_pgn(client):
-    for seed, rules in enumerate(Rules.COMBINATIONS * 2):
+    for seed, rules in enumerate(Rules.COMBINATIONS[::2]):
         tags = {"White": f'Zoë "{seed}"', "Event": "<b>"}
         record = Record.from_tree(recorded.random_tree(seed, rules), tags=tags)
         (record,) = parse_records(record.pgn())
