@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search
+    from gyges_engine.engine import Analysis, Engine, Limit, Line, Score, Search, SteppedSearch
     from gyges_engine.errors import (
         CarelessMoveError,
         FileError,
@@ -59,6 +59,7 @@ __all__ = [
     "Search",
     "Side",
     "Solution",
+    "SteppedSearch",
     "Termination",
     "UnknownRulesError",
     "parse_square",

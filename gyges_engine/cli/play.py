@@ -89,8 +89,7 @@ def command(
 
 
 def _latest(store: Store, autosave: Autosave, rules: str | None) -> PlayedGame:
-    key = next(iter(store.games.states()), None)
-    if key is None:
+    if (key := store.games.latest_key()) is None:
         raise FileError(f"there is no game to resume in {store.folder.path}")
     game = autosave.open(key)
     return PlayedGame(next(parse_records(game.record.pgn(), rules))) if rules else game

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
 from gyges_engine import textfile
 from gyges_engine.errors import FileError
 
@@ -54,6 +52,8 @@ class Folder:
     @contextlib.contextmanager
     def locked(self, failure: str) -> Iterator[None]:
         """Keep other threads and programs from writing. An error begins with `failure`."""
+        from filelock import FileLock  # It imports asyncio, which would delay the first prompt.
+
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path / ".lock", timeout=_LOCK_SECONDS):

@@ -93,6 +93,9 @@ class Shelf(ABC, Generic[T]):
                 for name in reversed(names):
                     self.folder.delete(name)
 
+    def latest_key(self) -> str | None:
+        return next(iter(self.states()), None)
+
     def states(self) -> dict[str, FileState]:
         """The state of each key's file, the latest first."""
         states = {}

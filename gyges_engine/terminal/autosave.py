@@ -58,14 +58,18 @@ class Autosave:
         self._screen.say("This goes on as a new game. `games` lists the earlier one.")
         self._begin_file()
 
-    def report(self, game: PlayedGame) -> bool:
-        """Say where the game is kept, and return True, or else print what could not be kept."""
+    def report(self, game: PlayedGame) -> None:
+        """Say where the game is kept, or else print it."""
         if self._failed:
             for line in game.record.pgn().splitlines():
                 self._screen.say(line)
         elif self._saved:
             self._screen.say(f"The game is kept in {self._store.folder.path / self._file_name}")
-        return self._saved is not None and not self._failed
+
+    @property
+    def is_latest(self) -> bool:
+        """Whether `--resume` would find this game as it stands."""
+        return not self._failed and self._key == self._store.games.latest_key()
 
     @property
     def _file_name(self) -> str:

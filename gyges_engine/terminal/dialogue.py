@@ -308,7 +308,8 @@ class Dialogue:
     def _leave(self) -> None:
         self._autosave.save(self._played)
         self._screen.say()
-        if self._autosave.report(self._played) and not self._played.is_over:
+        self._autosave.report(self._played)
+        if self._autosave.is_latest and not self._played.is_over:
             self._screen.say("`gyges play --resume` goes on with it.")
 
     def _flip(self) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from gyges_engine.protocol.client import EngineDied, EngineProcess, EngineTimeout
+from gyges_engine.protocol import EngineDied, EngineProcess, EngineTimeout
 from gyges_engine.web.limits import MAX_TABS
 from gyges_engine.web.schema import Json
 

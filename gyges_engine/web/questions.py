@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from gyges_engine.game import Position, Rules
 from gyges_engine.kernel import api
-from gyges_engine.protocol.client import EngineProcess
+from gyges_engine.protocol import EngineProcess
 from gyges_engine.store import Store
 from gyges_engine.validation import validate
 from gyges_engine.web import exchange, games, puzzles, routes, schema, searches

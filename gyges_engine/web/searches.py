@@ -11,7 +11,7 @@ from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Rules
 from gyges_engine.game.setups import random_setup
-from gyges_engine.protocol.client import EngineError, EngineProcess, Info, PlayResult
+from gyges_engine.protocol import EngineError, EngineProcess, Info, PlayResult
 from gyges_engine.records import Record
 from gyges_engine.web.engines import Request
 from gyges_engine.web.games import read_game

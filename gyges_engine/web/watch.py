@@ -18,7 +18,6 @@ from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.play.live import LiveGame, live_games
 from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.follower import Follower
-from gyges_engine.tournament.statistics import Interval
 from gyges_engine.validation import between
 from gyges_engine.web.routes import route_of
 from gyges_engine.web.schema import Fields, Json
@@ -78,7 +77,7 @@ def _describe(match: Follower, live: list[LiveGame], question: Watched) -> Json:
         "played": len(match.finished),
         "planned": settings.total_games,
         "engines": [_standing(engine) for engine in tables.ranked(standings["engines"])],
-        "facts": list(tables.head_to_head(standings)),
+        "facts": [*tables.head_to_head(standings), *tables.remarks(standings)],
         "live": under_way,
         "finished": [
             {
@@ -96,7 +95,7 @@ def _describe(match: Follower, live: list[LiveGame], question: Watched) -> Json:
 
 
 def _standing(engine: Json) -> Json:
-    return {**engine, "rating": engine["rating"] and str(Interval(**engine["rating"]))}
+    return {**engine, "rating": tables.interval(engine["rating"]) or None}
 
 
 def _in_full(game: FinishedGame | LiveGame, settings: Settings) -> Json:

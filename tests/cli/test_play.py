@@ -119,6 +119,8 @@ def test_a_listed_game_is_opened_and_continued(play):
     assert out.count("two people       modern   ply 1    South wins (resignation).") == 2
     assert out.count("There are older games") == 1
     assert (kept_moves(), len(stored())) == (["c1-c2", "c6-c5"], 2)
+    play("c1-c2", "standard", *TWO)
+    assert "--resume" not in play("games,open 2").out
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from processes import PATIENCE
 from sample_game import CARELESS, OPENING, WIN, after_opening, link_to
 
 from gyges_engine import Score
-from gyges_engine.protocol.client import EngineProcess, Info
+from gyges_engine.protocol import EngineProcess, Info
 from gyges_engine.records import parse_records, read_records
 from gyges_engine.web import searches
 
@@ -275,7 +275,7 @@ def test_a_review_is_exported_and_imported_unchanged(person, reviews):
     person.imports(first.pgn())
     person.page.wait_for_url(lambda url: url != address)
     person.sees("1 missed win")
-    assert person.page.locator('.moves [data-marks="+="]').count() == 1
+    assert person.page.locator('.moves [data-marks~="+="]').count() == 1
     assert (person.shared(), len(reviews)) == (first, 1)
 
 
