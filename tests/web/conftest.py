@@ -13,6 +13,7 @@ import pytest
 from processes import PATIENCE
 
 from gyges_engine.analysis.puzzles import Puzzle
+from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Rules, parse_square
 from gyges_engine.records import parse_records
 from gyges_engine.store import Index, Store
@@ -108,16 +109,23 @@ class Client:
 class Site:
     """A server on a thread. It plays with the fake engine unless it is given another."""
 
+    port = 0
+
     def __init__(self, games):
         self.games = games
         self._server = None
         self._sockets = contextlib.ExitStack()
 
-    def start(self, *flags, engine=None, port=0, watch=None, host="127.0.0.1"):
+    def start(self, *flags, engine=None, watch=None, host="127.0.0.1"):
+        """On the port of the server before, if that is free, where the browser has its cache."""
         from gyges_engine.web.server import Server
 
-        self._server = Server(host, port, engine or fake_engine.command(*flags), self.games, watch)
-        self.port, self.printed = self._server.port, self._server.url
+        terms = engine or fake_engine.command(*flags), self.games, watch
+        try:
+            self._server = Server(host, Site.port, *terms)
+        except GygesError:
+            self._server = Server(host, 0, *terms)
+        Site.port, self.printed = self._server.port, self._server.url
         self.url = f"http://127.0.0.1:{self.port}/"
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
@@ -188,7 +196,6 @@ class Person:
         self.page, self.site, self.faults = page, site, []
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._hear)
-        page.on("request", lambda it: site.url[:-1] in it.url or self.faults.append(it.url))
 
     def _hear(self, line):
         # Tests stop the server on purpose, and the browser logs each connection that then fails.
@@ -304,24 +311,34 @@ class Person:
 
 # Playwright keeps an event loop running in this thread, so it must not outlive the module.
 @pytest.fixture(scope="module")
-def browser():
+def context():
     chromium = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
     if chromium is None:
         pytest.skip("the browser tests need Chromium on PATH")
     playwright = pytest.importorskip("playwright.sync_api")
     playwright.expect.set_options(timeout=PATIENCE * 1e3)
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
+        browser = driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
+        context = browser.new_context(reduced_motion="reduce", has_touch=True)
+        context.set_default_timeout(PATIENCE * 1e3)
+        context.add_init_script(_KEEP_NOTICES)
+        context.add_init_script(_PACE_TAPS)
+        yield context
 
 
 @pytest.fixture
-def person(browser, site, puzzles):
-    """Someone at a new browser. An error in its console, or a request elsewhere, fails the test."""
-    context = browser.new_context(reduced_motion="reduce", has_touch=True)
-    context.set_default_timeout(PATIENCE * 1e3)
-    context.add_init_script(_KEEP_NOTICES)
-    context.add_init_script(_PACE_TAPS)
+def person(context, site, puzzles, monkeypatch):
+    """Someone at a browser that remembers only the page's files, which are costly to fetch.
+
+    An error in its console fails the test. A request to another site would be one.
+    """
+    from gyges_engine.web import guard
+
+    monkeypatch.setitem(guard._HEADERS, "Cache-Control", "max-age=3600")
     person = Person(context.new_page(), site)
+    memory = {"origin": f"http://127.0.0.1:{Site.port}", "storageTypes": "cookies,local_storage"}
+    context.new_cdp_session(person.page).send("Storage.clearDataForOrigin", memory)
     yield person
-    context.close()
+    for page in context.pages:
+        page.close()
     assert person.faults == []

@@ -124,7 +124,7 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
     person.sees("Fake")
     site.stop()
     person.sees("The server is not answering")
-    site.start(port=site.port)
+    site.start()
     person.page.wait_for_selector(".notice", state="detached")
     site.stop()
     for label in ("Share", "Games"):
@@ -133,7 +133,7 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
         person.push("Close")
     person.push("Resign")
     person.push("Resign")
-    site.start(port=site.port)
+    site.start()
     person.sees("South resigned")
     assert person.page.locator("dialog").count() == 0
     person.page.reload()

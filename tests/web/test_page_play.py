@@ -46,7 +46,7 @@ def test_a_move_made_while_the_server_is_down_is_stored_though_the_view_is_left(
     site.stop()
     person.type_move(CARELESS)
     person.visits("Rules")
-    site.start(port=site.port)
+    site.start()
     wait_until(lambda: [len(game.moves) for game in site.played().values()] == [len(OPENING) + 1])
 
 
@@ -62,7 +62,7 @@ def test_the_token_outlives_a_reload_and_a_restart_and_is_in_no_link(person, sit
     page.reload()
     person.sees("South's move")
     site.stop()
-    site.start(host="0.0.0.0", port=site.port)
+    site.start(host="0.0.0.0")
     person.enters(CARELESS)
 
 

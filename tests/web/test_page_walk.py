@@ -111,7 +111,7 @@ class Walk:
     def restart(self):
         self.site.stop()
         self.comment()
-        self.site.start(port=self.site.port)
+        self.site.start()
 
     def move_in_another_tab(self):
         twin, before = self.person.in_new_tab(), self.node
