@@ -9,7 +9,7 @@ from gyges_engine.analysis.review import MoveReview
 from gyges_engine.engine import Score
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Side
-from gyges_engine.records import Node, Record
+from gyges_engine.records import Record
 from gyges_engine.records.verdict import Judgement, spelt
 
 
@@ -36,10 +36,6 @@ def percent(review: MoveReview, score: Score | None = None) -> str:
     chance = score.win_chance if review.position.turn is Side.SOUTH else 1 - score.win_chance
     margin = 0.01 if score.win is None else 0.0
     return f"{min(max(chance, margin), 1 - margin):.0%}"
-
-
-def attach(node: Node, review: MoveReview) -> None:
-    node.verdict = review.verdict
 
 
 def with_review(
