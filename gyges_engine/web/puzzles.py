@@ -7,7 +7,7 @@ from itertools import accumulate
 from gyges_engine.analysis.puzzles import Puzzle, shipped_puzzles
 from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError, LimitError
-from gyges_engine.game import Move, Position, Rules
+from gyges_engine.game import Game, Move, Rules
 from gyges_engine.game.position import advance
 from gyges_engine.kernel import api
 from gyges_engine.records import Record
@@ -41,7 +41,7 @@ def judge(question: GameFields, request: Request) -> Json:
         return {"wins": True, "defence": None}
     defence = _main_line_move(puzzle, record)
     if defence is None and len(record.moves) > 1 and left > 0:  # Only one first move wins in time.
-        solution = _solve(position, left, request)
+        solution = _solve(record.game(), left, request)
         defence = solution.move if solution.result == "loss" else None
     return {"wins": defence is not None, "defence": defence and str(defence)}
 
@@ -51,7 +51,7 @@ def hint(question: GameFields, request: Request) -> Json | None:
     puzzle, record = _attempt(question, solver_to_move=True)
     position, left = record.positions[-1], puzzle.plies - len(record.moves)
     move = _main_line_move(puzzle, record)
-    if move is None and (solution := _solve(position, left, request)).result == "win":
+    if move is None and (solution := _solve(record.game(), left, request)).result == "win":
         move = solution.move
     if move is None:
         raise GygesError("the win has already been let slip")
@@ -76,13 +76,13 @@ def _main_line_move(puzzle: Puzzle, record: Record) -> Move | None:
     return puzzle.line[ply] if on_line else None
 
 
-def _solve(position: Position, plies: int, request: Request) -> Solution:
+def _solve(game: Game, plies: int, request: Request) -> Solution:
     """Solve a second at a time, so that closing the tab stops it. The table keeps the work."""
-    solver = Solver(position, hash_mb=_PROOF_HASH_MB)
+    solver = Solver(game.position, hash_mb=_PROOF_HASH_MB)
     for _ in range(_PROOF_SECONDS):
         if request.stop.is_set():
             raise Cancelled
-        solution = solver.solve(position, Limit(mate=plies, time=1), shortest=True)
+        solution = solver.solve(game, Limit(mate=plies, time=1), shortest=True)
         if solution.pv or solution.exhausted:  # Time may run out between a proof and its line.
             return solution
     raise LimitError(f"that could not be checked in {_PROOF_SECONDS} seconds")
