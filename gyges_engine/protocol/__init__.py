@@ -4,9 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gyges_engine.protocol.client import *  # noqa: F403
+    from gyges_engine.protocol.client.command import self_command, split_command
+    from gyges_engine.protocol.client.engine_process import EngineProcess
+    from gyges_engine.protocol.client.errors import (
+        EngineDied,
+        EngineError,
+        EngineStartError,
+        EngineTimeout,
+    )
+    from gyges_engine.protocol.client.handshake import EngineOption
+    from gyges_engine.protocol.client.replies import Info, PlayResult
 
-# ruff: noqa: F405
 __all__ = [
     "EngineDied",
     "EngineError",
@@ -24,7 +32,9 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The client is imported on first use, because the engine's start-up imports this package too.
     if name in __all__:
-        return getattr(import_module("gyges_engine.protocol.client"), name)
+        for module in "errors", "command", "handshake", "replies", "engine_process":
+            if name in (names := vars(import_module(f"{__name__}.client.{module}"))):
+                return names[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
