@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import posixpath
 import re
 import sysconfig
 from pathlib import Path
@@ -14,6 +15,8 @@ PAGES = {
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
 EXAMPLE = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\((?!https?:)([^)\s]+)\)")
 
 
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if EXAMPLE.search(text)])
@@ -32,3 +35,20 @@ def test_examples(page, tmp_path, monkeypatch):
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
             assert runner.run(session, clear_globs=False).failed == 0
             names = session.globs
+
+
+def anchors(page):
+    """The anchors of a page's headings, as GitHub makes them."""
+    headings = re.findall(r"^#+ (.+)", CODE.sub("", PAGES[page]), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    broken = []
+    for link in LINK.findall(CODE.sub("", PAGES[page])):
+        file, _, anchor = link.partition("#")
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), file)) if file else page
+        if not (ROOT / target).exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
