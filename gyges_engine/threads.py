@@ -1,5 +1,6 @@
 """Refusing threads that the system does not allow."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,3 +18,17 @@ def needing_threads(count: int) -> Iterator[None]:
         yield
     except (RuntimeError, MemoryError):
         raise too_many_threads(count) from None
+
+
+def try_threads(count: int) -> None:
+    """Start so many at once, since no estimate knows what the C library reserves for each."""
+    over, started = threading.Event(), []
+    try:
+        for _ in range(count):
+            thread = threading.Thread(target=over.wait, daemon=True)
+            thread.start()
+            started.append(thread)
+    finally:
+        over.set()
+        for thread in started:
+            thread.join()

@@ -24,7 +24,7 @@ from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Game
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
-from gyges_engine.prover.progress import Progress
+from gyges_engine.prover.prover import Progress
 from gyges_engine.solver.campaign import TASK_NODES, Campaign
 from gyges_engine.solver.proof_file import Proof, write_proof
 from gyges_engine.solver.solution import Solution

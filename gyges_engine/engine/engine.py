@@ -37,7 +37,7 @@ from gyges_engine.limits import MAX_MULTIPV
 from gyges_engine.network import Weights, shipped_weights
 from gyges_engine.prover.lazy import LazyProver
 from gyges_engine.prover.proofs import Proofs
-from gyges_engine.threads import needing_threads
+from gyges_engine.threads import needing_threads, try_threads
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
@@ -85,6 +85,7 @@ class Engine:
 
         Without it, they differ from one engine to the next only in searches that run on time.
         """
+        self._begin_empty()
         self.move_overhead = move_overhead
         self.threads = threads
         self.own_book = own_book
@@ -95,7 +96,6 @@ class Engine:
         self._hash_mb = check_hash_size(hash_mb)
         self._parameters = new_parameters()
         self._weights = None if eval_file is None else _read_weights(eval_file)
-        self._begin_empty()
 
     def _begin_empty(self) -> None:
         self._memory: Memory | None = None
@@ -157,7 +157,7 @@ class Engine:
 
     @threads.setter
     def threads(self, count: int) -> None:
-        self._threads = check_threads(count)
+        self._threads = check_threads(count, held=len(self._searchers))
 
     @property
     def skill(self) -> int:
@@ -229,8 +229,10 @@ class Engine:
         memory, threads = self._loaded(), self._threads
         del self._searchers[threads:]
         with needing_threads(threads):
-            missing = range(threads - len(self._searchers))
-            self._searchers += [api.search.Searcher(memory) for _ in missing]
+            added = [api.search.Searcher(memory) for _ in range(threads - len(self._searchers))]
+            if added and threads > 1:
+                try_threads(threads + 1)  # One for each searcher, and one for the clock.
+        self._searchers += added
 
     def _loaded(self) -> Memory:
         if self._memory is None:

@@ -29,10 +29,10 @@ def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
     return megabytes
 
 
-def check_threads(count: int) -> int:
-    """Return the count, or raise LimitError."""
+def check_threads(count: int, *, held: int = 0) -> int:
+    """Return the count, or raise LimitError. `held` threads have their memory already."""
     count = check_range("threads", count, 1, MAX_THREADS)
-    megabytes = count * _THREAD_MB
+    megabytes = (count - held) * _THREAD_MB
     if megabytes > _SURELY_FITS_MB and not api.can_allocate(megabytes + _BESIDES_MB):
         raise too_many_threads(count)
     return count

@@ -18,7 +18,6 @@ from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.network import Weights
 from gyges_engine.prover.priors import roles
-from gyges_engine.prover.progress import Progress
 from gyges_engine.prover.proofs import key
 from gyges_engine.threads import needing_threads
 
@@ -39,6 +38,15 @@ this many times the nodes of the proof-number search."""
 
 class OutOfBudget(Exception):
     """The nodes or the time are used up, or `stop` was called."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a long proof reports while it runs."""
+
+    nodes: int
+    time: float
+    doing: str
 
 
 @dataclass

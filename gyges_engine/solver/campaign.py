@@ -16,9 +16,8 @@ from gyges_engine.game.score import ALWAYS_SHORTEST
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, open_pool
 from gyges_engine.prover.extraction import Extraction
 from gyges_engine.prover.lines import LineFinder
-from gyges_engine.prover.progress import Progress
 from gyges_engine.prover.proofs import Proofs, seen_twice
-from gyges_engine.prover.prover import weight
+from gyges_engine.prover.prover import Progress, weight
 from gyges_engine.solver import verifier
 from gyges_engine.solver.proof_file import Proof, Step
 from gyges_engine.solver.proof_tree import Node, ProofTree

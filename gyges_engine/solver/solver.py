@@ -18,9 +18,8 @@ from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.network import shipped_weights
 from gyges_engine.prover.lines import LineFinder, MainLine, goal_moves
-from gyges_engine.prover.progress import Progress
 from gyges_engine.prover.proofs import Entry, Proofs, seen_twice
-from gyges_engine.prover.prover import PROBE_NODES, OutOfBudget, Prover
+from gyges_engine.prover.prover import PROBE_NODES, OutOfBudget, Progress, Prover
 from gyges_engine.prover.query import Query
 from gyges_engine.solver.proof_file import Proof, write_proof
 from gyges_engine.solver.solution import Solution

@@ -220,6 +220,7 @@ def test_a_hash_larger_than_memory_is_refused(uci):
     [
         "setoption name Hash value 2048\nisready\ngo depth 3",
         "setoption name Threads value 256\nisready\ngo depth 3",
+        "setoption name Threads value 30\nisready\ngo depth 3",
         "go infinite\nisready\nsetoption name Threads value 256\ngo depth 3",
         "setoption threads 256\nisready\nsetoption maxPly 3\ngo",
     ],
