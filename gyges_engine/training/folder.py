@@ -59,7 +59,7 @@ def find_origin(folder: Path, start: Path | None) -> Origin:
     weights, began_with = Weights.load(start) if start else Weights(), settings.get("start")
     is_upgraded = start == DEFAULT_FILE and began_with not in (None, weights.checksum)
     if is_upgraded and not settings.get("fixed_player") and (folder / NETWORK).exists():
-        # The run began from the network of another release. Its own latest one has all it needs.
+        # The run began from the network of another release. Its own latest network stands in.
         latest = Weights.load(folder / NETWORK)
         weights = Weights(latest.value, latest.policy, began_with)
     return Origin(folder, weights, settings, old_records)
@@ -83,15 +83,14 @@ def check_origin(origin: Origin, settings: Settings, steps: Sequence[Hyperparame
 
 
 def open_journal(origin: Origin, settings: Settings) -> Journal:
-    return Journal(
-        origin.folder, LOG, {**asdict(settings), "start": origin.weights.checksum or None}
-    )
+    stored = {**asdict(settings), "start": origin.weights.checksum or None}
+    return Journal(origin.folder, LOG, stored)
 
 
 def read_log(
     journal: Journal, origin: Origin, steps: Sequence[Hyperparameters]
 ) -> list[JsonObject]:
-    """Refuses a log that these steps cannot go on from."""
+    """The log's records. A log that is damaged, or was made by other stages, is refused."""
     log = list(journal.records())
     for number, record in enumerate(log, 1):
         if not _is_whole(record, log[0]):

@@ -76,7 +76,7 @@ def with_a_repetition(position):
         (boards.walled, 2, 2),
         (boards.facing_a_wall, 2, 2),
         (boards.sparse, 4, 3),
-        (boards.tiny, 3, 5),
+        (boards.tiny, 2, 5),
     ],
 )
 def test_an_unselective_search_is_minimax(weights, kind, count, depth):

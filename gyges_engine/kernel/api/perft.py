@@ -4,20 +4,8 @@ from ctypes import c_int64
 from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import entry, inline, recursive
-from gyges_engine.kernel.jit.intrinsics import (
-    atomic_load,
-    atomic_store,
-    multiply_high,
-)
-from gyges_engine.kernel.jit.structs import (
-    Bytes,
-    Int64s,
-    Ints,
-    Struct,
-    span,
-    struct,
-    zeros,
-)
+from gyges_engine.kernel.jit.intrinsics import atomic_load, atomic_store, multiply_high
+from gyges_engine.kernel.jit.structs import Bytes, Int64s, Ints, Struct, span, struct, zeros
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.last_plies import count_two_plies, make_each, make_two_plies
 from gyges_engine.kernel.movegen.move_sets import (

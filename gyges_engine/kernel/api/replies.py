@@ -2,10 +2,7 @@
 
 from gyges_engine.kernel.jit.decorators import entry, helper
 from gyges_engine.kernel.jit.intrinsics import tail
-from gyges_engine.kernel.jit.structs import (
-    Bytes,
-    UInt8s,
-)
+from gyges_engine.kernel.jit.structs import Bytes, UInt8s
 from gyges_engine.kernel.movegen.board import FILES, GOAL, Board
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, generate, list_moves
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, is_goal, play

@@ -14,14 +14,7 @@ from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT
 from gyges_engine.kernel.eval.scores import INFINITY
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import bits, popcount, shift_right, wrapping_multiply
-from gyges_engine.kernel.jit.structs import (
-    Float32s,
-    Floats,
-    Int64s,
-    Ints,
-    Struct,
-    struct,
-)
+from gyges_engine.kernel.jit.structs import Float32s, Floats, Int64s, Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import (
     FIRST_ROW,
     SQUARES,
@@ -48,13 +41,11 @@ from gyges_engine.kernel.search.table import BUCKET_WORDS, NO_ENTRY, Table, boar
 from gyges_engine.kernel.search.thread import SearchThread, new_thread
 from gyges_engine.kernel.search.workspace import Shared
 
-__all__ = ["Plan", "inner_nodes", "play_games"]
-
 LONGEST_GAME = 60
 _CACHED_LISTS = 1 << 10
 """Few suffice, because each search is small and shares most of its nodes with the last one."""
 _TRIES_TO_BRANCH = 4096
-"""So many random slots are tried for an inner node. Only an almost empty table yields none."""
+"""This many random slots are tried for an inner node. Only an almost empty table yields none."""
 
 
 @struct

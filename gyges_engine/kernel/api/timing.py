@@ -5,14 +5,7 @@ from ctypes import c_int64
 
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import keep, popcount
-from gyges_engine.kernel.jit.structs import (
-    Array,
-    Bytes,
-    Int64s,
-    Struct,
-    span,
-    struct,
-)
+from gyges_engine.kernel.jit.structs import Array, Bytes, Int64s, Struct, span, struct
 from gyges_engine.kernel.jit.target import CODE_PATH, CPU_NAME, LANES
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import (

@@ -122,7 +122,7 @@ def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
         unclear = lanes_set(reached & GOAL & ones_if_zero(trails))
         for bit in bits(unclear & lanes_set(may_win(boards, rules)) if unclear else 0):
             stem = first + bit_index(bit)
-            needed = _recall_or_walk(stem_board(stems, stem), rules, sieve)
+            needed = _find_win(stem_board(stems, stem), rules, sieve)
             if needed:
                 stems.targets[stem] &= needed
                 sieve.doubtful[stem] = SQUARES
@@ -216,7 +216,7 @@ def _exits(board: Board) -> int:
 
 
 @helper
-def _recall_or_walk(board: Board, rules: int, sieve: Sieve) -> int:
+def _find_win(board: Board, rules: int, sieve: Sieve) -> int:
     """The squares on which the mover's win depends, or 0 if there is no win.
 
     Siblings tend to allow the same win, and comparing it costs far less than a walk.

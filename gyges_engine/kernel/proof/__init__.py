@@ -1,1 +1,1 @@
-"""The solver's two searches, and what they remember."""
+"""The prover's two searches, their table and their cache."""

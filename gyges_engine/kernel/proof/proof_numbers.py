@@ -18,14 +18,7 @@ from gyges_engine.kernel.jit.intrinsics import atomic_load, atomic_store
 from gyges_engine.kernel.movegen.move_sets import generate
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, play
 from gyges_engine.kernel.proof.expansion import expand, update, widen
-from gyges_engine.kernel.proof.table import (
-    INFINITE,
-    UNKNOWN,
-    UNLIMITED,
-    key_for,
-    store,
-    unsettled,
-)
+from gyges_engine.kernel.proof.table import INFINITE, UNKNOWN, UNLIMITED, key_for, store, unsettled
 from gyges_engine.kernel.proof.workspace import (
     MAX_PLIES,
     ONE,
