@@ -19,8 +19,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Overfl
 # Python unpacks the other methods without a bound on the output.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _IGNORED = re.compile(
-    r"""/$ | \.(?:png|jpe?g|gif|svg|webp)$      # Folders and pictures.
-      | (?:^|/)(?:\._|thumbs\.db$|desktop\.ini$)  # What macOS and Windows add.
+    r"""/$ | \.(?:png|jpe?g|gif|svg|webp|pdf)$  # Folders and pictures.
+      | (?:^|/)(?:\._|thumbs\.db$|desktop\.ini$|\.git/)  # What macOS, Windows and Git add.
       | (?:^|/)\.(?![^/]*\.(?:pgn|sgf|json|txt)$)[^/]*$  # Hidden files that are no records.""",
     re.IGNORECASE | re.VERBOSE,
 )

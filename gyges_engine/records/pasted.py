@@ -9,7 +9,7 @@ from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game.move import read_move
 from gyges_engine.game.notation import NAMED_POSITIONS
 from gyges_engine.records import marks, prose
-from gyges_engine.records.endings import ENDING
+from gyges_engine.records.endings import ENDING, SCORE
 from gyges_engine.records.errors import Excerpt
 from gyges_engine.records.pgn_reader import PgnScanner
 from gyges_engine.records.record import Format
@@ -29,6 +29,7 @@ _VALUE = r"""["“”](?P<value>[^\\"“”]*(?:\\.[^\\"]*)*|.*?)["“”]"""
 _TAG = rf"\[\s*(?P<name>{TAG_NAME.pattern})\s*{_VALUE}\s*\]"
 
 _LABEL = re.compile(rf"^(?:[-*•]\s+(?=\w)|result\s*:?\s*(?={ENDING}))", re.IGNORECASE)
+_STATED_RESULT = re.compile(rf"result\s*:?\s*({ENDING})", re.IGNORECASE)
 _RAW_BACKSLASH = re.compile(r'(?<!\\)(?:\\\\)*\\(?![\\"])')
 _IS_SETUP = re.compile(f"{_SETUP}|{prose.LIKE_SETUP}", re.IGNORECASE)
 _IS_POSITION = re.compile(rf"[0-9.]{{6}}/[0-9./]{{20}}.*|{'|'.join(NAMED_POSITIONS)}", re.I)
@@ -71,22 +72,45 @@ class PastedScanner(PgnScanner):
         self._prose: list[Excerpt] = []
         """Lines of words below some moves. They are the next game's title, if one follows."""
 
+    def _end_game(self) -> None:
+        draft = self._draft
+        if (result := draft.tags.get("Result")) and not (draft.plies or draft.has_header):
+            draft.fail(result.line, f"the result {quoted(result.text)} follows no moves")
+        super()._end_game()
+
     def _read_line(self, line: str) -> None:
         draft, unlabelled = self._draft, _LABEL.sub("", line)
         if _IS_POSITION.fullmatch(line):
             if draft.has_tag("FEN"):
                 self._end_game()
             self._add_tag("FEN", line)
-        elif self._open_variations or not prose.is_prose(unlabelled):
+        elif self._open_variations:
             self._scan(unlabelled, 0)
-        elif draft.plies and prose.goes_on(line, 0 if draft.endings else self._move_number):
-            self._scan(line, 0)
-        elif draft.plies and not draft.endings:
-            self._prose.append(Excerpt(line, self._line))
+        elif (result := _STATED_RESULT.match(line)) and self._is_above_a_list():
+            self._add_tag("Result", result[1])
+            self._scan(line, result.end())
+        elif prose.is_decoration(line):
+            return
+        elif not prose.is_prose(unlabelled):
+            self._scan(unlabelled, 0)
+        elif draft.plies:
+            if prose.goes_on(line, 0 if draft.endings or self._is_apart else self._move_number):
+                self._scan(line, 0)
+            elif not draft.endings:
+                self._prose.append(Excerpt(line, self._line))
+
+    def _is_above_a_list(self) -> bool:
+        """Whether a result on this line heads a list of moves, and does not end one."""
+        is_next = self._is_apart and (self._has_result or bool(self._prose))
+        return not self._draft.has_header and (is_next or not self._draft.plies)
+
+    @property
+    def _has_result(self) -> bool:
+        return bool(self._draft.endings) or self._draft.has_tag("Result")
 
     def _claim_lines_below(self) -> None:
         super()._claim_lines_below()
-        if not (self._draft.endings or self._draft.has_tag("Result")):
+        if not self._has_result:
             for text, line in self._prose:
                 if prose.names_a_result(text):
                     advice = "write 1-0, 0-1, draw or North resigns"
@@ -129,8 +153,10 @@ class PastedScanner(PgnScanner):
         return bool(may_begin and _IS_SETUP.fullmatch(move))
 
     def _add_ending(self, ending: str) -> None:
-        if self._prose and ending != "*":  # Those words may be the last move.
-            self._refuse_move(*self._prose[0])
+        # Words above it may be the last move, and then `resigns` would name the wrong loser.
+        for text, line in self._prose if ending != "*" else ():
+            if not (prose.is_sentence(text) and re.fullmatch(SCORE, ending)):
+                self._refuse_move(text, line)
         super()._add_ending(ending)
 
     def _refuse(self, word: str) -> None:

@@ -11,7 +11,7 @@ from gyges_engine.limits import MAX_LINE
 from gyges_engine.records.draft import Draft
 from gyges_engine.records.errors import Excerpt
 from gyges_engine.records.movetext import Kind, Token
-from gyges_engine.records.prose import is_prose
+from gyges_engine.records.prose import is_decoration, is_prose
 from gyges_engine.records.tags import TAG_NAME
 
 _SQUARE = "[a-f][1-6]"
@@ -22,6 +22,7 @@ _LINE = re.compile(r"^.*$", re.MULTILINE)
 _BRACE = re.compile("[{}]")
 _LIKE_A_TAG = re.compile(r'["“”\]]')
 _LONG_NUMBER = 1000
+_INDEX_WIDTH = 20
 
 
 class _OpenComment(NamedTuple):
@@ -93,9 +94,14 @@ class PgnScanner:
         self._begin_game()
         self._draft.tokens += heading
 
+    @property
+    def _is_apart(self) -> bool:
+        """Whether a blank line lies between the game's last line and this one."""
+        return self._last_blank >= self._last_of_game
+
     def _end_paragraph(self, is_last: bool = False) -> None:
         """What stands between a game's last line and a blank one belongs to that game."""
-        if is_last or self._last_blank < self._last_of_game:
+        if is_last or not self._is_apart:
             self._claim_lines_below()
 
     def _claim_lines_below(self) -> None:
@@ -117,8 +123,8 @@ class PgnScanner:
             self._last_blank = self._line
         elif not line.startswith("%"):
             self._read_line(line)
-        elif not is_prose(line[1:]):
-            self._add_comment(line[1:], is_loose=True)
+        elif not (is_decoration(text := line.strip("% ")) or is_prose(text)):
+            self._add_comment(line[1:], is_loose=True)  # The `%` may be a typo before a move.
 
     def _closes(self, line: str) -> bool:
         """Whether the next brace, from the start of this line on, closes the open comment."""
@@ -179,10 +185,15 @@ class PgnScanner:
             is_plausible = not token["number"].isdigit() or next_kind in ("move", "player")
         if following and next_kind == "number" and following["number"].isdigit():
             is_plausible, token = False, following
-        if is_plausible:
+        if is_plausible or self._is_index_column(token):
             self._move_number = number
         else:
             self._fail(f"{quoted(token['number'])} is neither a move nor the number of one")
+
+    def _is_index_column(self, number: re.Match[str]) -> bool:
+        """Whether a short number stands just before a move, as a table's game and ply do."""
+        move = self.MOVE.search(number.string, number.end(), number.end() + _INDEX_WIDTH)
+        return len(number["digits"]) <= 2 and move is not None
 
     def _add(self, kind: Kind, token: re.Match[str]) -> None:
         source = token[0] if token.start() else f" {token[0]}"

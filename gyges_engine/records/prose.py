@@ -30,11 +30,15 @@ _LIKE_LEROY = re.compile(
     r"(?![\w-])",
     re.IGNORECASE,
 )
-_LIKE_PROSE = re.compile(
-    rf"""(?<![^\W_])(?!{ENDING})(?:[^\W\d_]{{2,3}}(?![^\W_])|[^\W\d_]{{4}})  # A word,
-      | ^[-=_*~`|:\ ]{{3,}}$                                             # a rule,
-      | ^(?:19|20)[0-9]{{2}}(?:[-./][0-9]{{2}}){{0,2}}$                  # or a date.""",
-    re.IGNORECASE | re.VERBOSE,
+_WORD = re.compile(
+    rf"(?<![^\W_])(?!{ENDING})(?:[^\W\d_]{{2,3}}(?![^\W_])|[^\W\d_]{{4}})", re.IGNORECASE
+)
+_RULE_OR_DATE = re.compile(
+    r"""[-=_*~`|:\ ]{3,}
+      | (?:(?:[0-9]{1,2}[-./]){0,2}(?:19|20)[0-9]{2}(?:[-./][0-9]{1,2}){0,2}  # With a whole year,
+         | [0-9]{1,2}([./])[0-9]{1,2}\1[0-9]{2})?                            # or a short one,
+        [\ ,]*(?:[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?)?                         # and a time.""",
+    re.VERBOSE,
 )
 _NUMBERED = re.compile(r"([0-9]{1,5})[\s.…:)]")
 _NAMES_A_RESULT = re.compile(rf"(?<![\w.,:/-]){SCORE}|\bresign(?:s|ed)?\b", re.IGNORECASE)
@@ -43,7 +47,17 @@ _ENDING_WORDS = ("resign", "resigns", "resigned", "draw", "timeout", "abandoned"
 
 def is_prose(line: str) -> bool:
     """Whether a line has words, and nothing that resembles a move, a tag or a mark."""
-    return not _LIKE_PLAY.search(line) and _LIKE_PROSE.search(line) is not None
+    return not _LIKE_PLAY.search(line) and _WORD.search(line) is not None
+
+
+def is_decoration(line: str) -> bool:
+    """Whether a line is only a rule, a date or a time of day, which may stand anywhere."""
+    return _RULE_OR_DATE.fullmatch(line) is not None
+
+
+def is_sentence(line: str) -> bool:
+    """Whether a line of prose has several words, which no mistyped move has."""
+    return sum(word.strip(".,:!").isalpha() for word in line.split()) > 1
 
 
 def goes_on(line: str, move_number: int) -> bool:

@@ -27,6 +27,8 @@ def test_every_game_is_read_and_nothing_is_written(tmp_path, monkeypatch, gyges)
         "__MACOSX/._a.sgf": "321123",
         ".DS_Store": b"\0",
         ".c.sgf": SGF,
+        ".git/index": b"DIRC\0",
+        "rules.pdf": b"%PDF\0",
         "README": "Games of last year",
         "logo.png": b"\x89PNG\0\0\0\rIHDR",
     }

@@ -70,6 +70,9 @@ def test_what_the_stored_sample_says():
         "1.321123 1...321123 2.A1 × B1 → D2!? 2… c6c5 $1 *",
         "1) 321123 321123 2) a1xb1-d2 (2) a1-a4) c6-c5",
         "1 321123 321123\n2 0|1|9 32|26",
+        "game,ply,move\n" + "".join(f"7,{ply},{move}\n" for ply, move in enumerate(MOVES)),
+        "1.0,321123,321123\n2.0,a1xb1-d2,c6-c5",
+        "321123 321123\n-----\na1xb1-d2 c6-c5",
         'No;South;North\n1;321123;321123\n"2";"a1xb1-d2";"c6-c5"\n;;\n',
         "| South | North |\n|---|---|\n| 321123 | 321123 |\n| a1xb1-d2 | c6-c5 |",
         f"Club night, game 2: Anna v Bob (1-0)\n=====\n2026-12-25\n\n{CLEAN}\nThanks for the game!",
@@ -130,6 +133,9 @@ def test_a_list_may_begin_with_a_position():
         ("\nNorth resigns", "1-0"),
         ("\nResult: 0-1", "0-1"),
         ("* 1-0", "1-0"),
+        ("\n---\n1-0", "1-0"),
+        ("\nSouth wins\n1-0", "1-0"),
+        ("\nAnna resigns\n0-1", "0-1"),
         ("1-0\n\n* * *", "1-0"),
     ],
 )
@@ -186,6 +192,9 @@ def test_a_message_names_the_game_the_line_and_the_cause(text, message):
         (f"{CLEAN} 1-0\n0-1", 2),
         (f"{CLEAN} resigns\n\n1-0", 3),
         (f"1-0\n{CLEAN}", 1),
+        ("Result: 1-0", 1),
+        (f"Result: 1-0\n{CLEAN} 0-1", 2),
+        (f"{CLEAN}\noops\n1-0", 2),
         ("32ll23\n321123", 1),
         ("321123\n32112", 2),
         ("set 321123\nset 3z1123", 2),
@@ -204,10 +213,21 @@ def test_what_resembles_a_part_of_the_game_is_refused_by_its_line(text, line):
 
 @pytest.mark.parametrize(
     "words",
-    ["Ed al-Farabi v Li", "1. Runde", "2026", "Game1", "Box A1, table 12", "Set 2: Anna v Bob 1-0"],
+    [
+        *("Ed al-Farabi v Li", "Game1", "Box A1, table 12", "Set 2: Anna v Bob 1-0"),
+        *("1. Runde", "3. Anna v Bob", "2026", "25.12.2026", "12/25/26", "2026-12-25 19:30"),
+    ],
 )
 def test_a_title_is_skipped(words):
     assert moves_of(f"{words}\n{CLEAN}\n\n{words}\n{CLEAN}") == [MOVES, MOVES]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_result_may_head_its_game(gap):
+    results = ["?", "1-0", "0-1 (on time)", "draw"]
+    games = (f"South: Anna\nResult: {result}{gap}{CLEAN}\n\n" for result in results)
+    read = [(len(record.moves), record.result) for record in parse_records("".join(games))]
+    assert read == [(4, "*"), (4, "1-0"), (4, "0-1"), (4, "1/2-1/2")]
 
 
 @pytest.mark.parametrize("strict", [False, True])
@@ -222,7 +242,7 @@ def test_a_title_is_skipped(words):
         ('[White "?"] [White "W"] [White "W"]', {"White": "W"}, {}),
         ('[Black-Club "x"] [2nd "v"]', {"Black-Club": "x", "2nd": "v"}, {}),
         ('{one\n[Event "x"]\nthree}', {}, {0: 'one [Event "x"] three'}),
-        ("{sad :-{ }\n% a remark\n%c1-c2\n", {}, {0: "sad :-{ c1-c2"}),
+        ("{sad :-{ }\n% a remark\n%%%%\n%c1-c2\n", {}, {0: "sad :-{ c1-c2"}),
     ],
 )
 def test_unusual_pgn_is_one_game(text, tags, comments, strict):
