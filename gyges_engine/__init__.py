@@ -70,14 +70,14 @@ __all__ = [
 ]
 
 _EXPORTERS = ("errors", "game", "engine", "solver")
-"""The modules whose `__all__` hold those names. Each imports the ones before it."""
+"""The modules that have those names. Each imports the ones before it."""
 
 if not TYPE_CHECKING:  # A type checker that saw `__getattr__` would accept any name.
 
     def __getattr__(name: str) -> object:
         if name in __all__:
             modules = (import_module(f"{__name__}.{each}") for each in _EXPORTERS)
-            home = next(module for module in modules if name in module.__all__)
+            home = next(module for module in modules if hasattr(module, name))
             return globals().setdefault(name, getattr(home, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

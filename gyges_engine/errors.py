@@ -1,17 +1,5 @@
 """One exception for each kind of bad input. Every message is one line that names the cause."""
 
-__all__ = [
-    "CarelessMoveError",
-    "FileError",
-    "GygesError",
-    "IllegalMoveError",
-    "InvalidMoveError",
-    "InvalidPositionError",
-    "LimitError",
-    "ProofError",
-    "UnknownRulesError",
-]
-
 
 class GygesError(ValueError):
     """Bad input of any kind."""

@@ -1,21 +1,12 @@
 """One way to ask for the best lines, of an engine in this process or in another."""
 
-from __future__ import annotations
-
 from gyges_engine.engine import Analysis, Engine, Limit, Line
-from gyges_engine.game import Game, Move, Rules
+from gyges_engine.game import Game, Move
 from gyges_engine.protocol import EngineError, EngineOption, EngineProcess, Info
 
 GRACE_SECONDS = 30.0
 """How long after a time limit an engine is given up for hung."""
 ANALYSE_MODE = "UCI_AnalyseMode"
-
-
-def begin_game(engine: Engine | EngineProcess, rules: Rules) -> None:
-    if isinstance(engine, Engine):
-        engine.new_game()
-    else:
-        engine.new_game(rules)
 
 
 def best_lines(engine: Engine | EngineProcess, game: Game, limit: Limit, count: int) -> list[Line]:

@@ -1,7 +1,5 @@
 """Finding puzzles in games. Only node limits are used, so the same games give the same puzzles."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count

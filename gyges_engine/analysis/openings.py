@@ -1,7 +1,5 @@
 """Preparing an opening: what the book thinks of each set-up, and how moves fared in one's games."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One player's games, summed up: results, errors by kind, and results by set-up."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence

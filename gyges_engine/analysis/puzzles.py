@@ -1,7 +1,5 @@
 """Puzzles, and the file that holds them. docs/solver.md describes the format."""
 
-from __future__ import annotations
-
 import functools
 import re
 from collections.abc import Sequence

@@ -8,23 +8,22 @@ the rivals are as bad, it was the move before that the engine misjudged, and tha
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from gyges_engine.analysis.adviser import begin_game, best_lines
+from gyges_engine.analysis.adviser import best_lines
 from gyges_engine.analysis.openings import BookMove, book_moves
 from gyges_engine.book.proven_openings import ProvenOpening, proof_after
 from gyges_engine.engine import Engine, Limit, Line, Score
+from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.position import advance
+from gyges_engine.protocol import EngineProcess
 from gyges_engine.records import Node, Record, Verdict
 from gyges_engine.records.record import follow
 from gyges_engine.records.verdict import Judgement
-
-if TYPE_CHECKING:
-    from gyges_engine.protocol import EngineProcess
 
 RIVALS = 4
 """How many other moves a doubtful one is measured against."""
@@ -40,8 +39,6 @@ _EVEN = Score(cp=0)
 _CARELESS = Score(win=-2)
 _SEEMS_WON = Score(cp=1000)
 """The score of a move after which each reply that was tried loses, which is not a proof."""
-
-
 _COSTS = {Judgement.BLUNDER: 0.3, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
 """The least winning chance that each kind of error gives away."""
 
@@ -61,12 +58,8 @@ class MoveReview(Verdict):
         """The review that a node keeps, if it has a verdict."""
         if not (node.verdict and node.parent and node.move):
             return None
-        return cls(
-            ply=node.ply,
-            position=node.parent.position,
-            move=node.move,
-            **_verdict_fields(node.verdict),
-        )
+        verdict = _verdict_fields(node.verdict)
+        return cls(ply=node.ply, position=node.parent.position, move=node.move, **verdict)
 
     @property
     def verdict(self) -> Verdict:
@@ -109,7 +102,10 @@ def review_game(
     """
     stop = stop or Event()
     reviewer = _Reviewer(engine, limit, stop)
-    begin_game(engine, game.rules)
+    if isinstance(engine, Engine):
+        engine.new_game()
+    else:
+        engine.new_game(game.rules)
     current, last = Game(game.start), None
     with contextlib.suppress(_Stopped):
         for ply, move in enumerate(game.moves, start=1):
@@ -121,6 +117,20 @@ def review_game(
             current, last = follow(current, move), review
         if last and not stop.is_set():
             yield last
+
+
+def with_review(
+    record: Record, reviews: Iterable[MoveReview], annotator: str | None = None
+) -> Record:
+    """The record with each review as its move's verdict, and with the tag `Annotator` if given."""
+    root = record.tree()
+    line = {(node.ply, record.positions[node.ply - 1], node.move): node for node in root.mainline()}
+    for review in reviews:
+        if not (node := line.get((review.ply, review.position, review.move))):
+            raise GygesError(f"the review of {review.move} at ply {review.ply} is of another game")
+        node.verdict = review.verdict
+    tags = {**record.tags, "Annotator": annotator} if annotator else record.tags
+    return replace(record, tags=tags).with_tree(root, copy=False)
 
 
 class _Stopped(Exception):
@@ -143,11 +153,8 @@ class _Reviewer:
         if position.in_setup and played.score != _CARELESS:
             return review
         best = expected[1] if expected and expected[0] == position else self._best(game, played)
-        if (
-            _is_win(best.score)
-            and not _is_win(played.score)
-            and _same_board(position, played, best)
-        ):
+        seems_missed = _is_win(best.score) and not _is_win(played.score)
+        if seems_missed and _same_board(position, played, best):
             played, self._expected = best, _reply_line(best, position)  # The move is proven to win.
         rivals: list[Line] = []
         # Even the engine's own choice is doubtful if it now looks worse than it did.

@@ -4,19 +4,12 @@ Scripts call it once for each position. Help and every usage error are left to t
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gyges_engine.cli.given_game import read_game
 
 
-class Arguments(NamedTuple):
-    position: list[str]
-    moves: list[str]
-    rules: str
-
-
-def read_arguments(words: Sequence[str]) -> Arguments | None:
-    """What the full parser would read, or None if it is needed."""
+def read_arguments(words: Sequence[str]) -> tuple[list[str], list[str], str] | None:
+    """The arguments of `print_moves`, or None if the full parser is needed."""
     position: list[str] = []
     options: dict[str, list[str]] = {"--moves": [], "--rules": ["classic"]}
     unread = iter(words)
@@ -28,7 +21,7 @@ def read_arguments(words: Sequence[str]) -> Arguments | None:
             options[name].append(value)
         else:
             return None
-    return Arguments(position, options["--moves"], options["--rules"][-1])
+    return position, options["--moves"], options["--rules"][-1]
 
 
 def print_moves(position: list[str] | None, moves: list[str] | None, rules: str) -> None:

@@ -13,8 +13,8 @@ from gyges_engine import textfile
 from gyges_engine.analysis import BookMove, ProvenOpening, book_moves, proven_openings
 from gyges_engine.book.setup_book import DEFAULT_FILE, Book, Pair, Ranking
 from gyges_engine.cli.heat_map import HeatMap, name
+from gyges_engine.cli.json_objects import proven_object
 from gyges_engine.cli.options import RulesOption
-from gyges_engine.cli.proven_json import proven_object
 from gyges_engine.engine import Score
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Position, Rules, Side

@@ -10,7 +10,7 @@ from gyges_engine import textfile
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Position, read_positions
 from gyges_engine.game.position_file import parse_positions
-from gyges_engine.limits import MAX_HASH_MB, MAX_THREADS
+from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB, MAX_THREADS
 
 RULES_HELP = "classic, modern or helios; +no-replacement and +two-rows may follow."
 RulesOption = Annotated[str, typer.Option("--rules", metavar="NAME", help=RULES_HELP)]
@@ -19,6 +19,15 @@ ThreadsOption = Annotated[
 ]
 HashOption = Annotated[
     int, typer.Option("--hash", metavar="MB", min=1, max=MAX_HASH_MB, help="Table size.")
+]
+TimeOption = Annotated[
+    float | None, typer.Option(metavar="SECONDS", min=0, help="Stop a search after this long.")
+]
+DepthOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=MAX_DEPTH, help="Or after this depth.")
+]
+NodesOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Or after this many nodes.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print each result as JSON.")]
 FileOption = Annotated[

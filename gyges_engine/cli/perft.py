@@ -7,16 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gyges_engine.cli import console
+from gyges_engine.cli import console, options
 from gyges_engine.cli.given_game import read_game
-from gyges_engine.cli.options import (
-    FileOption,
-    MovesOption,
-    PositionArgument,
-    RulesOption,
-    ThreadsOption,
-    read_position_file,
-)
 from gyges_engine.engine import perft
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Position
@@ -26,13 +18,13 @@ from gyges_engine.limits import MAX_DEPTH, MAX_HASH_MB
 
 def command(
     depth: Annotated[int, typer.Argument(metavar="DEPTH", min=0, max=MAX_DEPTH, help="Plies.")],
-    position: PositionArgument = None,
-    moves: MovesOption = None,
-    rules: RulesOption = "classic",
+    position: options.PositionArgument = None,
+    moves: options.MovesOption = None,
+    rules: options.RulesOption = "classic",
     divide: Annotated[
         bool, typer.Option("--divide", help="First print the count below each move.")
     ] = False,
-    threads: ThreadsOption = 1,
+    threads: options.ThreadsOption = 1,
     hash_mb: Annotated[
         int,
         typer.Option(
@@ -46,7 +38,7 @@ def command(
             help="Compare another engine's counts with ours, and find where they part.",
         ),
     ] = None,
-    file: FileOption = None,
+    file: options.FileOption = None,
     suite: Annotated[
         bool, typer.Option("--suite", help="Take the built-in set of awkward positions.")
     ] = False,
@@ -66,18 +58,17 @@ def command(
         raise GygesError("--divide takes one position, so leave out --file and --suite")
     if suite and (file is not None or position or moves):
         raise GygesError("--suite gives the positions, so leave out POSITION, --moves and --file")
-    positions = _suite(rules) if file is None else read_position_file(file, position, moves, rules)
+    if file is None:
+        from gyges_engine.tournament.compliance import perft_check
+
+        positions = perft_check.suite(rules)
+    else:
+        positions = options.read_position_file(file, position, moves, rules)
     api.load("rules", "perft")
     if engine is None:
         _count_each(positions, depth, threads, hash_mb)
     else:
         _compare_each(engine, positions, depth)
-
-
-def _suite(rules: str) -> list[Position]:
-    from gyges_engine.tournament.compliance.perft_check import suite
-
-    return suite(rules)
 
 
 def _count(position: Position, depth: int, divide: bool, threads: int, hash_mb: int) -> None:

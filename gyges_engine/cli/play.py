@@ -22,7 +22,6 @@ from gyges_engine.store.played_game import DEFAULT_SKILL
 from gyges_engine.terminal import files
 from gyges_engine.terminal.autosave import Autosave
 from gyges_engine.terminal.dialogue import Dialogue
-from gyges_engine.terminal.screen import Screen
 
 
 def command(
@@ -66,7 +65,7 @@ def command(
     people = None if side is None else _people(side)
     check_seconds(time)
     store = Store.on_disk()
-    autosave = Autosave(store, Screen())
+    autosave = Autosave(store)
     api.load("rules")
     if resume:
         game = _latest(store, autosave, rules)

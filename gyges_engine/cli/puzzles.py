@@ -10,10 +10,10 @@ import typer
 from gyges_engine.analysis.mining import NODES, Miner, self_play
 from gyges_engine.analysis.puzzles import DISTANCES, HEADER
 from gyges_engine.cli import console
+from gyges_engine.cli.record_files import RecordFiles
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Position, Rules
 from gyges_engine.kernel import api
-from gyges_engine.records import read_records
 
 DEFAULT_COUNT = 10
 MOST = 100_000
@@ -52,16 +52,16 @@ def command(
         raise GygesError(f"--plies must be 3, 5, 7, 9 or 11, not {min(wrong)}")
     if file is not None and seed is not None:
         raise GygesError("--seed is for self-play, so leave it out with a FILE")
-    chosen = None if rules is None else Rules.parse(rules)
+    chosen = Rules.CLASSIC if rules is None else Rules.parse(rules)
     api.load("rules", "search", "proof")
 
     games: Iterable[Sequence[Position]]
     if file is None:
-        games = self_play(chosen or Rules.CLASSIC, seed or 0)
+        games = self_play(chosen, seed or 0)
         count = count or DEFAULT_COUNT
         wanted = Counter(islice(cycle(distances), count))
     else:
-        games = [record.positions for record in read_records(file, chosen)]
+        games = [record.positions for _, record in RecordFiles([file], rules).games()]
         wanted = Counter(dict.fromkeys(distances, MOST))
 
     print(HEADER, flush=True)

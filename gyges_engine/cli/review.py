@@ -15,18 +15,17 @@ from gyges_engine.analysis.player import PlayerSummary, sides_of
 from gyges_engine.cli import console
 from gyges_engine.cli.app import BAD_INPUT
 from gyges_engine.cli.convert import FilesArgument, RecordRulesOption, SkipBadOption, write_pgn
+from gyges_engine.cli.options import DepthOption, NodesOption, TimeOption
 from gyges_engine.cli.record_files import RecordFiles
 from gyges_engine.cli.review_json import game_object, player_object
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.kernel import api
-from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.records import Record
 from gyges_engine.records.tags import NAME_TAGS, is_known
 from gyges_engine.terminal.player_table import show_summary
 from gyges_engine.terminal.review_table import show_review
-from gyges_engine.terminal.screen import Screen
 
 DEFAULT_SECONDS = 0.3
 
@@ -39,15 +38,9 @@ def command(
         int | None, typer.Option(metavar="N", min=1, help="Review only this game of the file.")
     ] = None,
     rules: RecordRulesOption = None,
-    time: Annotated[
-        float | None, typer.Option(metavar="SECONDS", min=0, help="Stop a search after this long.")
-    ] = None,
-    depth: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=MAX_DEPTH, help="Or after this depth.")
-    ] = None,
-    nodes: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Or after this many nodes.")
-    ] = None,
+    time: TimeOption = None,
+    depth: DepthOption = None,
+    nodes: NodesOption = None,
     engine: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="Ask this engine, not ours.")
     ] = None,
@@ -80,35 +73,27 @@ def command(
         records = _games_of(player, records)
     with _started(engine, options or []) as adviser:
         name = f"gyges_engine {__version__}" if isinstance(adviser, Engine) else adviser.name
-        if player is None:
-            _print_each(records, adviser, name, limit, as_json, as_pgn)
-        elif as_json:
-            print(json.dumps(player_object(_summary(player, records, adviser, limit), name)))
-        else:
-            show_summary(Screen(), _summary(player, records, adviser, limit))
+        summary = None if player is None else PlayerSummary(player)
+        for count, (number, record) in enumerate(records.items(), start=1):
+            reviews = review_game(record, adviser, limit)
+            if summary:
+                console.note(f"Reviewing game {count:,} of {len(records):,}")
+                summary.add(record, list(reviews))
+            elif as_json:
+                print(json.dumps(game_object(number, record, name, list(reviews))))
+            elif as_pgn:
+                write_pgn(with_review(record, reviews, name).pgn())
+            else:
+                if len(records) > 1:
+                    print(f"\nGame {number}" if count > 1 else f"Game {number}")
+                show_review(record, reviews)
+            sys.stdout.flush()
+    if summary and as_json:
+        print(json.dumps(player_object(summary, name)))
+    elif summary:
+        show_summary(summary)
     if source.skipped:
         raise typer.Exit(BAD_INPUT)
-
-
-def _print_each(
-    records: dict[int, Record],
-    adviser: Engine | EngineProcess,
-    name: str,
-    limit: Limit,
-    as_json: bool,
-    as_pgn: bool,
-) -> None:
-    for count, (number, record) in enumerate(records.items()):
-        reviews = review_game(record, adviser, limit)
-        if as_json:
-            print(json.dumps(game_object(number, record, name, list(reviews))))
-        elif as_pgn:
-            write_pgn(with_review(record, reviews, name).pgn())
-        else:
-            if len(records) > 1:
-                print(f"\nGame {number}" if count else f"Game {number}")
-            show_review(Screen(), record, reviews)
-        sys.stdout.flush()
 
 
 def _games_of(player: str, records: dict[int, Record]) -> dict[int, Record]:
@@ -121,16 +106,6 @@ def _games_of(player: str, records: dict[int, Record]) -> dict[int, Record]:
         f"{quoted(player)} plays in no game: "
         + (f"those who play most are {known}" if known else "none names its players")
     )
-
-
-def _summary(
-    player: str, records: dict[int, Record], adviser: Engine | EngineProcess, limit: Limit
-) -> PlayerSummary:
-    summary = PlayerSummary(player)
-    for count, record in enumerate(records.values(), start=1):
-        console.note(f"Reviewing game {count:,} of {len(records):,}")
-        summary.add(record, list(review_game(record, adviser, limit)))
-    return summary
 
 
 @contextmanager

@@ -4,8 +4,7 @@ from dataclasses import asdict
 
 from gyges_engine.analysis import BookMove, Judgement, MoveReview
 from gyges_engine.analysis.player import PlayerSummary, Results
-from gyges_engine.cli.proven_json import proven_object
-from gyges_engine.game.score import ALWAYS_SHORTEST, Line, Score
+from gyges_engine.cli.json_objects import line_object, proven_object, score_object
 from gyges_engine.records import Record, fitting_rules
 
 
@@ -31,12 +30,12 @@ def _move_object(review: MoveReview) -> dict[str, object]:
         "side": review.position.turn.value,
         "move": str(review.move),
         "judgement": review.judgement.value,
-        "score": _score_object(review.score),
+        "score": score_object(review.score),
         "south_chance": round(review.south_chance, 4),
         "cost": round(review.cost, 4),
-        "best": review.best and _line_object(review.best),
+        "best": review.best and line_object(review.best),
         "refutation": [str(move) for move in review.refutation],
-        "held": [_line_object(line) for line in review.held],
+        "held": [line_object(line) for line in review.held],
         "book": _book_object(review.book),
         "book_best": _book_object(review.book_best),
         "proven": proven_object(review.proven),
@@ -69,13 +68,3 @@ def player_object(summary: PlayerSummary, engine: str) -> dict[str, object]:
 def _results_object(results: Results) -> dict[str, object]:
     score = results.score and round(results.score, 4)
     return {"games": results.games, **asdict(results), "score": score}
-
-
-def _line_object(line: Line) -> dict[str, object]:
-    is_shortest = line.shortest or abs(line.score.win or 0) <= ALWAYS_SHORTEST
-    proof = {} if line.score.win is None else {"shortest": is_shortest}
-    return {"score": _score_object(line.score), "pv": [str(move) for move in line.pv], **proof}
-
-
-def _score_object(score: Score) -> dict[str, int | None]:
-    return {"cp": score.cp} if score.win is None else {"win": score.win}

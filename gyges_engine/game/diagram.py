@@ -1,7 +1,5 @@
 """A position drawn in ASCII, which every console can show."""
 
-from __future__ import annotations
-
 from gyges_engine.game.board import FILES, Side, rows
 from gyges_engine.game.state import State
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
@@ -160,14 +159,13 @@ class Game:
 
     def copy(self) -> Game:
         """A game with the same history, which goes on independently."""
-        return copy.copy(self)
-
-    def __copy__(self) -> Game:
         twin = Game(self.start, take_back=self._take_back)
         twin._positions = self._positions.copy()
         twin._moves = self._moves.copy()
         twin._occurrences = self._occurrences.copy()
         return twin
+
+    __copy__ = copy
 
     def _repr_svg_(self) -> str:
         return self.position.svg()

@@ -3,8 +3,6 @@
 The kernel gives every verdict on movement. The reasons here only put a refusal into words.
 """
 
-from __future__ import annotations
-
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game.board import WIDTH, Side, base_line, square_name
 from gyges_engine.game.move import Move, WrittenMove

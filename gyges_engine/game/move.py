@@ -141,6 +141,10 @@ def split_moves(texts: Iterable[str]) -> list[str]:
     return [move for word in words if (move := _MOVE_NUMBER.sub("", word))]
 
 
+def format_moves(moves: Iterable[Move]) -> str:
+    return " ".join(map(str, moves))
+
+
 def _close_up(text: str) -> str:
     """Remove the spaces around the signs inside moves."""
     return _SIGN.sub(r"\1", " ".join(text.split()))

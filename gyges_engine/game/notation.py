@@ -1,7 +1,6 @@
 """The ways to write a position."""
 
 import re
-from typing import NamedTuple
 
 from gyges_engine.errors import InvalidPositionError, quoted
 from gyges_engine.game.board import SQUARES, WIDTH, Side, rows
@@ -26,21 +25,13 @@ _BOARD = re.compile(r"[0-9./\s]*")
 _EMPTY_GOALS = "00"
 
 
-class WrittenPosition(NamedTuple):
-    """What the text of a position says."""
-
-    cells: bytes
-    turn: Side
-    winner: Side | None
-
-
 def write_position(cells: bytes, turn: Side, winner: Side | None) -> str:
     board = "/".join("".join(map(str, row)) for row in rows(cells))
     return f"{board} {winner.value}-won" if winner else f"{board} {turn.value[0]}"
 
 
-def read_position(text: str) -> WrittenPosition:
-    """Read a position. An error gives only the reason, for the caller to put in context."""
+def read_position(text: str) -> tuple[bytes, Side, Side | None]:
+    """The cells, the side to move and the winner. An error gives only the reason."""
     if len(text) > MAX_LINE:
         raise InvalidPositionError(f"it is longer than {MAX_LINE:,} characters")
     text = text.strip().lower()
@@ -51,9 +42,7 @@ def read_position(text: str) -> WrittenPosition:
         raise InvalidPositionError("write standard, startpos, or six rows of six digits")
     if word and word not in STATES:
         raise InvalidPositionError(f"expected a digit or the side, s or n, at {quoted(word, 20)}")
-    cells = _read_board(board)
-    turn, winner = STATES[word or "s"]
-    return WrittenPosition(cells, turn, winner)
+    return _read_board(board), *STATES[word or "s"]
 
 
 def _read_board(text: str) -> bytes:

@@ -4,8 +4,6 @@
 proofs with this module instead.
 """
 
-from __future__ import annotations
-
 from enum import Enum
 
 from gyges_engine.game.legality import query

@@ -1,7 +1,5 @@
 """What a move is worth, as engines report it and records keep it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from typing import Literal
@@ -40,6 +38,11 @@ class Score:
         if self.cp is None:
             return float((self.win or 0) > 0)
         return 0.5 + 0.5 * math.tanh(self.cp * math.log(10) / TEN_TO_ONE_CP / 2)
+
+    def percent(self, *, for_opponent: bool = False) -> str:
+        """The winning chance, as in `62%`. Only a proven result shows as certain."""
+        chance = 1 - self.win_chance if for_opponent else self.win_chance
+        return f"{chance if self.cp is None else min(max(chance, 0.01), 0.99):.0%}"
 
     def text(self, *, shortest: bool = False) -> str:
         """As in `+0.41` or `win within 11`. It is `win in 11` only if no shorter win exists."""

@@ -1,7 +1,5 @@
 """A position drawn as an SVG image. A piece has as many rings as its size, like the real ones."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle

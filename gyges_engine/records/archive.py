@@ -1,12 +1,11 @@
 """Zip archives, which are unpacked in memory, one file at a time."""
 
-from __future__ import annotations
-
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from gyges_engine.errors import quoted
 from gyges_engine.limits import MAX_ARCHIVED_FILES, MAX_FILE_MB
@@ -30,8 +29,8 @@ def recognises(data: bytes) -> bool:
     return data.startswith(_SIGNATURES)
 
 
-def members(data: bytes, name: str) -> Iterator[tuple[str, bytes | RecordError]]:
-    """What messages call each file, and its content or why that cannot be had.
+def members(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    """What messages call each file, and a function that unpacks it or raises RecordError.
 
     Raises RecordError, before any file is unpacked, for an archive that is damaged or too large.
     """
@@ -47,19 +46,19 @@ def members(data: bytes, name: str) -> Iterator[tuple[str, bytes | RecordError]]
             raise RecordError(f"{name} is larger than {MAX_FILE_MB} MB when unpacked")
         for file in files:
             label = f"{name}, file {quoted(file.filename)}"
-            yield label, _unpacked(archive, file, label)
+            yield label, partial(_unpacked, archive, file, label)
 
 
-def _unpacked(archive: zipfile.ZipFile, file: zipfile.ZipInfo, label: str) -> bytes | RecordError:
+def _unpacked(archive: zipfile.ZipFile, file: zipfile.ZipInfo, label: str) -> bytes:
     if file.flag_bits & _ENCRYPTED:
-        return RecordError(f"{label} needs a password: unpack it first")
+        raise RecordError(f"{label} needs a password: unpack it first")
     if file.compress_type not in _METHODS:
-        return RecordError(f"{label} is compressed by an unusual method: unpack it first")
+        raise RecordError(f"{label} is compressed by an unusual method: unpack it first")
     try:
         with archive.open(file) as stream:
             content = stream.read(file.file_size + 1)
     except _DAMAGE:
-        return RecordError(f"{label} is damaged")
+        raise RecordError(f"{label} is damaged") from None
     if recognises(content):
-        return RecordError(f"{label} is an archive too: unpack it first")
+        raise RecordError(f"{label} is an archive too: unpack it first")
     return content

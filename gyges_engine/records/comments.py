@@ -4,8 +4,6 @@ A verdict is a command in a comment, `{[%verdict good (+0.10); ...]}`, as a cloc
 person's text that would pass for one gets another `%`, which reading takes away.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """A game's tags and tokens as they were read, before its moves are checked."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -94,9 +92,7 @@ class Draft:
             start = Position.parse(fen.text, rules)
         if imposed or self.strict or "Rules" in self.tags:
             return start
-        return with_two_rows_if_needed(
-            start, [move for move, _ in zip(self._moves(), Side, strict=False)]
-        )
+        return with_two_rows_if_needed(start, self._moves())
 
     def _own_rules(self, tags: dict[str, str]) -> Rules:
         rules = _SITE_RULES.get(self.format, Rules.CLASSIC)

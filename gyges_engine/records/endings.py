@@ -1,7 +1,5 @@
 """The ways to write a result, and the words that end a list of moves."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Building a tree from the tokens of a game's moves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -61,12 +59,9 @@ class TreeBuilder:
         for node, comments in self._comments.values():
             read_notes(node, " ".join(comments))
 
-    @property
-    def _before_move(self) -> list[Token]:
-        return self._open[-1].before_move if self._open else []
-
     def _take(self, token: Token) -> None:
-        node, before_move = self._node, self._before_move
+        node = self._node
+        before_move = self._open[-1].before_move if self._open else []
         if token.kind == "move":
             self._node = self._play(node, token.text)
             if before := before_move or self._early_marks:
@@ -88,7 +83,7 @@ class TreeBuilder:
         elif before_move:
             before_move.append(token)
         elif token.kind == "comment":
-            self._comment(token.text)
+            self._comment(node, token.text)
         elif token.kind == "mark" and node.parent:
             self._mark([token])
         elif token.kind == "mark":
@@ -99,9 +94,7 @@ class TreeBuilder:
 
     def _keep_as_text(self, token: Token, rest: Iterator[Token]) -> None:
         """Keep a token that cannot stand where it does, and the rest of its variation."""
-        text, depth = [token], 1
-        if token.kind == "close":
-            depth = 0
+        text, depth = [token], int(token.kind != "close")
         while depth and (following := next(rest, None)):
             text.append(following)
             depth += (following.kind == "open") - (following.kind == "close")
@@ -110,14 +103,13 @@ class TreeBuilder:
             return
         variation = self._open.pop()
         if variation.before_move:
-            self._node = variation.alternative_to
-            self._comment(_as_written(variation.before_move + text))
+            self._comment(variation.alternative_to, _as_written(variation.before_move + text))
         else:
-            self._comment(_as_written(text).removesuffix(")"))
-            self._node = variation.alternative_to
+            self._comment(self._node, _as_written(text).removesuffix(")"))
+        self._node = variation.alternative_to
 
-    def _comment(self, text: str) -> None:
-        self._comments.setdefault(id(self._node), (self._node, []))[1].append(text)
+    def _comment(self, node: Node, text: str) -> None:
+        self._comments.setdefault(id(node), (node, []))[1].append(text)
 
 
 def _as_written(tokens: Sequence[Token]) -> str:

@@ -1,7 +1,5 @@
 """Guessing at text that is not strict PGN: moves as people type them and sites show them."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Cutting strict PGN into games. `pasted` adds the guessing that other texts need."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
@@ -71,7 +69,7 @@ class PgnScanner:
             self._feed(line[0].strip())
             yield from self._finished
             self._finished.clear()
-        self._end_paragraph(is_last=True)
+        self._claim_lines_below()
         self._end_game()
         yield from self._finished
 
@@ -99,11 +97,6 @@ class PgnScanner:
         """Whether a blank line lies between the game's last line and this one."""
         return self._last_blank >= self._last_of_game
 
-    def _end_paragraph(self, is_last: bool = False) -> None:
-        """What stands between a game's last line and a blank one belongs to that game."""
-        if is_last or not self._is_apart:
-            self._claim_lines_below()
-
     def _claim_lines_below(self) -> None:
         """Give this game the lines below its moves, for they do not head another."""
         self._attach_loose_comments()
@@ -119,7 +112,8 @@ class PgnScanner:
         elif self._comment and (not self.TAG.match(line) or self._closes(line)):
             self._scan(line, self._read_comment(self._comment, line, 0))
         elif not line:
-            self._end_paragraph()
+            if not self._is_apart:  # What touches a game and has a blank line below is its own.
+                self._claim_lines_below()
             self._last_blank = self._line
         elif not line.startswith("%"):
             self._read_line(line)

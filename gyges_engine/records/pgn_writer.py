@@ -1,7 +1,5 @@
 """Writing PGN: chess's syntax with our moves. White is South, and Black is North."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 
 from gyges_engine.game import Position, Side

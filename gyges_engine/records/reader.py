@@ -1,7 +1,5 @@
 """Reading records in any format, which is recognised by content."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
@@ -18,8 +16,8 @@ from gyges_engine.records.sites import abstractplay_json, boardspace
 
 OnError = Callable[[RecordError], object]
 
-UncheckedGame = Draft | boardspace.GameTree
-"""A game that is cut out of its text, but whose moves are not yet checked."""
+FoundGame = Draft | boardspace.GameTree | RecordError
+"""A game whose moves are not yet checked, or why a file of an archive could not be read."""
 
 
 def read_records(
@@ -52,52 +50,42 @@ def parse_records(
     imposed = None if rules is None else Rules.parse(rules)
     number = 0
     for number, (source, game) in enumerate(_games(text, name, strict), start=1):
-        try:
-            if isinstance(game, RecordError):
-                raise game
-            record = _replayed(game, imposed, f"{f'{source}, ' if source else ''}game {number}")
-        except RecordError as error:
-            if on_error is None:
-                raise
-            on_error(error)
+        label = f"{source}, game {number}" if source else f"game {number}"
+        outcome = _replayed(game, imposed, label)
+        if isinstance(outcome, Record):
+            yield outcome
+        elif on_error is None:
+            raise outcome
         else:
-            yield record
+            on_error(outcome)
     if not number:
         raise RecordError(f"{name or 'the text'} holds no game: it has neither tags nor moves")
 
 
-def _replayed(game: UncheckedGame, rules: Rules | None, label: str) -> Record:
+def _replayed(game: FoundGame, rules: Rules | None, label: str) -> Record | RecordError:
     try:
-        return game.replay(rules)
+        return game if isinstance(game, RecordError) else game.replay(rules)
     except LineError as fault:
-        raise RecordError(f"{label}, {fault}") from None
+        return RecordError(f"{label}, {fault}")
 
 
 def _games(
     content: str | bytes, name: str | None, strict: bool
-) -> Iterator[tuple[str | None, UncheckedGame | RecordError]]:
+) -> Iterator[tuple[str | None, FoundGame]]:
     """Each game, with what messages call its file."""
     if isinstance(content, str) or not archive.recognises(content):
         yield from ((name, game) for game in _split(_text(content, name or "the record"), strict))
         return
-    for label, member in archive.members(content, name or "the archive"):
-        yield from ((label, game) for game in _games_of_member(member, label, strict))
-
-
-def _games_of_member(
-    member: bytes | RecordError, label: str, strict: bool
-) -> Iterator[UncheckedGame | RecordError]:
-    """Text without a game is skipped, but not bytes that may only have been taken for UTF-16."""
-    try:
-        if isinstance(member, RecordError):
-            raise member
-        game = None
-        for game in _split(_text(member, label), strict):
-            yield game
-        if game is None and b"\0" in member:
-            raise RecordError(f"{label} is not a text file, or holds no game")
-    except RecordError as error:
-        yield error
+    for label, unpack in archive.members(content, name or "the archive"):
+        try:
+            member, game = unpack(), None
+            for game in _split(_text(member, label), strict):
+                yield label, game
+            # Text without a game is skipped, but not bytes that may only have passed for UTF-16.
+            if game is None and b"\0" in member:
+                raise RecordError(f"{label} is not a text file, or holds no game")
+        except RecordError as error:
+            yield label, error
 
 
 def _text(content: str | bytes, name: str) -> str:
@@ -108,12 +96,12 @@ def _text(content: str | bytes, name: str) -> str:
     raise RecordError(f"{name} is not a text file")
 
 
-def _split(text: str, strict: bool) -> Iterator[UncheckedGame]:
+def _split(text: str, strict: bool) -> Iterator[FoundGame]:
     """What stands around a site's games is read as any pasted text is."""
     if strict:
         yield from PgnScanner(text).games()
         return
-    parts: Iterable[UncheckedGame | Excerpt] = [Excerpt(text, 1)]
+    parts: Iterable[FoundGame | Excerpt] = [Excerpt(text, 1)]
     if abstractplay_json.recognises(text):
         parts = abstractplay_json.split(text)
     elif boardspace.recognises(text):

@@ -1,8 +1,6 @@
 """Checking a record's moves, and its result, against the rules."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from gyges_engine.errors import GygesError, IllegalMoveError, LimitError
@@ -48,7 +46,7 @@ def _ended(record: Record, result: str, termination: Termination) -> Record:
     return replace(record, result=result, tags=tags)
 
 
-def with_two_rows_if_needed(start: Position, moves: Sequence[WrittenMove]) -> Position:
+def with_two_rows_if_needed(start: Position, moves: Iterable[WrittenMove]) -> Position:
     """The start, under `two-rows` if one of the set-ups that begin these moves needs that."""
     for side, (move, *_) in zip((start.turn, start.turn.opponent), moves, strict=False):
         if len(setups.normalised(move, side).setup or ()) > WIDTH:
@@ -66,9 +64,8 @@ def fitting_rules(
     if isinstance(game, Record | Game):
         start, game = game.start, game.moves
     moves = [WrittenMove(move) if isinstance(move, Move) else read_move(move) for move in game]
-    first = with_two_rows_if_needed(
-        start if isinstance(start, Position) else Position.parse(start), moves
-    )
+    start = start if isinstance(start, Position) else Position.parse(start)
+    first = with_two_rows_if_needed(start, moves)
     editions = (rules.with_options(*first.rules.options) for rules in Rules.ALL)
     return tuple(rules for rules in editions if _fits(first.with_rules(rules), moves))
 

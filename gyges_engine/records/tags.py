@@ -1,7 +1,5 @@
 """PGN's tags: how their names are spelt, and which of them a record's own fields give."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 

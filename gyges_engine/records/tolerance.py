@@ -1,7 +1,5 @@
 """Which moves a record may hold: the legal ones, and two more kinds that AbstractPlay allows."""
 
-from __future__ import annotations
-
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Move, Position, Rules, legality, setups
 from gyges_engine.game.move import WrittenMove

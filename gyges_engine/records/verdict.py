@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Move, Position
-from gyges_engine.game.move import WrittenMove
+from gyges_engine.game.move import WrittenMove, format_moves
 from gyges_engine.game.position import advance
 from gyges_engine.game.score import Line, Score
 from gyges_engine.records.marks import QUALITY
@@ -75,10 +74,10 @@ class Verdict:
         """As in `blunder (loss in 2); best c6-c5 (+0.10); refutation c1-goal`."""
         parts = [f"{self.judgement} ({self.score})"]
         if self.best:
-            parts.append(f"best {spelt(self.best.pv)} ({self.best.score})")
+            parts.append(f"best {format_moves(self.best.pv)} ({self.best.score})")
         if self.refutation:
-            parts.append(f"refutation {spelt(self.refutation)}")
-        parts += (f"held {spelt(line.pv)} ({line.score})" for line in self.held)
+            parts.append(f"refutation {format_moves(self.refutation)}")
+        parts += (f"held {format_moves(line.pv)} ({line.score})" for line in self.held)
         return "; ".join(parts)
 
     @staticmethod
@@ -119,10 +118,6 @@ class Verdict:
             current = position
             for each in moves:
                 current = advance(current, checked(current, WrittenMove(each)))
-
-
-def spelt(moves: Iterable[Move]) -> str:
-    return " ".join(map(str, moves))
 
 
 def _read_line(text: str) -> Line:

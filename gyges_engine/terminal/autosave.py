@@ -1,7 +1,5 @@
 """Keeping the game at the terminal in the store, and saying so where that fails."""
 
-from __future__ import annotations
-
 import secrets
 from datetime import datetime
 
@@ -9,14 +7,14 @@ from gyges_engine.errors import FileError
 from gyges_engine.records import Record
 from gyges_engine.store import PlayedGame, Store
 from gyges_engine.store.shelf import NO_FILE
-from gyges_engine.terminal.screen import Screen
+from gyges_engine.terminal.screen import say, say_lines
 
 
 class Autosave:
     """Keeps one game. It begins a new file rather than write over what is not its own."""
 
-    def __init__(self, store: Store, screen: Screen) -> None:
-        self._store, self._screen = store, screen
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._saved: Record | None
         self._failed = False
         self._begin_file()
@@ -26,7 +24,7 @@ class Autosave:
         if (stored := self._store.games.load(key)) is None:
             raise FileError("that game has been deleted")
         if stored.fault:
-            self._screen.say(f"This game goes on in a copy, up to a fault: {stored.fault}", "red")
+            say(f"This game goes on in a copy, up to a fault: {stored.fault}", "red")
             return stored.content
         self._key, self._revision = key, stored.revision
         if self._store.folder.state(self._file_name):  # Otherwise it is yet to be written as PGN.
@@ -42,29 +40,28 @@ class Autosave:
             answer = self._store.games.save(self._key, game, revision, [self._revision])
         except FileError as error:
             if not self._failed:
-                self._screen.say(f"{error}. Use `save FILE` to keep this game.", "red")
+                say(f"{error}. Use `save FILE` to keep this game.", "red")
             self._failed = True
             return
         if answer == "saved":
             self._revision, self._saved, self._failed = revision, game.record, False
         else:
-            self._screen.say(f"This game was {answer} elsewhere, so yours goes on in a copy.")
+            say(f"This game was {answer} elsewhere, so yours goes on in a copy.")
             self._begin_file()
             self.save(game)
 
     def branch(self, earlier: Record) -> None:
         """Leave `earlier` in the present file, and go on in a new one."""
         self.save(PlayedGame(earlier))
-        self._screen.say("This goes on as a new game. `games` lists the earlier one.")
+        say("This goes on as a new game. `games` lists the earlier one.")
         self._begin_file()
 
     def report(self, game: PlayedGame) -> None:
         """Say where the game is kept, or else print it."""
         if self._failed:
-            for line in game.record.pgn().splitlines():
-                self._screen.say(line)
+            say_lines(game.record.pgn())
         elif self._saved:
-            self._screen.say(f"The game is kept in {self._store.folder.path / self._file_name}")
+            say(f"The game is kept in {self._store.folder.path / self._file_name}")
 
     @property
     def is_latest(self) -> bool:

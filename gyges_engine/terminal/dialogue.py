@@ -1,7 +1,5 @@
 """`gyges play`'s loop: the engine moves, or a person types a move or a command."""
 
-from __future__ import annotations
-
 import os
 import random
 import re
@@ -9,22 +7,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from gyges_engine.engine import Engine, Limit
+from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import FileError, GygesError, quoted
 from gyges_engine.game import Move, Position, Side, parse_square, square_name
-from gyges_engine.game.move import split_moves
+from gyges_engine.game.move import format_moves, split_moves
 from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Record
 from gyges_engine.records.pgn_writer import move_number
-from gyges_engine.records.verdict import spelt
 from gyges_engine.store import PlayedGame, Store
 from gyges_engine.terminal import board, files, texts
 from gyges_engine.terminal.autosave import Autosave
 from gyges_engine.terminal.board import Marks
 from gyges_engine.terminal.game_list import show_games
-from gyges_engine.terminal.screen import Screen
+from gyges_engine.terminal.screen import say, say_lines, show
 
 _LINES, _MOST_LINES = 3, 20
 _LISTED_GAMES = 20
@@ -36,7 +34,7 @@ class Dialogue:
     """The game is stored after every change, so no way of leaving loses it."""
 
     def __init__(self, game: PlayedGame, autosave: Autosave, store: Store, engine: Engine) -> None:
-        self._store, self._engine, self._screen = store, engine, Screen()
+        self._store, self._engine = store, engine
         self._listed: list[str] = []
         """The keys of the games that `games` showed last."""
         self._begin(game, autosave)
@@ -51,9 +49,9 @@ class Dialogue:
             "board": self._show,
             "flip": self._flip,
             "history": self._history,
-            "fen": lambda: self._screen.say(self._position),
-            "rules": lambda: self._print(texts.rules_text(self._position.rules)),
-            "help": lambda: self._print(texts.help_text(self._position.rules)),
+            "fen": lambda: say(self._position),
+            "rules": lambda: say_lines(texts.rules_text(self._position.rules)),
+            "help": lambda: say_lines(texts.help_text(self._position.rules)),
         }
         self._commands_with_argument: dict[str, Callable[[str], None]] = {
             "moves": self._moves,
@@ -74,7 +72,7 @@ class Dialogue:
             while True:
                 self._autosave.save(self._played)
                 if not self._played.is_over and self._played.turn not in self._played.people:
-                    self._play(self._choose(self._played.skill)[0])
+                    self._play_engine()
                 elif (line := input(self._prompt()).strip()).lower() in ("quit", "exit", "q"):
                     return
                 elif line:
@@ -98,7 +96,7 @@ class Dialogue:
         players = "Two people play"
         if len(played.people) == 1:
             players = f"You are {next(iter(played.people))}, against skill {played.skill}"
-        self._screen.say(f"{players}, under {played.record.rules} rules. Type `help` or `rules`.")
+        say(f"{players}, under {played.record.rules} rules. Type `help` or `rules`.")
         self._show()
 
     def _prompt(self) -> str:
@@ -125,15 +123,11 @@ class Dialogue:
             else:
                 self._try(line)
         except GygesError as error:
-            self._screen.say(error, "red")
+            say(error, "red")
 
     @property
     def _position(self) -> Position:
         return self._played.record.positions[-1]
-
-    @property
-    def _limit(self) -> Limit:
-        return Limit(time=self._played.seconds)
 
     def _require_play(self) -> None:
         if self._played.is_over:
@@ -153,8 +147,8 @@ class Dialogue:
             return
         self._draw(after, Marks.of(after, win))
         route = board.spell_route(after, win)
-        self._screen.say(f"{move} is taken back: {after.turn} would win by {route}.", "red")
-        self._screen.say("Play another move, or type `insist`. `board` shows the position again.")
+        say(f"{move} is taken back: {after.turn} would win by {route}.", "red")
+        say("Play another move, or type `insist`. `board` shows the position again.")
         self._taken_back = move
 
     def _insist(self) -> None:
@@ -176,7 +170,7 @@ class Dialogue:
         if not self._win_left_by_engine():
             raise GygesError("the engine has no careless move to take back")
         self._played.rewind(len(self._played.record.moves) - 1)
-        self._play(self._choose(self._played.skill, self._position.safe_moves())[0])
+        self._play_engine(self._position.safe_moves())
 
     def _random_setup(self) -> Move:
         self._require_play()
@@ -191,37 +185,36 @@ class Dialogue:
         self._taken_back = self._before_undo = None
         self._autosave.save(self._played)
         if before.in_setup:
-            self._screen.say(f"{before.turn} sets up {move}.")
+            say(f"{before.turn} sets up {move}.")
         else:
-            self._screen.say(f"{before.turn} plays {move}: {board.spell_route(before, move)}")
+            say(f"{before.turn} plays {move}: {board.spell_route(before, move)}")
         if self._played.is_over or self._played.turn in self._played.people:
             self._show()
 
-    def _choose(self, skill: int, among: list[Move] | None = None) -> tuple[Move, str]:
-        """The engine's move at that level, and its score."""
+    def _search(self, skill: int = FULL_SKILL, **options: Any) -> Analysis:
         self._engine.skill = skill
-        line = self._engine.analyse(self._played.game, self._limit, root_moves=among).lines[0]
-        return line.pv[0], line.text
+        return self._engine.analyse(self._played.game, Limit(time=self._played.seconds), **options)
+
+    def _play_engine(self, among: list[Move] | None = None) -> None:
+        self._play(self._search(self._played.skill, root_moves=among).pv[0])
 
     def _hint(self) -> None:
         self._require_play()
-        move, score = self._choose(FULL_SKILL)
-        if move.setup is None:
-            self._draw(self._position, Marks.of(self._position, move))
-        self._screen.say(f"Hint: {move} ({score})")
+        line = self._search().lines[0]
+        if not self._position.in_setup:
+            self._draw(self._position, Marks.of(self._position, line.pv[0]))
+        say(f"Hint: {line.pv[0]} ({line.text})")
 
     def _analyse(self, count: str) -> None:
         """Unlike a hint, this looks at a game that was resigned too."""
         if count not in ("", *map(str, range(1, _MOST_LINES + 1))):
             raise GygesError(f"`analyse` takes a number of lines from 1 to {_MOST_LINES}")
-        game = self._played.game
-        if game.outcome():
+        if self._played.game.outcome():
             self._require_play()
-        self._engine.skill = FULL_SKILL
-        analysis = self._engine.analyse(game, self._limit, multipv=int(count or _LINES), prove=True)
-        self._screen.say(f"Depth {analysis.depth}, with scores for {game.position.turn}:")
+        analysis = self._search(multipv=int(count or _LINES), prove=True)
+        say(f"Depth {analysis.depth}, with scores for {self._played.turn}:")
         for line in analysis.lines:
-            self._screen.say(f"{line.text:>14}  {spelt(line.pv)}")
+            say(f"{line.text:>14}  {format_moves(line.pv)}")
 
     def _moves(self, square: str) -> None:
         self._require_play()
@@ -236,15 +229,10 @@ class Dialogue:
         if start is not None:
             self._draw(position, Marks({move.landing for move in moves}))
         for start in sorted({move.start for move in moves}):
-            landings = {
-                square_name(move.landing): move.drop is not None
-                for move in moves
-                if move.start == start
-            }
-            names = (
-                f"x{name}" if replaces else name for name, replaces in sorted(landings.items())
-            )
-            self._screen.say(f"{square_name(start)}: {' '.join(names)}")
+            own = [move for move in moves if move.start == start]
+            landings = {square_name(move.landing): "" if move.drop is None else "x" for move in own}
+            names = (sign + name for name, sign in sorted(landings.items()))
+            say(f"{square_name(start)}: {' '.join(names)}")
 
     def _undo(self) -> None:
         earlier, was_over = self._before_undo or self._played.record, self._played.is_over
@@ -258,33 +246,33 @@ class Dialogue:
     def _resign(self) -> None:
         self._require_play()
         self._played.resign()
-        self._screen.say(self._played.result_text(), "bold")
+        say(self._played.result_text(), "bold")
 
     def _skill(self, level: str) -> None:
         if level not in map(str, range(FULL_SKILL + 1)):
             now = self._played.skill
             raise GygesError(f"`skill` takes a level from 0 to {FULL_SKILL}; it is now {now}")
         self._played.skill = int(level)
-        self._screen.say(f"The engine plays at skill {level}.")
+        say(f"The engine plays at skill {level}.")
 
     def _new(self) -> None:
         start = Position.parse("startpos", self._played.record.rules)
-        self._switch(PlayedGame.new(start, "gyges play"), Autosave(self._store, self._screen))
+        self._switch(PlayedGame.new(start, "gyges play"), Autosave(self._store))
 
     def _load(self, name: str) -> None:
         record = files.last_game(files.typed_path("load", name))
-        self._switch(PlayedGame(record), Autosave(self._store, self._screen))
+        self._switch(PlayedGame(record), Autosave(self._store))
 
     def _games(self, count: str) -> None:
         if count and not re.fullmatch("[1-9][0-9]{0,8}", count):
             raise GygesError("`games` takes the number of games to list")
-        self._listed = show_games(self._screen, self._store, int(count or _LISTED_GAMES))
+        self._listed = show_games(self._store, int(count or _LISTED_GAMES))
 
     def _open(self, number: str) -> None:
         keys = {str(place): key for place, key in enumerate(self._listed, start=1)}
         if number not in keys:
             raise GygesError("`open` takes the number of a game that `games` has listed")
-        autosave = Autosave(self._store, self._screen)
+        autosave = Autosave(self._store)
         self._switch(autosave.open(keys[number]), autosave)
 
     def _switch(self, game: PlayedGame, autosave: Autosave) -> None:
@@ -303,14 +291,14 @@ class Dialogue:
             raise FileError(f"{path} exists: `save! {name}` overwrites it")
         files.save(self._played.record, path)
         self._saved_as.add(path)
-        self._screen.say(f"Saved to {path}.")
+        say(f"Saved to {path}.")
 
     def _leave(self) -> None:
         self._autosave.save(self._played)
-        self._screen.say()
+        say()
         self._autosave.report(self._played)
         if self._autosave.is_latest and not self._played.is_over:
-            self._screen.say("`gyges play --resume` goes on with it.")
+            say("`gyges play --resume` goes on with it.")
 
     def _flip(self) -> None:
         self._bottom = self._bottom.opponent
@@ -319,9 +307,9 @@ class Dialogue:
     def _history(self) -> None:
         record = self._played.record
         for ply, move in enumerate(record.moves, start=1):
-            self._screen.say(f"{move_number(record.start.turn, ply):<6}{move}")
+            say(f"{move_number(record.start.turn, ply):<6}{move}")
         if not record.moves:
-            self._screen.say("No move has been played.")
+            say("No move has been played.")
 
     def _show(self) -> None:
         """The board with the last move on it."""
@@ -329,27 +317,23 @@ class Dialogue:
         marks = Marks.of(record.positions[-2], record.moves[-1]) if record.moves else Marks()
         self._draw(self._position, marks)
         if self._played.is_over:
-            self._screen.say(self._played.result_text(), "bold")
+            say(self._played.result_text(), "bold")
         elif win := self._win_left_by_engine():
             route = board.spell_route(self._position, win)
-            self._screen.say(f"You can win by {route}.", "bold")
-            self._screen.say(f"Play {win}, or type `spare` to let the engine take its move back.")
+            say(f"You can win by {route}.", "bold")
+            say(f"Play {win}, or type `spare` to let the engine take its move back.")
         elif not self._position.in_setup and self._played.take_back:
             self._warn_of_a_threat()
 
     def _warn_of_a_threat(self) -> None:
         passed = replace(self._position, turn=self._played.turn.opponent)
         if threat := _goal(passed):
-            self._screen.say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
+            say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
 
     def _draw(self, position: Position, marks: Marks) -> None:
-        self._screen.say()
-        self._screen.show(board.draw(position, marks, self._bottom))
-        self._screen.say()
-
-    def _print(self, text: str) -> None:
-        for line in text.splitlines():
-            self._screen.say(line)
+        say()
+        show(board.draw(position, marks, self._bottom))
+        say()
 
 
 def _goal(position: Position) -> Move | None:

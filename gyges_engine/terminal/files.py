@@ -1,7 +1,5 @@
 """The files that a player names at the prompt."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import deque
 from pathlib import Path

@@ -1,23 +1,21 @@
 """The stored games as a numbered table."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from gyges_engine.store import Index, PlayedGame, Store, Stored
-from gyges_engine.terminal.screen import Screen
+from gyges_engine.terminal.screen import say
 
 
-def show_games(screen: Screen, store: Store, count: int) -> list[str]:
+def show_games(store: Store, count: int) -> list[str]:
     """Print the latest games, and return their keys in that order."""
-    rows = Index(store.games, _row).newest(lambda error: screen.say(error, "red"))
+    rows = Index(store.games, _row).newest(lambda error: say(error, "red"))
     keys = []
     for key, row in islice(rows, count):
         keys.append(key)
-        screen.say(f"{len(keys):>4}  {row}")
+        say(f"{len(keys):>4}  {row}")
     if next(rows, None):
-        screen.say(f"There are older games: try `games {2 * count}`.")
-    screen.say("`open N` goes on with one of them." if keys else "No game is stored yet.")
+        say(f"There are older games: try `games {2 * count}`.")
+    say("`open N` goes on with one of them." if keys else "No game is stored yet.")
     return keys
 
 

@@ -1,33 +1,31 @@
 """A player's summary as tables."""
 
-from __future__ import annotations
-
 from gyges_engine.analysis import Judgement
 from gyges_engine.analysis.player import PlayerSummary, Results
-from gyges_engine.terminal.screen import Screen
+from gyges_engine.terminal.screen import say
 
 _RESULTS = "{:<20} {:>5} {:>5} {:>5} {:>5} {:>10} {:>5}"
 _HEADINGS = ("games", "won", "drawn", "lost", "unfinished", "score")
 _ERRORS = "{:<20} {:>5} {:>17}"
 
 
-def show_summary(screen: Screen, summary: PlayerSummary) -> None:
-    screen.say(summary.name, "bold")
-    screen.say()
-    screen.say(_RESULTS.format("", *_HEADINGS), "dim")
+def show_summary(summary: PlayerSummary) -> None:
+    say(summary.name, "bold")
+    say()
+    say(_RESULTS.format("", *_HEADINGS), "dim")
     for side, results in summary.by_side.items():
-        screen.say(_row(f"as {side}", results))
-    screen.say(_row("in all", summary.total))
-    screen.say()
-    screen.say(_ERRORS.format(f"of {summary.moves:,} moves", "count", "in a hundred"), "dim")
+        say(_row(f"as {side}", results))
+    say(_row("in all", summary.total))
+    say()
+    say(_ERRORS.format(f"of {summary.moves:,} moves", "count", "in a hundred"), "dim")
     for kind in (kind for kind in Judgement if kind.is_error):
         count = summary.errors[kind]
-        screen.say(_ERRORS.format(kind.value, count, f"{100 * count / (summary.moves or 1):.1f}"))
+        say(_ERRORS.format(kind.value, count, f"{100 * count / (summary.moves or 1):.1f}"))
     if setups := summary.setups():
-        screen.say()
-        screen.say(_RESULTS.format("set-up", *_HEADINGS), "dim")
+        say()
+        say(_RESULTS.format("set-up", *_HEADINGS), "dim")
         for side, setup, results in setups:
-            screen.say(_row(f"{side} {setup}", results))
+            say(_row(f"{side} {setup}", results))
 
 
 def _row(label: str, results: Results) -> str:

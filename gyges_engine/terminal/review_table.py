@@ -1,17 +1,15 @@
 """A review as a table, printed a row at a time."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 
 from gyges_engine.analysis import Judgement, MoveReview
-from gyges_engine.analysis.annotation import explain, percent
 from gyges_engine.game import Side
+from gyges_engine.game.move import format_moves
 from gyges_engine.records import Record, fitting_rules
 from gyges_engine.records.pgn_writer import move_number
 from gyges_engine.records.tags import NAME_TAGS
-from gyges_engine.terminal.screen import Screen
+from gyges_engine.terminal.screen import say
 
 _ROW = "{:>6} {:<{width}} {:>5}  {:<10}  {:<11} {}"
 _MOVE_WIDTH = _BAR_WIDTH = 10
@@ -23,28 +21,46 @@ _STYLES = {
 }
 
 
-def show_review(screen: Screen, record: Record, reviews: Iterable[MoveReview]) -> None:
+def show_review(record: Record, reviews: Iterable[MoveReview]) -> None:
     south, north = (_player(record, side) for side in Side)
-    screen.say(f"{south} against {north}: {record.result}", "bold")
+    say(f"{south} against {north}: {record.result}", "bold")
     fits = ", ".join(map(str, fitting_rules(record)))
-    screen.say(f"Reviewed under {record.rules} rules. The moves fit: {fits}.")
-    screen.say("Every percentage is South's winning chance.")
-    screen.say()
+    say(f"Reviewed under {record.rules} rules. The moves fit: {fits}.")
+    say("Every percentage is South's winning chance.")
+    say()
     width = max([_MOVE_WIDTH, *(len(str(move)) for move in record.moves[:2])])
-    screen.say(_ROW.format("", "move", "South", "", "judgement", "best", width=width), "dim")
+    say(_ROW.format("", "move", "South", "", "judgement", "best", width=width), "dim")
     errors: Counter[tuple[Side, Judgement]] = Counter()
     for review in reviews:
         row = _ROW.format(*_cells(record, review), width=width).rstrip()
-        screen.say(row, _STYLES.get(review.judgement, ""))
+        say(row, _STYLES.get(review.judgement, ""))
         if review.proven:
-            screen.say(f"{'':9}Proven: {review.proven}.", "bold")
+            say(f"{'':9}Proven: {review.proven}.", "bold")
         for sentence in explain(review):
-            screen.say(f"{'':9}{sentence}")
+            say(f"{'':9}{sentence}")
         errors[review.position.turn, review.judgement] += 1
-    screen.say()
+    say()
     for side in Side:
         counts = [f"{kind} {errors[side, kind]}" for kind in _STYLES if errors[side, kind]]
-        screen.say(f"{side}: {', '.join(counts) or 'no error'}")
+        say(f"{side}: {', '.join(counts) or 'no error'}")
+
+
+def explain(review: MoveReview) -> list[str]:
+    """What an error missed and allowed, and what held, a sentence each. Other moves get none."""
+    if not review.judgement.is_error or review.best is None:
+        return []
+    sentences, missed_win = [], review.judgement is Judgement.MISSED_WIN
+    if missed_win:
+        sentences.append(f"There was a {review.best.text}: {format_moves(review.best.pv)}.")
+    if review.allows_win:
+        winner = review.position.turn.opponent
+        sentences.append(f"{winner} wins by {format_moves(review.refutation)}.")
+    elif review.refutation and not missed_win:
+        sentences.append(f"It is answered by {review.refutation[0]}.")
+    if held := [line.pv[0] for line in review.held[missed_win:]]:
+        label = "Also good" if missed_win else "Better"
+        sentences.append(f"{label}: {', '.join(map(str, held))}.")
+    return sentences
 
 
 def _player(record: Record, side: Side) -> str:
@@ -57,9 +73,10 @@ def _cells(record: Record, review: MoveReview) -> tuple[str, ...]:
     if review.best is None:
         return *move, "", "", review.judgement.value, _book_opinion(review)
     bar = ("#" * round(review.south_chance * _BAR_WIDTH)).ljust(_BAR_WIDTH, ".")
-    choice, score = review.best.pv[0], review.best.score
-    best = "" if choice == review.move else f"{choice} ({percent(review, score)})"
-    return *move, percent(review), bar, review.judgement.value, best
+    is_norths, choice = review.position.turn is Side.NORTH, review.best.pv[0]
+    chance = review.score.percent(for_opponent=is_norths)
+    best = f"{choice} ({review.best.score.percent(for_opponent=is_norths)})"
+    return *move, chance, bar, review.judgement.value, "" if choice == review.move else best
 
 
 def _book_opinion(review: MoveReview) -> str:

@@ -1,22 +1,22 @@
 """Writing to the terminal. Every string is text: none is read as markup, or sent as an escape."""
 
-from __future__ import annotations
-
 from rich.console import Console
 from rich.text import Text
 
 from gyges_engine.records.comments import one_line
 
 
-class Screen:
-    def __init__(self) -> None:
-        self._console = _Console(soft_wrap=True)
+def say(line: object = "", style: str = "") -> None:
+    show(Text(one_line(str(line)), style))
 
-    def say(self, line: object = "", style: str = "") -> None:
-        self.show(Text(one_line(str(line)), style))
 
-    def show(self, text: Text) -> None:
-        self._console.print(text)
+def say_lines(text: str) -> None:
+    for line in text.splitlines():
+        say(line)
+
+
+def show(text: Text) -> None:
+    _Console(soft_wrap=True).print(text)
 
 
 class _Console(Console):

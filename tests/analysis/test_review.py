@@ -9,9 +9,9 @@ from recorded import random_game
 
 from gyges_engine import Analysis, Engine, Game, GygesError, Limit, Line, Position, Score, Side
 from gyges_engine.analysis import Judgement, MoveReview, review_game, with_review
-from gyges_engine.analysis.annotation import explain
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.records import Record, Verdict, parse_records
+from gyges_engine.terminal.review_table import explain
 
 LIMIT = Limit(depth=2)
 PUZZLE = Position.parse("000000/000000/310200/221110/003200/030300 s")

@@ -1,7 +1,5 @@
 """AbstractPlay's download: JSON, with one record or an array of them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -166,7 +166,7 @@ class _Follower:
         self._is_beginners = is_beginners
         if is_beginners and rules.no_replacement:
             self._tags["Replacement"] = "no"
-        self._begin_turn()
+        self._hand = Hand(self._replay.position)
 
     def read(self, name: str, value: str) -> None:
         if name in _PLAYERS:
@@ -209,9 +209,6 @@ class _Follower:
         )
         return with_outcome(record, replay.position)
 
-    def _begin_turn(self) -> None:
-        self._hand = Hand(self._replay.position)
-
     def _side(self, player: str) -> Side:
         return Side.SOUTH if player == (self._south or _PLAYERS[0]) else Side.NORTH
 
@@ -231,7 +228,7 @@ class _Follower:
             case ["resign" | "winontime" | "acceptdraw" as verb, *_]:
                 self._ending = self._ending or (player, verb)
             case ["reset", *_]:
-                self._begin_turn()
+                self._hand = Hand(self._replay.position)
             case ["done", *_]:
                 self._finish_turn(player)
             case [verb, *_] if verb in _GESTURES:
@@ -292,4 +289,4 @@ class _Follower:
         if self._side(player) is not self._replay.position.turn:
             raise GygesError(f"{player} moves out of turn")
         self._replay.push(self._hand.move())
-        self._begin_turn()
+        self._hand = Hand(self._replay.position)

@@ -1,7 +1,5 @@
 """Deriving a move from one turn's gestures, which may include picking a piece up again."""
 
-from __future__ import annotations
-
 from gyges_engine.errors import GygesError
 from gyges_engine.game import GOAL, Move, Position, Side, setups, square_name
 from gyges_engine.game.move import WrittenMove
