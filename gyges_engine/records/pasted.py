@@ -22,8 +22,9 @@ _SIGNS = "|".join(map(re.escape, sorted(marks.SIGNS, key=len, reverse=True)))
 _MARK = rf"(?-i:{_SIGNS})(?![^\W\d]|[-=+/])"
 _MOVE = rf"(?:{_SETUP}|{_ROUTE}|{leroy.MOVE}|{_NUMBERED})(?:(?![\w→×-])|(?={_MARK}))"
 _CHECKS = rf"(?:(?!{_MARK})[+\#])*"
-# A value is first read with its escapes. If that fails, it ends at the first quote before a `]`.
-_VALUE = r"""["“”](?P<value>[^\\"“”]*(?:\\.[^\\"]*)*|.*?)["“”]"""
+# A value is read as strict PGN, or else with curly quotes, or else up to a quote before a `]`.
+_STRICT_VALUE = r"""(?<=")[^\\"]*(?:\\.[^\\"]*)*(?=")"""
+_VALUE = rf"""["“”](?P<value>{_STRICT_VALUE}|[^\\"“”]*(?:\\.[^\\"]*)*|.*?)["“”]"""
 _TAG = rf"\[\s*(?P<name>{TAG_NAME.pattern})\s*{_VALUE}\s*\]"
 
 _LABEL = re.compile(rf"^(?:[-*•]\s+(?=\w)|result\s*:?\s*(?={ENDING}))", re.IGNORECASE)

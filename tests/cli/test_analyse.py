@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from gyges_engine import Engine, Game, Limit, Position
+from gyges_engine import Engine, Game, Limit, Line, Position, Score
 from gyges_engine.cli import analyse
+from gyges_engine.cli.json_objects import line_object
 
 QUIET = "201123/000000/000030/300000/000000/221301 s"
 WIN_IN_THREE = "000000/000000/310200/221110/003200/030300 s"
@@ -45,6 +46,11 @@ def test_the_last_row_holds_the_best_move_when_a_depth_is_cut_short(gyges, nodes
     *_, row, _, verdict = gyges("analyse", "--nodes", nodes).out.splitlines()
     move = re.search(r"[a-f]\d\S+", row)[0]
     assert verdict == f"Best move: {move} ({row.split()[1]})"
+
+
+def test_json_calls_a_short_win_shortest_as_the_text_does():
+    assert line_object(Line(Score(win=3), ()))["shortest"] is True
+    assert line_object(Line(Score(win=5), ()))["shortest"] is False
 
 
 def test_json(result):

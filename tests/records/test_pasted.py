@@ -319,6 +319,11 @@ def test_a_tag_without_escapes_is_its_text(value):
     assert next(parse_records(record.pgn())).tags["Site"] == value
 
 
+def test_a_tag_that_we_write_may_hold_curly_quotes_in_brackets():
+    record = Record(Position.parse(), tags={"Event": "Club [“Open”] night"})
+    assert next(parse_records(record.pgn())).tags["Event"] == record.tags["Event"]
+
+
 @pytest.mark.parametrize("header", ["", '[White "?"] [Date "????.??.??"]'])
 def test_tags_in_any_letter_case(header):
     (record,) = parse_records(f'{header} [white "A"] [DATE "2026.01.02"] [myOwn "x"] {CLEAN}')
