@@ -23,7 +23,8 @@ _COMMAND = re.compile(r"\[%verdict ([^\[\]]*)\]")
 _LOOKALIKE = re.compile(r"\[(%+verdict)")
 _ESCAPED = re.compile(r"\[%(%+verdict)")
 _MARKED = "; marked"
-"""Ends a verdict if the move's mark is the engine's, written only for other programs to show."""
+"""Ends a verdict whose move has the engine's mark. That mark is written for other programs to
+show, and reading takes it away again."""
 
 
 def one_line(text: str) -> str:

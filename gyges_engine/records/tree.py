@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, field
 
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Move, Position
@@ -16,34 +17,23 @@ _Row = tuple[Move | None, int, str, str, tuple[int, ...], Verdict | None]
 """A node without its links: the move, the number of children, and what is said of it."""
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Node:
     """A position, the move that led to it, and what is said of that. `Node(start)` is a root."""
 
-    __slots__ = (
-        "comment",
-        "marks",
-        "move",
-        "parent",
-        "ply",
-        "position",
-        "starting_comment",
-        "variations",
-        "verdict",
-    )
-
-    def __init__(self, position: Position) -> None:
-        self.position = position
-        self.move: Move | None = None
-        self.parent: Node | None = None
-        self.ply = 0
-        self.variations: list[Node] = []
-        """The moves from here. The first continues the line, and the others begin variations."""
-        self.comment = ""
-        self.starting_comment = ""
-        """The comment before the first move of a variation."""
-        self.marks: list[int] = []
-        """People's marks, by PGN's numbers."""
-        self.verdict: Verdict | None = None
+    position: Position
+    _: KW_ONLY
+    move: Move | None = None
+    parent: Node | None = None
+    ply: int = 0
+    variations: list[Node] = field(default_factory=list)
+    """The moves from here. The first continues the line, and the others begin variations."""
+    comment: str = ""
+    starting_comment: str = ""
+    """The comment before the first move of a variation."""
+    marks: list[int] = field(default_factory=list)
+    """People's marks, by PGN's numbers."""
+    verdict: Verdict | None = None
 
     def add(self, move: str | Move | WrittenMove) -> Node:
         """The first child that has this move, which is appended if there is none."""
@@ -56,8 +46,7 @@ class Node:
 
     def append_unchecked(self, move: Move) -> Node:
         """As `append`, for a move that is known to be legal."""
-        child = Node(advance(self.position, move))
-        child.move, child.parent, child.ply = move, self, self.ply + 1
+        child = Node(advance(self.position, move), move=move, parent=self, ply=self.ply + 1)
         self.variations.append(child)
         return child
 
