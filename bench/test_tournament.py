@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from gyges_engine.tournament.config import read_request
+from gyges_engine.tournament.config.request import read_request
 from gyges_engine.tournament.play.runner import open_match
 
 WARM_UP_GAMES = 20

@@ -11,8 +11,8 @@ from gyges_engine.cli import console
 from gyges_engine.cli.match_progress import follow
 from gyges_engine.cli.options import RULES_HELP
 from gyges_engine.kernel import api
-from gyges_engine.tournament.config import Request, read_request
 from gyges_engine.tournament.config.keys import MATCH_KEYS
+from gyges_engine.tournament.config.request import Request, read_request
 from gyges_engine.tournament.config.settings import SELF, VARIED
 from gyges_engine.tournament.play.runner import Match, open_match
 from gyges_engine.tournament.report import tables

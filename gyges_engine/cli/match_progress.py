@@ -1,7 +1,5 @@
 """What `gyges match` shows on standard error while it plays."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from time import perf_counter
 

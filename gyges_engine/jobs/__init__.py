@@ -5,7 +5,7 @@ later run does only what is missing. Nothing here knows about Gygès.
 """
 
 from gyges_engine.jobs.errors import JobError
-from gyges_engine.jobs.journal import Journal, NumberSet, check_same_settings
+from gyges_engine.jobs.journal import Journal, check_same_settings
 from gyges_engine.jobs.log import JsonObject, LogFormat
 from gyges_engine.jobs.pool import Pool, open_pool
 
@@ -14,7 +14,6 @@ __all__ = [
     "Journal",
     "JsonObject",
     "LogFormat",
-    "NumberSet",
     "Pool",
     "check_same_settings",
     "open_pool",

@@ -1,17 +1,22 @@
 """A job's folder: one runner at a time, one set of settings, and a log to resume from."""
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from time import perf_counter
 
 from filelock import FileLock, Timeout
 
 from gyges_engine.errors import FileError
-from gyges_engine.jobs.errors import JobError
-from gyges_engine.jobs.log import JsonObject, LogFormat, LogWriter
+from gyges_engine.jobs.errors import JobError, writing
+from gyges_engine.jobs.log import JsonObject, LogFormat, encode, repair_last_line
 
 _LOCK = ".lock"
+# Every record reaches the system at once, which is enough to outlive the process. Forcing it to
+# the disk only guards against a power cut, and is too slow to do for each small task.
+_SYNC_SECONDS = 1.0
 
 
 class Journal:
@@ -19,20 +24,25 @@ class Journal:
 
     def __init__(self, folder: Path, log_format: LogFormat, settings: JsonObject) -> None:
         """Begin a job in `folder`, or go on with the one there if it has the same settings."""
-        self._folder = folder
         self._format = log_format
+        self._path = folder / log_format.file_name
         with ExitStack() as stack:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
                 stack.enter_context(_locked(folder))
-                self._begin(settings)
-                writer = LogWriter(folder / log_format.file_name)
+                if (stored := log_format.settings(folder)) is None:
+                    log_format.create(folder, settings)
+                else:
+                    check_same_settings(folder, stored, settings)
             except FileError as error:
                 raise JobError(str(error)) from error
             except OSError as error:
                 raise JobError(f"cannot write to the folder {folder}: {error.strerror}") from error
-            self._writer = stack.enter_context(closing(writer))
-            self._held = stack.pop_all()
+            with writing(self._path):
+                repair_last_line(self._path)
+                self._file = self._path.open("ab")
+            self._lock = stack.pop_all()
+        self._synced = perf_counter()
 
     @staticmethod
     def check_free(folder: Path) -> None:
@@ -43,20 +53,19 @@ class Journal:
 
     def records(self) -> Iterator[JsonObject]:
         """What has been logged so far, oldest first."""
-        return self._format.records(self._folder)
+        return self._format.records(self._path.parent)
 
     def append(self, record: JsonObject) -> None:
-        self._writer.append(record)
+        with writing(self._path):
+            self._file.write(encode(record))
+            self._file.flush()
+            if perf_counter() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = perf_counter()
 
     def close(self) -> None:
-        self._held.close()
-
-    def _begin(self, settings: JsonObject) -> None:
-        stored = self._format.settings(self._folder)
-        if stored is None:
-            self._format.create(self._folder, settings)
-        else:
-            check_same_settings(self._folder, stored, settings)
+        with self._lock, writing(self._path), self._file:
+            os.fsync(self._file.fileno())
 
 
 def check_same_settings(folder: Path, stored: JsonObject, asked: JsonObject) -> None:
@@ -93,27 +102,3 @@ def _differences(old: object, new: object, where: str = "") -> Iterator[str]:
 
 def _show(value: object) -> str:
     return "not set" if value is None else repr(value)
-
-
-class NumberSet:
-    """A set of task numbers, counted from 1.
-
-    Tasks finish roughly in order, so only the few that ran ahead of a gap take memory.
-    """
-
-    def __init__(self) -> None:
-        self._contiguous = 0
-        self._ahead: set[int] = set()
-
-    def add(self, number: int) -> None:
-        if number > self._contiguous:
-            self._ahead.add(number)
-        while self._contiguous + 1 in self._ahead:
-            self._contiguous += 1
-            self._ahead.remove(self._contiguous)
-
-    def __contains__(self, number: int) -> bool:
-        return 1 <= number <= self._contiguous or number in self._ahead
-
-    def __len__(self) -> int:
-        return self._contiguous + len(self._ahead)

@@ -9,17 +9,12 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 from gyges_engine import textfile
-from gyges_engine.jobs.errors import JobError, writing
+from gyges_engine.jobs.errors import JobError
 
 JsonObject = dict[str, Any]
-
-# Every record reaches the system at once, which is enough to outlive the process. Forcing it to
-# the disk only guards against a power cut, and is too slow to do for each small task.
-_SYNC_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -60,32 +55,10 @@ class LogFormat:
     def create(self, folder: Path, settings: JsonObject) -> None:
         """Begin a log. It appears with its whole header, or not at all."""
         header = {"format": self.name, "version": self.version, "settings": settings}
-        textfile.write_bytes(folder / self.file_name, _encode(header))
+        textfile.write_bytes(folder / self.file_name, encode(header))
 
 
-class LogWriter:
-    """Adds records to a log. The caller must be its only writer."""
-
-    def __init__(self, path: Path) -> None:
-        with writing(path):
-            _repair_last_line(path)
-            self._file = path.open("ab")
-        self._synced = perf_counter()
-
-    def append(self, record: JsonObject) -> None:
-        with writing(self._file.name):
-            self._file.write(_encode(record))
-            self._file.flush()
-            if perf_counter() - self._synced > _SYNC_SECONDS:
-                os.fsync(self._file.fileno())
-                self._synced = perf_counter()
-
-    def close(self) -> None:
-        with writing(self._file.name), self._file:
-            os.fsync(self._file.fileno())
-
-
-def _encode(record: JsonObject) -> bytes:
+def encode(record: JsonObject) -> bytes:
     return json.dumps(record, separators=(",", ":"), allow_nan=False).encode("ascii") + b"\n"
 
 
@@ -115,7 +88,7 @@ def _read(path: Path, offset: int = 0) -> Iterator[tuple[int, JsonObject]]:
         raise JobError(f"cannot read {path}: {error.strerror}") from error
 
 
-def _repair_last_line(path: Path) -> None:
+def repair_last_line(path: Path) -> None:
     """End the last line if it is a whole record, and remove it if it is torn."""
     with path.open("r+b") as file:
         last = next((line for line in file if not line.endswith(b"\n")), None)

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
@@ -66,12 +66,12 @@ class Pool(Generic[S]):
                 future.add_done_callback(finished.put)
             if not running:
                 return
-            future = None
-            with suppress(Empty):
+            try:
                 future = finished.get(timeout=_WAKE_SECONDS)
-            if future is not None:
-                running.remove(future)
-                yield self._backend.result(future)
+            except Empty:
+                continue
+            running.remove(future)
+            yield self._backend.result(future)
 
 
 @contextmanager

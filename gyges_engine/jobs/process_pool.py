@@ -80,12 +80,10 @@ class ProcessPool:
         with self._lock:
             self._busy.remove(worker)
             self.touch()
-            if self._closed:
-                alive = False
-            elif alive:
+            if alive and not self._closed:
                 self._idle.append(worker)
-        if not alive:
-            worker.close()
+                return
+        worker.close()
         if self._closed:
             # The task's child processes may have been killed, so the answer cannot be trusted.
             raise JobError("the job has been stopped")

@@ -17,7 +17,7 @@ from processes import PATIENCE, descendants, is_gone, python, wait_until
 from gyges_engine import Position, Rules
 from gyges_engine.records import read_records
 from gyges_engine.tournament.play.results import Results
-from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 HELIOS = fake("--dialect", "helios", "--name", "Helios", "--play", "first")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or shell scripts")

@@ -102,8 +102,8 @@ def test_a_duel_grows_into_a_gauntlet(match, out):
         (["--seed", 2], "seed was 1, now 2"),
         (["--rules", "modern"], "rules was 'classic', now 'modern'"),
         (["--openings", "engines"], "openings was 'random'"),
-        (["--openings-start", 2], "selection start was 1, now 2"),
-        (["--adjudicate"], "adjudication proven was False, now True"),
+        (["--openings-start", 2], "openings_start was 1, now 2"),
+        (["--adjudicate"], "adjudicate was False, now True"),
         (["random"], "name it after all the others"),
         (["--gauntlet"], "gauntlet was False"),
         ([STEADY, "random", *SHORT], "the number of engines was 3, now 2"),
@@ -147,5 +147,5 @@ def test_a_released_folder_resumes_and_grows(match, gyges, out, tmp_path):
 def test_the_sample_of_a_grown_folder_is_read_and_grows(match, out):
     shutil.copytree(DATA / "match-v1-grown", out)
     results = Results(out)
-    assert (len(results.settings.engines), results.tally().games) == (3, 12)
+    assert (len(results.settings.engines), len(logged(out))) == (3, 12)
     assert_complete(out, match("--games", 6), 18)

@@ -3,6 +3,7 @@ import re
 import shlex
 from collections import Counter
 from contextlib import closing
+from dataclasses import asdict
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
@@ -19,7 +20,7 @@ from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
 from gyges_engine.tournament.report.page import write_report
 from gyges_engine.tournament.report.pool import Pool
 from gyges_engine.tournament.report.summary import Summary
-from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 SAMPLE = Path(__file__).parents[1] / "data" / "match-v1"
 EMPTY_ROWS = "000000/000000/000000/000000"
@@ -73,7 +74,7 @@ def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=N
     """`pairs` holds the results of the first engine of each pairing in turn, as in "WD LL"."""
     engines = tuple(Entrant(name=name, command=name, options={name: name}) for name in names)
     settings = Settings(engines=engines, rules="classic", games=None, seed=7, **settings)
-    with closing(Journal(folder, LOG, settings.to_json())) as journal:
+    with closing(Journal(folder, LOG, asdict(settings))) as journal:
         for pair, letters in enumerate(pairs.split()):
             players = settings.pairings[pair % len(settings.pairings)]
             for half, letter in enumerate(letters):
@@ -89,7 +90,7 @@ def write_match(folder, pairs, names=("A", "B"), *, openings=(STANDARD,), game=N
                 record = FinishedGame(
                     number=2 * pair + half + 1, south=south, north=north, **fields
                 )
-                journal.append(record.to_json())
+                journal.append(vars(record))
 
 
 @pytest.fixture

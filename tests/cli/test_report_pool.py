@@ -143,6 +143,12 @@ def test_games_that_are_only_alike_all_count(pooled, pgn):
     assert pooled(*map(pgn, days))["games"] == 4
 
 
+def test_bare_results_with_ids_are_no_repeats(pooled, pgn):
+    games = (game(*names, "1-0", GameId=n) for n, names in enumerate(["ab", "ba"] * 3))
+    summary = pooled(pgn("".join(games)))
+    assert (summary["repeated_pairs"], sum(summary["pairings"][0]["pentanomial"])) == (0, 3)
+
+
 def test_a_replay_of_an_old_match_adds_games_but_no_evidence(pooled, tmp_path):
     summary = pooled(RELEASED, edited(tmp_path / "later", ("T02:", "T03:")))
     assert (summary["games"], summary["repeated_pairs"]) == (8, 2)

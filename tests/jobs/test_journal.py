@@ -5,11 +5,9 @@ from contextlib import closing
 
 import pytest
 from full_disk import needs_a_size_limit, run_on_a_full_disk
-from hypothesis import given
-from hypothesis import strategies as st
 from processes import python
 
-from gyges_engine.jobs import JobError, Journal, LogFormat, NumberSet
+from gyges_engine.jobs import JobError, Journal, LogFormat
 
 FORMAT = LogFormat("log.jsonl", "test job", 1)
 SETTINGS = {"size": 3, "parts": [{"name": "a"}]}
@@ -132,15 +130,6 @@ def test_a_file_is_no_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(JobError, match="cannot write to the folder"):
         write(tmp_path / "file", [])
-
-
-@given(st.lists(st.integers(1, 12)))
-def test_a_number_set_is_a_set(numbers):
-    compact = NumberSet()
-    for number in numbers:
-        compact.add(number)
-    assert {number for number in range(-1, 15) if number in compact} == set(numbers)
-    assert len(compact) == len(set(numbers))
 
 
 def test_a_full_disk_under_a_new_log_is_named_and_leaves_no_log(tmp_path, monkeypatch):

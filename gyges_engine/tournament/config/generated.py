@@ -1,7 +1,5 @@
 """The openings that need no book. A seed decides them."""
 
-from __future__ import annotations
-
 import hashlib
 from functools import cached_property
 from itertools import product

@@ -11,15 +11,7 @@ from typing import Annotated, Any, get_type_hints
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, quoted
 from gyges_engine.tournament.config import values
-from gyges_engine.tournament.config.settings import (
-    BUILT_IN,
-    RANDOM,
-    SELF,
-    Adjudication,
-    Budget,
-    Selection,
-    Settings,
-)
+from gyges_engine.tournament.config.settings import BUILT_IN, RANDOM, SELF, Budget, Settings
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.validation import InvalidField, between, expecting, one_of, validate
 
@@ -32,10 +24,9 @@ Table = dict[str, Any]
 """The keys that were given, with their checked values."""
 
 
-def _fields(model: type, *names: str) -> Table:
-    """The annotations of these fields of the model, or of all."""
+def _fields(model: type, without: Sequence[str] = ()) -> Table:
     annotations = get_type_hints(model, include_extras=True)
-    return {name: annotations[name] for name in names or annotations}
+    return {name: kind for name, kind in annotations.items() if name not in without}
 
 
 LIMITS = _fields(Budget)
@@ -43,11 +34,7 @@ _SHARED = {**LIMITS, "options": values.Options}
 ENGINE_KEYS = {"command": values.Command, "name": values.Text, "folder": values.Text, **_SHARED}
 MATCH_KEYS = {
     **_SHARED,
-    **_fields(Settings, "rules", "games", "seed", "gauntlet", "max_plies", "margin", "timeout"),
-    "openings": values.Text,
-    **{f"openings_{name}": kind for name, kind in _fields(Selection).items()},
-    **_fields(Adjudication, "resign", "draw"),
-    "adjudicate": values.Switch,
+    **_fields(Settings, without=("engines", "sprt", "retired_games")),
     "sprt": Annotated[
         tuple[values.Number, values.Number], expecting("two Elo values, such as [0, 5]")
     ],

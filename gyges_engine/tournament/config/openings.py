@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gyges_engine.game import Position, Rules
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.generated import RandomOpenings, home_row_setups, shuffle_key
-from gyges_engine.tournament.config.settings import ENGINES_SET_UP, RANDOM_SETUPS, VARIED, Selection
+from gyges_engine.tournament.config.settings import ENGINES_SET_UP, RANDOM_SETUPS, VARIED, Settings
 from gyges_engine.tournament.errors import MatchError
-
-_SHUFFLED = Selection()
 
 
 @dataclass(frozen=True)
@@ -26,15 +24,14 @@ class Openings:
     generate: Callable[[int], Position] | None = None
     book: Sequence[str] = field(default=(), repr=False)
     """A file's positions, in its own order."""
-    logged: Mapping[int, str] = field(default_factory=dict, repr=False)
+    logged: dict[int, str] = field(default_factory=dict, repr=False)
     """By round, the openings that earlier runs played. They win over the source."""
 
     @classmethod
-    def load(
-        cls, source: str | Path, rules: Rules, seed: int, selection: Selection = _SHUFFLED
-    ) -> Openings:
-        """`source` is one of `BUILT_IN`, or a file."""
-        start = selection.start - 1
+    def load(cls, settings: Settings, file: Path | None = None) -> Openings:
+        """Those of `file`, or else the built-in ones that the settings name."""
+        source, rules, seed = file or settings.openings, Rules.parse(settings.rules), settings.seed
+        start = settings.openings_start - 1
         if source == RANDOM_SETUPS and rules.two_rows:
             return cls(RANDOM_SETUPS, (), start, RandomOpenings(rules, seed).setups)
         if source == RANDOM_SETUPS:
@@ -43,11 +40,11 @@ class Openings:
             return cls(VARIED, (), start, RandomOpenings(rules, seed).varied)
         if source == ENGINES_SET_UP:
             return cls(ENGINES_SET_UP, [str(Position.parse("startpos"))])
-        book = [str(position) for position in read_openings(Path(source), rules, selection.plies)]
+        book = list(map(str, read_openings(Path(source), rules, settings.openings_plies)))
         if start >= len(book):
             raise MatchError(f"--openings-start is {start + 1:,}, and {source} has {len(book):,}")
         order = list(range(len(book)))
-        if selection.order == "random":
+        if settings.openings_order == "random":
             order.sort(key=lambda index: shuffle_key(seed, index))
         checksum = hashlib.sha256("\n".join(book).encode()).hexdigest()[:16]
         description = f"{len(book)} from a file ({checksum})"

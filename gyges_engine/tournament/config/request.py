@@ -20,22 +20,21 @@ from gyges_engine.tournament.config.settings import (
     ENGINES_SET_UP,
     MAX_ENGINES,
     RANDOM,
-    Adjudication,
     Budget,
     Entrant,
-    Selection,
     Settings,
     TimeControl,
 )
-from gyges_engine.tournament.config.stored import BOOK, Stored
+from gyges_engine.tournament.config.stored import BOOK, read_settings
 from gyges_engine.tournament.errors import MatchError
-from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 _DEFAULT_GAMES = 10
 _DEFAULT_BUDGET = Budget(tc=TimeControl(seconds=10.0, increment=0.1))
 _SEEDS = 10**9
 
-_INHERITED = ("rules", "seed", "margin", "openings", "selection")
+_SELECTION = ("openings_order", "openings_start", "openings_plies")
+_INHERITED = ("rules", "seed", "margin", "openings", *_SELECTION)
 """A stored match keeps these when its engines are typed again, since their defaults can change."""
 
 
@@ -79,8 +78,7 @@ def read_request(
 
     folder = given.pop("out", None)
     out = Path(folder).expanduser() if folder else _new_folder()
-    stored = Stored.read(out)
-    earlier = stored.current if stored else None
+    earlier = next(reversed(read_settings(out)), None)
     if tables or not folder:
         base = _new_match(tables, given, earlier)
     elif earlier:
@@ -95,7 +93,9 @@ def read_request(
         table |= keys.checked({"name": name}, keys.ENGINE_KEYS, "--")
     own = map(keys.overridden, tables, keys.read_assignments(assignments, len(tables)))
     engines = tuple(_entrant(*each, given) for each in zip(base.engines, own, strict=True))
-    settings = _changed(replace(base, engines=engines), given)
+    changes = _fields_of(Settings, given)
+    changes["sprt"] = _sprt(base.sprt, given)
+    settings = replace(base, engines=engines, **changes)
     _check(settings, given, earlier)
     book = Path(given["openings"]) if "openings" in given else out / BOOK
     if "protocol_log" in given:
@@ -148,16 +148,6 @@ def _entrant(base: Entrant, own: Table, shared: Table) -> Entrant:
     return replace(base, **changes, limits=Budget(**limits) if limits else base.limits)
 
 
-def _changed(base: Settings, given: Table) -> Settings:
-    selection = _fields_of(Selection, {key.removeprefix("openings_"): given[key] for key in given})
-    adjudication = _fields_of(Adjudication, given)
-    adjudication["proven"] = given.get("adjudicate", base.adjudication.proven)
-    changes = _fields_of(Settings, given)
-    changes["sprt"] = _sprt(base.sprt, given)
-    changes["selection"] = replace(base.selection, **selection)
-    return replace(base, **changes, adjudication=replace(base.adjudication, **adjudication))
-
-
 def _sprt(base: Sprt | None, given: Table) -> Sprt | None:
     details = [key for key in ("alpha", "beta", "sprt_model") if key in given]
     if "sprt" in given:
@@ -180,10 +170,10 @@ def _check(settings: Settings, given: Table, earlier: Settings | None) -> None:
     if given.get("as_new") and earlier is None:
         raise MatchError("--as-new has no use without a match to go on with, in --out DIR")
     source = settings.openings
-    for key, default in vars(Selection()).items():
-        applies = source != ENGINES_SET_UP if key == "start" else source not in BUILT_IN
-        if given.get(f"openings_{key}", default) != default and not applies:
-            raise MatchError(f"--openings-{key} has no use with --openings {source}")
+    for key in _SELECTION:
+        applies = source != ENGINES_SET_UP if key == "openings_start" else source not in BUILT_IN
+        if key in given and given[key] != getattr(Settings, key) and not applies:
+            raise MatchError(f"--{key.replace('_', '-')} has no use with --openings {source}")
 
 
 def _fields_of(model: Any, given: Table) -> Table:

@@ -1,20 +1,19 @@
 """The one model of a match's settings: everything that decides what its results mean.
 
 Flags, TOML files and logs are all checked against the annotations here, and a log's header is the
-model as JSON. `keys` names the flag of each field.
+model as JSON. A field has the name of its flag.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Annotated
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from gyges_engine.jobs import JsonObject
 from gyges_engine.limits import MAX_DEPTH, MAX_HISTORY
 from gyges_engine.tournament.config import values
 from gyges_engine.tournament.config.values import WHOLE, Duration, Seconds, Switch, Whole
-from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.sprt import Sprt
 from gyges_engine.validation import between, expecting, one_of
 
 SELF = "self"
@@ -106,17 +105,6 @@ class Entrant(_Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selection(_Model):
-    """How openings are taken from their source."""
-
-    order: Annotated[values.Word, one_of("random", "sequential")] = "random"
-    start: Annotated[Whole, between(1, 10**9, WHOLE)] = 1
-    """The first opening to be played, counted from 1 in that order."""
-    plies: Annotated[Whole, between(0, MAX_HISTORY, WHOLE)] | None = None
-    """How many plies of each game of a book are read."""
-
-
-@dataclass(frozen=True, kw_only=True)
 class Resign(_Model):
     """An engine loses once its score has been `score` or more behind for `movecount` moves."""
 
@@ -148,14 +136,6 @@ _Draw = Annotated[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Adjudication(_Model):
-    proven: Switch = False
-    """Whether a game ends when both engines report a forced win for the same side."""
-    resign: _Resign | None = None
-    draw: _Draw | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
 class Settings(_Model):
     engines: tuple[Entrant, ...]
     rules: values.RulesName
@@ -163,16 +143,23 @@ class Settings(_Model):
     """For each pairing. None if only the SPRT ends the match."""
     seed: Annotated[Whole, between(0, 2**63 - 1, WHOLE)]
     gauntlet: Switch = False
-    openings: str = VARIED
+    openings: values.Text = VARIED
     """One of `BUILT_IN`, or the count and checksum of a book's positions."""
-    selection: Selection = Selection()
+    openings_order: Annotated[values.Word, one_of("random", "sequential")] = "random"
+    openings_start: Annotated[Whole, between(1, 10**9, WHOLE)] = 1
+    """The first opening to be played, counted from 1 in that order."""
+    openings_plies: Annotated[Whole, between(0, MAX_HISTORY, WHOLE)] | None = None
+    """How many plies of each game of a book are read."""
     max_plies: Annotated[Whole, between(1, MAX_HISTORY, WHOLE)] = 200
     margin: Annotated[values.Number, between(0, values.MAX_SECONDS, "a number of seconds")] = 0.1
     """Seconds by which an engine may overstep its time."""
     timeout: Seconds = 60.0
     """Seconds after which an engine with no time limit is taken to hang."""
     sprt: Sprt | None = None
-    adjudication: Adjudication = Adjudication()
+    adjudicate: Switch = False
+    """Whether a game ends when both engines report a forced win for the same side."""
+    resign: _Resign | None = None
+    draw: _Draw | None = None
     retired_games: int = 0
     """How many games the engines that were replaced had played."""
 
@@ -213,6 +200,3 @@ class Settings(_Model):
         while (replaced := self.engines[index].replaces) is not None:
             index = replaced
         return index
-
-    def to_json(self) -> JsonObject:
-        return asdict(self)

@@ -1,12 +1,10 @@
 """Ending a game early by its engines' scores. A move with no score restarts a rule's count."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gyges_engine.game import Side
-from gyges_engine.tournament.config.settings import Adjudication, Draw, Resign
+from gyges_engine.tournament.config.settings import Draw, Resign, Settings
 from gyges_engine.tournament.play.finished_game import Ply
 
 
@@ -15,20 +13,20 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def adjudicate(rules: Adjudication, plies: Sequence[Ply], mover: Side) -> Verdict | None:
+def adjudicate(settings: Settings, plies: Sequence[Ply], mover: Side) -> Verdict | None:
     """The verdict after the last of `plies`, which `mover` played, or None if the game goes on."""
-    if rules.proven and len(plies) >= 2:
+    if settings.adjudicate and len(plies) >= 2:
         mine, theirs = plies[-1].win or 0, plies[-2].win or 0
         if mine * theirs < 0:
             winner = mover if mine > 0 else mover.opponent
             return Verdict(winner, f"both engines report a forced win for {winner}")
-    if (resign := rules.resign) and _resigns(resign, plies):
+    if (resign := settings.resign) and _resigns(resign, plies):
         whose = "by both engines' scores" if resign.twosided else "by its own score"
         return Verdict(
             mover.opponent,
             f"{mover} was {resign.score} cp or more behind {whose}, {_span(resign.movecount)}",
         )
-    if (draw := rules.draw) and _is_drawn(draw, plies):
+    if (draw := settings.draw) and _is_drawn(draw, plies):
         return Verdict(None, f"both scores were within {draw.score} cp, {_span(draw.movecount)}")
     return None
 

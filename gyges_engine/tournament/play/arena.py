@@ -1,14 +1,14 @@
 """A worker's side of a match: it keeps engines running, and plays the games that it is sent."""
 
-from __future__ import annotations
-
 import gc
 import os.path
 import platform
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from io import StringIO
 from pathlib import Path
+from time import perf_counter
 from typing import Generic, TypeVar
 
 import psutil
@@ -25,7 +25,6 @@ from gyges_engine.tournament.play.live import Broadcast
 from gyges_engine.tournament.play.random_player import RandomPlayer
 from gyges_engine.tournament.play.referee import Player, Referee
 from gyges_engine.tournament.play.schedule import Fixture
-from gyges_engine.tournament.play.traffic import Traffic
 
 T = TypeVar("T")
 
@@ -36,6 +35,8 @@ _MOST_RUNNING = 32
 """Each engine takes four pipes, and macOS allows a process 256."""
 _SPARE_MEMORY = 0.4
 """The share of memory that must be free for a worker to keep more than `_ALWAYS_KEPT`."""
+_MOST_TRAFFIC = 16_000_000
+"""Characters for one game: an engine that floods must not exhaust the memory."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Arena:
         self._broadcast = Broadcast(results)
         self._startup_timeout = startup_timeout
         self._keep_traffic = keep_traffic
-        self._traffic = Traffic()
+        self._traffic, self._started = StringIO(), perf_counter()
         self._running: dict[str, tuple[EngineProcess, Profile]] = {}
         """The engine that played last comes last."""
 
@@ -86,11 +87,19 @@ class Arena:
             self._running.popitem()[1][0].close()
 
     def _reply(self, title: str, task: Callable[[], T]) -> Reply[T]:
-        self._traffic.restart(title)
+        self._traffic, self._started = StringIO(), perf_counter()
+        self._traffic.write(f"# {title}\n")
         try:
-            return Reply(task(), str(self._traffic))
+            return Reply(task(), self._traffic.getvalue())
         except MatchError as error:
-            return Reply(error, str(self._traffic))
+            return Reply(error, self._traffic.getvalue())
+
+    def _record(self, engine: int, line: str) -> None:
+        """Keep a line that was sent to an engine or received from it, for the protocol log."""
+        if self._traffic.tell() <= _MOST_TRAFFIC:
+            self._traffic.write(f"{perf_counter() - self._started:9.4f} {engine + 1} {line}\n")
+            if self._traffic.tell() > _MOST_TRAFFIC:
+                self._traffic.write("# There was more, which is left out.\n")
 
     def _inspect(self, index: int, entrant: Entrant) -> Profile:
         if entrant.command == RANDOM:
@@ -110,7 +119,7 @@ class Arena:
     def _player(self, fixture: Fixture, index: int) -> Player:
         entrant = fixture.settings.engines[index]
         if entrant.command == RANDOM:
-            # Not the game's number, which depends on how the match grew.
+            # The seed uses the round, because the game's number depends on how the match grew.
             game = 2 * fixture.round - (fixture.south < fixture.north)
             return RandomPlayer(f"{fixture.settings.seed} {game} {index}")
         engine, profile = self._engine(index, entrant)
@@ -142,14 +151,14 @@ class Arena:
             self._running.pop(next(iter(self._running)))[0].close()
 
     def _start(self, index: int, entrant: Entrant) -> tuple[EngineProcess, Profile]:
-        # Failing to start ends the run. As a forfeit, it would lose every game that is left.
+        # An engine that cannot start ends the run, or it would forfeit every game that is left.
         try:
             folder = _folder_of(entrant)
             engine = EngineProcess(
                 entrant.command,
                 cwd=folder,
                 options=entrant.options,
-                log=partial(self._traffic.add, index) if self._keep_traffic else None,
+                log=partial(self._record, index) if self._keep_traffic else None,
                 startup_timeout=self._startup_timeout,
             )
             arguments = resolve_command(entrant.command, folder)

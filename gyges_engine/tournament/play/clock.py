@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from gyges_engine.engine import Limit
 from gyges_engine.game import Side
 from gyges_engine.tournament.config.settings import Budget
@@ -11,7 +13,7 @@ class Clock:
     """Time overstepped within the margin is taken off the clock, so the margin adds no time."""
 
     def __init__(self, limits: Budget, margin: float) -> None:
-        self._limits = limits
+        self._for_a_move = Limit(time=limits.movetime, nodes=limits.nodes, depth=limits.depth)
         self._margin = margin
         self._tc = tc = limits.tc
         # A clock with only an increment starts at that increment.
@@ -21,22 +23,19 @@ class Clock:
     @property
     def allowance(self) -> float | None:
         """The longest that the next move may take, or None if time is not limited."""
-        bounds = (self._remaining if self._tc else None, self._limits.movetime)
+        bounds = (self._remaining if self._tc else None, self._for_a_move.time)
         return min((bound + self._margin for bound in bounds if bound is not None), default=None)
 
     def limit(self, side: Side, opponent: Clock) -> Limit:
         """What this clock's engine is told when it is to move as `side`."""
-        limits = self._limits
         if self._tc is None:
-            return Limit(time=limits.movetime, nodes=limits.nodes, depth=limits.depth)
+            return self._for_a_move
         # Engines expect two clocks, so an opponent without one is shown with the mover's.
         mine = (self._remaining, self._tc.increment)
         theirs = (opponent._remaining, opponent._tc.increment) if opponent._tc else mine
         south, north = (mine, theirs) if side is Side.SOUTH else (theirs, mine)
-        return Limit(
-            time=limits.movetime,
-            nodes=limits.nodes,
-            depth=limits.depth,
+        return replace(
+            self._for_a_move,
             south_clock=south[0],
             south_inc=south[1],
             north_clock=north[0],

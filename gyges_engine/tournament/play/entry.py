@@ -1,7 +1,5 @@
 """Completing the settings from the engines' handshakes, and checking them before any game."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -10,8 +8,8 @@ from itertools import count
 from gyges_engine.errors import quoted
 from gyges_engine.game import Position, Rules
 from gyges_engine.game.board import PIECES_OF_A_SIZE, SIZES
-from gyges_engine.tournament.config import Request
 from gyges_engine.tournament.config.openings import Openings
+from gyges_engine.tournament.config.request import Request
 from gyges_engine.tournament.config.settings import RANDOM, RANDOM_SETUPS, SELF, Entrant, Settings
 from gyges_engine.tournament.config.stored import BOOK
 from gyges_engine.tournament.errors import MatchError
@@ -34,17 +32,17 @@ def resolve_settings(request: Request, profiles: Sequence[Profile]) -> tuple[Set
     playing = dict(zip(names, profiles, strict=True))
 
     rules = _choose_rules(None if "rules" in request.undecided else settings.rules, playing)
+    settings = replace(settings, rules=rules.name)
     if request.earlier and request.book == request.out / BOOK and not request.book.exists():
         openings = Openings(request.earlier.openings)
     else:
-        source = request.book or settings.openings
-        openings = Openings.load(source, rules, settings.seed, settings.selection)
+        openings = Openings.load(settings, request.book)
     helios = next((name for name, profile in playing.items() if profile.is_helios), None)
     if helios and settings.openings != RANDOM_SETUPS:
         _check_for_helios(helios, openings)
     if "margin" in request.undecided and (helios or any(e.limits.movetime for e in engines)):
         settings = replace(settings, margin=_MARGIN_FOR_A_MOVE)
-    return replace(settings, rules=rules.name, openings=openings.description), openings
+    return replace(settings, openings=openings.description), openings
 
 
 def _identified(entrant: Entrant, profile: Profile) -> Entrant:

@@ -1,13 +1,10 @@
 """A finished game, as the log keeps it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, ConfigDict, StrictInt
 
-from gyges_engine.jobs import JsonObject
 from gyges_engine.validation import Finite
 
 SOUTH_WINS, DRAW, NORTH_WINS = "1-0", "1/2-1/2", "0-1"
@@ -86,6 +83,3 @@ class FinishedGame:
         """2, 1 or 0 for one of the two players."""
         south = HALF_POINTS[self.result]
         return south if engine == self.south else 2 - south
-
-    def to_json(self) -> JsonObject:
-        return dict(vars(self))

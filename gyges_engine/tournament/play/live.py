@@ -5,8 +5,6 @@ each ply. It writes between moves, when no clock runs. The files are no part of 
 failure to write or read one is ignored.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import platform

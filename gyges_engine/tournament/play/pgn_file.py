@@ -1,7 +1,5 @@
 """`games.pgn`: the log's games in the form that other tools read."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable

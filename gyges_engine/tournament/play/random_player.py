@@ -1,7 +1,5 @@
 """`random`: the weakest opponent. It needs no process."""
 
-from __future__ import annotations
-
 from random import Random
 from time import perf_counter
 

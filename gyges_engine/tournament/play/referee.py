@@ -1,38 +1,26 @@
 """Playing one game between two players, and judging it."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
-from typing import Protocol
 
-from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Side
-from gyges_engine.protocol import EngineDied, EngineTimeout, PlayResult
+from gyges_engine.protocol import EngineDied, EngineProcess, EngineTimeout
 from gyges_engine.tournament.play import finished_game as ends
 from gyges_engine.tournament.play.adjudicator import adjudicate
 from gyges_engine.tournament.play.clock import Clock
 from gyges_engine.tournament.play.finished_game import FinishedGame, Ply
+from gyges_engine.tournament.play.random_player import RandomPlayer
 from gyges_engine.tournament.play.schedule import Fixture
+
+Player = EngineProcess | RandomPlayer
 
 _RESULTS = {Side.SOUTH: ends.SOUTH_WINS, None: ends.DRAW, Side.NORTH: ends.NORTH_WINS}
 
 
-class Player(Protocol):
-    """The part of `EngineProcess` that a game needs."""
-
-    def new_game(self, rules: str) -> None: ...
-
-    def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult: ...
-
-
 class _Forfeit(Exception):
-    def __init__(self, side: Side, termination: str, reason: str) -> None:
-        self.result = _RESULTS[side.opponent]
-        self.termination = termination
-        self.reason = reason
+    """Its arguments are the side at fault, the termination and the reason."""
 
 
 class Referee:
@@ -55,7 +43,8 @@ class Referee:
         try:
             result, termination, reason = self._play_out()
         except _Forfeit as forfeit:
-            result, termination, reason = forfeit.result, forfeit.termination, forfeit.reason
+            loser, termination, reason = forfeit.args
+            result = _RESULTS[loser.opponent]
         return FinishedGame(
             id=secrets.token_hex(8),
             number=self._fixture.number,
@@ -71,38 +60,24 @@ class Referee:
         )
 
     def _play_out(self) -> tuple[str, str, str]:
-        for side in Side:
-            self._announce_game(side)
-        while (outcome := self._game.outcome()) is None:
-            side = self._game.position.turn
-            if verdict := adjudicate(self._settings.adjudication, self._plies, side.opponent):
-                return _RESULTS[verdict.winner], ends.ADJUDICATION, verdict.reason
-            if len(self._plies) >= self._settings.max_plies:
-                return ends.DRAW, ends.MOVE_CAP, ""
-            self._play_move(side)
-        return outcome.result, outcome.termination.value, ""
-
-    def _announce_game(self, side: Side) -> None:
+        """The result, the termination and the reason."""
         try:
-            self._players[side].new_game(self._settings.rules)
+            for side in Side:
+                self._players[side].new_game(self._settings.rules)
+            while (outcome := self._game.outcome()) is None:
+                side = self._game.position.turn
+                if verdict := adjudicate(self._settings, self._plies, side.opponent):
+                    return _RESULTS[verdict.winner], ends.ADJUDICATION, verdict.reason
+                if len(self._plies) >= self._settings.max_plies:
+                    return ends.DRAW, ends.MOVE_CAP, ""
+                self._play_move(side)
         except EngineDied as error:
             raise _Forfeit(side, ends.CRASH, str(error)) from error
         except EngineTimeout as error:
             raise _Forfeit(side, ends.HANG, str(error)) from error
+        return outcome.result, outcome.termination.value, ""
 
     def _play_move(self, side: Side) -> None:
-        answer = self._ask(side)
-        try:
-            move = self._game.push(answer.move or answer.move_text)
-        except GygesError as error:
-            raise _Forfeit(side, ends.ILLEGAL_MOVE, str(error)) from error
-        self._clocks[side].spend(answer.elapsed)
-        cp, win = (answer.score.cp, answer.score.win) if answer.score else (None, None)
-        seconds = round(answer.elapsed, 5)
-        self._plies.append(Ply(str(move), seconds, cp, win, answer.depth, answer.nodes))
-        self._on_ply(self._plies[-1])
-
-    def _ask(self, side: Side) -> PlayResult:
         clock = self._clocks[side]
         limit = clock.limit(side, self._clocks[side.opponent])
         timeout, termination = clock.allowance, ends.TIME_FORFEIT
@@ -110,10 +85,16 @@ class Referee:
             timeout, termination = self._settings.timeout, ends.HANG
         try:
             answer = self._players[side].play(self._game, limit, timeout=timeout)
-            if answer.elapsed <= timeout:
-                return answer
-        except EngineDied as error:
-            raise _Forfeit(side, ends.CRASH, str(error)) from error
         except EngineTimeout:
-            pass
-        raise _Forfeit(side, termination, f"no move within {timeout:.3f} s")
+            answer = None
+        if answer is None or answer.elapsed > timeout:
+            raise _Forfeit(side, termination, f"no move within {timeout:.3f} s")
+        try:
+            move = self._game.push(answer.move or answer.move_text)
+        except GygesError as error:
+            raise _Forfeit(side, ends.ILLEGAL_MOVE, str(error)) from error
+        clock.spend(answer.elapsed)
+        cp, win = (answer.score.cp, answer.score.win) if answer.score else (None, None)
+        seconds = round(answer.elapsed, 5)
+        self._plies.append(Ply(str(move), seconds, cp, win, answer.depth, answer.nodes))
+        self._on_ply(self._plies[-1])

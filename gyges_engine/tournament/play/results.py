@@ -1,17 +1,14 @@
 """Reading a results folder. A runner may be writing to it meanwhile."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from gyges_engine.jobs import JsonObject
-from gyges_engine.tournament.config.stored import LOG, Stored, reading
+from gyges_engine.tournament.config.stored import LOG, read_settings, reading
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import HALF_POINTS, FinishedGame
 from gyges_engine.tournament.play.schedule import Played
-from gyges_engine.tournament.play.tally import Tally
 from gyges_engine.validation import validate
 
 
@@ -19,13 +16,13 @@ class Results:
     """The settings and games of the match in `folder`. Raises a GygesError if there is none."""
 
     def __init__(self, folder: Path) -> None:
-        stored = Stored.read(folder)
-        if stored is None:
+        stored = read_settings(folder)
+        if not stored:
             raise MatchError(f"{folder} holds no match: there is no {LOG.file_name} in it")
         self.folder = folder
-        self.settings = stored.current
+        self.settings = stored[-1]
         self._pairings = set(self.settings.pairings)
-        self._first_pairings = stored.first.pairings
+        self._first_pairings = stored[0].pairings
 
     def games(self, played: Played | None = None) -> Iterator[FinishedGame]:
         """The games in the order that they finished, read from the disk as they are asked for.
@@ -35,9 +32,6 @@ class Results:
         played = played or Played()
         for count, record in enumerate(LOG.records(self.folder), 1):
             yield self.parse(record, count, played)
-
-    def tally(self) -> Tally:
-        return Tally(self.settings, self.games())
 
     def parse(self, record: JsonObject, count: int, played: Played) -> FinishedGame:
         """The log's record number `count`, checked against those in `played` and added to them."""

@@ -1,65 +1,69 @@
-"""Running a match: hand out the games that are missing, and keep the ones that come back."""
-
-from __future__ import annotations
+"""Running a match: hand out the games that its folder lacks, and keep those that come back."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import TextIO, TypeVar
 
-from gyges_engine.jobs import Pool, open_pool
+from gyges_engine import textfile
+from gyges_engine.jobs import Journal, open_pool
 from gyges_engine.jobs.errors import writing
-from gyges_engine.tournament.config import Request
-from gyges_engine.tournament.config.stored import BOOK
+from gyges_engine.tournament.config.request import Request
+from gyges_engine.tournament.config.settings import VARIED
+from gyges_engine.tournament.config.stored import BOOK, GROWN, LOG, check_comparable
 from gyges_engine.tournament.errors import MatchError
-from gyges_engine.tournament.play.arena import Arena, Profile, Reply
+from gyges_engine.tournament.play import live, pgn_file
+from gyges_engine.tournament.play.arena import Arena, Reply
 from gyges_engine.tournament.play.entry import resolve_settings
 from gyges_engine.tournament.play.finished_game import FinishedGame
-from gyges_engine.tournament.play.keeper import FILE_NAMES, Keeper, check_folder
+from gyges_engine.tournament.play.results import Results
+from gyges_engine.tournament.play.schedule import Played
+from gyges_engine.tournament.play.tally import Tally
 
 T = TypeVar("T")
 
+_FILE_NAMES = (LOG.file_name, GROWN.file_name, BOOK, pgn_file.FILE_NAME, live.FOLDER)
 _MOST_REPEATS = 20
 """An SPRT with no end stops after this many repeated pairs in a row, or one for each opening."""
-
-
-@contextmanager
-def open_match(
-    request: Request, notify: Callable[[str], None] = lambda message: None
-) -> Iterator[Match]:
-    """Start the engines and take the folder. Leaving the block abandons the games under way."""
-    with ExitStack() as stack:
-        yield Match(request, stack, notify)
 
 
 class Match:
     """`tally` counts every finished game, those of earlier runs included."""
 
     def __init__(self, request: Request, stack: ExitStack, notify: Callable[[str], None]) -> None:
-        check_folder(request.out)
-        self._notify = notify
+        self.folder, self._notify = request.out, notify
+        _check_folder(self.folder)
         self._traffic = _open_protocol_log(request, stack)
         held = stack.enter_context(ExitStack())  # The folder is let go once the workers have ended.
-        self._pool = stack.enter_context(_open_arenas(request, notify))
-        settings, openings = resolve_settings(request, self._inspect(request))
-        if request.book and request.book.resolve() == (request.out / BOOK).resolve():
-            openings = replace(openings, book=())  # The copy must not be written over its source.
-        self._keeper = Keeper(request.out, settings, openings, held, notify)
-        self.settings, self.tally = self._keeper.settings, self._keeper.tally
-        self.folder = request.out
+        arena = partial(
+            Arena,
+            startup_timeout=request.startup_timeout,
+            keep_traffic=request.protocol_log is not None,
+            results=self.folder if request.scheduler is None else None,
+        )
+        pool = open_pool(
+            arena, concurrency=request.concurrency, scheduler=request.scheduler, notify=notify
+        )
+        self._pool = stack.enter_context(pool)
+        # The workers shake hands, because on a cluster only they need to have the engines.
+        replies = self._pool.map(Arena.inspect, enumerate(request.settings.engines))
+        profiles = sorted(map(self._unwrap, replies), key=lambda profile: profile.engine)
+        self.settings, self._openings = resolve_settings(request, profiles)
+        self._take_folder(held, request.book)
 
     def play(self) -> Iterator[FinishedGame]:
         """Yield each game once it is in the log, until none is missing or the SPRT ends."""
         if self._is_decided():
             return
-        keeper, tally = self._keeper, self.tally
-        most_repeats = max(_MOST_REPEATS, len(keeper.openings.positions))
+        tally = self.tally
+        most_repeats = max(_MOST_REPEATS, len(self._openings.positions))
         repeats_before = tally.repeated_pairs
-        missing = keeper.played.missing(self.settings, keeper.openings)
+        missing = self._played.missing(self.settings, self._openings)
         for game in map(self._unwrap, self._pool.map(Arena.play, missing)):
-            keeper.append(game)
+            self._journal.append(vars(game))
+            self._pgn.append(game)
             if tally.add(game):
                 repeats_before = tally.repeated_pairs
             yield game
@@ -69,14 +73,50 @@ class Match:
                 self._notify("The engines only repeat their games: the SPRT needs more openings.")
                 return
 
+    def _take_folder(self, stack: ExitStack, book: Path | None) -> None:
+        """Begin, resume or grow the match in the folder, and hold that until `stack` ends."""
+        header = LOG.settings(self.folder)
+        if header is None:
+            header = asdict(self.settings)
+            (self.folder / GROWN.file_name).unlink(missing_ok=True)  # Its log was deleted.
+        self._journal = stack.enter_context(closing(Journal(self.folder, LOG, header)))
+        earlier = Results(self.folder)
+        self._resume(earlier)
+        copy = self.folder / BOOK
+        if book and book.resolve() != copy.resolve():
+            textfile.write_text(copy, "".join(f"{line}\n" for line in self._openings.book))
+        if self.settings != earlier.settings:
+            GROWN.create(self.folder, asdict(self.settings))
+        pgn = pgn_file.PgnFile(Results(self.folder), self._notify)
+        self._pgn = stack.enter_context(closing(pgn))
+        stack.enter_context(live.broadcasting(self.folder))
+
+    def _resume(self, earlier: Results) -> None:
+        """Count the games of earlier runs. Refuse settings that would not include them all."""
+        settings, openings = self.settings, self._openings
+        check_comparable(self.folder, earlier.settings, settings)
+        self._played, self.tally = Played(), Tally(settings)
+        # Varied openings depend on the network, which may have changed since the match began.
+        is_recalled = openings.description == VARIED or openings.is_lost
+        lineup, retired_games = set(settings.lineup), 0
+        for game in earlier.games(self._played):
+            self.tally.add(game)
+            retired_games += not lineup >= {game.south, game.north}
+            if is_recalled:
+                openings.logged[game.round - 1] = game.opening
+        least = max(earlier.settings.games or 0, 2 * self._played.rounds)
+        if settings.games is not None and settings.games < least:
+            raise MatchError(
+                f"{self.folder} holds a run with other settings (games was {least}, now "
+                f"{settings.games}): a match can only grow"
+            )
+        self.settings = replace(settings, retired_games=retired_games)
+        if openings.is_lost:
+            self._openings = openings.recovered(settings.games, self.folder)
+
     def _is_decided(self) -> bool:
         sprt = self.settings.sprt
         return sprt is not None and sprt.verdict(self.tally.pentanomial[0, 1]) is not None
-
-    def _inspect(self, request: Request) -> list[Profile]:
-        """The workers shake hands, because on a cluster only they need to have the engines."""
-        replies = self._pool.map(Arena.inspect, enumerate(request.settings.engines))
-        return sorted(map(self._unwrap, replies), key=lambda profile: profile.engine)
 
     def _unwrap(self, reply: Reply[T]) -> T:
         if self._traffic is not None:
@@ -88,27 +128,34 @@ class Match:
         return reply.value
 
 
+@contextmanager
+def open_match(
+    request: Request, notify: Callable[[str], None] = lambda message: None
+) -> Iterator[Match]:
+    """Start the engines and take the folder. Leaving the block abandons the games under way."""
+    with ExitStack() as stack:
+        yield Match(request, stack, notify)
+
+
+def _check_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be used, before any engine is started."""
+    if folder.exists() and not folder.is_dir():
+        raise MatchError(f"{folder} is a file, and the results need a folder")
+    if (folder / pgn_file.FILE_NAME).exists() and not (folder / LOG.file_name).exists():
+        raise MatchError(
+            f"{folder} holds a {pgn_file.FILE_NAME} and no {LOG.file_name}: "
+            "choose another folder, or those games would be overwritten"
+        )
+    Journal.check_free(folder)
+
+
 def _open_protocol_log(request: Request, stack: ExitStack) -> TextIO | None:
     if request.protocol_log is None:
         return None
     path = Path(request.protocol_log).expanduser().resolve()
-    if path.parent == request.out.resolve() and path.name in FILE_NAMES:
+    if path.parent == request.out.resolve() and path.name in _FILE_NAMES:
         raise MatchError(f"the protocol log cannot be {path.name}, which holds the results")
     path.parent.mkdir(parents=True, exist_ok=True)
     log = path.open("a", encoding="utf-8", errors="backslashreplace")
     stack.callback(writing(path)(log.close))  # Closing repeats a write that failed.
     return log
-
-
-def _open_arenas(
-    request: Request, notify: Callable[[str], None]
-) -> AbstractContextManager[Pool[Arena]]:
-    arena = partial(
-        Arena,
-        startup_timeout=request.startup_timeout,
-        keep_traffic=request.protocol_log is not None,
-        results=request.out if request.scheduler is None else None,
-    )
-    return open_pool(
-        arena, concurrency=request.concurrency, scheduler=request.scheduler, notify=notify
-    )

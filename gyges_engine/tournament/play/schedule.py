@@ -4,14 +4,11 @@ In each round, every pairing plays one opening from both sides. So within a matc
 its round and its two seats, whatever is added later. Its number is only a label.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from gyges_engine.jobs import NumberSet
 from gyges_engine.tournament.config.openings import Openings
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.play.finished_game import FinishedGame
@@ -30,13 +27,13 @@ class Fixture:
 
 
 class Played:
-    """Which games a log holds, in memory that does not grow with their number."""
+    """Which games a log holds."""
 
     def __init__(self) -> None:
         self.rounds = 0
         """The last round that has a game."""
-        self._rounds_of: defaultdict[tuple[int, int], NumberSet] = defaultdict(NumberSet)
-        self._pairs = NumberSet()
+        self._rounds_of: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+        self._pairs: set[int] = set()
         self._awaited: dict[tuple[int, int, int], int] = {}
         """By round, South and North: the numbers of the unplayed games of half-played pairs."""
 

@@ -1,9 +1,6 @@
 """The running totals of a match."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gyges_engine.tournament.config.settings import Settings
@@ -27,17 +24,18 @@ class Standing:
     def points(self) -> float:
         return self.wins + self.draws / 2
 
-    def add(self, half_points: int, *, forfeit: bool) -> None:
+    def add(self, game: FinishedGame, engine: int) -> None:
+        half_points = game.half_points(engine)
         self.wins += half_points == 2
         self.draws += half_points == 1
         self.losses += half_points == 0
-        self.forfeits += half_points == 0 and forfeit
+        self.forfeits += half_points == 0 and game.is_forfeit
 
 
 class Tally:
     """Engines are indices into the settings' `engines`."""
 
-    def __init__(self, settings: Settings, games: Iterable[FinishedGame] = ()) -> None:
+    def __init__(self, settings: Settings) -> None:
         meetings = [*settings.pairings, *((b, a) for a, b in settings.pairings)]
         self.games = 0
         self.engines = [Standing() for _ in settings.engines]
@@ -53,14 +51,12 @@ class Tally:
         opening comes round again. They are no new evidence, so `pentanomial` leaves them out."""
         self._courses: set[int] = set()
         self._half_pairs: dict[int, FinishedGame] = {}
-        for game in games:
-            self.add(game)
 
     def add(self, game: FinishedGame) -> bool:
         """Count a game, and say whether it adds a pair to `pentanomial`."""
         self.games += 1
         self.terminations[game.termination] += 1
-        self.south.add(game.half_points(game.south), forfeit=game.is_forfeit)
+        self.south.add(game, game.south)
         partner = self._half_pairs.pop(game.pair, None)
         if partner is None:
             self._half_pairs[game.pair] = game
@@ -68,17 +64,17 @@ class Tally:
             self.repeated_pairs += 1
             partner = None
         for engine, opponent in (game.south, game.north), (game.north, game.south):
-            earned = game.half_points(engine)
-            self.engines[engine].add(earned, forfeit=game.is_forfeit)
-            self.against[engine, opponent].add(earned, forfeit=game.is_forfeit)
+            self.engines[engine].add(game, engine)
+            self.against[engine, opponent].add(game, engine)
             if partner is not None:
-                self.pentanomial[engine, opponent][earned + partner.half_points(engine)] += 1
+                earned = game.half_points(engine) + partner.half_points(engine)
+                self.pentanomial[engine, opponent][earned] += 1
         return partner is not None
 
     def _is_repeat(self, *pair: FinishedGame) -> bool:
-        """Games without an id keep their old count, and those of other programs may lack moves."""
+        """Only games with ids are judged, so a match of an earlier release keeps its figures."""
         course = hash(frozenset(map(_course, pair)))
-        is_repeat = course in self._courses and any(game.id for game in pair)
+        is_repeat = course in self._courses and any(game.id and game.plies for game in pair)
         self._courses.add(course)
         return is_repeat
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gyges_engine.jobs import JsonObject
-from gyges_engine.tournament.config.stored import GROWN, LOG
+from gyges_engine.tournament.config.stored import LOG
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.results import Results
@@ -30,7 +30,6 @@ class Follower:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._stored = self._read_settings()
         self._results = Results(folder)
         self.settings = self._results.settings
         self.finished: dict[int, Heading] = {}
@@ -42,7 +41,7 @@ class Follower:
     @property
     def is_outdated(self) -> bool:
         """Whether the match has grown, or another has taken its place."""
-        if self._read_settings() != self._stored:
+        if Results(self._folder).settings != self.settings:
             return True
         try:
             last = next(reversed(self.finished.values()), None)
@@ -66,9 +65,6 @@ class Follower:
         for _, record in LOG.records_from(self._folder, self.finished[number].offset):
             return self._results.parse(record, number, Played())
         raise MatchError(f"{self._folder} no longer holds game {number}")
-
-    def _read_settings(self) -> list[JsonObject | None]:
-        return [kind.settings(self._folder) for kind in (LOG, GROWN)]
 
 
 def _heading(game: FinishedGame, offset: int) -> Heading:

@@ -17,7 +17,7 @@ from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.pgn_file import ply_comment
 from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.summary import Summary
-from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 _MOST_COLUMNS = 60
 

@@ -12,7 +12,7 @@ from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.report import roster
 from gyges_engine.tournament.report.copies import Entry, Ledger, read_entries
-from gyges_engine.tournament.report.sources import Folder, PgnFile, Player, Source
+from gyges_engine.tournament.report.sources import FolderSource, PgnSource, Player, Source
 
 
 class Pool:
@@ -46,10 +46,10 @@ class Pool:
             self._numbers = self._number_games()
 
     @property
-    def folder(self) -> Folder | None:
+    def folder(self) -> FolderSource | None:
         """The results folder, if it has all the games. Its settings are then the pool's."""
         first, *others = self.sources
-        return first if isinstance(first, Folder) and not others else None
+        return first if isinstance(first, FolderSource) and not others else None
 
     def games(self) -> Iterator[FinishedGame]:
         """In a pool of several sources, the games are numbered anew."""
@@ -69,7 +69,7 @@ class Pool:
     def _drop_copies(self) -> None:
         """A folder's copy of a game is kept before a file's, and then the larger source's."""
         entries = {source: read_entries(source) for source in self.sources}
-        sources = sorted(entries, key=lambda s: (isinstance(s, PgnFile), -len(entries[s])))
+        sources = sorted(entries, key=lambda s: (isinstance(s, PgnSource), -len(entries[s])))
         rank = {player: n for n, player in enumerate(p for s in sources for p in s.players)}
         for source in sources:
             counted = self._counted[source] = []
@@ -128,8 +128,8 @@ def _open(path: Path, notify: Callable[[str], None]) -> Source:
     if not path.exists():
         raise MatchError(f"{path} holds no match: there is no such file or folder")
     if path.name == LOG.file_name:
-        return Folder(path.parent)
-    return Folder(path) if path.is_dir() else PgnFile(path, notify)
+        return FolderSource(path.parent)
+    return FolderSource(path) if path.is_dir() else PgnSource(path, notify)
 
 
 def _check_rules(sources: Sequence[Source]) -> None:

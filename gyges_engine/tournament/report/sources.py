@@ -41,7 +41,7 @@ class Stamp(NamedTuple):
     time: str | None
 
 
-class Folder:
+class FolderSource:
     """A results folder. Its games are read from the disk each time that they are needed."""
 
     def __init__(self, path: Path) -> None:
@@ -59,7 +59,7 @@ class Folder:
             yield game, Stamp(self._seed, str(game.number), date, time)
 
 
-class PgnFile:
+class PgnSource:
     """Any program's PGN. A game that is unfinished, or lacks two players' names, is left out."""
 
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
@@ -144,7 +144,7 @@ class PgnFile:
                 traits["depth"] = str(*seen)
 
 
-Source = Folder | PgnFile
+Source = FolderSource | PgnSource
 
 
 def movers(game: FinishedGame) -> Iterator[int]:

@@ -7,8 +7,9 @@ from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament.config.settings import Settings
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.tally import Standing, Tally
-from gyges_engine.tournament.statistics import Sprt, estimates
+from gyges_engine.tournament.statistics import estimates
 from gyges_engine.tournament.statistics.ratings import Anchor, Rating, fit_ratings
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 
 def summarize(settings: Settings, tally: Tally, anchor: Anchor | None = None) -> JsonObject:

@@ -12,8 +12,8 @@ from gyges_engine.tournament.play.tally import Standing, Tally
 from gyges_engine.tournament.report.pool import Pool
 from gyges_engine.tournament.report.sources import movers
 from gyges_engine.tournament.report.standings import summarize
-from gyges_engine.tournament.statistics import Sprt
 from gyges_engine.tournament.statistics.ratings import Anchor
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 _LISTED_FORFEITS = 100
 _LISTED_LINES = 8000
@@ -110,11 +110,11 @@ class Summary:
         position = _opening_of(game)
         opening = self.openings[position]
         opening.plies += len(game.plies)
-        opening.south.add(game.half_points(game.south), forfeit=game.is_forfeit)
+        opening.south.add(game, game.south)
         if 0 in (game.south, game.north):
-            opening.first_engine.add(game.half_points(0), forfeit=game.is_forfeit)
+            opening.first_engine.add(game, 0)
         for engine, setup in zip((game.south, game.north), _setups_in(position), strict=False):
-            self.setups[setup].add(game.half_points(engine), forfeit=game.is_forfeit)
+            self.setups[setup].add(game, engine)
 
 
 def _opening_of(game: FinishedGame) -> str:

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gyges_engine.jobs import JsonObject
-from gyges_engine.tournament.statistics import Interval
+from gyges_engine.tournament.statistics.estimates import Interval
 
 _VERDICTS = {"H0": "H0 accepted", "H1": "H1 accepted", None: "undecided"}
 

@@ -4,8 +4,3 @@ Games are played in pairs from one opening with sides swapped. The two games of 
 independent, so the pair is the unit. Every function takes the five *pentanomial* counts of pairs
 in which the first engine scored 0, ½, 1, 1½ and 2 points.
 """
-
-from gyges_engine.tournament.statistics.estimates import Interval
-from gyges_engine.tournament.statistics.sprt import Sprt
-
-__all__ = ["Interval", "Sprt"]

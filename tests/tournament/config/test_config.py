@@ -4,16 +4,15 @@ from pathlib import Path
 import pytest
 
 from gyges_engine import GygesError
-from gyges_engine.tournament.config import read_request
+from gyges_engine.tournament.config.request import read_request
 from gyges_engine.tournament.config.settings import (
-    Adjudication,
     Budget,
     Draw,
     Entrant,
     Resign,
     TimeControl,
 )
-from gyges_engine.tournament.statistics import Sprt
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 TWO = ["self", "self"]
 TOML = r"""
@@ -116,18 +115,15 @@ def test_a_file_from_windows_is_the_same(from_file, encoding):
 
 
 def test_adjudication_is_off_unless_typed_or_in_a_file(from_file):
-    assert read_request(TWO, {}).settings.adjudication == Adjudication(
-        proven=False, resign=None, draw=None
-    )
-    expected = Adjudication(
-        proven=True,
-        resign=Resign(movecount=3, score=400, twosided=True),
-        draw=Draw(movecount=8, score=0),
-    )
+    def rules(request):
+        return request.settings.adjudicate, request.settings.resign, request.settings.draw
+
+    assert rules(read_request(TWO, {})) == (False, None, None)
+    expected = True, Resign(movecount=3, score=400, twosided=True), Draw(movecount=8, score=0)
     typed = {"resign": "movecount=3, Score=400 twosided=true", "draw": "score=0,movecount=8"}
-    assert read_request(TWO, {"adjudicate": True, **typed}).settings.adjudication == expected
+    assert rules(read_request(TWO, {"adjudicate": True, **typed})) == expected
     text = "adjudicate = true\nresign = { movecount = 3, score = 400, twosided = true }\n"
-    assert from_file(text + "draw = 'movecount=8 score=0'", TWO).settings.adjudication == expected
+    assert rules(from_file(text + "draw = 'movecount=8 score=0'", TWO)) == expected
 
 
 def test_flags_win_over_the_file(from_file):

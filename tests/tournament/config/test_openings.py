@@ -10,10 +10,17 @@ from gyges_engine import FileError, GygesError, Position, Rules
 from gyges_engine.records import read_records
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.openings import Openings
-from gyges_engine.tournament.config.settings import Entrant, Selection, Settings
+from gyges_engine.tournament.config.settings import Entrant, Settings
 from gyges_engine.tournament.play.schedule import Played
 
 CLEAN = "\n".join(OPENINGS) + "\n"
+
+
+def load(source, rules, seed, **selection):
+    settings = Settings(
+        engines=(), rules=rules.name, games=2, seed=seed, openings=str(source), **selection
+    )
+    return Openings.load(settings, source if isinstance(source, Path) else None)
 
 
 @pytest.fixture
@@ -27,14 +34,14 @@ def file(tmp_path):
 
 
 def test_random_setups_are_all_used_and_mirror_images_last():
-    positions = Openings.load("random", Rules.CLASSIC, 1).positions
+    positions = load("random", Rules.CLASSIC, 1).positions
     assert len(set(positions)) == 90 * 90
     shapes = [min((p[:6], p[35:41]), (p[:6][::-1], p[35:41][::-1])) for p in positions]
     assert len(set(shapes[:4068])) == len(set(shapes)) == 4068
 
 
 def test_the_seed_decides_the_order_in_every_release():
-    first = [Openings.load("random", Rules.CLASSIC, seed).for_round(0) for seed in (1, 2)]
+    first = [load("random", Rules.CLASSIC, seed).for_round(0) for seed in (1, 2)]
     assert first == [
         "223311/000000/000000/000000/000000/212313 s",
         "123213/000000/000000/000000/000000/213123 s",
@@ -55,9 +62,9 @@ def test_the_seed_decides_the_order_in_every_release():
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_openings(file, content):
-    clean = Openings.load(file(CLEAN), Rules.CLASSIC, 7)
+    clean = load(file(CLEAN), Rules.CLASSIC, 7)
     assert sorted(clean.positions) == sorted(OPENINGS)
-    assert Openings.load(file(content), Rules.CLASSIC, 7) == clean
+    assert load(file(content), Rules.CLASSIC, 7) == clean
 
 
 @pytest.mark.parametrize(
@@ -155,15 +162,15 @@ def test_whole_games_are_cut_short(file):
 
 
 def test_a_book_in_order_from_an_offset(file):
-    openings = Openings.load(file(CLEAN), Rules.CLASSIC, 1, Selection(order="sequential", start=3))
+    openings = load(file(CLEAN), Rules.CLASSIC, 1, openings_order="sequential", openings_start=3)
     assert list(map(openings.for_round, range(4))) == OPENINGS[2:] + OPENINGS[:2]
     with pytest.raises(GygesError, match=r"--openings-start is 5, and .* has 4"):
-        Openings.load(file(CLEAN), Rules.CLASSIC, 1, Selection(start=5))
+        load(file(CLEAN), Rules.CLASSIC, 1, openings_start=5)
 
 
 @pytest.mark.parametrize("source", ["random", "varied"])
 def test_an_offset_skips_the_first_openings(source):
-    whole, rest = (Openings.load(source, Rules.MODERN, 1, Selection(start=n)) for n in (1, 4))
+    whole, rest = (load(source, Rules.MODERN, 1, openings_start=n) for n in (1, 4))
     played = list(map(whole.for_round, range(6)))
     assert list(map(rest.for_round, range(3))) == played[3:]
     assert len(set(played)) == 6
@@ -172,7 +179,7 @@ def test_an_offset_skips_the_first_openings(source):
 @pytest.mark.parametrize("source", ["random", "varied"])
 def test_two_row_openings_are_spread_and_south_cannot_score_at_once(source):
     rules = Rules.parse("modern+two-rows")
-    openings = Openings.load(source, rules, 1)
+    openings = load(source, rules, 1)
     positions = {Position.parse(openings.for_round(number), rules) for number in range(12)}
     assert len(positions) == 12
     assert all(0 in position.cells[:6] for position in positions)

@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 import pytest
 
 from gyges_engine import Side
-from gyges_engine.tournament.config.settings import Adjudication, Draw, Resign
+from gyges_engine.tournament.config.settings import Draw, Resign, Settings
 from gyges_engine.tournament.play.adjudicator import adjudicate
 from gyges_engine.tournament.play.finished_game import Ply
 
-PROVEN = Adjudication(proven=True)
-RESIGN = Adjudication(resign=Resign(movecount=2, score=500))
-AGREED = Adjudication(resign=Resign(movecount=2, score=500, twosided=True))
-DRAW = Adjudication(draw=Draw(movenumber=3, movecount=2, score=10))
+NEVER = Settings(engines=(), rules="classic", games=2, seed=1)
+PROVEN = replace(NEVER, adjudicate=True)
+RESIGN = replace(NEVER, resign=Resign(movecount=2, score=500))
+AGREED = replace(NEVER, resign=Resign(movecount=2, score=500, twosided=True))
+DRAW = replace(NEVER, draw=Draw(movenumber=3, movecount=2, score=10))
 
 
 def ply(score):
@@ -20,7 +23,7 @@ def ply(score):
 @pytest.mark.parametrize(
     ("rules", "scores", "ending"),
     [
-        (Adjudication(), "M5 -M4 M3 -M2", None),
+        (NEVER, "M5 -M4 M3 -M2", None),
         (PROVEN, "0 0 M5 -M4", (4, Side.SOUTH)),
         (PROVEN, "-M6 M5", (2, Side.NORTH)),
         (PROVEN, "0 -M6 M5", (3, Side.SOUTH)),

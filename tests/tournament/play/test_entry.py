@@ -1,7 +1,7 @@
 import pytest
 
 from gyges_engine import GygesError, Rules
-from gyges_engine.tournament.config import read_request
+from gyges_engine.tournament.config.request import read_request
 from gyges_engine.tournament.play.arena import Profile
 from gyges_engine.tournament.play.entry import resolve_settings
 

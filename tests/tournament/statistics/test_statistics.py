@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gyges_engine.errors import LimitError
-from gyges_engine.tournament.statistics import Sprt
 from gyges_engine.tournament.statistics.estimates import (
     elo,
     normal_los,
     normalized_elo,
     superiority,
 )
+from gyges_engine.tournament.statistics.sprt import Sprt
 
 any_counts = st.tuples(*[st.sampled_from([0, 0, 0, 1, 2, 7, 300, 10**6])] * 5).filter(any)
 
