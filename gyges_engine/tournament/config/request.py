@@ -77,7 +77,7 @@ def read_request(
     tables[:0] = (keys.checked({"command": c}, keys.ENGINE_KEYS, "an engine's ") for c in commands)
 
     folder = given.pop("out", None)
-    out = Path(folder).expanduser() if folder else _new_folder()
+    out = Path(folder) if folder else _new_folder()
     earlier = next(reversed(read_settings(out)), None)
     if tables or not folder:
         base = _new_match(tables, given, earlier)
@@ -98,9 +98,7 @@ def read_request(
     settings = replace(base, engines=engines, **changes)
     _check(settings, given, earlier)
     book = Path(given["openings"]) if "openings" in given else out / BOOK
-    if "protocol_log" in given:
-        log = Path(given["protocol_log"]).expanduser()
-        textfile.refuse_to_overwrite(log, book, *([config] if config else []))
+    textfile.refuse_to_overwrite(given.get("protocol_log"), book, config)
     return Request(
         settings=settings,
         undecided=frozenset(() if earlier else {"rules", "margin"} - given.keys()),

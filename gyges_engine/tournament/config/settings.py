@@ -143,7 +143,7 @@ class Settings(_Model):
     """For each pairing. None if only the SPRT ends the match."""
     seed: Annotated[Whole, between(0, 2**63 - 1, WHOLE)]
     gauntlet: Switch = False
-    openings: values.Text = VARIED
+    openings: values.FileName = VARIED
     """One of `BUILT_IN`, or the count and checksum of a book's positions."""
     openings_order: Annotated[values.Word, one_of("random", "sequential")] = "random"
     openings_start: Annotated[Whole, between(1, 10**9, WHOLE)] = 1

@@ -4,11 +4,12 @@ A value may be typed on the command line, or come from TOML or JSON. Numbers and
 from their text, so that all three sources are checked alike.
 """
 
+import os.path
 import re
 from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from gyges_engine.game import Rules
 from gyges_engine.validation import Unexpected, between, expecting
@@ -68,6 +69,8 @@ Whole = Annotated[int, _from_text(int)]
 Number = Annotated[float, _from_text(float)]
 Word = Annotated[str, _from_text(lambda text: text.strip().lower())]
 Text = Annotated[str, PlainValidator(_text)]
+FileName = Annotated[Text, AfterValidator(lambda name: os.path.expanduser(name))]  # noqa: PTH111
+"""No shell expands the `~` in `--out=~/runs`. `Path.expanduser` raises for an unknown user."""
 
 Seconds = Annotated[Number, between(MIN_SECONDS, MAX_SECONDS, "a number of seconds")]
 Duration = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]

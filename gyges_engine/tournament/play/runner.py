@@ -152,7 +152,7 @@ def _check_folder(folder: Path) -> None:
 def _open_protocol_log(request: Request, stack: ExitStack) -> TextIO | None:
     if request.protocol_log is None:
         return None
-    path = Path(request.protocol_log).expanduser().resolve()
+    path = Path(request.protocol_log).resolve()
     if path.parent == request.out.resolve() and path.name in _FILE_NAMES:
         raise MatchError(f"the protocol log cannot be {path.name}, which holds the results")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -126,6 +126,15 @@ def test_adjudication_is_off_unless_typed_or_in_a_file(from_file):
     assert rules(from_file(text + "draw = 'movecount=8 score=0'", TWO)) == expected
 
 
+def test_a_tilde_is_the_home_folder_unless_it_names_no_user(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    request = read_request(TWO, {"out": "~/a", "openings": "~/b", "protocol_log": "~/c"})
+    paths = [request.out, request.book, Path(request.protocol_log)]
+    assert paths == [tmp_path / name for name in "abc"]
+    assert read_request(TWO, {"out": "~no one/a", "protocol_log": "~no one/c"}).out.name == "a"
+
+
 def test_flags_win_over_the_file(from_file):
     request = from_file(TOML, games="4", nodes="100")
     assert request.settings.games == 4
