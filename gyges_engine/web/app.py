@@ -8,6 +8,7 @@ import json
 import mimetypes
 from collections.abc import AsyncIterator, Mapping, Sequence
 from concurrent.futures import CancelledError
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -41,7 +42,7 @@ def create_app(
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines = Engines(engine)
-    sockets = _SocketHandler(handlers(engines, store, Watcher(watch)))
+    serve = partial(_serve, handlers(engines, store, Watcher(watch)), set())
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -50,7 +51,7 @@ def create_app(
 
     return Starlette(
         routes=[
-            WebSocketRoute("/socket", sockets.serve),
+            WebSocketRoute("/socket", serve),
             WebSocketRoute("/{other:path}", WebSocket.close),
             Mount("/", StaticFiles(directory=_STATIC, html=True)),
         ],
@@ -59,33 +60,27 @@ def create_app(
     )
 
 
-class _SocketHandler:
-    """Gives each socket a `Tab` for as long as it is open."""
+async def _serve(handlers: Mapping[str, Handler], tabs: set[Tab], socket: WebSocket) -> None:
+    """Give a socket a `Tab`, which is among `tabs` for as long as the socket is open."""
+    await socket.accept()
+    if len(tabs) >= MAX_TABS:
+        reason = f"{MAX_TABS} boards are open, which is the most. Close one to use this one."
+        return await socket.close(WS_1013_TRY_AGAIN_LATER, reason)
+    loop = asyncio.get_running_loop()
 
-    def __init__(self, handlers: Mapping[str, Handler]) -> None:
-        self._handlers = handlers
-        self._open = 0
+    def send_from_thread(reply: Json) -> None:
+        with contextlib.suppress(CancelledError, RuntimeError):  # The server is stopping.
+            asyncio.run_coroutine_threadsafe(_send(socket, reply), loop).result()
 
-    async def serve(self, socket: WebSocket) -> None:
-        await socket.accept()
-        if self._open >= MAX_TABS:
-            reason = f"{MAX_TABS} boards are open, which is the most. Close one to use this one."
-            return await socket.close(WS_1013_TRY_AGAIN_LATER, reason)
-        loop = asyncio.get_running_loop()
-
-        def send_from_thread(reply: Json) -> None:
-            with contextlib.suppress(CancelledError, RuntimeError):  # The server is stopping.
-                asyncio.run_coroutine_threadsafe(_send(socket, reply), loop).result()
-
-        tab = Tab(self._handlers, send_from_thread)
-        self._open += 1
-        try:
-            while (message := await socket.receive())["type"] == "websocket.receive":
-                if refusal := tab.receive(message.get("text") or message.get("bytes") or ""):
-                    await _send(socket, refusal)
-        finally:
-            self._open -= 1
-            tab.close()
+    tab = Tab(handlers, send_from_thread)
+    tabs.add(tab)
+    try:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            if refusal := tab.receive(message.get("text") or message.get("bytes") or ""):
+                await _send(socket, refusal)
+    finally:
+        tabs.remove(tab)
+        tab.close()
 
 
 async def _send(socket: WebSocket, reply: Json) -> None:

@@ -68,7 +68,7 @@ def describe(question: ShownGame) -> Json:
     moves = [each._replace(move=move) for each, move in zip(moves, record.moves, strict=True)]
     positions = record.positions
     frames = [_frame(positions[0])] + [
-        {**_frame(after), **_last_move(before, move)}
+        {**_frame(after), **last_move(before, move)}
         for before, move, after in zip(positions, moves, positions[1:], strict=False)
     ]
     if question.any_rules:
@@ -96,7 +96,7 @@ def _ending(outcome: Outcome) -> Json:
     return {"winner": winner, "termination": str(outcome.termination), "result": outcome.result}
 
 
-def _last_move(before: Position, written: WrittenMove) -> Json:
+def last_move(before: Position, written: WrittenMove) -> Json:
     move = written.move
     return {
         "move": str(move),

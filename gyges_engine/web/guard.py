@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import ipaddress
-import os
 import secrets
 import socket
 from pathlib import Path
@@ -48,13 +47,9 @@ def token_for(games: Path) -> str:
     with contextlib.suppress(OSError):  # A token that cannot be kept is good for this run.
         games.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
-        with open(path, "x", encoding="ascii", opener=_for_owner_only) as file:
-            file.write(token)
+        path.touch(mode=0o600, exist_ok=False)
+        path.write_text(token, encoding="ascii")
     return token
-
-
-def _for_owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 class Guard:

@@ -9,21 +9,16 @@ from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Game, Move, Rules
 from gyges_engine.game.position import advance
-from gyges_engine.kernel import api
 from gyges_engine.records import Record
 from gyges_engine.solver import Solution
 from gyges_engine.solver.solver import Solver
 from gyges_engine.web.engines import Cancelled, Request
 from gyges_engine.web.games import read_game
 from gyges_engine.web.routes import route_of
-from gyges_engine.web.schema import Fields, GameFields, Json, RuleSet
+from gyges_engine.web.schema import GameFields, Json, RuleSet
 
 _PROOF_SECONDS = 20
 _PROOF_HASH_MB = 16
-
-
-def prepare(_: Fields) -> None:
-    api.load("proof")
 
 
 def listing(question: RuleSet) -> list[Json]:

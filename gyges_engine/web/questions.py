@@ -11,19 +11,19 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
-from gyges_engine.game import Position, Rules
+from gyges_engine.game import Position
 from gyges_engine.kernel import api
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.store import Store
 from gyges_engine.validation import validate
-from gyges_engine.web import exchange, games, puzzles, routes, schema, searches
+from gyges_engine.web import games, puzzles, routes, schema, searches
 from gyges_engine.web.engines import Engines, Request
 from gyges_engine.web.explorer import LibraryExplorer
 from gyges_engine.web.library import Library
 from gyges_engine.web.limits import MAX_UPLOAD_BYTES
 from gyges_engine.web.played import as_study
 from gyges_engine.web.schema import Fields, Json
-from gyges_engine.web.studies import Study
+from gyges_engine.web.studies import Study, import_games
 from gyges_engine.web.watch import Watched, Watcher
 
 F = TypeVar("F", bound=Fields)
@@ -67,8 +67,8 @@ def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Hand
         "hello": plain(Fields, lambda _: _hello(engines)),
         "game": plain(schema.ShownGame, games.describe),
         "landings": plain(schema.Piece, _landings),
-        "import": plain(schema.Upload, exchange.import_games),
-        "export": plain(schema.StudyFields, exchange.export_study),
+        "import": plain(schema.Upload, import_games),
+        "export": plain(schema.StudyFields, lambda asked: Study.read(asked).record().pgn()),
         "check study": plain(schema.StudyFields, lambda asked: Study.read(asked) and None),
         "save game": plain(schema.GameToStore, library.save_game),
         "save study": plain(schema.StudyToStore, library.save_study),
@@ -82,7 +82,7 @@ def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Hand
         "watching": plain(Fields, lambda _: watcher.folder is not None),
         "match": plain(Watched, watcher.answer, Lane.LOADING),
         "engine": with_engine(Fields, searches.describe_engine, Lane.LOADING),
-        "solver": plain(Fields, puzzles.prepare, Lane.LOADING),
+        "solver": plain(Fields, lambda _: api.load("proof"), Lane.LOADING),
         "best": with_engine(schema.EngineTurn, searches.best_move),
         "analyse": with_engine(schema.GameFields, searches.analyse),
         "review": with_engine(schema.ReviewedGame, searches.review),
@@ -98,6 +98,5 @@ def _hello(engines: Engines) -> Json:
 
 
 def _landings(question: schema.Piece) -> list[Json]:
-    position = Position.parse(question.position, question.rules)
-    rule_sets = dict.fromkeys(map(Rules.parse, question.rule_sets))
-    return routes.landings(map(position.with_rules, rule_sets), question.start, question.bounces)
+    positions = (Position.parse(question.position, rules) for rules in question.rule_sets)
+    return routes.landings(dict.fromkeys(positions), question.start, question.bounces)

@@ -54,8 +54,7 @@ class Piece(Fields):
     """A piece that the player is moving and the bounces chosen so far, or else every piece."""
 
     position: str
-    rules: str = "classic"
-    rule_sets: list[str] = []
+    rule_sets: list[str]
     start: StrictInt | None = None
     bounces: list[Square] = []
 

@@ -6,6 +6,7 @@ limits nesting. A node may carry what a record cannot: a chosen route, a result,
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -13,13 +14,13 @@ from gyges_engine.analysis import MoveReview
 from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Termination
 from gyges_engine.game.move import read_move
-from gyges_engine.records import Node, Record, Verdict
+from gyges_engine.records import Node, Record, Verdict, parse_records
 from gyges_engine.records.record import UNFINISHED, WIN_FOR
 from gyges_engine.records.tags import is_known
 from gyges_engine.web.games import check_length, write_game
-from gyges_engine.web.limits import MAX_NODES
+from gyges_engine.web.limits import MAX_IMPORTED_GAMES, MAX_NODES, MAX_UPLOAD_BYTES
 from gyges_engine.web.routes import spelt_out
-from gyges_engine.web.schema import Ending, Json, NodeFields, StudyFields
+from gyges_engine.web.schema import Ending, Json, NodeFields, StudyFields, Upload
 from gyges_engine.web.verdicts import explain
 
 
@@ -114,6 +115,29 @@ class Study:
         seconds = fields.verdict.seconds if fields.verdict else None
         spelt = spelt_out(written) if written.via else ""
         return _Entry(node, fields.parent, spelt, fields.ending, seconds)
+
+
+def import_games(question: Upload) -> Json:
+    """The games of an upload as studies, in order, with an `error` in the place of each bad one."""
+    try:
+        data = base64.b64decode(question.data, validate=True)
+    except ValueError:
+        raise GygesError("data must be in base 64") from None
+    if len(data) > MAX_UPLOAD_BYTES:
+        raise LimitError(f"a record may have at most {MAX_UPLOAD_BYTES // 2**20} MB")
+    games: list[Json] = []
+
+    def refuse(error: GygesError) -> None:
+        games.append({"error": str(error)})
+
+    for record in parse_records(data, question.rules, on_error=refuse):
+        try:
+            games.append(Study.of(record).fields(explained=True))
+        except LimitError as error:
+            refuse(error)
+        if len(games) > MAX_IMPORTED_GAMES:
+            break
+    return {"games": games[:MAX_IMPORTED_GAMES], "more": len(games) > MAX_IMPORTED_GAMES}
 
 
 def _goal(node: Node) -> Ending | None:

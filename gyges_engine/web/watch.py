@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import threading
 from contextlib import suppress
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Side
+from gyges_engine.game.move import WrittenMove
 from gyges_engine.game.position import advance
 from gyges_engine.game.score import Score
 from gyges_engine.tournament.config.settings import Settings
@@ -19,7 +21,7 @@ from gyges_engine.tournament.play.live import LiveGame, live_games
 from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.follower import Follower
 from gyges_engine.validation import between
-from gyges_engine.web.routes import route_of
+from gyges_engine.web.games import last_move
 from gyges_engine.web.schema import Fields, Json
 from gyges_engine.web.verdicts import write_score
 
@@ -117,19 +119,13 @@ def _report(ply: Ply, mover: Side) -> Json:
     score = None
     if ply.win is not None or ply.cp is not None:
         score = write_score(Score(cp=ply.cp) if ply.win is None else Score(win=ply.win), mover)
-    return {"side": mover.value, "score": score, "depth": ply.depth, "seconds": ply.seconds}
+    return {"side": mover.value, "score": score, "depth": ply.depth}
 
 
 def _frame(game: LiveGame, settings: Settings) -> Json:
     """Enough to draw the latest position. The referee has checked the moves, so we need not."""
-    position = before = Position.parse(game.opening, settings.rules)
-    move = None
-    for ply in game.plies:
-        before, move = position, Move.parse(ply.move)
-        position = advance(before, move)
-    return {
-        "cells": list(position.cells),
-        "turn": position.turn.value,
-        "route": move and route_of(before, move),
-        "scorer": before.cells[move.start] if move and move.is_goal else None,
-    }
+    position, last = Position.parse(game.opening, settings.rules), {}
+    if moves := [Move.parse(ply.move) for ply in game.plies]:
+        before = reduce(advance, moves[:-1], position)
+        position, last = advance(before, moves[-1]), last_move(before, WrittenMove(moves[-1]))
+    return {"cells": list(position.cells), "turn": position.turn.value, **last}

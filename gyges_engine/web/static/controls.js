@@ -64,6 +64,10 @@ export function button(label, onclick, { icon, key, kind = "plain" } = {}) {
 export const tool = (label, icon, onclick, key) =>
   button(label, onclick, { icon, key, kind: "tool" });
 
+/** @type {typeof tool} A button that shows its icon alone. */
+export const iconButton = (label, icon, onclick, key) =>
+  button(label, onclick, { icon, key, kind: "icon" });
+
 /** @type {(label: string, onclick: () => unknown, key?: string) => HTMLButtonElement} */
 export const primary = (label, onclick, key) => button(label, onclick, { key, kind: "primary" });
 
@@ -98,15 +102,21 @@ export function choice(legend, name, options, chosen, onchange = () => {}) {
 
 /** @type {(label: string, checked: boolean, onchange: (on: boolean) => void, name?: string) => HTMLElement} */
 export function toggle(label, checked, onchange, name) {
-  /** @type {HTMLInputElement} */
-  const input = html("input", {
-    type: "checkbox",
-    role: "switch",
-    name,
-    checked,
-    onchange: () => onchange(input.checked),
-  });
+  const input = html("input", { type: "checkbox", role: "switch", name, checked });
+  input.addEventListener("change", () => onchange(input.checked));
   return html("label.toggle", input, label);
+}
+
+/**
+ * A drop-down menu.
+ * @param {string} label
+ * @param {(value: string) => unknown} onPick
+ * @param {Child[]} options
+ */
+export function menu(label, onPick, ...options) {
+  const select = html("select", { "aria-label": label }, options);
+  select.addEventListener("change", () => onPick(select.value));
+  return select;
 }
 
 /** @type {(label: Child, ...controls: Child[]) => HTMLElement} */
@@ -146,7 +156,7 @@ export function dialog(title, ...content) {
       "div.stack",
       html("h2", title),
       content,
-      button("Close", () => element.close(), { icon: "close", kind: "icon" }),
+      iconButton("Close", "close", () => element.close()),
     ),
   );
   document.body.append(element);

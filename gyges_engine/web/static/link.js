@@ -9,14 +9,8 @@ import { Refusal } from "./server.js";
 const VERSION = "1";
 /** What a sentence, or the program that shows it, leaves at the end of a link. */
 const PUNCTUATION = /(?:[.,;:!?)\]>'"»”’…*\s]|%(?:20|22|3E|5D|C2%BB|E2%80%(?:9D|99|A6)))+$/i;
-/** The link in the header that leads back to each view. */
-const RETURNS = new Map([
-  ["play", "play"],
-  ["analyse", "analyse"],
-  ["review", "review"],
-  ["report", "review"],
-  ["puzzles", "puzzles"],
-]);
+/** The links in the header that lead back to where the tab last was. */
+const RESUMED = ["play", "analyse", "review", "puzzles"];
 
 /** @type {(view: string, line: Line, ply?: number) => string} */
 export function gameLink(view, { start, rules, moves }, ply = moves.length) {
@@ -63,8 +57,9 @@ export function readLink(fields) {
  */
 export function showAddress(link) {
   if (link !== location.hash) history.replaceState(history.state, "", link);
-  const name = RETURNS.get(splitLink(link).view);
-  if (name) thisTab.remember(`place.${name}`, { link, state: history.state });
+  const { view } = splitLink(link);
+  const name = view === "report" ? "review" : view;
+  if (RESUMED.includes(name)) thisTab.remember(`place.${name}`, { link, state: history.state });
 }
 
 /** If the address names a view and no more, change it to where this tab last was in that view. */

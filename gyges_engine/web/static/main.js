@@ -3,7 +3,7 @@
 
 /** @import { View } from "./types.js" */
 
-import { button } from "./controls.js";
+import { iconButton } from "./controls.js";
 import { capital, fill, find } from "./dom.js";
 import { resumePlace, splitLink } from "./link.js";
 import { announce } from "./notices.js";
@@ -59,8 +59,8 @@ function switchTheme() {
 
 document.documentElement.dataset.theme = recall("theme", "system");
 find("header").append(
-  button("Keyboard shortcuts", showShortcuts, { icon: "keys", key: "?", kind: "icon" }),
-  button("Light or dark", switchTheme, { icon: "moon", kind: "icon" }),
+  iconButton("Keyboard shortcuts", "keys", showShortcuts, "?"),
+  iconButton("Light or dark", "moon", switchTheme),
 );
 
 // The server has put its token into a cookie. Left in the address, it would be in every link.

@@ -1,6 +1,7 @@
 // @ts-check
 // The names of the rules: a rule set, and then any options, as in "modern+no-replacement".
 
+import { menu } from "./controls.js";
 import { capital, html } from "./dom.js";
 
 export const RULE_SETS = ["classic", "modern", "helios"];
@@ -34,12 +35,6 @@ export const rulesText = (rules) => capital(rules.replaceAll("+", ", ").replaceA
  * @param {string} [neither] The label of a first entry, which picks none.
  */
 export function rulesMenu(onPick, neither) {
-  const menu = html(
-    "select",
-    { "aria-label": "Rules" },
-    neither && html("option", { value: "" }, neither),
-    ALL_RULES.map((value) => html("option", { value }, rulesText(value))),
-  );
-  menu.addEventListener("change", () => onPick(menu.value));
-  return menu;
+  const options = ALL_RULES.map((value) => html("option", { value }, rulesText(value)));
+  return menu("Rules", onPick, neither && html("option", { value: "" }, neither), options);
 }

@@ -41,7 +41,7 @@ export class Arranger {
     this.card = html(
       "div.bubble.setup",
       html("b", `${capital(turn)} sets up`),
-      html("p", twoRows ? "Drag the pieces about two rows." : "Drag the pieces into any order."),
+      html("p.quiet", `Drag the pieces ${twoRows ? "about two rows" : "into any order"}.`),
       html(
         "div.row",
         button("Shuffle", () => this.#shuffle()),

@@ -2,7 +2,7 @@
 // The engine's best lines for the position on the board, kept up to date while it thinks.
 
 /** @import { Arrow } from "../board/board.js" */
-/** @import { EngineLine, Line } from "../types.js" */
+/** @import { EngineLine, Line, Score } from "../types.js" */
 /** @import { Gauge } from "./gauge.js" */
 
 import { fill, html } from "../dom.js";
@@ -12,6 +12,12 @@ import { percent, scoreText } from "./wording.js";
 const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** @typedef {{lines: EngineLine[], chance?: number | null, depth?: number, nodes?: number}} Report */
+
+/** @param {Score | null} score It has the colour of the side that leads. */
+function badge(score) {
+  const leader = score?.winner ?? ((score?.cp ?? 0) < 0 ? "north" : "south");
+  return html(`span.score.${leader}`, score ? scoreText(score) : "–");
+}
 
 export class EngineLines {
   #lines = html("div.lines");
@@ -75,13 +81,7 @@ export class EngineLines {
           onpointerenter: () => this.onPoint([[route, "best"]]),
           onpointerleave: () => this.onPoint(this.arrows),
         },
-        html(
-          score?.winner === "north" || (score?.cp ?? 0) < 0
-            ? "span.score.north"
-            : "span.score.south",
-          {},
-          score ? scoreText(score) : "–",
-        ),
+        badge(score),
         moves.map((move, index) =>
           html(
             "button",

@@ -124,7 +124,7 @@ export class MoveList {
   }
 }
 
-const gap = () => html("span.gap", "…");
+const gap = () => html("span.quiet", "…");
 
 /** @param {string} text */
 const remark = (text) => text && html("span.remark", text);

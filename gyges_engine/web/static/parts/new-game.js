@@ -19,12 +19,8 @@ const RANKS = [
   [5, "casual"],
   [0, "beginner"],
 ];
-/** @type {[string, string][]} The values are the engine's side. */
-const SIDES = [
-  ["north", "South"],
-  ["south", "North"],
-  ["", "Two players"],
-];
+/** The side that the person plays, by the engine's side. */
+const SIDES = { north: "South", south: "North", "": "Two players" };
 /** @type {Record<string, string>} */
 const RULES_NOTES = {
   classic: "A move enters no square twice.",
@@ -86,7 +82,7 @@ export function askSettings(onStart, offered = {}) {
   const form = html(
     "form.stack",
     { method: "dialog", oninput: refresh, onsubmit: start },
-    choice("You play", "engineSide", SIDES, usual.engineSide ?? ""),
+    choice("You play", "engineSide", Object.entries(SIDES), usual.engineSide ?? ""),
     opponent,
     field("Where do you play?", place),
     choice("Rules", "rules", ruleSets, "classic"),

@@ -5,7 +5,6 @@
 /** @import { Game, Outcome, Settings } from "../types.js" */
 
 import { engine } from "../engine.js";
-import { showAddress } from "../link.js";
 import { announce } from "../notices.js";
 import { recall, remember, thisTab } from "../preferences.js";
 import { ask, reasonOf } from "../server.js";
@@ -120,10 +119,6 @@ export class PlayedGame {
 
   get link() {
     return `#/play?game=${encodeURIComponent(this.key)}${this.isUndone ? `&ply=${this.undoneTo}` : ""}`;
-  }
-
-  showAddress() {
-    showAddress(this.link);
   }
 
   /** Whether another tab, or the terminal, has changed or deleted it. */

@@ -3,19 +3,14 @@
 
 /** @import { Side } from "../types.js" */
 
-import { button, choice, confirmThen, dialog, whenReady } from "../controls.js";
+import { button, choice, confirmThen, dialog, iconButton, whenReady } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
 import { rulesText } from "../rule-sets.js";
 import { ask } from "../server.js";
 import { whoWon } from "./wording.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-/** @type {[string, string][]} */
-const KINDS = [
-  ["", "All"],
-  ["game", "Played"],
-  ["study", "Studies"],
-];
+const KINDS = { "": "All", game: "Played", study: "Studies" };
 
 /**
  * @typedef {object} Entry
@@ -76,10 +71,7 @@ export function showSaved(onDelete) {
         html("b", kind === "game" ? gameTitle(entry) : studyTitle(entry)),
         html("small", details.filter(Boolean).join(" · ")),
       ),
-      button("Delete", () => confirmThen(`Delete this ${kind}?`, "Delete", remove), {
-        icon: "bin",
-        kind: "icon",
-      }),
+      iconButton("Delete", "bin", () => confirmThen(`Delete this ${kind}?`, "Delete", remove)),
     );
     return element;
   }
@@ -101,6 +93,6 @@ export function showSaved(onDelete) {
     fill(list, whenReady(ask("saved", { kind: kind || null, pages }), draw));
   }
 
-  const box = dialog("Your games", choice("Show", "kind", KINDS, "", show), list);
+  const box = dialog("Your games", choice("Show", "kind", Object.entries(KINDS), "", show), list);
   show("");
 }

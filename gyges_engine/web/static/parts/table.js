@@ -7,7 +7,7 @@
 import { Arranger } from "../board/arranger.js";
 import { Board } from "../board/board.js";
 import { Mover } from "../board/mover.js";
-import { actions, button } from "../controls.js";
+import { actions, button, iconButton } from "../controls.js";
 import { capital, fill, html } from "../dom.js";
 import { announce } from "../notices.js";
 import { thisTab } from "../preferences.js";
@@ -65,10 +65,10 @@ export class Table {
     onkeydown: (event) => this.#onTypedKey(event),
   });
   #steps = [
-    button("Start", () => this.step(-Infinity), { icon: "first", key: "Home", kind: "icon" }),
-    button("Back", () => this.step(-1), { icon: "back", key: "ArrowLeft", kind: "icon" }),
-    button("Forward", () => this.step(1), { icon: "forward", key: "ArrowRight", kind: "icon" }),
-    button("End", () => this.step(Infinity), { icon: "last", key: "End", kind: "icon" }),
+    iconButton("Start", "first", () => this.step(-Infinity), "Home"),
+    iconButton("Back", "back", () => this.step(-1), "ArrowLeft"),
+    iconButton("Forward", "forward", () => this.step(1), "ArrowRight"),
+    iconButton("End", "last", () => this.step(Infinity), "End"),
   ];
 
   /**
@@ -86,14 +86,10 @@ export class Table {
    * @param {{gauge?: Child, above?: Child, under?: Child, tools: Child}} parts
    */
   layout({ gauge, above, under, tools }) {
-    const flip = button("Flip the board", () => this.#flip(), {
-      icon: "flip",
-      key: "F",
-      kind: "icon",
-    });
+    const flip = iconButton("Flip the board", "flip", () => this.#flip(), "F");
     const steps = html("div.steps", this.#typed, this.#steps, flip);
     const foot = html("div.foot", steps, html("div.tools", tools));
-    const panel = html("section.panel", this.#status, above, this.list.element, under, foot);
+    const panel = html("section.panel.card", this.#status, above, this.list.element, under, foot);
     this.#waiting = [...panel.querySelectorAll("button"), ...panel.querySelectorAll("select")];
     for (const each of this.#waiting) each.disabled = true;
     return html("div.table", html("div.stage", this.board.element, gauge), panel);
@@ -146,46 +142,38 @@ export class Table {
   }
 
   /**
-   * Show a game at a ply; with `seen`, its last move is animated. False if a later call came first.
-   * @param {Line & {salvage?: boolean}} line
-   * @param {{ply?: number, seen?: number}} how
+   * Show a game at its end, unless a later one is asked for. With `seen`, its last move is animated.
+   * @param {Line} line
+   * @param {number} [seen]
    */
-  async load(line, { ply = Infinity, seen } = {}) {
+  async load(line, seen) {
     const game = await this.fetch(line);
-    if (game) this.display(game, ply, seen);
-    return Boolean(game);
+    if (game) this.display(game, Infinity, seen);
   }
 
   /**
    * The server's account of a game, or null if another was asked for since, or the view was left.
    * @param {Line} line
-   * @returns {Promise<Game | null>}
    */
   async fetch(line) {
     const load = ++this.#loads;
-    const current = () => load === this.#loads && this.isOpen;
-    this.board.use(null);
-    try {
-      const game = await ask("game", { ...line, ...this.manner });
-      return current() ? game : null;
-    } catch (refusal) {
-      if (this.isSet && current()) this.show();
-      throw refusal;
-    }
+    const game = await this.check(line);
+    return load === this.#loads && this.isOpen ? game : null;
   }
 
   /**
-   * The server's account of a game that a move has changed. It comes even if the view is left
-   * meanwhile, so that the move is still stored.
+   * The server's account of a game. It comes even if the view is left meanwhile, so that a move is
+   * still stored. The board takes no move until the game is shown or refused.
    * @param {Line} line
    * @returns {Promise<Game>}
    */
   async check(line) {
+    const load = this.#loads;
     this.board.use(null);
     try {
       return await ask("game", { ...line, ...this.manner });
     } catch (refusal) {
-      if (this.isOpen) this.show();
+      if (load === this.#loads && this.isOpen && this.isSet) this.show();
       throw refusal;
     }
   }
@@ -301,11 +289,8 @@ export class Table {
     /** @type {NonNullable<TableView["onMove"]>} */
     const onMove = (text, seen) => this.view.onMove?.(text, seen);
     if (frame.inSetup) return this.#arranger(onMove);
-    const piece = {
-      position: frame.position,
-      rules: game.rules,
-      ruleSets: this.manner.anyRules ? game.fits : [game.rules],
-    };
+    const ruleSets = this.manner.anyRules ? game.fits : [game.rules];
+    const piece = { position: frame.position, ruleSets };
     return new Mover(board, frame.cells, onMove, {
       starts: frame.starts,
       landings: ask("landings", piece),

@@ -4,7 +4,7 @@
 /** @import { Icon } from "../controls.js" */
 /** @import { StudyTable } from "./study-table.js" */
 
-import { button } from "../controls.js";
+import { iconButton } from "../controls.js";
 import { html } from "../dom.js";
 import { rulesMenu } from "../rule-sets.js";
 import { editComment, editDetails } from "./notes.js";
@@ -73,7 +73,6 @@ export class EditBar {
    * @returns {HTMLButtonElement}
    */
   #button(label, icon, key, action) {
-    const onclick = () => this.#table.inTurn(() => action(this.#table));
-    return button(label, onclick, { icon, key, kind: "icon" });
+    return iconButton(label, icon, () => this.#table.inTurn(() => action(this.#table)), key);
   }
 }

@@ -12,13 +12,7 @@ import { MOVE_MARKS } from "../parts/wording.js";
 /** @typedef {(change: () => void) => void} Apply Makes a change to the study, and shows it. */
 
 const TAGS = { White: "South", Black: "North", Event: "Title", Date: "Date" };
-/** @type {[string, string][]} */
-const RESULTS = [
-  ["*", "None"],
-  ["1-0", "South"],
-  ["1/2-1/2", "Draw"],
-  ["0-1", "North"],
-];
+const RESULTS = { "*": "None", "1-0": "South", "1/2-1/2": "Draw", "0-1": "North" };
 
 /**
  * @param {Study} study
@@ -39,11 +33,16 @@ export function editDetails(study, apply) {
   }
 
   const { ending, move } = study.tree.end;
-  const winner = choice("Winner", "result", RESULTS, ending?.result ?? "*", (result) =>
-    apply(() => {
-      const given = result === ending?.result ? ending : { result, termination: "" };
-      study.tree.end.ending = result === "*" ? null : given;
-    }),
+  const winner = choice(
+    "Winner",
+    "result",
+    Object.entries(RESULTS),
+    ending?.result ?? "*",
+    (result) =>
+      apply(() => {
+        const given = result === ending?.result ? ending : { result, termination: "" };
+        study.tree.end.ending = result === "*" ? null : given;
+      }),
   );
   winner.disabled = move.endsWith("goal");
   const box = dialog(

@@ -30,7 +30,7 @@ export class Analyse {
     gauge: this.#gauge.element,
     above: [
       html(
-        "div.engine",
+        "div.engine.stack",
         html(
           "div.row.switches",
           this.#switch("Engine", "engine"),

@@ -7,7 +7,7 @@
 import { Board } from "../board/board.js";
 import { Editor } from "../board/editor.js";
 import { pieceIcon } from "../board/shapes.js";
-import { button, choice, field, primary } from "../controls.js";
+import { button, choice, field, iconButton, primary } from "../controls.js";
 import { html } from "../dom.js";
 import { gameLink, readLink, showAddress, visit } from "../link.js";
 import { thisTab } from "../preferences.js";
@@ -19,11 +19,7 @@ const BRUSHES = [1, 2, 3].map((size) => [
   size,
   [pieceIcon(size), html("span.unseen", `Size ${size}`)],
 ]);
-/** @type {[string, string][]} */
-const TURNS = [
-  ["s", "South"],
-  ["n", "North"],
-];
+const TURNS = { s: "South", n: "North" };
 /** A board as the editor writes it, be it a position or not. */
 const BOARD = /^((?:[0-3]{6}\/){5}[0-3]{6}) ([sn])$/;
 
@@ -38,7 +34,7 @@ export class Edit {
   #form = html(
     "form.stack.padded",
     { onkeydown: (event) => this.#onFormKey(event) },
-    choice("To move", "turn", TURNS, "s", () => this.#readBoard()),
+    choice("To move", "turn", Object.entries(TURNS), "s", () => this.#readBoard()),
     field("Position", this.#text),
     field("Rules", this.#rules),
   );
@@ -46,7 +42,7 @@ export class Edit {
     "div.table",
     html("div.stage", this.#board.element),
     html(
-      "section.panel.editing",
+      "section.panel.card.editing",
       html(
         "div.status",
         html("h1", "Edit the position"),
@@ -55,7 +51,7 @@ export class Edit {
       ),
       this.#form,
       html(
-        "div.foot",
+        "div.foot.stack",
         choice("Put down", "brush", [...BRUSHES, [0, "Remove"]], 1, (brush) =>
           Object.assign(this.#editor, { brush }),
         ),
@@ -63,7 +59,7 @@ export class Edit {
           "div.row",
           button("Clear", () => this.#set("startpos")),
           button("Standard", () => this.#set("standard")),
-          button("Flip the board", () => this.#flip(), { icon: "flip", key: "F", kind: "icon" }),
+          iconButton("Flip the board", "flip", () => this.#flip(), "F"),
           this.#done,
         ),
       ),

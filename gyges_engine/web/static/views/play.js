@@ -7,7 +7,7 @@ import { opponent } from "../board/geometry.js";
 import { actions, button, confirmThen, primary, tool } from "../controls.js";
 import { capital } from "../dom.js";
 import { engine, engineReady, playable } from "../engine.js";
-import { gameLink, visit } from "../link.js";
+import { gameLink, showAddress, visit } from "../link.js";
 import { announce } from "../notices.js";
 import { askSettings, usualSettings } from "../parts/new-game.js";
 import { PlayedGame } from "../parts/played-game.js";
@@ -39,7 +39,7 @@ export class Play {
     hint: tool("Hint", "hint", () => this.#hint(), "H"),
     undo: tool("Undo", "undo", () => this.#undo(), "U"),
     resign: tool("Resign", "flag", () => this.#offerResignation()),
-    share: tool("Share", "share", () => this.#share()),
+    share: tool("Share", "share", () => share(this.table, ask("game as study", this.#game.fields))),
     games: tool("Games", "list", () =>
       showSaved(
         (kind, key) => kind === "game" && key === this.#game.key && startGame(usualSettings()),
@@ -77,11 +77,10 @@ export class Play {
     return this.#show();
   }
 
-  /** @param {number} [seen] */
-  async #show(seen) {
+  async #show() {
     if (!this.table.isOpen) return;
-    this.#game.showAddress();
-    await this.table.load(this.#game.line, { seen });
+    showAddress(this.#game.link);
+    await this.table.load(this.#game.line);
   }
 
   async #catchUp() {
@@ -113,12 +112,6 @@ export class Play {
     const side = this.#carelessSide;
     const stands = this.#letStand === this.table.game.moves.length;
     return side !== null && side !== this.#game.engineSide && !stands;
-  }
-
-  /** @returns {Record<string, string>} */
-  get #names() {
-    const { engineSide } = this.#game;
-    return engineSide ? { [engineSide]: engine.name, [opponent(engineSide)]: "You" } : {};
   }
 
   /** The ply at which a person last had the move, or -1. */
@@ -158,8 +151,9 @@ export class Play {
 
   #namePlayers() {
     const { engineSide, level } = this.#game;
+    const names = engineSide ? { [engineSide]: engine.name, [opponent(engineSide)]: "You" } : {};
     const details = { [engineSide ?? ""]: engine.levels && `level ${level}` };
-    this.table.setPlayers(this.#names, details, this.#outcome);
+    this.table.setPlayers(names, details, this.#outcome);
   }
 
   /** The buttons that stay for as long as it is a person's turn, whatever else is said. */
@@ -285,17 +279,9 @@ export class Play {
     // A win that is waiting to be scored is not resigned by its owner.
     const side = engineSide ? opponent(engineSide) : (this.#carelessSide ?? turn);
     const result = side === "north" ? "1-0" : "0-1";
-    confirmThen(engineSide ? "Resign this game?" : `Resign for ${capital(side)}?`, "Resign", () =>
-      this.#change(this.table.line(), {
-        winner: opponent(side),
-        termination: "resignation",
-        result,
-      }),
-    );
-  }
-
-  #share() {
-    share(this.table, ask("game as study", this.#game.fields));
+    const outcome = { winner: opponent(side), termination: "resignation", result };
+    const question = engineSide ? "Resign this game?" : `Resign for ${capital(side)}?`;
+    confirmThen(question, "Resign", () => this.#change(this.table.line(), outcome));
   }
 
   /**
@@ -313,7 +299,7 @@ export class Play {
     const isCurrent = await played.change(game, resignation);
     if (!table.isOpen || played !== this.#game || change !== this.#changes) return;
     if (!isCurrent) return this.#catchUp();
-    played.showAddress();
+    showAddress(played.link);
     table.display(game, Infinity, seen);
   }
 }

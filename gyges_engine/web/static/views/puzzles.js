@@ -1,7 +1,7 @@
 // @ts-check
 // Puzzles: win by force in so many moves, against the longest defence.
 
-import { actions, primary, tool } from "../controls.js";
+import { actions, menu, primary, tool } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
 import { announce, during } from "../notices.js";
@@ -32,16 +32,12 @@ export class Puzzles {
     onchange: () => this.#goToNumber(),
   });
   #tick = html("b.tick", { title: "Solved", hidden: true }, "✓");
-  /** @type {HTMLSelectElement} */
-  #grade = html("select", {
-    "aria-label": "Difficulty",
-    onchange: () =>
-      this.#begin(this.#firstOpen(({ grade }) => String(grade) === this.#grade.value)),
-  });
-  /** @type {HTMLSelectElement} */
-  #ruleSet = html(
-    "select",
-    { "aria-label": "Rules", onchange: () => this.#changeRules() },
+  #grade = menu("Difficulty", (picked) =>
+    this.#begin(this.#firstOpen(({ grade }) => String(grade) === picked)),
+  );
+  #ruleSet = menu(
+    "Rules",
+    (rules) => visit(`#/puzzles?rules=${rules}`),
     RULE_SETS.map((value) => html("option", { value }, capital(value))),
   );
   #progress = html("div.progress");
@@ -150,10 +146,6 @@ export class Puzzles {
     return this.#drawPicker();
   }
 
-  #changeRules() {
-    visit(`#/puzzles?rules=${this.#ruleSet.value}`);
-  }
-
   #drawPicker() {
     const { length } = this.#puzzles;
     const solved = this.#puzzles.filter((puzzle) => this.#solved.has(this.#key(puzzle))).length;
@@ -173,7 +165,7 @@ export class Puzzles {
 
   /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
-    return this.table.load(this.table.line(Infinity, text), { seen });
+    return this.table.load(this.table.line(Infinity, text), seen);
   }
 
   onShow() {
@@ -206,7 +198,7 @@ export class Puzzles {
     );
     if (defence) {
       await table.board.settled();
-      if (table.frame === frame) await table.load(table.line(Infinity, defence), { seen: 0 });
+      if (table.frame === frame) await table.load(table.line(Infinity, defence), 0);
     } else if (wins) {
       await this.#celebrate();
     } else {

@@ -47,7 +47,7 @@ export class Rules {
       {},
       LESSONS.map(({ title, text }, index) =>
         html(
-          "section",
+          "section.card",
           {},
           this.#boards[index].element,
           html("div", {}, html("h2", {}, title), html("p", {}, text)),

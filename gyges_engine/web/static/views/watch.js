@@ -1,7 +1,7 @@
 // @ts-check
 // Watch: a match as it is played. The board follows the games under way, until one is picked.
 
-/** @import { Match, MatchGame } from "../watch/types.js" */
+/** @import { Match, MatchGame } from "../types.js" */
 
 import { tool } from "../controls.js";
 import { capital, html } from "../dom.js";

@@ -2,7 +2,7 @@
 // A match at a glance: the games under way, the standings, and the finished games.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Heading, LiveGame, Match, Standing } from "./types.js" */
+/** @import { Heading, LiveGame, Match, Standing } from "../types.js" */
 
 import { Board } from "../board/board.js";
 import { button } from "../controls.js";
@@ -16,7 +16,12 @@ class Section {
 
   /** @param {string} title */
   constructor(title) {
-    this.element = html("section", { "aria-label": title }, html("h2", title), this.#body);
+    this.element = html(
+      "section.card.stack",
+      { "aria-label": title },
+      html("h2", title),
+      this.#body,
+    );
   }
 
   /**
@@ -75,7 +80,7 @@ export class Overview {
   #cards = [];
   #standings = new Section("Standings");
   #finished = new Section("Finished games");
-  #underWay = html("section.under-way", html("h2", "Under way"), this.#live);
+  #underWay = html("section.card.stack.under-way", html("h2", "Under way"), this.#live);
   element = html(
     "div.overview",
     { hidden: true },

@@ -1,8 +1,7 @@
 // @ts-check
 // Both engines' scores over a game: as text, and as a line each. Up is good for South.
 
-/** @import { Side } from "../types.js" */
-/** @import { Report } from "./types.js" */
+/** @import { Report, Side } from "../types.js" */
 
 import { fill, html, svg } from "../dom.js";
 import { scoreText } from "../parts/wording.js";
@@ -53,8 +52,8 @@ export class ScoreChart {
     };
     fill(
       this.#plot,
-      svg("path", { class: "level", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
-      svg("path", { class: "needle", d: `M${INSET + step * ply} 0V${HEIGHT}` }),
+      svg("path", { d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
+      svg("path", { d: `M${INSET + step * ply} 0V${HEIGHT}` }),
       SIDES.map(line),
     );
     /** @param {Side} side */
