@@ -12,6 +12,7 @@ from gyges_engine.cli import console
 from gyges_engine.errors import GygesError
 from gyges_engine.kernel import api
 from gyges_engine.protocol.client.command import resolve_command
+from gyges_engine.store.store import Store, usual_folder
 
 _WEB_EXTRA = ("starlette", "uvicorn", "websockets")
 
@@ -49,6 +50,10 @@ def command(
         print(f"Other devices find it at {address}", flush=True)
     if watch and not watch.exists():
         console.note(f"There is no folder {watch} yet. The page waits for a match to begin there.")
+    # The browser of version 0.1 ignored GYGES_GAMES_DIR, and wrote JSON into the usual folder.
+    usual, used = usual_folder().resolve(), Store.on_disk().folder.path.resolve()
+    if games is None and used != usual and any(usual.rglob("*.json")):
+        console.note(f"Earlier games are in {usual}. Move them to {used} to see them here.")
     threading.Thread(target=api.load, args=["rules"], daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

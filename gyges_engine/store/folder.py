@@ -14,7 +14,7 @@ _LOCK_SECONDS = 10
 
 
 class FileState(NamedTuple):
-    """It changes whenever the file does."""
+    """The facts by which a changed file is recognised without reading it."""
 
     modified_ns: int
     size: int

@@ -23,6 +23,10 @@ _PUZZLES = "puzzles.json"
 _JSON_KEY = re.compile("[0-9a-f]{16}")
 
 
+def usual_folder() -> Path:
+    return platformdirs.user_data_path("gyges_engine", appauthor=False) / "games"
+
+
 class Games(Shelf[PlayedGame]):
     """`KEY.pgn`, with the tag `Revision`. A game in `KEY.json` moves there when it is saved."""
 
@@ -70,8 +74,7 @@ class Store:
     @classmethod
     def on_disk(cls, path: Path | None = None) -> Store:
         """In that folder, or else in `GYGES_GAMES_DIR`, or else with the user's data."""
-        usual = platformdirs.user_data_path("gyges_engine", appauthor=False) / "games"
-        return cls(Folder(Path(path or os.environ.get("GYGES_GAMES_DIR") or usual)))
+        return cls(Folder(Path(path or os.environ.get("GYGES_GAMES_DIR") or usual_folder())))
 
     def solved_puzzles(self, more: Iterable[str] = ()) -> list[str]:
         """Add to the puzzles that are solved, and return them all."""

@@ -33,6 +33,16 @@ def test_on_a_network_it_prints_the_addresses_with_the_token(gyges, site, monkey
     assert "token" not in gyges("serve", *flags).out
 
 
+def test_games_that_the_variable_hides_are_pointed_out(gyges, site, tmp_path, monkeypatch):
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path)
+    site.keep([])
+    for folder, is_hidden in [(site.games, False), (tmp_path / "other", True)]:
+        monkeypatch.setenv("GYGES_GAMES_DIR", str(folder))
+        said = gyges("serve", "--port", 0, "--no-browser").err
+        assert (f"Earlier games are in {site.games.resolve()}." in said) == is_hidden
+
+
 def test_a_reply_is_not_held_back_until_the_one_before_is_acknowledged(site, monkeypatch):
     accept, accepted = socket.socket.accept, []
 
