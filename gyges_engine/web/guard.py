@@ -103,7 +103,7 @@ class Guard:
     def _answers_to(self, name: str) -> bool:
         if is_loopback(name) or is_loopback(self._host):
             return is_loopback(name)
-        # Only a name can be made to point here by a stranger, so any bare address is safe.
+        # DNS rebinding needs a name, so any bare address is safe.
         machine = socket.gethostname().lower()
         return _is_address(name) or name in (self._host, machine, f"{machine}.local")
 

@@ -47,7 +47,7 @@ class Upload(Fields):
     data: str
     """In base 64."""
     rules: str | None = None
-    """In place of the record's own."""
+    """The rules to use in place of the record's own."""
 
 
 class Piece(Fields):
@@ -75,7 +75,7 @@ class ShownGame(GameFields):
     any_rules: StrictBool = False
     """If the moves do not fit `rules`, use the first rule set that they do fit."""
     take_back: StrictBool = False
-    """End the game when every move leaves the opponent a win (rule 7)."""
+    """End the game when every move leaves the opponent a win."""
     salvage: StrictBool = False
     """Stop before a move that cannot be played, and do not refuse the game."""
 

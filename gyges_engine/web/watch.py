@@ -74,11 +74,12 @@ def _describe(match: Follower, live: list[LiveGame], question: Watched) -> Json:
         chosen = {**_in_full(ended, settings), "ending": ending}
     first = question.page * _PAGE
     standings = match.standings()
+    ranked = tables.ranked(standings["engines"])
     return {
         "rules": settings.rules,
         "played": len(match.finished),
         "planned": settings.total_games,
-        "engines": [_standing(engine) for engine in tables.ranked(standings["engines"])],
+        "engines": [{**each, "rating": tables.interval(each["rating"]) or None} for each in ranked],
         "facts": [*tables.head_to_head(standings), *tables.remarks(standings)],
         "live": under_way,
         "finished": [
@@ -94,10 +95,6 @@ def _describe(match: Follower, live: list[LiveGame], question: Watched) -> Json:
         "hasOlder": first + _PAGE < len(match.finished),
         "game": chosen,
     }
-
-
-def _standing(engine: Json) -> Json:
-    return {**engine, "rating": tables.interval(engine["rating"]) or None}
 
 
 def _in_full(game: FinishedGame | LiveGame, settings: Settings) -> Json:
@@ -123,7 +120,7 @@ def _report(ply: Ply, mover: Side) -> Json:
 
 
 def _frame(game: LiveGame, settings: Settings) -> Json:
-    """Enough to draw the latest position. The referee has checked the moves, so we need not."""
+    """Enough to draw the latest position. The referee has already checked the moves."""
     position, last = Position.parse(game.opening, settings.rules), {}
     if moves := [Move.parse(ply.move) for ply in game.plies]:
         before = reduce(advance, moves[:-1], position)

@@ -23,7 +23,7 @@ import { NORTH_GOAL, nameOf, pathOf } from "./geometry.js";
  * @property {Landing} route As far as it goes.
  * @property {Map<number, Landing>} landings The routes on from there.
  * @property {"landing" | "choosing" | "dropping"} stage The choice is between bounce and replace.
- * @property {boolean} [mayPick] A click on a neighbour may just be a change of mind.
+ * @property {boolean} [mayPick] The piece landed on can move too, so the click may have been meant to select it.
  */
 
 /** @type {(route: Landing) => number} */

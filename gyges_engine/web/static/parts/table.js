@@ -24,7 +24,8 @@ import { MoveList } from "./move-list.js";
  */
 
 /**
- * How the server is to referee: by rule 7, or by any rule set that fits.
+ * How the server judges a game. With `takeBack`, a side that has no defence has lost. With
+ * `anyRules`, the moves may fit any rule set.
  * @typedef {{takeBack?: boolean, anyRules?: boolean}} Manner
  */
 

@@ -30,7 +30,7 @@ export class StudyTable extends Table {
   #name;
   #listed = -1;
   #keepsAddress = false;
-  /** `node` has changed, and its line is on its way. */
+  /** `node` has changed, and the server has yet to describe its line. */
   #selecting = false;
   #turns = Promise.resolve();
   #waitingTurns = 0;
@@ -300,7 +300,7 @@ export class StudyTable extends Table {
     ];
   }
 
-  /** Until it is changed, a game that came as a link stays one. */
+  /** A stored study's address names its key, and that of any other holds its moves. */
   #link(view = this.#name, node = this.node) {
     const { study } = this;
     if (study.isStored) return studyLink(view, study, node);

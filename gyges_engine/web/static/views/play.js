@@ -100,7 +100,7 @@ export class Play {
     return Boolean(this.#game.ending && !this.table.game.outcome);
   }
 
-  /** @returns {Side | null} Rule 7: the side that has just left a win. */
+  /** @returns {Side | null} The side that has just left a win, if it may take that back. */
   get #carelessSide() {
     const { frames } = this.table.game;
     const { move, win, turn } = frames[frames.length - 1];
@@ -199,7 +199,7 @@ export class Play {
     );
   }
 
-  /** Rule 7 for the engine. Whether it takes the move back is for its opponent to say. */
+  /** The engine has left a win, and the person says whether it may take that move back. */
   #offerMercy() {
     const { table } = this;
     const { win } = table.frame;
@@ -276,7 +276,7 @@ export class Play {
     const { engineSide } = this.#game;
     const { frames } = this.table.game;
     const { turn } = frames[frames.length - 1];
-    // A win that is waiting to be scored is not resigned by its owner.
+    // After a careless move, its player resigns, though the other side is to move.
     const side = engineSide ? opponent(engineSide) : (this.#carelessSide ?? turn);
     const result = side === "north" ? "1-0" : "0-1";
     const outcome = { winner: opponent(side), termination: "resignation", result };

@@ -34,7 +34,7 @@ const LESSONS = [
 export class Rules {
   #boards = LESSONS.map(() => new Board({ interactive: false }));
   element = html(
-    "article.rules",
+    "article.rules.stack",
     {},
     html("h1", {}, "Gygès in one minute"),
     html(
