@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gyges_engine.protocol.client.command import self_command, split_command
-    from gyges_engine.protocol.client.engine_process import EngineProcess
+    from gyges_engine.protocol.client.dialect import Info
+    from gyges_engine.protocol.client.engine_process import EngineProcess, PlayResult
     from gyges_engine.protocol.client.errors import (
         EngineDied,
         EngineError,
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
         EngineTimeout,
     )
     from gyges_engine.protocol.client.handshake import EngineOption
-    from gyges_engine.protocol.client.replies import Info, PlayResult
 
 __all__ = [
     "EngineDied",
@@ -32,7 +32,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The client is imported on first use, because the engine's start-up imports this package too.
     if name in __all__:
-        for module in "errors", "command", "handshake", "replies", "engine_process":
+        for module in "errors", "command", "handshake", "dialect", "engine_process":
             if name in (names := vars(import_module(f"{__name__}.client.{module}"))):
                 return names[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,17 +6,37 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from gyges_engine.engine import Limit, Score
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.score import Bound
 from gyges_engine.protocol.client.handshake import EngineOption
-from gyges_engine.protocol.client.replies import Info
 
 Words = Sequence[str]
 
 _THOUSANDTHS = re.compile("[0-9]{1,4}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Info:
+    """One scored `info` line. What the engine left out is None; `time` is in seconds."""
+
+    score: Score
+    multipv: int = 1
+    pv: tuple[Move, ...] = ()
+    """The engine's line, as far as it is legal."""
+    depth: int | None = None
+    seldepth: int | None = None
+    nodes: int | None = None
+    nps: int | None = None
+    hashfull: int | None = None
+    time: float | None = None
+    bound: Bound | None = None
+    """None if the score is exact; else the true score is at least ("lower") or at most this."""
+    wdl: tuple[int, int, int] | None = None
+    """The mover's chances to win, draw and lose, in thousandths. A bound has none."""
 
 
 def fields_of(line: str) -> list[str]:

@@ -6,15 +6,16 @@ import contextlib
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 from types import MappingProxyType
 
-from gyges_engine.engine import Limit
-from gyges_engine.game import Game, Position, Rules
+from gyges_engine.engine import Limit, Score
+from gyges_engine.game import Game, Move, Position, Rules
 from gyges_engine.protocol.client.command import Folder, resolve_command
 from gyges_engine.protocol.client.connection import Connection, Log, printable
-from gyges_engine.protocol.client.dialect import Dialect, bound_of, fields_of, integer_after
+from gyges_engine.protocol.client.dialect import Dialect, Info, bound_of, fields_of, integer_after
 from gyges_engine.protocol.client.errors import (
     EngineDied,
     EngineError,
@@ -31,13 +32,27 @@ from gyges_engine.protocol.client.handshake import (
 from gyges_engine.protocol.client.helios import Helios
 from gyges_engine.protocol.client.native import Uci, Ugi
 from gyges_engine.protocol.client.perft import ask_perft
-from gyges_engine.protocol.client.replies import Info, PlayResult
 
 DIALECTS: dict[DialectName, Callable[[], Dialect]] = {"uci": Uci, "ugi": Ugi, "helios": Helios}
 
 # Both greetings go at once, so that nothing depends on how long an engine takes to ignore one.
 # An engine that crashes on the one that it does not know is started again with each alone.
 _GREETINGS = (("ugi", "uci"), ("ugi",), ("uci",))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayResult:
+    """An engine's answer, and the last that it reported. A bound gives no `score` or `depth`."""
+
+    move_text: str
+    """The move as the engine gave it; for Helios, turned back and in our notation."""
+    move: Move | None
+    """None unless `move_text` is a legal move."""
+    score: Score | None
+    depth: int | None
+    nodes: int | None
+    elapsed: float
+    """Seconds from sending `go` to the arrival of `bestmove`."""
 
 
 class EngineProcess:
@@ -47,6 +62,9 @@ class EngineProcess:
     and waits until the engine is ready, or raises `EngineStartError`. `startup_timeout` is the
     seconds that the engine may take over that, and over any later `isready`. `log` gets each line
     sent ("> ...") and received ("< ...").
+
+    `name` is the engine's `id name`, or else its program's. `dialect` is "uci", "ugi" or "helios";
+    an engine that speaks both of the first gets UCI. `options` are those that it offers, by name.
 
     After `EngineDied` or `EngineTimeout` the process is gone: start another. Use an instance from
     one thread at a time, except for `stop` and `close`.
@@ -62,15 +80,18 @@ class EngineProcess:
         startup_timeout: float = 120.0,
     ) -> None:
         arguments = resolve_command(command, cwd)
-        self._program = Path(arguments[0]).stem
         self._startup_timeout = startup_timeout
         self._lock = threading.Lock()
         self._searching = False
-        self._values: dict[str, str] = {}
+        self._rules_value = ""
+        """What the engine's `Rules` option is known to hold."""
         for greetings in _GREETINGS:
-            self._connection = Connection(arguments, cwd, log)
+            self._connection, self._handshake = Connection(arguments, cwd, log), Handshake()
             try:
-                self._do_handshake(greetings, options or {})
+                self._speak(self._handshake.greet(self._connection, greetings, startup_timeout))
+                self.name = self._handshake.name or Path(arguments[0]).stem
+                # Options go before the first `isready`, at which many engines allocate and load.
+                self._synchronize(options or {})
                 break
             except BaseException as error:
                 self._connection.kill()
@@ -81,7 +102,12 @@ class EngineProcess:
                 if not (isinstance(error, EngineDied) and may_retry):
                     shown = command if isinstance(command, str) else " ".join(map(str, command))
                     raise EngineStartError(f"cannot start {shown}: {error}") from error
-        self._pinned_rules = self._values.get("rules")
+        self.pid = self._connection.pid
+        self.options: Mapping[str, EngineOption] = MappingProxyType(self._handshake.options)
+        self.supported_rules = (
+            rules_among([self._rules_value]) if self._rules_value else self._handshake.rules
+        )
+        """None if the engine does not say. A `Rules` among the given options leaves only that."""
         self._finalizer = weakref.finalize(self, self._connection.kill)
 
     def __enter__(self) -> EngineProcess:
@@ -94,29 +120,6 @@ class EngineProcess:
         return f"<EngineProcess {self.name!r} ({self.dialect}, pid {self.pid})>"
 
     @property
-    def name(self) -> str:
-        """The engine's `id name`, or else its program's."""
-        return self._handshake.name or self._program
-
-    @property
-    def dialect(self) -> DialectName:
-        """One of "uci", "ugi" and "helios". An engine that speaks both of the first gets UCI."""
-        assert self._handshake.dialect is not None
-        return self._handshake.dialect
-
-    @property
-    def options(self) -> Mapping[str, EngineOption]:
-        """The options that the engine offers, by name."""
-        return MappingProxyType(self._handshake.options)
-
-    @property
-    def supported_rules(self) -> tuple[Rules, ...] | None:
-        """None if the engine does not say. A `Rules` among the given options leaves only that."""
-        if self._pinned_rules:
-            return rules_among([self._pinned_rules])
-        return self._handshake.rules
-
-    @property
     def can_set_up(self) -> bool:
         """Whether the dialect has a set-up phase."""
         return self.dialect != "helios"
@@ -125,17 +128,13 @@ class EngineProcess:
     def alive(self) -> bool:
         return self._connection.alive
 
-    @property
-    def pid(self) -> int:
-        return self._connection.pid
-
     def set_option(self, name: str, value: object = None) -> None:
         """Set an option, named in any letter case, and wait until the engine is ready."""
-        self._synchronize(self._option_command(name, value))
+        self._synchronize({name: value})
 
     def new_game(self, rules: Rules | str) -> None:
         """Announce a game under `rules`, and wait until the engine is ready for it."""
-        self._synchronize(*self._rules_commands(Rules.parse(rules)), *self._dialect.new_game())
+        self._synchronize(self._rules_option(Rules.parse(rules)), *self._dialect.new_game())
 
     def play(
         self,
@@ -174,7 +173,7 @@ class EngineProcess:
             raise EngineError("the Helios dialect has no `go perft`")
         game = Game(game) if isinstance(game, Position) else game
         self._prepare(game.rules)
-        self._synchronize(self._dialect.position(game))
+        self._synchronize({}, self._dialect.position(game))
         try:
             return ask_perft(self._connection, depth, timeout)
         except BaseException:
@@ -192,58 +191,50 @@ class EngineProcess:
         self._connection.close()
         self._finalizer.detach()
 
-    def _do_handshake(self, greetings: Sequence[str], options: Mapping[str, object]) -> None:
-        self._handshake = Handshake()
-        self._dialect = DIALECTS[
-            self._handshake.greet(self._connection, greetings, self._startup_timeout)
-        ]()
-        # Options go before the first `isready`, which is when many engines allocate and load.
-        self._synchronize(*(self._option_command(*item) for item in options.items()))
+    def _speak(self, dialect: DialectName) -> None:
+        self.dialect = self._handshake.dialect = dialect
+        self._dialect = DIALECTS[dialect]()
 
-    def _option_command(self, name: str, value: object) -> str:
+    def _checked(self, name: str, value: object) -> tuple[EngineOption, str]:
         option = self._handshake.find_option(name)
         if option is None:
-            offered = printable(", ".join(self.options), longest=500) or "none"
+            offered = printable(", ".join(self._handshake.options), longest=500) or "none"
             raise EngineError(f"{self.name} has no option {name!r} (it offers: {offered})")
-        text = checked_value(option, value)
-        command = self._dialect.set_option(option, text)
-        self._values[option.name.casefold()] = text
-        return command
+        return option, checked_value(option, value)
 
-    def _rules_commands(self, rules: Rules) -> list[str]:
+    def _rules_option(self, rules: Rules) -> dict[str, str]:
+        """The option that must be set for these rules, if any must."""
         supported = self.supported_rules
         if supported is not None and rules not in supported:
             known = ", ".join(each.name for each in supported) or "none that we know"
             raise EngineError(f"{self.name} does not play {rules} rules (it plays: {known})")
-        if self._needs_rules(rules):
-            return [self._option_command("Rules", rules.name)]
-        return []
-
-    def _needs_rules(self, rules: Rules) -> bool:
-        if rules in rules_among([self._values.get("rules", "")]):
-            return False
-        return self._handshake.find_option("Rules") is not None
+        if rules in rules_among([self._rules_value]) or not self._handshake.find_option("Rules"):
+            return {}
+        return {"Rules": rules.name}
 
     def _prepare(self, rules: Rules) -> None:
-        commands = self._rules_commands(rules)
-        if commands or self._searching:
-            self._synchronize(*commands)
+        if (option := self._rules_option(rules)) or self._searching:
+            self._synchronize(option)
 
-    def _synchronize(self, *commands: str) -> None:
-        """Send commands, and wait for `readyok`."""
+    def _synchronize(self, options: Mapping[str, object], *commands: str) -> None:
+        """Set options, send commands, and wait for `readyok`."""
+        values = dict(self._checked(*item) for item in options.items())
+        settings = [self._dialect.set_option(*item) for item in values.items()]
         with self._kill_on_timeout():
             if self._searching:  # Skip the `bestmove` of a search that was broken off.
                 for _ in self._connection.until("bestmove", self._startup_timeout):
                     pass
                 self._searching = False
-            self._connection.send(*commands, "isready")
+            self._connection.send(*settings, *commands, "isready")
             complaint = None
             for line in self._connection.until("readyok", self._startup_timeout):
                 if self._dialect.is_error(line):
                     complaint = line
                 elif line == "uciok":  # It answered both greetings, and `uci` was the later.
-                    self._handshake.dialect, self._dialect = "uci", Uci()
-        if complaint is not None and any(line.startswith("setoption") for line in commands):
+                    self._speak("uci")
+        if (rules := self._handshake.find_option("Rules")) in values:
+            self._rules_value = "" if complaint else values[rules]
+        if complaint and options:
             raise EngineError(f"{self.name} refused an option: {printable(complaint)}")
 
     @contextlib.contextmanager

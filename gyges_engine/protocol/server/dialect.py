@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from typing import ClassVar, NoReturn
 
 from gyges_engine import __version__
-from gyges_engine.engine import Score
+from gyges_engine.engine import Analysis, Score
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Game, Rules
 from gyges_engine.kernel.api import KernelError
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.options import option_table
-from gyges_engine.protocol.server.running import Reporter, RunningSearch, SearchRequest, reason
+from gyges_engine.protocol.server.running import RunningSearch, SearchRequest, reason
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.values import CommandError, option_key
+from gyges_engine.protocol.server.values import option_key
 
 Words = list[str]
 
@@ -31,7 +31,7 @@ class Dialect(ABC):
         self._session = session
         self._send = session.send
         self._options = {option_key(option.name): option for option in option_table(session)}
-        self._commands: dict[str, Callable[[Words], None]] = {
+        self.commands: dict[str, Callable[[Words], None]] = {
             "ugi": lambda _: self._handshake("ugi"),
             "isready": self._isready,
             "setoption": self._setoption,
@@ -64,18 +64,14 @@ class Dialect(ABC):
         return self._session.threads
 
     @property
-    def commands(self) -> Iterable[str]:
-        return self._commands.keys()
-
-    @property
     def _option_names(self) -> list[str]:
         return [option.name for option in self._options.values()]
 
     def execute(self, command: str, words: Words) -> None:
         try:
-            if command not in self._commands:
-                raise CommandError(f"unknown command {quoted(command)}; try help")
-            self._commands[command](words)
+            if command not in self.commands:
+                raise GygesError(f"unknown command {quoted(command)}; try help")
+            self.commands[command](words)
         except GygesError as error:
             self.refuse(command, str(error))
         except KernelError as error:
@@ -119,11 +115,11 @@ class Dialect(ABC):
         if keyword is None and head and not self._begins_with_an_option(head):
             name = head[0]  # In the Helios form, the value follows at once.
         elif keyword is None or not name:
-            raise CommandError("expected: setoption name NAME [value VALUE]")
+            raise GygesError("expected: setoption name NAME [value VALUE]")
         option = self._options.get(option_key(name))
         if option is None:
             known = ", ".join(self._option_names)
-            raise CommandError(f"unknown option {quoted(name)}; there are {known}")
+            raise GygesError(f"unknown option {quoted(name)}; there are {known}")
         action = option.read(" ".join(value))
         if option.at_once:
             action()
@@ -143,10 +139,24 @@ class Dialect(ABC):
 
         self._session.between_searches(attempt)
 
-    def _search(self, game: Game, request: SearchRequest, reporter: Reporter) -> None:
+    def _search(
+        self,
+        game: Game,
+        request: SearchRequest,
+        on_depth: Callable[[Analysis], None],
+        on_answer: Callable[[Analysis, Analysis], None],
+    ) -> None:
         session = self._session
-        session.use_threads(self._threads)
-        session.running = RunningSearch(session.engine, game, request, reporter, self._on_error)
+        session.engine.threads = self._threads
+        session.running = RunningSearch(
+            session.engine,
+            game,
+            request,
+            prove=session.analyse_mode or request.is_analysis,
+            on_depth=on_depth,
+            on_answer=on_answer,
+            on_error=self._on_error,
+        )
 
     def _on_error(self, error: Exception) -> None:
         if isinstance(error, KernelError):  # An answer with no move would claim a draw.

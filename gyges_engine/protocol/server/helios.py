@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from gyges_engine.engine import Analysis, Limit, Line, Score
-from gyges_engine.errors import InvalidPositionError, quoted
-from gyges_engine.game import Move, Rules, Side
+from gyges_engine.errors import GygesError, InvalidPositionError, quoted
+from gyges_engine.game import Move, Position, Rules, Side
 from gyges_engine.game.board import SQUARES
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.protocol.server import values
@@ -44,6 +43,10 @@ _WIN = 100_000_000
 _ENDLESS_SECONDS = 3600
 
 _LIMITS = ("maxPly", "maxTime", "maxNodes")
+_OPTIONS = {
+    values.option_key(name): name
+    for name in (*_LIMITS, "threads", "randomize", "nn", "weightsPath")
+}
 
 _RANDOM_LINES = 4
 _RANDOM_MARGIN_CP = 15
@@ -64,20 +67,10 @@ class Helios(Dialect):
         self._randomize = False
         self._unreadable: set[str] = set()
         """The options whose last value could not be read."""
-        self._setters: dict[str, Callable[[str, str], None]] = {
-            "maxPly": self._set_depth,
-            "maxTime": self._set_time,
-            "maxNodes": self._set_nodes,
-            "threads": self._set_threads,
-            "randomize": self._set_randomize,
-            "nn": self._ignore,
-            "weightsPath": self._ignore,
-        }
-        self._names = {values.option_key(name): name for name in self._setters}
 
     def is_selected_by(self, command: str, words: Words) -> bool:
         if command == "setoption":
-            return bool(words) and values.option_key(words[0]) in self._names
+            return bool(words) and values.option_key(words[0]) in _OPTIONS
         return command == self.position_command
 
     @property
@@ -86,7 +79,7 @@ class Helios(Dialect):
 
     @property
     def _option_names(self) -> list[str]:
-        return [*self._setters, *super()._option_names]
+        return [*_OPTIONS.values(), *super()._option_names]
 
     def _inform(self, text: str) -> None:
         self._send(f"info string {'_'.join(text.split())}")
@@ -95,39 +88,32 @@ class Helios(Dialect):
         return str(_score_number(score))
 
     def _setoption(self, words: Words) -> None:
-        if self.is_selected_by("setoption", words):
-            name = self._names[values.option_key(words[0])]
-            self._unreadable.add(name)
-            self._setters[name](words[0], " ".join(words[1:]))
-            self._unreadable.remove(name)
-        else:
+        if not self.is_selected_by("setoption", words):
             super()._setoption(words)
+            return
+        name, text = _OPTIONS[values.option_key(words[0])], " ".join(words[1:])
+        self._unreadable.add(name)
+        match name:
+            case "maxPly":
+                depth = values.clamped(name, text, 0)
+                self._depth = depth if 0 < depth <= MAX_DEPTH else None
+            case "maxTime":
+                self._time = values.seconds(name, text)
+            case "maxNodes":
+                nodes = values.clamped(name, text, 0)
+                self._nodes = nodes if 0 < nodes < values.LARGEST else None
+            case "threads":
+                count = values.integer(name, text, 1, MAX_THREADS)
+                self._between_searches(lambda: self._set_threads(count))
+            case "randomize":
+                self._randomize = values.boolean(name, text)
+            case _:
+                self._inform(f"{name} is ignored: this engine has its own evaluation")
+        self._unreadable.remove(name)
 
-    def _set_depth(self, name: str, text: str) -> None:
-        depth = values.clamped(name, text, 0)
-        self._depth = depth if 0 < depth <= MAX_DEPTH else None
-
-    def _set_time(self, name: str, text: str) -> None:
-        self._time = values.seconds(name, text)
-
-    def _set_nodes(self, name: str, text: str) -> None:
-        nodes = values.clamped(name, text, 0)
-        self._nodes = nodes if 0 < nodes < values.LARGEST else None
-
-    def _set_threads(self, name: str, text: str) -> None:
-        count = values.integer(name, text, 1, MAX_THREADS)
-
-        def apply() -> None:
-            self._session.reserve_threads(count)
-            self._own_threads = count
-
-        self._between_searches(apply)
-
-    def _set_randomize(self, name: str, text: str) -> None:
-        self._randomize = values.boolean(name, text)
-
-    def _ignore(self, name: str, _: str) -> None:
-        self._inform(f"{name} is ignored: this engine has its own evaluation")
+    def _set_threads(self, count: int) -> None:
+        self._session.reserve_threads(count)
+        self._own_threads = count
 
     def _position(self, words: Words) -> None:
         kind = words[0].lower() if words else ""
@@ -136,7 +122,7 @@ class Helios(Dialect):
         elif kind in _NAMED_BOARDS:
             board = _NAMED_BOARDS[kind]
         else:
-            raise values.CommandError("expected: setpos data DIGITS|start|bench|test|draw")
+            raise GygesError("expected: setpos data DIGITS|start|bench|test|draw")
         self._session.history.describe(board)
         self._session.inferred.follow(self._session.game().position)
 
@@ -159,15 +145,9 @@ class Helios(Dialect):
             limit=Limit(time=time, depth=self._depth, nodes=self._nodes),
             open_ended=not (has_time or self._depth or self._nodes),
             multipv=_RANDOM_LINES if self._randomize else 1,
-            analyse_mode=session.analyse_mode,
         )
-        reporter = _Reporter(
-            self._send,
-            mover,
-            is_turned=game.position.turn is not mover,
-            on_choice=partial(session.inferred.note_answer, game.position),
-        )
-        self._search(game, request, reporter)
+        reporter = _Reporter(session, game.position, mover)
+        self._search(game, request, reporter.progress, reporter.answer)
 
 
 def _checked_board(text: str) -> str:
@@ -185,12 +165,6 @@ def _score_number(score: Score) -> int:
     return (_WIN if score.win > 0 else -_WIN) - score.win
 
 
-def _move_text(move: Move, mover: Side, is_turned: bool) -> str:
-    squares = [move.start] if move.is_goal else [move.start, move.landing, move.drop]
-    numbers = [SQUARES - 1 - s if is_turned else s for s in squares if s is not None]
-    return "|".join(map(str, [*numbers, _GOALS[mover]] if move.is_goal else numbers))
-
-
 def near_best(lines: Sequence[Line]) -> Sequence[Line]:
     """The lines that `randomize` may play. With a proven score, that is only the best."""
     best = lines[0].score.cp
@@ -200,53 +174,45 @@ def near_best(lines: Sequence[Line]) -> Sequence[Line]:
     return [line for line in lines if line.score.cp is not None and line.score.cp >= floor]
 
 
+@dataclass(frozen=True)
 class _Reporter:
-    """`mover` is the side to move on the client's board. `is_turned` says that the engine searches
-    that board turned round, because the inferred game has North to move."""
-
-    def __init__(
-        self,
-        send: Callable[..., None],
-        mover: Side,
-        *,
-        is_turned: bool,
-        on_choice: Callable[[Move], None],
-    ) -> None:
-        self._send = send
-        self._mover = mover
-        self._is_turned = is_turned
-        self._on_choice = on_choice
-        self._reported: Line | None = None
+    session: Session
+    root: Position
+    """What the engine searches: the client's board, turned round if `mover` is not to move."""
+    mover: Side
+    """The side to move on the client's board."""
 
     def progress(self, analysis: Analysis) -> None:
-        if analysis.lines:
-            self._report(analysis, analysis.lines[0])
+        self._report(analysis, analysis.lines[0])
 
-    def answer(self, analysis: Analysis) -> None:
+    def answer(self, analysis: Analysis, reported: Analysis) -> None:
         if analysis.best_move is None:
-            self._send(Helios.no_move)
+            self.session.send(Helios.no_move)
             return
         line = random.choice(near_best(analysis.lines))  # Without `randomize` there is only one.
-        self._on_choice(line.pv[0])
-        if line.bound and self._reported:  # This dialect cannot say that a score is a bound.
-            line = replace(line, score=self._reported.score, bound=None)
-        if line != self._reported:
+        self.session.inferred.note_answer(self.root, line.pv[0])
+        if line.bound and reported.score:  # This dialect cannot say that a score is a bound.
+            line = replace(line, score=reported.score, bound=None)
+        if line not in reported.lines[:1]:
             self._report(analysis, line)
-        self._send(f"{self._choice(line)} time {analysis.time:.3f}")
+        self.session.send(f"{self._choice(line)} time {analysis.time:.3f}")
 
     def _report(self, analysis: Analysis, line: Line) -> None:
-        self._reported = line
-        movers = (self._mover, self._mover.opponent)
-        pv = [
-            _move_text(move, movers[ply % 2], self._is_turned) for ply, move in enumerate(line.pv)
-        ]
+        pv = [self._move_text(move, ply) for ply, move in enumerate(line.pv)]
         if len(pv) % 2 == 0:  # With the word `pv`, the count of words must be even.
             pv.pop()
-        self._send(
+        self.session.send(
             f"info ply {analysis.depth} {self._choice(line)} nodes {analysis.nodes}"
-            f" nps {round(analysis.nps)} time {analysis.time:.3f} pv {' '.join(pv)}"
+            f" nps {analysis.nps} time {analysis.time:.3f} pv {' '.join(pv)}"
         )
 
     def _choice(self, line: Line) -> str:
-        move = _move_text(line.pv[0], self._mover, self._is_turned)
-        return f"bestmove {move} score {_score_number(line.score)}"
+        return f"bestmove {self._move_text(line.pv[0], 0)} score {_score_number(line.score)}"
+
+    def _move_text(self, move: Move, ply: int) -> str:
+        is_turned = self.root.turn is not self.mover
+        squares = [move.start] if move.is_goal else [move.start, move.landing, move.drop]
+        numbers = [SQUARES - 1 - s if is_turned else s for s in squares if s is not None]
+        if move.is_goal:
+            numbers.append(_GOALS[self.mover.opponent if ply % 2 else self.mover])
+        return "|".join(map(str, numbers))

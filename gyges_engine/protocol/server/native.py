@@ -5,7 +5,7 @@ from __future__ import annotations
 from gyges_engine.engine import Analysis, Line, Score
 from gyges_engine.engine.wdl import wdl
 from gyges_engine.errors import GygesError, quoted
-from gyges_engine.game import Move, Position, Rules
+from gyges_engine.game import Rules
 from gyges_engine.game.move import split_moves
 from gyges_engine.game.notation import NAMED_POSITIONS, STATES
 from gyges_engine.kernel import api
@@ -14,7 +14,6 @@ from gyges_engine.protocol.server.dialect import Dialect, Words, first_known, sp
 from gyges_engine.protocol.server.go_command import GoCommand
 from gyges_engine.protocol.server.running import RunningPerft, SearchRequest
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.values import CommandError
 
 _HELP = """\
 uci | ugi                      the engine's name and options
@@ -47,7 +46,7 @@ class Native(Dialect):
         self.is_final = False
         """Whether `uci` has ruled out the other dialect."""
         self._speaks_uci = False
-        self._commands |= {
+        self.commands |= {
             "uci": lambda _: self._handshake("uci"),
             "ponderhit": lambda _: session.ponderhit(),
             "query": self._query,
@@ -65,7 +64,10 @@ class Native(Dialect):
         self._send(f"info string {text}")
 
     def _score_text(self, score: Score) -> str:
-        return _score_text(score, mate_in_moves=self._speaks_uci)
+        if score.win is None:
+            return f"cp {score.cp}"
+        distance = (abs(score.win) + 1) // 2 if self._speaks_uci else abs(score.win)
+        return f"mate {distance if score.win > 0 else -distance}"
 
     def _handshake(self, protocol: str) -> None:
         self._speaks_uci = protocol == "uci"
@@ -78,7 +80,7 @@ class Native(Dialect):
         if unknown:
             self._inform(f"error: position ignores {quoted(' '.join(unknown))}")
         if not start:
-            raise CommandError("expected: position startpos|standard|fen POSITION [moves M...]")
+            raise GygesError("expected: position startpos|standard|fen POSITION [moves M...]")
         self._session.history.describe(" ".join(start), split_moves(moves))
         try:
             self._session.game()
@@ -89,7 +91,7 @@ class Native(Dialect):
     def _query(self, words: Words) -> None:
         question, arguments = first_known(words, (*queries.QUERIES, "route"))
         if question is None:
-            raise CommandError(f"expected: query {'|'.join(queries.QUERIES)}|route MOVE")
+            raise GygesError(f"expected: query {'|'.join(queries.QUERIES)}|route MOVE")
         try:
             game = self._session.game()
         except GygesError:
@@ -109,7 +111,9 @@ class Native(Dialect):
         for fault in go.faults:
             self._inform(f"error: {fault}")
         if go.perft is not None:
-            self._perft(game.position, go.perft)
+            api.load("rules", "perft")
+            session.running = RunningPerft(game.position, go.perft, self._threads, self._send)
+            session.running.wait(_SHORT_PERFT_SECONDS)
             return
         request = SearchRequest(
             limit=go.limit(game.position.turn, mate_in_moves=self._speaks_uci),
@@ -118,21 +122,39 @@ class Native(Dialect):
             root_moves=root_moves,
             infinite="infinite" in go.flags,
             ponder="ponder" in go.flags,
-            analyse_mode=session.analyse_mode,
         )
-        self._search(game, request, _Reporter(session, speaks_uci=self._speaks_uci))
+        self._search(game, request, self._report, self._answer)
 
-    def _perft(self, position: Position, depth: int) -> None:
-        api.load("rules", "perft")
-        self._session.running = RunningPerft(position, depth, self._threads, self._report_perft)
-        self._session.running.wait(_SHORT_PERFT_SECONDS)
+    def _report(self, analysis: Analysis) -> None:
+        self._send(*self._info_lines(analysis))
 
-    def _report_perft(self, counts: dict[Move, int] | str) -> None:
-        if isinstance(counts, str):
-            self._inform(counts)
-        else:
-            lines = [f"{move}: {count}" for move, count in counts.items()]
-            self._send(*lines, "", f"Nodes searched: {sum(counts.values())}")
+    def _answer(self, analysis: Analysis, reported: Analysis) -> None:
+        if analysis.best_move is None:
+            self._send(self.no_move)
+            return
+        answer = f"bestmove {analysis.best_move}"
+        if self._speaks_uci and self._session.ponder and len(analysis.pv) > 1:
+            answer += f" ponder {analysis.pv[1]}"
+        # A search that ended within a depth has more nodes, and perhaps a better move, to report.
+        is_news = (reported.nodes, reported.lines) != (analysis.nodes, analysis.lines)
+        self._send(*(self._info_lines(analysis) if is_news else ()), answer)
+
+    def _info_lines(self, analysis: Analysis) -> list[str]:
+        return [
+            f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank}"
+            f" score {self._score_fields(line)} nodes {analysis.nodes}"
+            f" nps {analysis.nps} hashfull {analysis.hashfull}"
+            f" time {round(analysis.time * 1000)} pv {' '.join(map(str, line.pv))}"
+            for rank, line in enumerate(analysis.lines, start=1)
+        ]
+
+    def _score_fields(self, line: Line) -> str:
+        text = self._score_text(line.score)
+        if line.bound:
+            text += f" {line.bound}bound"
+        elif self._session.show_wdl:
+            text += " wdl {} {} {}".format(*wdl(line.score))
+        return text
 
 
 def _read_start(words: Words) -> tuple[Words, Words]:
@@ -150,49 +172,3 @@ def _read_start(words: Words) -> tuple[Words, Words]:
     if all(word.isalpha() and word.lower() not in STATES for word in unknown):
         return start[:end], unknown
     return (start if words[0].lower() == kind else words), []
-
-
-def _score_text(score: Score, *, mate_in_moves: bool) -> str:
-    if score.win is None:
-        return f"cp {score.cp}"
-    distance = (abs(score.win) + 1) // 2 if mate_in_moves else abs(score.win)
-    return f"mate {distance if score.win > 0 else -distance}"
-
-
-class _Reporter:
-    def __init__(self, session: Session, *, speaks_uci: bool) -> None:
-        self._session, self._send, self._speaks_uci = session, session.send, speaks_uci
-        self._reported: Analysis | None = None
-
-    def progress(self, analysis: Analysis) -> None:
-        self._reported = analysis
-        self._send(*self._info_lines(analysis))
-
-    def answer(self, analysis: Analysis) -> None:
-        if analysis.best_move is None:
-            self._send(Native.no_move)
-            return
-        answer = f"bestmove {analysis.best_move}"
-        if self._speaks_uci and self._session.ponder and len(analysis.pv) > 1:
-            answer += f" ponder {analysis.pv[1]}"
-        # A search that ended within a depth has more nodes, and perhaps a better move, to report.
-        last = self._reported
-        is_news = last is None or (last.nodes, last.lines) != (analysis.nodes, analysis.lines)
-        self._send(*(self._info_lines(analysis) if is_news else ()), answer)
-
-    def _info_lines(self, analysis: Analysis) -> list[str]:
-        return [
-            f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank}"
-            f" score {self._score_fields(line)} nodes {analysis.nodes}"
-            f" nps {round(analysis.nps)} hashfull {analysis.hashfull}"
-            f" time {round(analysis.time * 1000)} pv {' '.join(map(str, line.pv))}"
-            for rank, line in enumerate(analysis.lines, start=1)
-        ]
-
-    def _score_fields(self, line: Line) -> str:
-        text = _score_text(line.score, mate_in_moves=self._speaks_uci)
-        if line.bound:
-            text += f" {line.bound}bound"
-        elif self._session.show_wdl:
-            text += " wdl {} {} {}".format(*wdl(line.score))
-        return text

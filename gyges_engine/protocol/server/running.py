@@ -1,12 +1,15 @@
-"""What `go` leaves running: a search or a perft, which answers exactly once."""
+"""What `go` leaves running: a search or a perft, on another thread. Each answers exactly once.
+
+Both have `stop`, which asks for the answer and does not wait, and `wait`, which tells whether the
+thread has ended in time. `open_ended` says that the work may go on until `stop`. `answered` is set
+just before the answer is written, so it is true by the time that a client reacts.
+"""
 
 from __future__ import annotations
 
 import threading
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.errors import GygesError
@@ -15,24 +18,6 @@ from gyges_engine.protocol.server import runtime
 
 FALLBACK_SECONDS = 0.02
 """The time of a search whose limit cannot be read. With no limit it would lose on time."""
-
-
-class Running(ABC):
-    """A `go` that is under way on another thread."""
-
-    def __init__(self, *, open_ended: bool) -> None:
-        self.open_ended = open_ended
-        """Whether it may go on until `stop`."""
-        self.answered = False
-        """Set just before the answer is written, so it is true by the time a client reacts."""
-
-    @abstractmethod
-    def stop(self) -> None:
-        """Ask for the answer now. Does not wait for it."""
-
-    @abstractmethod
-    def wait(self, timeout: float) -> bool:
-        """Whether the thread has ended within `timeout` seconds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,26 +31,17 @@ class SearchRequest:
     root_moves: Sequence[Move] | None = None
     infinite: bool = False
     ponder: bool = False
-    analyse_mode: bool = False
 
     @property
-    def proves(self) -> bool:
-        """Whether the prover takes part. It does only in analysis: in play it showed no gain."""
-        return self.analyse_mode or self.infinite or (self.open_ended and not self.ponder)
+    def is_analysis(self) -> bool:
+        return self.infinite or (self.open_ended and not self.ponder)
 
 
-class Reporter(Protocol):
-    """How a dialect words the results of one search."""
-
-    def progress(self, analysis: Analysis) -> None: ...
-
-    def answer(self, analysis: Analysis) -> None: ...
-
-
-class RunningSearch(Running):
+class RunningSearch:
     """A search. Under `infinite` or `ponder` its answer is held until the client asks for it.
 
-    If it fails, `on_error` is called at once, and the answer is that of the last whole depth.
+    `on_answer` gets the final analysis, and the last one that `on_depth` got. If the search fails,
+    `on_error` is called at once, and the answer is that of the last whole depth.
     """
 
     def __init__(
@@ -73,14 +49,17 @@ class RunningSearch(Running):
         engine: Engine,
         game: Game,
         request: SearchRequest,
-        reporter: Reporter,
+        *,
+        prove: bool,
+        on_depth: Callable[[Analysis], None],
+        on_answer: Callable[[Analysis, Analysis], None],
         on_error: Callable[[Exception], None],
     ) -> None:
         self._held = request.infinite or request.ponder
-        super().__init__(open_ended=self._held or request.open_ended)
+        self.open_ended = self._held or request.open_ended
+        self.answered = False
         self._request = request
-        self._reporter = reporter
-        self._report_error = on_error
+        self._report_depth, self._answer, self._report_error = on_depth, on_answer, on_error
         self._latest = Analysis()
         self._error: Exception | None = None
         self._result: Analysis | None = None
@@ -90,7 +69,7 @@ class RunningSearch(Running):
             request.limit,
             multipv=request.multipv,
             root_moves=request.root_moves,
-            prove=request.proves,
+            prove=prove,
             ponder=request.ponder,
             on_depth=self._on_depth,
             on_done=self._on_done,
@@ -118,7 +97,7 @@ class RunningSearch(Running):
     def _on_depth(self, analysis: Analysis) -> None:
         runtime.finish_loading()  # For clients that never send `isready`.
         self._latest = analysis
-        self._reporter.progress(analysis)
+        self._report_depth(analysis)
 
     def _on_error(self, error: Exception) -> None:
         self._error = error
@@ -137,22 +116,18 @@ class RunningSearch(Running):
     def _answer_if_due(self) -> None:
         if self._result is not None and not self._held and not self.answered:
             self.answered = True
-            self._reporter.answer(self._result)
+            self._answer(self._result, self._latest)
 
 
-class RunningPerft(Running):
-    """A perft. `report` gets the count below each move, or the reason why there is none."""
+class RunningPerft:
+    """A perft, which only the native dialect has."""
+
+    open_ended = answered = False
 
     def __init__(
-        self,
-        position: Position,
-        depth: int,
-        threads: int,
-        report: Callable[[dict[Move, int] | str], None],
+        self, position: Position, depth: int, threads: int, send: Callable[..., None]
     ) -> None:
-        super().__init__(open_ended=False)
-        self._stopped = threading.Event()
-        self._report = report
+        self._stopped, self._send = threading.Event(), send
         self._thread = threading.Thread(target=self._count, args=(position, depth, threads))
         self._thread.start()
 
@@ -167,15 +142,16 @@ class RunningPerft(Running):
         # Imported here, since its thread pool would delay the handshake.
         from gyges_engine.engine.perft import PerftStopped, divide
 
-        result: dict[Move, int] | str
         try:
-            result = divide(position, depth, threads=threads, stop=self._stopped)
+            counts = divide(position, depth, threads=threads, stop=self._stopped)
+            lines = [f"{move}: {count}" for move, count in counts.items()]
+            lines += ["", f"Nodes searched: {sum(counts.values())}"]
         except PerftStopped:
-            result = "perft stopped"
+            lines = ["info string perft stopped"]
         except Exception as error:
-            result = f"error: {reason(error)}"
+            lines = [f"info string error: {reason(error)}"]
         self.answered = True
-        self._report(result)
+        self._send(*lines)
 
 
 def reason(error: Exception) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from gyges_engine.engine import Engine
 from gyges_engine.errors import LimitError
@@ -11,7 +12,7 @@ from gyges_engine.game import Game, Rules
 from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
 from gyges_engine.protocol.server.inferred_game import InferredGame
-from gyges_engine.protocol.server.running import Running, RunningSearch
+from gyges_engine.protocol.server.running import RunningPerft, RunningSearch
 from gyges_engine.protocol.server.streams import Output
 
 _POLL_SECONDS = 0.1
@@ -32,7 +33,7 @@ class Session:
         self.default_rules = Rules.CLASSIC
         """The selected dialect's default, which holds while `chosen_rules` is None."""
         self.chosen_rules = rules
-        self.running: Running | None = None
+        self.running: RunningSearch | RunningPerft | None = None
         self._postponed: deque[Callable[[], object]] = deque()
 
     @property
@@ -47,12 +48,7 @@ class Session:
         self.threads = count
 
     def reserve_threads(self, count: int) -> None:
-        self._reserve(self.use_threads, self.engine.threads, count)
-
-    def use_threads(self, count: int) -> None:
-        # Assigning the count again would ask for room for as many threads more.
-        if count != self.engine.threads:
-            self.engine.threads = count
+        self._reserve(partial(setattr, self.engine, "threads"), self.engine.threads, count)
 
     def _reserve(self, apply: Callable[[int], object], old: int, new: int) -> None:
         """Change a setting and allocate for it now. If the system refuses, the old value stays.
@@ -78,7 +74,7 @@ class Session:
         """Load and allocate now, so that none of it runs on the next search's clock."""
         if not self.busy:
             self.finish()
-            self.use_threads(threads)
+            self.engine.threads = threads
             self.engine.prepare()
             runtime.finish_loading()
 

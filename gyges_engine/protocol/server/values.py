@@ -13,13 +13,9 @@ _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 
-class CommandError(GygesError):
-    """A command is unknown or badly formed."""
-
-
 def integer(name: str, text: str, lowest: int, highest: int) -> int:
     if not _INTEGER.fullmatch(text):
-        raise CommandError(f"{name} needs a whole number, not {quoted(text)}")
+        raise GygesError(f"{name} needs a whole number, not {quoted(text)}")
     value = int(text)
     if value < lowest:
         raise LimitError(f"{name} must be at least {lowest}, not {value}")
@@ -32,7 +28,7 @@ def clamped(name: str, text: str, lowest: int, highest: int = LARGEST) -> int:
     """A limit, as the nearest whole number in the range."""
     value = int(text) if _INTEGER.fullmatch(text) else _number(text)
     if math.isnan(value):
-        raise CommandError(f"{name} needs a whole number, not {quoted(text)}")
+        raise GygesError(f"{name} needs a whole number, not {quoted(text)}")
     return round(min(max(value, lowest), highest))
 
 
@@ -40,7 +36,7 @@ def seconds(name: str, text: str) -> float:
     """A time limit, with a decimal point or comma. One below zero counts as zero."""
     value = _number(text.replace(",", "."))
     if math.isnan(value):
-        raise CommandError(f"{name} needs a number of seconds, not {quoted(text)}")
+        raise GygesError(f"{name} needs a number of seconds, not {quoted(text)}")
     return min(max(value, 0), LARGEST)
 
 
@@ -57,7 +53,7 @@ def _number(text: str) -> float:
 
 def boolean(name: str, text: str) -> bool:
     if text.lower() not in _TRUTH:
-        raise CommandError(f"{name} needs true or false, not {quoted(text)}")
+        raise GygesError(f"{name} needs true or false, not {quoted(text)}")
     return _TRUTH[text.lower()]
 
 

@@ -151,6 +151,17 @@ def test_a_bad_option_is_refused_and_the_engine_lives(name, value, cause):
         fake(options={name: value})
 
 
+def test_rules_that_were_refused_are_not_taken_for_set():
+    code = """while (line := input()) != "quit":
+        print({"uci": "option name Rules type string\\nuciok", "isready": "readyok",
+            "setoption name Rules value modern": "info string error: no"}.get(line, ""))"""
+    with EngineProcess(python(code)) as engine:
+        for _ in range(2):
+            with pytest.raises(EngineError, match="refused an option"):
+                engine.new_game("modern")
+        engine.new_game("classic")
+
+
 def test_loading_is_over_before_the_first_move_is_timed():
     log = []
     with fake("--load", 0.2, "--think", 0.05, log=log.append) as engine:
