@@ -175,11 +175,8 @@ def mirror_actions(actions: ArrayLike) -> NDArray[np.int32]:
 
     Mirroring twice changes nothing, so `mirror_actions(range(ACTIONS))` also reorders a mask.
     """
-    array = _array(actions, "actions", InvalidMoveError)
-    if (fault := _first_outside(array, ACTIONS)) is not None:
-        place = f"row {fault[0]}: " if fault else ""
-        raise InvalidMoveError(f"{place}{_no_such_action(array[fault])}")
-    mirrored: NDArray[np.int32] = _mirrored_actions()[array.astype(np.intp)]
+    checked = _in_range(_array(actions, "actions", InvalidMoveError))
+    mirrored: NDArray[np.int32] = _mirrored_actions()[checked]
     return mirrored
 
 
@@ -336,9 +333,14 @@ def _actions(
         raise InvalidMoveError(f"actions have shape ({count},), one a board, not {array.shape}")
     if ignored is not None:
         array[ignored] = 0
-    if (fault := _first_outside(array, ACTIONS)) is not None:
-        raise InvalidMoveError(f"row {fault[0]}: {_no_such_action(array[fault])}")
-    return array.astype(np.int32, copy=False)
+    return _in_range(array)
+
+
+def _in_range(actions: NDArray[Any]) -> NDArray[np.int32]:
+    if (fault := _first_outside(actions, ACTIONS)) is not None:
+        place = f"row {fault[0]}: " if fault else ""
+        raise InvalidMoveError(f"{place}{_no_such_action(actions[fault])}")
+    return actions.astype(np.int32, copy=False)
 
 
 def _flags(done: ArrayLike, count: int) -> NDArray[np.bool_]:

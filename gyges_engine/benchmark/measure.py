@@ -4,11 +4,11 @@ import math
 import statistics
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from gyges_engine.benchmark import machine
 from gyges_engine.benchmark.loops import checked_passes
 from gyges_engine.benchmark.positions import built_in, with_wins
-from gyges_engine.benchmark.report import Report
 from gyges_engine.benchmark.timer import FEWEST_REPEATS, Figure, Workload, check, time_in_turn
 from gyges_engine.engine import Engine, Limit
 from gyges_engine.engine.perft import perft
@@ -20,15 +20,12 @@ SHORTEST_PASS = 1000
 LOOP_SECONDS = 1.0
 
 PERFTS = {
-    Rules.parse(name).flags: depth_and_count
-    for name, depth_and_count in {
-        "classic": (3, 16_654_346),
-        "modern": (3, 16_734_550),
-        "helios": (3, 16_825_500),
-        "classic+no-replacement": (5, 16_759_740),
-        "modern+no-replacement": (5, 18_157_324),
-        "helios+no-replacement": (5, 19_325_434),
-    }.items()
+    Rules.parse("classic").flags: (3, 16_654_346),
+    Rules.parse("modern").flags: (3, 16_734_550),
+    Rules.parse("helios").flags: (3, 16_825_500),
+    Rules.parse("classic+no-replacement").flags: (5, 16_759_740),
+    Rules.parse("modern+no-replacement").flags: (5, 18_157_324),
+    Rules.parse("helios+no-replacement").flags: (5, 19_325_434),
 }
 """The depth and the count of a perft from `standard`. `two-rows` changes none of them."""
 PERFT_SECONDS = 0.7
@@ -39,20 +36,27 @@ SEARCH_EVERY = 125
 SEARCH_HASH_MB = 16
 
 
-def measure(positions: Sequence[Position]) -> Report:
-    """Raises ChecksumError if anything that was timed gave a wrong result."""
+def measure(positions: Sequence[Position]) -> dict[str, Any]:
+    """The object that `--json` prints. Raises ChecksumError if timed code gave a wrong result."""
     rules = positions[0].rules
-    loops, clock = _time_loops(positions)
-    return Report(
-        positions=len(positions),
-        rules=rules.name,
-        loops=loops,
-        speeds={**_time_perft(rules), "search": _time_search()},
-        clock_ghz=clock,
-        processor=machine.processor(),
-        code_path=api.timing.target()[1],
-        versions=machine.versions(),
-    )
+    loops, clock_ghz = _time_loops(positions)
+    speeds = {**_time_perft(rules), "search": _time_search()}
+    figures = loops | speeds
+    return {
+        **{name: round(figure.median, 2) for name, figure in loops.items()},
+        **{name: round(figure.median) for name, figure in speeds.items()},
+        "signature": speeds["search"].checksum,
+        "cycles": {name: round(figure.median * clock_ghz, 1) for name, figure in loops.items()},
+        "spread": {name: round(figure.spread, 4) for name, figure in figures.items()},
+        "repeats": {name: figure.repeats for name, figure in figures.items()},
+        "checksums": {name: figure.checksum for name, figure in figures.items()},
+        "positions": len(positions),
+        "rules": rules.name,
+        "processor": machine.processor(),
+        "clock_ghz": round(clock_ghz, 2),
+        "code_path": api.timing.target()[1],
+        "versions": machine.versions(),
+    }
 
 
 def _time_loops(positions: Sequence[Position]) -> tuple[dict[str, Figure], float]:
@@ -87,10 +91,8 @@ def _time_perft(rules: Rules) -> dict[str, Figure]:
 
 def signature(eval_file: str | None = None) -> tuple[int, float]:
     """The nodes of a fixed search, and its seconds. It depends on none of the command's options."""
-    engine, limit = (
-        Engine(hash_mb=SEARCH_HASH_MB, threads=1, eval_file=eval_file),
-        Limit(depth=SEARCH_DEPTH),
-    )
+    engine = Engine(hash_mb=SEARCH_HASH_MB, threads=1, eval_file=eval_file)
+    limit = Limit(depth=SEARCH_DEPTH)
     found = [engine.analyse(position, limit) for position in built_in(Rules.CLASSIC, SEARCH_EVERY)]
     return sum(analysis.nodes for analysis in found), sum(analysis.time for analysis in found)
 

@@ -7,6 +7,7 @@ import typer
 
 from gyges_engine.benchmark.measure import measure
 from gyges_engine.benchmark.positions import built_in, from_file
+from gyges_engine.benchmark.report import table
 from gyges_engine.benchmark.timer import ChecksumError
 from gyges_engine.cli import console
 from gyges_engine.cli.options import RulesOption
@@ -34,4 +35,4 @@ def command(
     except ChecksumError as error:
         console.note(f"gyges: {error}; this is a fault in the kernel")
         raise typer.Exit(1) from None
-    print(json.dumps(report.to_json()) if as_json else report)
+    print(json.dumps(report) if as_json else table(report))

@@ -1,5 +1,5 @@
 """Finding where an engine departs from the protocol, one check to a row."""
 
-from gyges_engine.tournament.compliance.examination import Row, Status, examine
+from gyges_engine.tournament.compliance.examination import Row, examine
 
-__all__ = ["Row", "Status", "examine"]
+__all__ = ["Row", "examine"]

@@ -19,6 +19,7 @@ from gyges_engine.tournament.compliance.engine_under_test import (
     EngineUnderTest,
     NotOffered,
     Violation,
+    has_move,
 )
 from gyges_engine.tournament.compliance.perft_check import move_list_fault
 from gyges_engine.tournament.compliance.positions import (
@@ -27,6 +28,7 @@ from gyges_engine.tournament.compliance.positions import (
     RULES_DIFFER,
     WINS_IN_ONE,
     developed,
+    played,
     won,
 )
 
@@ -37,12 +39,11 @@ _MOVETIME_MARGIN = 0.1
 _CLOCK = 3.0
 _ENDLESS_WAIT = 0.3
 _GAME_PLIES = 30
+_NO_TIME = Limit(time=0), Limit(south_clock=0, north_clock=0), Limit(nodes=1)
 
 _OPTION_TYPES = ("check", "spin", "combo", "button", "string")
 _NUMERIC_FIELDS = ("depth", "ply", "seldepth", "multipv", "nodes", "nps", "hashfull", "time")
 _SCORE = re.compile(r"\bscore (?:cp|mate) [-+]?[0-9]+(?: |$)")
-
-_NO_ENDLESS_SEARCH = "it does not search until `stop`"
 
 _NATIVE: tuple[DialectName, ...] = ("uci", "ugi")
 
@@ -115,11 +116,11 @@ def _set_up(engine: EngineUnderTest) -> None:
         if not game.outcome():  # Two-row set-ups can leave South no move.
             game.push(engine.move(game))
     if engine.rules.two_rows:  # Its own choices may all have been on the home row.
-        engine.move(engine.game("startpos", _TWO_ROW_SETUP))
+        engine.move(played("startpos", engine.rules, _TWO_ROW_SETUP))
 
 
 def _whole_game(engine: EngineUnderTest) -> str:
-    game = engine.game(OPENING)
+    game = engine.game()
     while not game.outcome() and len(game.moves) < _GAME_PLIES:
         game.push(engine.move(game, Limit(time=0.01)))
     return f"{len(game.moves)} legal plies"
@@ -139,16 +140,16 @@ def _no_move(engine: EngineUnderTest) -> None:
         raise Violation(f"with no legal move, the answer is `bestmove {expected}`")
 
 
-def _depth(engine: EngineUnderTest) -> None:
-    engine.move(engine.game(OPENING), Limit(depth=1))
+def _moves_within(*limits: Limit) -> Callable[[EngineUnderTest], None]:
+    def check(engine: EngineUnderTest) -> None:
+        for limit in limits:
+            engine.move(engine.game(), limit)
 
-
-def _nodes(engine: EngineUnderTest) -> None:
-    engine.move(engine.game(OPENING), Limit(nodes=1000))
+    return check
 
 
 def _movetime(engine: EngineUnderTest) -> str:
-    elapsed = engine.search(engine.game(OPENING), Limit(time=_MOVETIME)).elapsed
+    elapsed = engine.search(engine.game(), Limit(time=_MOVETIME)).elapsed
     remark = f"it took {elapsed:.3f} s of {_MOVETIME} s"
     if elapsed > _MOVETIME + _MOVETIME_MARGIN:
         raise Violation(remark)
@@ -165,19 +166,14 @@ def _clock(engine: EngineUnderTest) -> None:
             raise Violation(f"it took {answer.elapsed:.1f} s with {_CLOCK:g} s on its clock")
 
 
-def _no_time(engine: EngineUnderTest) -> None:
-    for limit in (Limit(time=0), Limit(south_clock=0, north_clock=0), Limit(nodes=1)):
-        engine.move(engine.game(OPENING), limit)
-
-
 def _one_answer(engine: EngineUnderTest) -> None:
-    engine.search(engine.game(OPENING))
-    if _has_move(engine.synchronize()):
+    engine.search(engine.game())
+    if has_move(engine.synchronize()):
         raise Violation("one `go` got a second `bestmove`")
 
 
 def _answer_form(engine: EngineUnderTest) -> None:
-    game = engine.game(OPENING)
+    game = engine.game()
     answer = engine.search(game)
     move = engine.legal(answer.move_word, game.position)
     if answer.move_word != str(move):
@@ -193,7 +189,7 @@ def _answer_form(engine: EngineUnderTest) -> None:
 
 
 def _info(engine: EngineUnderTest) -> str:
-    game = engine.game(OPENING)
+    game = engine.game()
     lines = [fields_of(line) for line in engine.search(game).lines]
     reports = [words for words in lines if words[:1] == ["info"] and len(words) > 1]
     if not reports:
@@ -212,31 +208,30 @@ def _info(engine: EngineUnderTest) -> str:
 
 
 def _stop(engine: EngineUnderTest) -> None:
-    game, said = _start_endless_search(engine)
-    if _has_move(said):
-        raise NotOffered(_NO_ENDLESS_SEARCH)
-    engine.legal(engine.stop().move_word, game.position)
+    engine.begin_endless_search(_ENDLESS_WAIT)
+    engine.legal(engine.stop().move_word, engine.game().position)
 
 
 def _infinite(engine: EngineUnderTest) -> None:
-    if _has_move(_start_endless_search(engine)[1]):
-        raise Violation("`bestmove` came before `stop`")
+    try:
+        engine.begin_endless_search(_ENDLESS_WAIT)
+    except NotOffered:
+        raise Violation("`bestmove` came before `stop`") from None
     engine.stop()
 
 
 def _ready_in_search(engine: EngineUnderTest) -> None:
-    if _has_move(_start_endless_search(engine)[1]):
-        raise NotOffered(_NO_ENDLESS_SEARCH)
-    if _has_move(engine.synchronize()):
+    engine.begin_endless_search(_ENDLESS_WAIT)
+    if has_move(engine.synchronize()):
         raise Violation("`isready` ended the search")
     engine.stop()
 
 
 def _idle_stop(engine: EngineUnderTest) -> None:
     engine.synchronize()
-    if _has_move(engine.synchronize("stop")):
+    if has_move(engine.synchronize("stop")):
         raise Violation("with no search under way, `stop` gets no answer")
-    engine.move(engine.game(OPENING))
+    engine.move(engine.game())
 
 
 def _unknown_command(engine: EngineUnderTest) -> None:
@@ -288,18 +283,6 @@ def _await_exit(engine: EngineUnderTest) -> None:
         raise Violation(f"it exited with code {status}")
 
 
-def _has_move(lines: list[str]) -> bool:
-    return any(line.split()[0] == "bestmove" for line in lines)
-
-
-def _start_endless_search(engine: EngineUnderTest) -> tuple[Game, list[str]]:
-    """Returns the game that is searched, and the lines of the search's first moments."""
-    game = engine.game(OPENING)
-    engine.synchronize()
-    engine.begin(game, Limit())
-    return game, engine.listen(_ENDLESS_WAIT)
-
-
 START = (Check("handshake", _handshake, "fail"), Check("isready", EngineUnderTest.load, "fail"))
 """If one of these fails, nothing else can be checked."""
 
@@ -314,11 +297,11 @@ CHECKS = (
     Check("a whole game", _whole_game, "fail"),
     Check("a win in one", _goal, "warn"),
     Check("no legal move", _no_move, "warn"),
-    Check("depth limit", _depth, "fail"),
-    Check("node limit", _nodes, "fail"),
+    Check("depth limit", _moves_within(Limit(depth=1)), "fail"),
+    Check("node limit", _moves_within(Limit(nodes=1000)), "fail"),
     Check("time limit", _movetime, "warn"),
     Check("clock", _clock, "fail", _NATIVE),
-    Check("no time left", _no_time, "fail"),
+    Check("no time left", _moves_within(*_NO_TIME), "fail"),
     Check("one bestmove", _one_answer, "fail"),
     Check("form of bestmove", _answer_form, "warn", _NATIVE),
     Check("info lines", _info, "warn"),

@@ -16,6 +16,7 @@ from gyges_engine.protocol.client.connection import Connection, deadline_after, 
 from gyges_engine.protocol.client.engine_process import DIALECTS
 from gyges_engine.protocol.client.errors import EngineDied, EngineError, EngineTimeout
 from gyges_engine.protocol.client.handshake import DialectName, Handshake, checked_value
+from gyges_engine.tournament.compliance.positions import OPENING
 
 QUICK = Limit(time=0.05)
 
@@ -48,6 +49,10 @@ class Answer:
     @property
     def move_word(self) -> str:
         return "".join(self.words[1:2])
+
+
+def has_move(lines: list[str]) -> bool:
+    return any(line.split()[0] == "bestmove" for line in lines)
 
 
 def spoken_dialects(arguments: Sequence[str], cwd: Folder, timeout: float) -> list[DialectName]:
@@ -128,11 +133,8 @@ class EngineUnderTest:
             return []
         return [self.dialect.set_option(option, checked_value(option, rules.name))]
 
-    def game(self, start: str, moves: str = "") -> Game:
-        game = Game(start, self.rules)
-        for move in moves.split():
-            game.push(move)
-        return game
+    def game(self, start: str = OPENING) -> Game:
+        return Game(start, self.rules)
 
     def read_until(self, word: str, timeout: float | None = None) -> list[str]:
         return list(self.connection.until(word, timeout or self.timeout))
@@ -150,14 +152,14 @@ class EngineUnderTest:
         self.connection.send(*commands, "isready")
         return self.read_until("readyok")[:-1]
 
-    def begin(self, game: Game, limit: Limit) -> None:
-        self.connection.send(self.dialect.position(game), *self.dialect.go(game.position, limit))
-
     def search(self, game: Game, limit: Limit = QUICK) -> Answer:
-        self.synchronize()  # Anything left over from the last search is not this one's fault.
-        started = perf_counter()
-        self.begin(game, limit)
-        return self._answer(started)
+        return self._answer(self._begin(game, limit))
+
+    def begin_endless_search(self, seconds: float) -> None:
+        """Search OPENING. Raises NotOffered if the engine answers within that time, unasked."""
+        self._begin(self.game(), Limit())
+        if has_move(self.listen(seconds)):
+            raise NotOffered("it does not search until `stop`")
 
     def stop(self) -> Answer:
         started = perf_counter()
@@ -174,6 +176,13 @@ class EngineUnderTest:
             return position.parse_move(self.dialect.move_text(word, root or position))
         except GygesError as error:
             raise Violation(f"{error}, in {position}") from None
+
+    def _begin(self, game: Game, limit: Limit) -> float:
+        """Start a search, and return the time."""
+        self.synchronize()  # Anything left over from the last search is not this one's fault.
+        started = perf_counter()
+        self.connection.send(self.dialect.position(game), *self.dialect.go(game.position, limit))
+        return started
 
     def _answer(self, started: float) -> Answer:
         lines = self.read_until("bestmove")

@@ -28,7 +28,7 @@ _ROOMY = "100000/323200/001000/000100/002323/000001"
 def developed(rules: Rules, plies: int = 3) -> Game:
     """A game some plies from OPENING, with a replacement if the rules have them."""
     moves = "d1-c2", "f6-f5" if rules.no_replacement else "f6xd6-a3", "c1-d2"
-    return _played(Game(OPENING, rules), *moves[:plies])
+    return played(OPENING, rules, *moves[:plies])
 
 
 def won(rules: Rules) -> list[Game]:
@@ -41,10 +41,11 @@ def won(rules: Rules) -> list[Game]:
 
 def repeated(rules: Rules) -> Game:
     """A game that has just been drawn by repetition."""
-    return _played(Game(_ROOMY, rules), *["a1-b1", "f6-e6", "b1-a1", "e6-f6"] * 2)
+    return played(_ROOMY, rules, *["a1-b1", "f6-e6", "b1-a1", "e6-f6"] * 2)
 
 
-def _played(game: Game, *moves: str) -> Game:
+def played(start: str, rules: Rules, *moves: str) -> Game:
+    game = Game(start, rules)
     for move in moves:
         game.push(move)
     return game

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from gyges_engine.engine import Limit
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import GOAL, Game, Move, Position, parse_square, square_name
 from gyges_engine.game.board import WIDTH
@@ -19,6 +18,7 @@ from gyges_engine.tournament.compliance.engine_under_test import (
     EngineUnderTest,
     NotOffered,
     Violation,
+    has_move,
 )
 
 _EVASIONS = ("", "none", "false", "unknown", "error")
@@ -76,12 +76,9 @@ def route(engine: EngineUnderTest) -> None:
 
 def in_a_search(engine: EngineUnderTest) -> None:
     _require(engine, "moves")
-    engine.begin(engine.game(positions.OPENING), Limit())
-    if any(line.startswith("bestmove") for line in engine.listen(_LISTEN_SECONDS)):
-        raise NotOffered("it does not search until `stop`")
+    engine.begin_endless_search(_LISTEN_SECONDS)
     engine.connection.send("query moves")
-    said = engine.read_until("response") + engine.listen(_LISTEN_SECONDS)
-    if any(line.startswith("bestmove") for line in said):
+    if has_move(engine.read_until("response") + engine.listen(_LISTEN_SECONDS)):
         raise Violation("`query` ended the search")
     engine.stop()
 
