@@ -203,7 +203,7 @@ class Engine:
     def prepare(self) -> None:
         """Load the kernel and allocate memory now, so that no search has to."""
         with self._alone():
-            self._prepare()
+            self._prepare(self._threads)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -225,14 +225,15 @@ class Engine:
             self._forget_proofs()
             self._table_is_used = False
 
-    def _prepare(self) -> None:
-        memory, threads = self._loaded(), self._threads
-        del self._searchers[threads:]
+    def _prepare(self, threads: int) -> list[Searcher]:
+        memory = self._loaded()
+        del self._searchers[self._threads :]
         with needing_threads(threads):
             added = [api.search.Searcher(memory) for _ in range(threads - len(self._searchers))]
             if added and threads > 1:
                 try_threads(threads + 1)  # One for each searcher, and one for the clock.
         self._searchers += added
+        return self._searchers[:threads]
 
     def _loaded(self) -> Memory:
         if self._memory is None:
@@ -314,10 +315,10 @@ class Engine:
         prove: bool = False,
         ponder: bool = False,
     ) -> SteppedSearch:
-        """As `start`, for an event loop: the caller steps the search, and no thread is started.
+        """As `start`, for an event loop: the caller steps the search, on its own thread alone.
 
         Under a depth or a node limit alone, a step is a whole depth, and the result is that of
-        `analyse`. Otherwise a step takes some tens of milliseconds at most.
+        `analyse` with one thread. Otherwise a step searches at most 100,000 nodes.
         """
         spec = _spec(position, limit, multipv, root_moves, prove)
         return self._stepped(spec, Control(ponder=ponder, has_threads=False))
@@ -333,7 +334,7 @@ class Engine:
         if position.winner or spec.root_moves == []:
             return Analysis()
         with self._alone():
-            self._prepare()
+            searchers = self._prepare(self._threads if control.has_threads else 1)
             clock = TimeManager(spec.limit, position.turn, self.move_overhead, self._parameters)
             random = self._timed_random if clock.has_deadline else self._untimed_random
             if position.in_setup:
@@ -343,8 +344,8 @@ class Engine:
                 spec = varied_setups(spec, random, from_book=from_book)
             self._use_table_at(skill)
             if skill == FULL_SKILL:
-                return (yield from self._drive(control, clock, self._searchers, spec))
-            on_one_thread = partial(self._drive, control, clock, self._searchers[:1])
+                return (yield from self._drive(control, clock, searchers, spec))
+            on_one_thread = partial(self._drive, control, clock, searchers[:1])
             spec = replace(spec, prove=False)
             return (
                 yield from play(LEVELS[skill], spec, on_one_thread, self.weights.network, random)
@@ -359,8 +360,9 @@ class Engine:
     def _drive(
         self, control: Control, clock: TimeManager, searchers: list[Searcher], spec: SearchSpec
     ) -> Steps:
-        settings = spec.game.rules, self.weights, self._hash_mb, len(searchers)
-        self._prover.begin(*settings, in_background=control.has_threads)
+        if spec.prove:
+            settings = spec.game.rules, self.weights, self._hash_mb, len(searchers)
+            self._prover.begin(*settings, in_background=control.has_threads)
         memories = self._loaded(), searchers, self._proofs, self._prover
         driver = Driver(spec, clock, *memories, has_threads=control.has_threads)
         with control.attached(clock, driver.halt):

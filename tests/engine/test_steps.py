@@ -43,7 +43,7 @@ def test_under_a_node_or_depth_limit_it_is_analyse(no_threads, position, limit, 
         position, limit, on_depth=reports.append, **options
     )
     no_threads()
-    search = Engine(hash_mb=1, skill=skill).steps(position, limit, **options)
+    search = Engine(hash_mb=1, skill=skill, threads=2).steps(position, limit, **options)
     assert timeless([*search, search.result]) == timeless([*reports, expected])
 
 
