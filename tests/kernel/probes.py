@@ -101,7 +101,7 @@ def _children(lo: int, hi: int, rules: int, safe: bool, sieve: Sieve, out: Int64
 
 @entry
 def _filtered(lo: int, hi: int, rules: int, safe: bool, out: Int64s) -> int:
-    board, sets, moves, count = Board(lo, hi), MoveSets(), MoveList().moves, 0
+    board, sets, moves, count = Board(lo, hi), MoveSets(), MoveList(), 0
     generate(board, rules, sets)
     for number in range(list_moves(sets, moves)):
         child = play(board, moves[number])

@@ -5,18 +5,15 @@ code is read from the cache, or else compiled, when one of its entries is first 
 importing this package is quick.
 """
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
 from ctypes import c_uint8
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from gyges_engine.kernel.eval import architecture
 from gyges_engine.kernel.jit import loader
-from gyges_engine.kernel.jit.loader import KernelError, loading
+from gyges_engine.kernel.jit.loader import KernelError, loading, on_compile
 from gyges_engine.kernel.jit.structs import zeros
 from gyges_engine.kernel.movegen import codes
 
@@ -25,27 +22,18 @@ __all__ = [
     "KernelError",
     "Part",
     "architecture",
-    "batch",
     "cached_in",
     "can_allocate",
     "codes",
-    "inputs",
     "is_cached",
     "is_loaded",
     "load",
     "loading",
     "on_compile",
-    "perft",
-    "proof",
-    "replies",
-    "rules",
-    "search",
-    "selfplay",
-    "timing",
 ]
 
 if TYPE_CHECKING:
-    from gyges_engine.kernel.api import (
+    from gyges_engine.kernel.api import (  # noqa: F401
         batch,
         inputs,
         perft,
@@ -59,7 +47,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        if name not in __all__:
+        if name not in get_args(Part):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         with loading():
             return import_module(_module(name))
@@ -92,16 +80,6 @@ def cached_in(part: Part) -> Path | None:
 
 def is_cached(part: Part) -> bool:
     return cached_in(part) is not None
-
-
-def on_compile(say: Callable[[str], object]) -> None:
-    """Have `say` called with a line for the user before anything is compiled."""
-
-    def announce(modules: Sequence[str]) -> None:
-        parts = ", ".join(module.rpartition(".")[2] for module in modules)
-        say(f"Compiling the kernel ({parts}), once; this takes some seconds.")
-
-    loader.on_compile(announce)
 
 
 def can_allocate(megabytes: int) -> bool:

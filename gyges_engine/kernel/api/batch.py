@@ -40,7 +40,7 @@ from gyges_engine.kernel.movegen.move_sets import (
     landings_of,
     moving_row,
 )
-from gyges_engine.kernel.movegen.moves import DROP_SHIFT, LANDING_SHIFT, is_goal, play, start_index
+from gyges_engine.kernel.movegen.moves import is_goal, pack_move, play, start_index
 from gyges_engine.kernel.movegen.notation import (
     CELLS,
     WIDTH,
@@ -103,7 +103,7 @@ def fill(batch: Batch, cells: UInt8s) -> int:
 
 @entry
 def count_moves(batch: Batch, counts: Int32s) -> None:
-    many = ManySets().sets
+    many = ManySets()
     for at in range(batch.count):
         sets = _sets_at(batch, at, many)
         counts[at] = move_sets.count_moves(sets)
@@ -145,11 +145,9 @@ def _list_actions(sets: MoveSets, actions: Ints) -> int:
 def _move_of(action: int, starts: int) -> int:
     """If no start is on the action's file, the move sets out from the goal, so it is illegal."""
     file, landing, drop = action // TARGETS**2, action // TARGETS % TARGETS, action % TARGETS
-    return (
-        bit_index(starts & EACH_ROW << file | 1 << GOAL_INDEX)
-        | index_of(landing, False) << LANDING_SHIFT
-        | (0 if drop == OFF_BOARD else index_of(drop, False)) << DROP_SHIFT
-    )
+    start = bit_index(starts & EACH_ROW << file | 1 << GOAL_INDEX)
+    drop_index = 0 if drop == OFF_BOARD else index_of(drop, False)
+    return pack_move(start, index_of(landing, False), drop_index)
 
 
 @inline
@@ -161,7 +159,7 @@ def _after(board: Board, move: int) -> Board:
 @entry
 def mark_legal(batch: Batch, mask: UInt8s) -> None:
     """`mask` has ACTIONS zeros for each board."""
-    many, actions = ManySets().sets, MoveList().moves
+    many, actions = ManySets(), MoveList()
     for at in range(batch.count):
         sets = _sets_at(batch, at, many)
         for number in range(_list_actions(sets, actions)):
@@ -171,7 +169,7 @@ def mark_legal(batch: Batch, mask: UInt8s) -> None:
 @entry
 def expand(batch: Batch, cells: UInt8s, parents: Int64s, actions: Int32s, won: UInt8s) -> None:
     """The arrays have room for as many children as `count_moves` finds."""
-    many, first = ManySets().sets, 0
+    many, first = ManySets(), 0
     for at in range(batch.count):
         board = _board(batch, at)
         sets = _sets_at(batch, at, many)
@@ -186,7 +184,7 @@ def expand(batch: Batch, cells: UInt8s, parents: Int64s, actions: Int32s, won: U
 @entry
 def step(batch: Batch, actions: Int32s, cells: UInt8s, won: UInt8s, drawn: UInt8s) -> int:
     """Play actions from 0 to ACTIONS - 1, up to the first that is illegal."""
-    many = ManySets().sets
+    many = ManySets()
     for at in range(batch.count):
         board = _board(batch, at)
         sets = _sets_at(batch, at, many)

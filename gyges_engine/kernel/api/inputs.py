@@ -83,7 +83,7 @@ def stem_examples(
     for each of the 36 cells the evaluation of that child for the board's mover, or NO_CHILD. It
     returns their number, and stops before a board for which fewer than MAX_STEMS places are left.
     """
-    sets, moves, stems, count = MoveSets(), MoveList().moves, worker.stems, 0
+    sets, moves, stems, count = MoveSets(), MoveList(), worker.stems, 0
     for at in range(len(lo)):
         if count + MAX_STEMS > len(parents):
             break

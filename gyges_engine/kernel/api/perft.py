@@ -49,8 +49,7 @@ def new_counter(rules: int, hash_mb: int, bulk: bool) -> Counter:
 @entry
 def count(counter: Counter, cells: Bytes, north: bool, depth: int) -> int:
     """The number of sequences of `depth` ≥ 1 plies. It means nothing once `stop` is set."""
-    lo, hi = read_board(cells, north)
-    return _count(counter, lo, hi, depth)
+    return _count(counter, read_board(cells, north), depth)
 
 
 @inline
@@ -69,8 +68,8 @@ def _store(counter: Counter, key: Key, total: int) -> None:
 
 
 @recursive
-def _count(counter: Counter, lo: int, hi: int, depth: int) -> int:
-    board, sets = Board(lo, hi), MoveSets()
+def _count(counter: Counter, board: Board, depth: int) -> int:
+    sets = MoveSets()
     key = key_of(board, depth)
     total = _probe(counter, key) if counter.slots else -1
     if total >= 0 or atomic_load(counter.stop, 0):
@@ -86,11 +85,11 @@ def _count(counter: Counter, lo: int, hi: int, depth: int) -> int:
             else make_two_plies(board, sets, counter.rules)
         )
     else:
-        total, moves = 0, MoveList().moves
+        total, moves = 0, MoveList()
         for number in range(list_moves(sets, moves)):
             if not is_goal(moves[number]):
                 child = play(board, moves[number])
-                total = min(total + _count(counter, child.lo, child.hi, depth - 1), TOO_MANY)
+                total = min(total + _count(counter, child, depth - 1), TOO_MANY)
                 if total == TOO_MANY:
                     break
 

@@ -93,7 +93,7 @@ class Answer(NamedTuple):
     """The answer to the question: does the attacker score within so many plies?"""
 
     proven: int
-    """The plies within which he is proven to score, or 0."""
+    """The plies within which the attacker is proven to score, or 0."""
     refuted: bool
     move: int
     """If the mover wins as the attacker or holds as the defender, the move that does so."""
@@ -165,7 +165,7 @@ def _ask(
     answer: Int64s,
 ) -> None:
     root = prover.frames[0]
-    root.lo, root.hi = read_board(cells, north)
+    root.board = read_board(cells, north)
     if exhaustive:
         found = exhaust(prover, shared, 0, plies_left)
     else:

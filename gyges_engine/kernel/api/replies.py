@@ -32,7 +32,7 @@ def _has_goal_move(board: Board, rules: int) -> bool:
 
 @entry
 def _defences(cells: Bytes, north: bool, rules: int, out: UInt8s) -> int:
-    board, sets, moves = read_board(cells, north), MoveSets(), MoveList().moves
+    board, sets, moves = read_board(cells, north), MoveSets(), MoveList()
     generate(board, rules, sets)
     count, legal = 0, list_moves(sets, moves)
     for number in range(legal):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import entry, helper
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount
-from gyges_engine.kernel.jit.structs import Array, Bytes, Int32s, Ints, Struct, struct
+from gyges_engine.kernel.jit.structs import Array, Bytes, Int32s, Ints, Struct, array_type, struct
 from gyges_engine.kernel.movegen import codes, move_sets, win_test
 from gyges_engine.kernel.movegen.board import GOAL, GOAL_INDEX, SQUARES, Board
 from gyges_engine.kernel.movegen.move_sets import (
@@ -18,11 +18,10 @@ from gyges_engine.kernel.movegen.move_sets import (
     list_moves,
 )
 from gyges_engine.kernel.movegen.moves import (
-    DROP_SHIFT,
-    LANDING_SHIFT,
     MAX_MOVES,
     drop_index,
     landing_index,
+    pack_move,
     start_index,
 )
 from gyges_engine.kernel.movegen.notation import (
@@ -33,15 +32,7 @@ from gyges_engine.kernel.movegen.notation import (
     read_move,
     write_move,
 )
-from gyges_engine.kernel.movegen.routes import (
-    Fork,
-    SavedFork,
-    bounce,
-    restored,
-    save,
-    set_out,
-    take_path,
-)
+from gyges_engine.kernel.movegen.routes import Fork, bounce, set_out, take_path
 from gyges_engine.kernel.movegen.safe_children import Sieve, remove_careless
 from gyges_engine.kernel.movegen.stems import Stems, grow_stems, plain_move, replacement
 
@@ -89,19 +80,14 @@ def _first_start(cells: Bytes, north: bool, rules: int) -> int:
 
 
 _LANDINGS = codes.GOAL + 1
-
-
-@struct
-class _Drops(Struct):
-    """A bit for each drop's code, by the start's file and the landing."""
-
-    words: Annotated[Ints, c_int64 * (WIDTH * _LANDINGS)]
+_Drops = array_type(c_int64, WIDTH * _LANDINGS)
+"""A bit for each drop's code, by the start's file and the landing."""
 
 
 @helper
 def _write_in_order(moves: Ints, count: int, north: bool) -> int:
     """Turn one position's moves into codes, sorted by start, landing and drop."""
-    drops, row = _Drops().words, 0
+    drops, row = _Drops(), 0
     for at in range(len(drops)):
         drops[at] = 0
     for number in range(count):
@@ -113,7 +99,7 @@ def _write_in_order(moves: Ints, count: int, north: bool) -> int:
     for at in range(len(drops)):
         for drop in bits(drops[at]):
             start, landing = row + at // _LANDINGS, at % _LANDINGS
-            moves[count] = start | landing << LANDING_SHIFT | bit_index(drop) << DROP_SHIFT
+            moves[count] = pack_move(start, landing, bit_index(drop))
             count += 1
     return count
 
@@ -134,7 +120,7 @@ def _safe_moves(cells: Bytes, north: bool, rules: int, sieve: Sieve, moves: Int3
     count = 0
     for start in bits(sets.starts):
         if landings_of(sets, start)[0] & GOAL:
-            moves[count] = bit_index(start) | GOAL_INDEX << LANDING_SHIFT
+            moves[count] = pack_move(bit_index(start), GOAL_INDEX, 0)
             count += 1
     for stem in range(stems.count):
         for target in bits(stems.targets[stem] & stems.plain[stem]):
@@ -152,8 +138,8 @@ class _Leg(Struct):
     """One way to make a leg."""
 
     cells: Annotated[Ints, c_int64 * 3]
-    """The first, the second and the last square of a 3. Smaller pieces use only the later ones."""
-    onward: SavedFork
+    """The squares of its steps. The landing comes last, so a 2 or a 1 leaves the first unused."""
+    onward: Fork
     landings: int
     """The landings of the onward leg."""
 
@@ -168,17 +154,15 @@ class _Legs(Struct):
 
 @entry
 def _set_out(cells: Bytes, north: bool, rules: int, start: int, leg: _Leg) -> None:
-    leg.landings, fork = set_out(
-        read_board(cells, north), 1 << index_of(start, north), SQUARES, rules
-    )
-    save(leg.onward, fork)
+    board = read_board(cells, north)
+    leg.landings, leg.onward = set_out(board, 1 << index_of(start, north), SQUARES, rules)
     leg.cells[2] = start
 
 
 @entry
 def _next_legs(last: _Leg, steps: int, north: bool, rules: int, out: _Legs) -> int:
     """Every way to make the leg of `steps` steps after `last`."""
-    fork, count, origin = restored(last.onward), 0, 1 << index_of(last.cells[2], north)
+    fork, count, origin = last.onward, 0, 1 << index_of(last.cells[2], north)
     for landing in bits(last.landings):
         # Paths are traced only to pieces, so an empty landing is given one.
         board = Board(fork.board.lo | landing, fork.board.hi)
@@ -186,11 +170,10 @@ def _next_legs(last: _Leg, steps: int, north: bool, rules: int, out: _Legs) -> i
         while rest.leg & landing:
             path, rest = take_path(rest, landing, 0)
             passed, leg = path.squares & ~origin, out.legs[count]
-            if popcount(passed) == steps - 1:  # Or else it has passed its own landing.
+            if popcount(passed) == steps - 1:  # A path with fewer has passed its own landing.
                 for at, square in enumerate((passed & ~path.second, path.second, landing)):
                     leg.cells[at] = cell_of(bit_index(square | landing * (square == 0)), north)
-                leg.landings, onward = bounce(fork, path, rules)
-                save(leg.onward, onward)
+                leg.landings, leg.onward = bounce(fork, path, rules)
                 count += 1
     return count
 

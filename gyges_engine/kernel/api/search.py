@@ -23,7 +23,7 @@ from gyges_engine.kernel.search.move_picker import clear_killers
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.repetition import DRAWN_WORDS, context_at
 from gyges_engine.kernel.search.table import AGES, CONTEXTS, LOWER, UPPER, key_of, move_of, probe
-from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, board_of, new_thread
+from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, new_thread
 from gyges_engine.kernel.search.workspace import NO_LIMIT, Shared
 
 _BOARDS_AT_ONCE = MAX_MOVES // 2
@@ -230,7 +230,7 @@ def _search(
     beta: int,
 ) -> int:
     root = thread.path[0]
-    root.lo, root.hi = read_board(cells, north)
+    root.board = read_board(cells, north)
     for number in range(thread.root_count):
         thread.root_moves[number] = read_move(moves[number], north)
     return search(thread, shared, 0, depth, alpha, beta)
@@ -240,7 +240,7 @@ def _search(
 def _write_pv(thread: SearchThread, shared: Shared, north: bool, out: Int32s) -> int:
     """Write the root's line. If a proof in the table cut it short, continue it from the table."""
     root, sets = thread.path[0], MoveSets()
-    board, length = board_of(root), root.pv_length
+    board, length = root.board, root.pv_length
     if length and abs(thread.root_score) >= PROVEN:
         length = min(WIN - abs(thread.root_score) - 2, MAX_PLY)
     for ply in range(length):

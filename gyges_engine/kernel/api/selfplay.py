@@ -7,14 +7,21 @@ scores are not used as labels: most are lower bounds, and learning from them rai
 
 import math
 from ctypes import c_int32
-from typing import Annotated
 
 from gyges_engine.kernel.api.search import Memory
 from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT
 from gyges_engine.kernel.eval.scores import INFINITY
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import bits, popcount, shift_right, wrapping_multiply
-from gyges_engine.kernel.jit.structs import Float32s, Floats, Int64s, Ints, Struct, struct
+from gyges_engine.kernel.jit.structs import (
+    Float32s,
+    Floats,
+    Int64s,
+    Ints,
+    Struct,
+    array_type,
+    struct,
+)
 from gyges_engine.kernel.movegen.board import (
     FIRST_ROW,
     SQUARES,
@@ -46,6 +53,7 @@ _CACHED_LISTS = 1 << 10
 """Few suffice, because each search is small and shares most of its nodes with the last one."""
 _TRIES_TO_BRANCH = 4096
 """This many random slots are tried for an inner node. Only an almost empty table yields none."""
+_ForEachPly = array_type(c_int32, LONGEST_GAME)
 
 
 @struct
@@ -66,11 +74,6 @@ class Plan(Struct):
     decisive: int
     resignation: float
     """The chance that a game ends at a board whose score lies beyond ±`decisive`."""
-
-
-@struct
-class _Game(Struct):
-    followed: Annotated[Ints, c_int32 * LONGEST_GAME]
 
 
 @inline
@@ -126,7 +129,7 @@ def _opening(thread: SearchThread, shared: Shared, plan: Plan) -> Board:
         slot = int(_random(plan) * table.buckets * BUCKET_WORDS) & ~1
         if _holds_inner_node(table, slot, plan):
             return board_in_slot(table, slot)
-    board, sets, moves = _set_up(plan, rules), MoveSets(), MoveList().moves
+    board, sets, moves = _set_up(plan, rules), MoveSets(), MoveList()
     for _ in range(int(_random(plan) * (plan.random_plies + 1))):
         generate(board, rules, sets)
         count = list_safe_moves(thread.worker, rules, board, sets, moves)
@@ -165,11 +168,11 @@ def _play_games(
     thread: SearchThread, shared: Shared, plan: Plan, lo: Int64s, hi: Int64s, labels: Float32s
 ) -> None:
     """A label is the search's score, blended with later ones while both players follow it."""
-    root, followed, count = thread.path[0], _Game().followed, 0
+    root, followed, count = thread.path[0], _ForEachPly(), 0
     while count < len(labels):
         board, first = _opening(thread, shared, plan), count
         while count < min(len(labels), first + LONGEST_GAME):
-            root.lo, root.hi = lo[count], hi[count] = board
+            root.board = lo[count], hi[count] = board
             score = search(thread, shared, 0, plan.depth, -INFINITY, INFINITY)
             labels[count] = 1 / (1 + math.exp(-score / POINTS_PER_LOGIT))
             count += 1

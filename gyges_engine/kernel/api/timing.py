@@ -69,7 +69,7 @@ def _generate_from(sample: Sample, first: int, many: Array[MoveSets]) -> int:
 @entry
 def move_sets(sample: Sample) -> int:
     """The number of moves, with many boards in each walk."""
-    many, total = ManySets().sets, 0
+    many, total = ManySets(), 0
     for first in range(0, sample.count, MAX_BOARDS):
         for at in range(_generate_from(sample, first, many)):
             total += count_moves(many[at])
@@ -89,7 +89,7 @@ def move_sets_single(sample: Sample) -> int:
 @entry
 def move_list(sample: Sample) -> int:
     """The number of moves, with many boards in each walk."""
-    many, moves, total = ManySets().sets, MoveList().moves, 0
+    many, moves, total = ManySets(), MoveList(), 0
     for first in range(0, sample.count, MAX_BOARDS):
         for at in range(_generate_from(sample, first, many)):
             total += list_moves(many[at], moves)
@@ -100,7 +100,7 @@ def move_list(sample: Sample) -> int:
 @entry
 def move_list_single(sample: Sample) -> int:
     """The same, one board at a time."""
-    sets, moves, total = MoveSets(), MoveList().moves, 0
+    sets, moves, total = MoveSets(), MoveList(), 0
     for at in range(sample.count):
         generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
         total += list_moves(sets, moves)
@@ -129,7 +129,7 @@ def win_test_single(sample: Sample) -> int:
 @entry
 def losing_moves(sample: Sample) -> int:
     """The number of moves that leave the opponent a win."""
-    many, total = ManySets().sets, 0
+    many, total = ManySets(), 0
     for first in range(0, sample.count, MAX_BOARDS):
         for at in range(_generate_from(sample, first, many)):
             total += _count_losing(sample, first + at, many[at])

@@ -1,6 +1,6 @@
 """The hand-written evaluation. It rewards reaching squares, and pieces that the other cannot."""
 
-from gyges_engine.kernel.eval.siblings import Siblings, both_reaches, touches_goal
+from gyges_engine.kernel.eval.siblings import Siblings, floods
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import byte_swap, popcount
 from gyges_engine.kernel.jit.target import LANES
@@ -10,7 +10,6 @@ from gyges_engine.kernel.movegen.board import (
     ROW,
     SQUARES,
     Board,
-    base_line,
     by_size,
     occupied,
     turned,
@@ -46,13 +45,8 @@ def _influence(board: Board, mine: int, theirs: int) -> int:
 def evaluate(siblings: Siblings, rules: int) -> None:
     for first in range(0, siblings.count, LANES):
         boards = boards_at(siblings.lo, siblings.hi, first)
-        others = turned(boards)
-        mine, theirs = both_reaches(boards, rules)
-        threatened = touches_goal(theirs)
-        mine |= base_line(occupied(boards))
-        theirs |= base_line(occupied(others))
-        balance = _influence(boards, mine, byte_swap(theirs)) - _influence(
-            others, theirs, byte_swap(mine)
-        )
+        mine, theirs, threatened = floods(boards, rules)
+        balance = _influence(boards, mine, byte_swap(theirs))
+        balance -= _influence(turned(boards), theirs, byte_swap(mine))
         store(siblings.scores, first, balance + TEMPO - THREATENED * threatened)
         store(siblings.threatened, first, threatened)

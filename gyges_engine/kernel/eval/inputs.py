@@ -12,13 +12,13 @@ from gyges_engine.kernel.eval.architecture import (
     PLANES_PER_GROUP,
     Planes,
 )
-from gyges_engine.kernel.eval.siblings import both_reaches, touches_goal
+from gyges_engine.kernel.eval.siblings import floods
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import byte_swap
 from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import load, store
-from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board, base_line, occupied, turned
+from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board
 from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 
 
@@ -34,14 +34,14 @@ class Inputs(Struct):
 @inline
 def _planes(boards: Board, rules: int) -> tuple[Planes, int]:
     """The planes, and 1 for each board whose mover is threatened."""
-    mine, theirs = both_reaches(boards, rules)
+    mine, theirs, threatened = floods(boards, rules)
     planes = Planes(
         size_low_bit=boards.lo,
         size_high_bit=boards.hi,
-        mover_flood=mine | base_line(occupied(boards)),
-        opponent_flood=byte_swap(theirs | base_line(occupied(turned(boards)))),
+        mover_flood=mine,
+        opponent_flood=byte_swap(theirs),
     )
-    return planes, touches_goal(theirs)
+    return planes, threatened
 
 
 @inline

@@ -8,8 +8,7 @@ from gyges_engine.kernel.eval.architecture import (
     VALUE,
 )
 from gyges_engine.kernel.eval.inputs import Inputs, encode, mirror, pattern_row, value_situation_row
-from gyges_engine.kernel.eval.scores import MAX_EVALUATION
-from gyges_engine.kernel.eval.siblings import Siblings
+from gyges_engine.kernel.eval.siblings import Siblings, bounded
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import tail
 from gyges_engine.kernel.jit.structs import Int8s, Int16s, Int32s, Ints, Struct, struct
@@ -76,4 +75,4 @@ def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
             both = _logit(network, bucket, situation_row, inputs, lane)
             both += _logit(network, bucket, situation_row, images, lane)
             points = both * _TO_POINTS >> _FRACTION_BITS + 1
-            siblings.scores[first + lane] = max(-MAX_EVALUATION, min(points, MAX_EVALUATION))
+            siblings.scores[first + lane] = bounded(points)

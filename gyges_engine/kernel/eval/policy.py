@@ -4,7 +4,6 @@ Its scores are in points, but only the differences between one node's children m
 """
 
 from ctypes import c_int16
-from typing import Annotated
 
 from gyges_engine.kernel.eval.architecture import (
     BLOCK_BYTES,
@@ -13,10 +12,10 @@ from gyges_engine.kernel.eval.architecture import (
     POLICY_ACTIVATION_SHIFT,
 )
 from gyges_engine.kernel.eval.inputs import Inputs, encode, pattern_row, policy_situation_row
-from gyges_engine.kernel.eval.scores import MAX_EVALUATION
+from gyges_engine.kernel.eval.siblings import bounded
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
-from gyges_engine.kernel.jit.structs import Int16s, Ints, Struct, struct
+from gyges_engine.kernel.jit.structs import Int16s, Ints, Struct, array_type, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import clamp, dot, load, store
 from gyges_engine.kernel.movegen.board import ROW
@@ -25,6 +24,7 @@ from gyges_engine.kernel.movegen.stems import Stems, boards_at
 
 _ROWS, _BLOCK, _ONE = POLICY.rows, BLOCK_BYTES // POLICY.hidden.item_bytes, round(POLICY.hidden.one)
 _ONE_POINT = round(POLICY.output.one * (_ONE**2 >> POLICY_ACTIVATION_SHIFT))
+_Units = array_type(c_int16, POLICY.max_width)
 
 
 @struct
@@ -37,11 +37,6 @@ class Policy(Struct):
     """By size, cell and unit."""
     bias: Int16s
     """By size and cell, in points."""
-
-
-@struct
-class _Layer(Struct):
-    units: Annotated[Ints, c_int16 * POLICY.max_width]
 
 
 @inline
@@ -65,7 +60,7 @@ def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs,
 @helper
 def score_children(policy: Policy, stems: Stems, rules: int, scores: Ints) -> None:
     """Write a score for each target of each stem in turn, for the player who moves there."""
-    inputs, units, count = Inputs(), _Layer().units, 0
+    inputs, units, count = Inputs(), _Units(), 0
     for first in range(0, stems.count, LANES):
         encode(boards_at(stems.lo, stems.hi, first), rules, inputs)
         for lane in range(min(LANES, stems.count - first)):
@@ -79,5 +74,5 @@ def score_children(policy: Policy, stems: Stems, rules: int, scores: Ints) -> No
                     weights = load(policy.output, (output * policy.blocks + block) * _BLOCK, _BLOCK)
                     total += dot(load(units, block * _BLOCK, _BLOCK), weights)
                 points = total // _ONE_POINT + policy.bias[output]
-                scores[count] = max(-MAX_EVALUATION, min(points, MAX_EVALUATION))
+                scores[count] = bounded(points)
                 count += 1

@@ -3,10 +3,11 @@
 from ctypes import c_int32, c_int64
 from typing import Annotated
 
+from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.vectors import ones_if_zero
-from gyges_engine.kernel.movegen.board import GOAL, Board, turned
+from gyges_engine.kernel.movegen.board import GOAL, Board, base_line, occupied, turned
 from gyges_engine.kernel.movegen.flood import reach
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 
@@ -23,12 +24,17 @@ class Siblings(Struct):
 
 
 @inline
-def both_reaches(board: Board, rules: int) -> tuple[int, int]:
-    """The floods of the mover and of the opponent, each in its owner's view."""
-    return reach(board, rules), reach(turned(board), rules)
+def bounded(points: int) -> int:
+    return max(-MAX_EVALUATION, min(points, MAX_EVALUATION))
 
 
 @inline
-def touches_goal(reached: int) -> int:
-    """1 or 0, in each lane."""
-    return ones_if_zero(reached & GOAL) + 1
+def floods(boards: Board, rules: int) -> tuple[int, int, int]:
+    """The mover's flood, the opponent's, and 1 for each board whose mover is threatened.
+
+    Each flood includes its base line, and is in its owner's view.
+    """
+    others = turned(boards)
+    mine, theirs = reach(boards, rules), reach(others, rules)
+    threatened = ones_if_zero(theirs & GOAL) + 1
+    return mine | base_line(occupied(boards)), theirs | base_line(occupied(others)), threatened

@@ -5,7 +5,7 @@ import functools
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import source_hash
@@ -24,7 +24,7 @@ _FORK_SECONDS = 10
 _linked: dict[str, Any] = {}
 """For each part, LLVM's engine, which owns its code."""
 _compiling: dict[str, threading.Lock] = {}
-_announce: Callable[[Sequence[str]], object] | None = None
+_announce: Callable[[str], object] | None = None
 _fault = threading.local()
 
 _fork_lock = threading.Condition()
@@ -83,10 +83,10 @@ if sys.platform != "win32":
     )
 
 
-def on_compile(callback: Callable[[Sequence[str]], object] | None) -> None:
-    """Have `callback(parts)` called before those parts are compiled."""
+def on_compile(say: Callable[[str], object]) -> None:
+    """Have `say` called with a line for the user before anything is compiled."""
     global _announce
-    _announce = callback
+    _announce = say
 
 
 def is_loaded(part: str) -> bool:
@@ -126,7 +126,8 @@ def load(*parts: str) -> None:
                 _link({part: code})
 
     if _announce is not None:
-        _announce(missing)
+        names = ", ".join(part.rpartition(".")[2] for part in missing)
+        _announce(f"Compiling the kernel ({names}), once; this takes some seconds.")
     in_parallel(compile_and_link, missing)
 
 

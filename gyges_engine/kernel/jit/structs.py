@@ -10,7 +10,8 @@ kernel keeps its state in ctypes structures, and compiled code holds bare pointe
 
 In Python, `Stack()` is zeroed memory. In compiled code it is uninitialised memory on the stack,
 which lasts until the function returns. Integers of every width are read as int64, because Numba
-turns a mix of signed and unsigned integers into floats. Only the checked build tests an index.
+turns a mix of signed and unsigned integers into floats. A field may be a NamedTuple of integers,
+such as a `Board`, which is read and written whole. Only the checked build tests an index.
 """
 
 import contextlib
@@ -18,7 +19,7 @@ import ctypes
 import functools
 import mmap
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from ctypes import c_char, c_char_p, c_float, c_int8, c_int16, c_int32, c_int64, c_uint8, py_object
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast
 
@@ -42,21 +43,35 @@ class Struct(ctypes.Structure):
 
 
 S = TypeVar("S", bound=type[Struct])
-STRUCTS: list[type[Struct]] = []
+STACK_TYPES: list[Any] = []
+"""The structures and arrays that compiled code can make on its stack."""
 
 _PLAIN = {int: c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
 def ctype_of(hint: Any) -> Any:
-    """The C type for `int`, `float`, `bool`, a structure, or `Annotated[…, a ctype]`."""
+    """The C type for `int`, `float`, `bool`, a NamedTuple, a structure or `Annotated[…, ctype]`."""
+    if hasattr(hint, "_fields"):
+        members = {"_fields_": _fields_of(hint), "named_tuple": hint}
+        return type(hint.__name__, (ctypes.Structure,), members)
     return hint.__metadata__[0] if hasattr(hint, "__metadata__") else _PLAIN.get(hint, hint)
+
+
+def _fields_of(cls: type) -> list[tuple[str, Any]]:
+    return [(name, ctype_of(hint)) for name, hint in cls.__annotations__.items()]
 
 
 def struct(cls: S) -> S:
     """Lay out the annotated fields."""
-    cls._fields_ = [(name, ctype_of(hint)) for name, hint in cls.__annotations__.items()]
-    STRUCTS.append(cls)
+    cls._fields_ = _fields_of(cls)
+    STACK_TYPES.append(cls)
     return cls
+
+
+def array_type(item: Any, count: int) -> Callable[[], Array[Any]]:
+    """A type of array, whose values are made as a structure's are."""
+    STACK_TYPES.append(item * count)
+    return cast(Callable[[], Array[Any]], item * count)
 
 
 class Span(ctypes.Structure):

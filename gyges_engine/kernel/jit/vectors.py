@@ -1,4 +1,4 @@
-"""Vectors of numbers, on which Python's operators work lane by lane.
+"""Vectors of integers, on which Python's operators work lane by lane.
 
 They are LLVM's target-neutral vectors, so they become AVX-512, AVX2, SSE2 or NEON, in as many
 registers as it takes. A plain number beside a vector stands for that number in every lane, and

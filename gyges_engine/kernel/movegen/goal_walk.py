@@ -1,45 +1,42 @@
 """The exact walk of one start, on words: depth first, which finds a winning route soonest."""
 
-from typing import Annotated
-
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import highest_bit
-from gyges_engine.kernel.jit.structs import Array, Struct, struct
+from gyges_engine.kernel.jit.structs import Array, Struct, array_type, struct
 from gyges_engine.kernel.movegen.board import GOAL, Board, occupied
-from gyges_engine.kernel.movegen.routes import SavedFork, bounce, restored, save, set_out, take_path
+from gyges_engine.kernel.movegen.routes import Fork, bounce, set_out, take_path
 
 _MOST_LEGS = 12
 
 
 @struct
 class _Frame(Struct):
-    fork: SavedFork
+    fork: Fork
     trail: int
 
 
-@struct
-class _Stack(Struct):
-    frames: Annotated[Array[_Frame], _Frame * (_MOST_LEGS + 2)]
+_Stack = array_type(_Frame, _MOST_LEGS + 2)
 
 
 @inline
 def trail_to_goal(board: Board, start: int, stones: int, rules: int) -> int:
     """The squares of a winning route that bounces only on `stones`, or 0 if there is none."""
-    stack, height, trail = _Stack().frames, 0, start
+    stack: Array[_Frame] = _Stack()
+    height, trail = 0, start
     onward = set_out(board, start, stones | GOAL, rules)[1]
     while True:
-        save(stack[height].fork, onward)
+        stack[height].fork = onward
         stack[height].trail = trail
         height += onward.leg & (occupied(onward.board) | GOAL) != 0
         if not height:
             return 0
         top = stack[height - 1]
-        fork, targets = restored(top.fork), top.fork.lo | top.fork.hi | GOAL
+        fork, targets = top.fork, occupied(top.fork.board) | GOAL
         path, rest = take_path(fork, highest_bit(fork.leg & targets), 0)
         trail = top.trail | path.squares
         if path.landing & GOAL:
             return trail
         trail |= path.landing
-        top.fork.leg, top.fork.tried = rest.leg, rest.tried
+        top.fork = rest
         height -= rest.leg & targets == 0
         onward = bounce(fork, path, rules)[1]

@@ -45,7 +45,7 @@ class _Children(Struct):
 @inline
 def make_each(board: Board, sets: MoveSets) -> int:
     """Make every move, and return their number."""
-    moves = MoveList().moves
+    moves = MoveList()
     count = list_moves(sets, moves)
     for number in range(count):
         child = play(board, moves[number])
@@ -57,7 +57,7 @@ def make_each(board: Board, sets: MoveSets) -> int:
 @helper
 def make_two_plies(board: Board, sets: MoveSets, rules: int) -> int:
     """Make every sequence of two moves, and return their number."""
-    children, many, moves = _Children(), ManySets().sets, MoveList().moves
+    children, many, moves = _Children(), ManySets(), MoveList()
     count = total = 0
     for number in range(list_moves(sets, moves)):
         children.lo[count], children.hi[count] = play(board, moves[number])
@@ -75,7 +75,7 @@ def count_two_plies(board: Board, sets: MoveSets, rules: int) -> int:
     A piece that is put down out of the opponent's reach leaves him the landings that he has on
     the stem's own board. So one walk serves all such children, which differ only in their drops.
     """
-    stems, children, many = Stems(), _Children(), ManySets().sets
+    stems, children, many = Stems(), _Children(), ManySets()
     grow_stems(board, sets, stems)
     for first in range(0, stems.count, LANES):
         boards = boards_at(stems.lo, stems.hi, first)

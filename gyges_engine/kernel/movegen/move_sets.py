@@ -5,7 +5,7 @@ from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, byte_swap, popcount
-from gyges_engine.kernel.jit.structs import Array, Ints, Struct, constants, struct
+from gyges_engine.kernel.jit.structs import Array, Ints, Struct, array_type, constants, struct
 from gyges_engine.kernel.jit.vectors import any_set, load, ones_if_zero, store
 from gyges_engine.kernel.movegen.board import (
     EACH_ROW,
@@ -29,6 +29,7 @@ from gyges_engine.kernel.movegen.moves import (
     MAX_MOVES,
     drop_index,
     landing_index,
+    pack_move,
     start_index,
 )
 from gyges_engine.kernel.movegen.walk import FILE_MASKS, MAX_BOARDS, Walk, add_board, walk
@@ -48,9 +49,8 @@ class MoveSets(Struct):
     """By the start's file."""
 
 
-@struct
-class MoveList(Struct):
-    moves: Annotated[Ints, c_int32 * MAX_MOVES]
+MoveList = array_type(c_int32, MAX_MOVES)
+ManySets = array_type(MoveSets, MAX_BOARDS)
 
 
 @inline
@@ -114,11 +114,6 @@ def _is_a_dead_end(sets: MoveSets, rules: int) -> bool:
         and sets.starts != 0
         and not any_set(load(sets.landings, 0, ROW))
     )
-
-
-@struct
-class ManySets(Struct):
-    sets: Annotated[Array[MoveSets], MoveSets * MAX_BOARDS]
 
 
 @helper
@@ -220,7 +215,7 @@ def list_moves(sets: MoveSets, moves: Ints) -> int:
         plain, replaced = landings_of(sets, start)
         stem_count = _append(lists.stems, stem_count, replaced, LANDING_SHIFT, bit_index(start))
         count = _append(moves, count, plain, LANDING_SHIFT, bit_index(start))
-        moves[count] = bit_index(start) | GOAL_INDEX << LANDING_SHIFT
+        moves[count] = pack_move(bit_index(start), GOAL_INDEX, 0)
         count += plain >> GOAL_INDEX
 
     usual = load(lists.drops, 0, _USUAL_DROPS)

@@ -26,6 +26,11 @@ MAX_MOVES = 1806 + 50
 
 
 @inline
+def pack_move(start: int, landing: int, drop: int) -> int:
+    return start | landing << LANDING_SHIFT | drop << DROP_SHIFT
+
+
+@inline
 def start_index(move: int) -> int:
     return move & 63
 

@@ -4,13 +4,7 @@ from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.structs import Ints
 from gyges_engine.kernel.movegen import codes
 from gyges_engine.kernel.movegen.board import GOAL_INDEX, ROW, TURN_INDEX, Board, size_at, turned
-from gyges_engine.kernel.movegen.moves import (
-    DROP_SHIFT,
-    LANDING_SHIFT,
-    drop_index,
-    landing_index,
-    start_index,
-)
+from gyges_engine.kernel.movegen.moves import drop_index, landing_index, pack_move, start_index
 
 WIDTH = 6
 CELLS = WIDTH * WIDTH
@@ -49,17 +43,12 @@ def write_board(board: Board, north: bool, cells: Ints) -> None:
 
 @inline
 def read_move(code: int, north: bool) -> int:
-    return (
-        index_of(start_index(code), north)
-        | index_of(landing_index(code), north) << LANDING_SHIFT
-        | index_of(drop_index(code), north) << DROP_SHIFT
-    )
+    """A code is packed as a move is, with cells in place of the indices."""
+    start, landing, drop = start_index(code), landing_index(code), drop_index(code)
+    return pack_move(index_of(start, north), index_of(landing, north), index_of(drop, north))
 
 
 @inline
 def write_move(move: int, north: bool) -> int:
-    return (
-        cell_of(start_index(move), north)
-        | cell_of(landing_index(move), north) << LANDING_SHIFT
-        | cell_of(drop_index(move), north) << DROP_SHIFT
-    )
+    start, landing, drop = start_index(move), landing_index(move), drop_index(move)
+    return pack_move(cell_of(start, north), cell_of(landing, north), cell_of(drop, north))

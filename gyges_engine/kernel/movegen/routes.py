@@ -12,7 +12,6 @@ twice, or a piece that has been landed on, loses all four.
 from typing import NamedTuple
 
 from gyges_engine.kernel.jit.decorators import inline
-from gyges_engine.kernel.jit.structs import Struct, struct
 from gyges_engine.kernel.jit.vectors import ones_if_zero
 from gyges_engine.kernel.movegen.board import (
     EACH_ROW,
@@ -54,27 +53,6 @@ class Path(NamedTuple):
     """The square before the landing, or 0 if that cannot matter."""
     squares: int
     """The squares that the path passes, and its origin if a route may still cross that."""
-
-
-@struct
-class SavedFork(Struct):
-    lo: int
-    hi: int
-    east: int
-    north: int
-    leg: int
-    tried: int
-
-
-@inline
-def save(saved: SavedFork, fork: Fork) -> None:
-    (saved.lo, saved.hi), (saved.east, saved.north), saved.leg, saved.tried = fork
-
-
-@inline
-def restored(saved: SavedFork) -> Fork:
-    board, edges = Board(saved.lo, saved.hi), Edges(saved.east, saved.north)
-    return Fork(board, edges, saved.leg, saved.tried)
 
 
 @inline

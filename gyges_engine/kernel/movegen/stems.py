@@ -24,7 +24,7 @@ from gyges_engine.kernel.movegen.board import (
     without,
 )
 from gyges_engine.kernel.movegen.move_sets import MoveSets, landings_of
-from gyges_engine.kernel.movegen.moves import DROP_SHIFT, LANDING_SHIFT
+from gyges_engine.kernel.movegen.moves import pack_move
 
 MAX_STEMS = 6 * 12 + LANES
 Column = Annotated[Ints, c_int64 * MAX_STEMS]
@@ -60,13 +60,12 @@ def child_board(stems: Stems, stem: int, target: int) -> Board:
 
 @inline
 def plain_move(stems: Stems, stem: int, target: int) -> int:
-    return stems.start[stem] | (bit_index(target) ^ TURN_INDEX) << LANDING_SHIFT
+    return pack_move(stems.start[stem], bit_index(target) ^ TURN_INDEX, 0)
 
 
 @inline
 def replacement(stems: Stems, stem: int, replaced: int, target: int) -> int:
-    landing, drop = bit_index(replaced), bit_index(target) ^ TURN_INDEX
-    return stems.start[stem] | landing << LANDING_SHIFT | drop << DROP_SHIFT
+    return pack_move(stems.start[stem], bit_index(replaced), bit_index(target) ^ TURN_INDEX)
 
 
 @inline

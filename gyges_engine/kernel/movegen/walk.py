@@ -24,7 +24,7 @@ _SLOT = 0xFF
 _FILE_BITS = 3
 
 _ROOMY = 480
-"""A longer queue is walked depth first, which adds at most one fork for each of 12 legs."""
+"""Beyond this length the queue is walked depth first, which adds at most a fork a leg, or 12."""
 _Column = Annotated[Ints, c_int64 * (_ROOMY + 12 + 3 * _LANES)]
 
 FILE_MASKS = constants(c_int64, (EACH_ROW << file for file in range(ROW)))

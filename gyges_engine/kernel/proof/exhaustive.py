@@ -9,7 +9,7 @@ from gyges_engine.kernel.jit.decorators import helper, inline, recursive
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits
 from gyges_engine.kernel.movegen.board import Board, base_line, empty, occupied
 from gyges_engine.kernel.movegen.move_sets import generate
-from gyges_engine.kernel.movegen.moves import LANDING_SHIFT, NO_MOVE, play
+from gyges_engine.kernel.movegen.moves import NO_MOVE, pack_move, play
 from gyges_engine.kernel.movegen.routes import set_out
 from gyges_engine.kernel.movegen.win_test import can_win
 from gyges_engine.kernel.proof.table import (
@@ -21,14 +21,7 @@ from gyges_engine.kernel.proof.table import (
     refuted,
     store,
 )
-from gyges_engine.kernel.proof.workspace import (
-    Frame,
-    Prover,
-    board_in,
-    conclusion,
-    one_ply_up,
-    open_frame,
-)
+from gyges_engine.kernel.proof.workspace import Frame, Prover, conclusion, one_ply_up, open_frame
 from gyges_engine.kernel.search.children import is_playable, list_safe_children
 from gyges_engine.kernel.search.table import probe
 from gyges_engine.kernel.search.workspace import Shared, must_stop
@@ -46,14 +39,14 @@ def _has_easy_defence(board: Board, rules: int) -> bool:
     for start in bits(base_line(occupied(board))):
         landings = set_out(board, start, 0, rules)[0] & empty(board)
         if landings:
-            move = bit_index(start) | bit_index(landings) << LANDING_SHIFT
+            move = pack_move(bit_index(start), bit_index(landings), 0)
             return not can_win(play(board, move), rules)
     return False
 
 
 @helper
 def _is_defenceless(prover: Prover, rules: int, frame: Frame) -> bool:
-    board, worker = board_in(frame), prover.worker
+    board, worker = frame.board, prover.worker
     worker.nodes += 1
     if _has_easy_defence(board, rules):
         return False
@@ -71,9 +64,9 @@ def _is_defenceless(prover: Prover, rules: int, frame: Frame) -> bool:
 def _win_in_three(prover: Prover, rules: int, ply: int) -> int:
     """Most nodes are here, where the table and the network would cost more than they save."""
     frame, below = prover.frames[ply], prover.frames[ply + 1]
-    board = board_in(frame)
+    board = frame.board
     for child in range(list_safe_children(prover.worker, rules, board, frame.sets, frame.moves)):
-        below.lo, below.hi = play(board, frame.moves[child])
+        below.board = play(board, frame.moves[child])
         if _is_defenceless(prover, rules, below):
             frame.killer = frame.moves[child]
             return proven(3)
@@ -106,7 +99,7 @@ def _take_next(frame: Frame) -> int:
 def exhaust(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
     """Settle `frames[ply]`, or return UNKNOWN if it must stop first."""
     worker, frame, below = prover.worker, prover.frames[ply], prover.frames[ply + 1]
-    board, began = board_in(frame), worker.nodes
+    board, began = frame.board, worker.nodes
     key = key_for(board, plies_left)
     entry = probe(shared.table, key)
     if is_settled(entry, plies_left) and ply > 0:
@@ -117,7 +110,7 @@ def exhaust(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
     generate(board, shared.rules, frame.sets)
     entry, killer = UNKNOWN, frame.killer if 3 <= plies_left <= _KILLER_PLIES else NO_MOVE
     if is_playable(board, shared.rules, frame.sets, killer):
-        below.lo, below.hi = play(board, killer)
+        below.board = play(board, killer)
         found = exhaust(prover, shared, ply + 1, plies_left - 1)
         entry = one_ply_up(found, plies_left) if mover_fails(found, plies_left - 1) else UNKNOWN
     if entry == UNKNOWN and plies_left == 3:
@@ -129,7 +122,7 @@ def exhaust(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
         _rank_children(prover, frame, plies_left)
         child = _take_next(frame)
         while child >= 0:
-            below.lo, below.hi = play(board, frame.moves[child])
+            below.board = play(board, frame.moves[child])
             frame.entries[child] = found = exhaust(prover, shared, ply + 1, plies_left - 1)
             if worker.stopped:
                 return UNKNOWN

@@ -10,7 +10,7 @@ A *candidate* is packed like a child of the move picker, with its stem and targe
 
 from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.eval.policy import score_children
-from gyges_engine.kernel.eval.scores import MAX_EVALUATION
+from gyges_engine.kernel.eval.siblings import bounded
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, byte_swap, popcount
 from gyges_engine.kernel.jit.target import LANES
@@ -36,7 +36,6 @@ from gyges_engine.kernel.proof.workspace import (
     Frame,
     Prover,
     Role,
-    board_in,
     child_key,
     conclusion,
 )
@@ -77,7 +76,7 @@ def widen(
     """Open children until there are so many, and return what they settle."""
     role, first = prover.roles[plies_left & 1], frame.count
     if frame.candidate_count == _NOT_LISTED:
-        generate(board_in(frame), shared.rules, frame.sets)
+        generate(frame.board, shared.rules, frame.sets)
         if not frame.sets.starts:
             return refuted(NEVER)
         _list_candidates(prover, shared, frame, role)
@@ -105,15 +104,10 @@ def update(frame: Frame, child: int, entry: int, plies_left: int) -> None:
 
 
 @inline
-def _bounded(score: int) -> int:
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
-
-
-@inline
 def _priors(prover: Prover, plies_left: int, score: int, threat: bool) -> tuple[int, int]:
     """φ and δ of a child that has this score for its parent's mover."""
     priors = prover.roles[plies_left - 1 & 1].priors[int(threat)]
-    step = _bounded(-score) // SCORE_STEP + SCORE_STEPS // 2
+    step = bounded(-score) // SCORE_STEP + SCORE_STEPS // 2
     return priors.phi[step], priors.delta[step]
 
 
@@ -136,7 +130,7 @@ def _threatening_targets(stems: Stems, first: int, rules: int) -> int:
 def _list_candidates(prover: Prover, shared: Shared, frame: Frame, role: Role) -> None:
     worker, stems, total = prover.worker, frame.stems, 0
     scores = worker.siblings.scores
-    grow_stems(board_in(frame), frame.sets, stems)
+    grow_stems(frame.board, frame.sets, stems)
     worker.nodes += 1 + remove_careless(stems, shared.rules, worker.sieve)
     for stem in range(stems.count):
         total += popcount(stems.targets[stem])
@@ -153,7 +147,7 @@ def _list_candidates(prover: Prover, shared: Shared, frame: Frame, role: Role) -
             threatening = lane(threats, stem - first)
             for target in bits(stems.targets[stem]):
                 threat = int(target & threatening != 0)
-                merit = _bounded(scores[count] * is_ranked + role.threat_bonus * threat)
+                merit = bounded(scores[count] * is_ranked + role.threat_bonus * threat)
                 origin = stem << _STEM_SHIFT | bit_index(target)
                 frame.candidates[count] = pack_child(merit, threat, origin)
                 count += 1
@@ -175,7 +169,7 @@ def _evaluate_next(prover: Prover, shared: Shared, frame: Frame, role: Role, fir
     for new in range(siblings.count):
         rest.last = next_below(frame.candidates, frame.candidate_count, rest.last)
         frame.children[first + new] = move = _move_of(frame.stems, rest.last)
-        siblings.lo[new], siblings.hi[new] = play(board_in(frame), move)
+        siblings.lo[new], siblings.hi[new] = play(frame.board, move)
         error -= _policy_score(role, rest.last)
     prover.worker.nodes += siblings.count
     evaluate(shared.network, siblings, shared.rules)
@@ -207,7 +201,7 @@ def _look_up(prover: Prover, shared: Shared, frame: Frame, first: int, plies_lef
     table = shared.table
     for child in range(first, frame.count):
         frame.moves[child] = move = move_in(frame.children[child])
-        key = key_for(play(board_in(frame), move), plies_left - 1)
+        key = key_for(play(frame.board, move), plies_left - 1)
         frame.key_words[child], frame.key_tags[child] = key
         prefetch_bucket(table, key)
     for child in range(first, frame.count):

@@ -41,7 +41,7 @@ def _mixed(checksum: int, word: int) -> int:
 def _checksum(frame: Frame, key: Key) -> int:
     """The key is included, because it tells the attacker's node from the defender's."""
     rest = frame.rest
-    checksum = _mixed(_mixed(_mixed(key.word, frame.lo), frame.hi), frame.count)
+    checksum = _mixed(_mixed(_mixed(key.word, frame.board.lo), frame.board.hi), frame.count)
     checksum = _mixed(
         _mixed(_mixed(_mixed(checksum, rest.phi), rest.delta), rest.last), rest.offset
     )
@@ -54,8 +54,8 @@ def _checksum(frame: Frame, key: Key) -> int:
 def save_expansion(cache: ExpansionCache, frame: Frame, key: Key) -> None:
     record = tail(cache.words, cache.head)
     atomic_store(record, _CHECKSUM, _checksum(frame, key))
-    atomic_store(record, _LO, frame.lo)
-    atomic_store(record, _HI, frame.hi)
+    atomic_store(record, _LO, frame.board.lo)
+    atomic_store(record, _HI, frame.board.hi)
     atomic_store(record, _PHI, frame.rest.phi)
     atomic_store(record, _DELTA, frame.rest.delta)
     atomic_store(record, _LAST, frame.rest.last)
@@ -72,7 +72,7 @@ def save_expansion(cache: ExpansionCache, frame: Frame, key: Key) -> None:
 def load_expansion(cache: ExpansionCache, frame: Frame, key: Key) -> bool:
     """Fill in the frame's `children`, `count` and `rest`. If this fails, they hold rubbish."""
     record = tail(cache.words, atomic_load(cache.index, _index_slot(cache, key)))
-    if atomic_load(record, _LO) != frame.lo or atomic_load(record, _HI) != frame.hi:
+    if atomic_load(record, _LO) != frame.board.lo or atomic_load(record, _HI) != frame.board.hi:
         return False
     rest = frame.rest
     rest.phi, rest.delta = atomic_load(record, _PHI), atomic_load(record, _DELTA)

@@ -25,7 +25,6 @@ from gyges_engine.kernel.proof.workspace import (
     Frame,
     Prover,
     Role,
-    board_in,
     child_key,
     conclusion,
     open_frame,
@@ -82,9 +81,9 @@ def _set_thresholds(
 
 @inline
 def _is_on_the_path(prover: Prover, ply: int) -> bool:
-    board, found = board_in(prover.frames[ply]), False
+    board, found = prover.frames[ply].board, False
     for earlier in range(ply - 2, -1, -2):
-        found |= board == board_in(prover.frames[earlier])
+        found |= board == prover.frames[earlier].board
     return found
 
 
@@ -109,7 +108,7 @@ def _exchange(prover: Prover, shared: Shared, deepest: int, plies_there: int) ->
             or delta >= _OVERSHOOT * frame.delta_threshold
         ):
             prover.unwind_to = ply
-        key = key_for(board_in(frame), plies_left)
+        key = key_for(frame.board, plies_left)
         store(table, key, entry or unsettled(phi, delta), worker.nodes - frame.first_node)
 
 
@@ -117,7 +116,7 @@ def _exchange(prover: Prover, shared: Shared, deepest: int, plies_there: int) ->
 def _prove(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
     """Search `frames[ply]` until it is settled, a number reaches its threshold, or it must stop."""
     worker, frame, below = prover.worker, prover.frames[ply], prover.frames[ply + 1]
-    role, key = prover.roles[plies_left & 1], key_for(board_in(frame), plies_left)
+    role, key = prover.roles[plies_left & 1], key_for(frame.board, plies_left)
     frame.first_node = worker.nodes
     entry = expand(prover, shared, frame, key, plies_left)
     if ply == 0 and entry == UNKNOWN and frame.rest.delta:  # The driver may ask for them all.
@@ -138,7 +137,7 @@ def _prove(prover: Prover, shared: Shared, ply: int, plies_left: int) -> int:
             entry = widen(prover, shared, frame, key, plies_left, 2 * frame.count)
             continue
 
-        below.lo, below.hi = play(board_in(frame), frame.moves[child])
+        below.board = play(frame.board, frame.moves[child])
         # Repeating a board of the path fails for the attacker, and holds for the defender.
         repeating = (1, INFINITE) if plies_left & 1 else (INFINITE, 1)
         if frame.deltas[child] != repeating[1] and _is_on_the_path(prover, ply + 1):
@@ -161,10 +160,10 @@ def prove_root(prover: Prover, shared: Shared, plies_left: int) -> int:
     """Search `frames[0]` until it is settled, or the search must stop."""
     root = prover.frames[0]
     # A proof's move may be far down the policy's order. This finds it with no evaluation.
-    generate(board_in(root), shared.rules, root.sets)
+    generate(root.board, shared.rules, root.sets)
     entry = open_frame(prover, shared, root, plies_left)
     if entry != UNKNOWN:
-        store(shared.table, key_for(board_in(root), plies_left), entry, root.count)
+        store(shared.table, key_for(root.board, plies_left), entry, root.count)
         return entry
     root.phi_threshold = root.delta_threshold = UNLIMITED
     prover.unwind_to, prover.next_exchange = MAX_PLIES, prover.worker.nodes + prover.exchange_nodes

@@ -52,8 +52,7 @@ class Rest(Struct):
 class Frame(Struct):
     """A node on the current path, with its open children. No mover there has a win in one."""
 
-    lo: int
-    hi: int
+    board: Board
     sets: MoveSets
     killer: int
     """The last move that succeeded at this ply."""
@@ -140,11 +139,6 @@ class Prover(Struct):
 
 
 @inline
-def board_in(frame: Frame) -> Board:
-    return Board(frame.lo, frame.hi)
-
-
-@inline
 def child_key(frame: Frame, child: int) -> Key:
     return Key(frame.key_words[child], frame.key_tags[child])
 
@@ -160,7 +154,7 @@ def open_frame(prover: Prover, shared: Shared, frame: Frame, plies_left: int) ->
     frame.count = frame.rest.delta = 0
     if not frame.sets.starts:
         return refuted(NEVER)
-    count = list_safe_children(worker, shared.rules, board_in(frame), frame.sets, frame.moves)
+    count = list_safe_children(worker, shared.rules, frame.board, frame.sets, frame.moves)
     frame.count = siblings.count = count
     for child in range(count):
         key = key_for(Board(siblings.lo[child], siblings.hi[child]), plies_left - 1)

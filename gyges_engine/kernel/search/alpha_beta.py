@@ -41,7 +41,7 @@ from gyges_engine.kernel.search.table import (
     score_of,
     store,
 )
-from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, board_of, update_pv
+from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, update_pv
 from gyges_engine.kernel.search.workspace import Shared, must_stop
 
 
@@ -51,7 +51,7 @@ def search(
 ) -> int:
     """The fail-soft score of `thread.path[ply]`. It means nothing once the worker has stopped."""
     worker, node, parameters = thread.worker, thread.path[ply], shared.parameters
-    board, picker = board_of(node), node.picker
+    board, picker = node.board, node.picker
     is_root, on_pv = ply == 0, beta - alpha > 1
     has_root_moves = is_root and thread.root_count != 0
 
@@ -132,7 +132,7 @@ def search(
                 continue
 
         # Step 13. Make the move. Boards are copied, so it is never unmade.
-        below.lo, below.hi = play(board, move)
+        below.board = play(board, move)
         below.evaluation, below.estimate = -evaluation, -estimate
         below.threatened = threatens(child)
 

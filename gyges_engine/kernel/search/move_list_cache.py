@@ -24,8 +24,7 @@ _RULES_BITS = 8
 class CachedList(Struct):
     """What is known of a board's children, whatever the depth and the window."""
 
-    lo: int
-    hi: int
+    board: Board
     stamp: int
     """The epoch and the rules for which the list holds."""
     nodes: Annotated[int, c_int16]
@@ -51,7 +50,7 @@ def _slot(cache: MoveListCache, board: Board) -> CachedList:
 
 @inline
 def _copy(source: CachedList, target: CachedList) -> None:
-    target.lo, target.hi, target.stamp = source.lo, source.hi, source.stamp
+    target.board, target.stamp = source.board, source.stamp
     target.nodes, target.count = source.nodes, source.count
     target.ranked_count, target.evaluated_count = source.ranked_count, source.evaluated_count
     store(target.ranked, 0, load(source.ranked, 0, CACHED_CHILDREN))
@@ -67,13 +66,13 @@ def prefetch_list(cache: MoveListCache, board: Board) -> None:
 @inline
 def load_list(cache: MoveListCache, board: Board, epoch: int, rules: int, out: CachedList) -> bool:
     """Copy the board's list to `out`. On a miss, begin an empty list there and return false."""
-    out.lo, out.hi = board
+    out.board = board
     out.stamp = epoch << _RULES_BITS | rules
     out.ranked_count = out.evaluated_count = 0
     if not len(cache):
         return False
     old = _slot(cache, board)
-    if Board(old.lo, old.hi) != board or old.stamp != out.stamp:
+    if old.board != board or old.stamp != out.stamp:
         return False
     _copy(old, out)
     return True
@@ -82,4 +81,4 @@ def load_list(cache: MoveListCache, board: Board, epoch: int, rules: int, out: C
 @inline
 def save_list(cache: MoveListCache, new: CachedList) -> None:
     if len(cache):
-        _copy(new, _slot(cache, Board(new.lo, new.hi)))
+        _copy(new, _slot(cache, new.board))

@@ -28,13 +28,7 @@ from gyges_engine.kernel.search.children import (
     next_below,
 )
 from gyges_engine.kernel.search.move_list_cache import prefetch_list
-from gyges_engine.kernel.search.shortlist import (
-    Shortlist,
-    complete,
-    lengthen,
-    open_shortlist,
-    parent_of,
-)
+from gyges_engine.kernel.search.shortlist import Shortlist, complete, lengthen, open_shortlist
 from gyges_engine.kernel.search.workspace import Shared, Worker
 
 _TT_MOVE, _KILLERS, _FAVOURITE, _COMPLETE_SHORTLIST, _SHORTLIST, _REST = range(6)
@@ -66,7 +60,7 @@ class MovePicker(Struct):
 def generate_moves(picker: MovePicker, board: Board, rules: int) -> MoveSets:
     """Give the picker a board, and return its legal moves."""
     shortlist = picker.shortlist
-    shortlist.lo, shortlist.hi = board
+    shortlist.board = board
     generate(board, rules, shortlist.sets)
     return shortlist.sets
 
@@ -111,7 +105,7 @@ def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: boo
         if picker.stage == _TT_MOVE:
             _add_tt_move(worker, shared, picker)
         elif picker.stage == _KILLERS:
-            prefetch_list(worker.move_lists, parent_of(shortlist))
+            prefetch_list(worker.move_lists, shortlist.board)
             _add_killers(worker, shared, picker)
         elif picker.stage == _FAVOURITE:
             open_shortlist(worker, shared, shortlist)
@@ -139,7 +133,7 @@ def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: boo
 
 @inline
 def _add_tt_move(worker: Worker, shared: Shared, picker: MovePicker) -> None:
-    board, scratch = parent_of(picker.shortlist), picker.shortlist.children
+    board, scratch = picker.shortlist.board, picker.shortlist.children
     if is_playable(board, shared.rules, picker.shortlist.sets, picker.tt_move):
         scratch[0] = picker.tt_move
         evaluate_moves(worker, shared, board, scratch, 1)
@@ -149,7 +143,7 @@ def _add_tt_move(worker: Worker, shared: Shared, picker: MovePicker) -> None:
 
 @inline
 def _add_killers(worker: Worker, shared: Shared, picker: MovePicker) -> None:
-    board, sets = parent_of(picker.shortlist), picker.shortlist.sets
+    board, sets = picker.shortlist.board, picker.shortlist.sets
     scratch, count = picker.shortlist.children, 0
     for number in range(_KILLER_SLOTS if picker.early_floor <= MAX_EVALUATION else 0):
         scratch[count] = move = picker.killers[number]

@@ -4,7 +4,7 @@ from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, list_moves
 from gyges_engine.kernel.movegen.moves import is_goal, play
-from gyges_engine.kernel.search.thread import SearchThread, board_of
+from gyges_engine.kernel.search.thread import SearchThread
 from gyges_engine.kernel.search.workspace import Shared
 
 DRAWN_WORDS = 3
@@ -22,9 +22,9 @@ def is_third_occurrence(shared: Shared, board: Board, ply: int) -> bool:
 @inline
 def is_repetition(thread: SearchThread, shared: Shared, ply: int) -> bool:
     """A board that recurs within the search counts as drawn at once: it could recur again."""
-    board = board_of(thread.path[ply])
+    board = thread.path[ply].board
     for earlier in range(ply - 2, -1, -2):
-        if board_of(thread.path[earlier]) == board:
+        if thread.path[earlier].board == board:
             return True
     return is_third_occurrence(shared, board, ply)
 
@@ -32,7 +32,7 @@ def is_repetition(thread: SearchThread, shared: Shared, ply: int) -> bool:
 @helper
 def can_repeat(shared: Shared, board: Board, sets: MoveSets, ply: int) -> bool:
     """Whether any move draws at once. Even a careless move does, since the game ends first."""
-    moves = MoveList().moves
+    moves = MoveList()
     for number in range(list_moves(sets, moves)):
         move = moves[number]
         if not is_goal(move) and is_third_occurrence(shared, play(board, move), ply + 1):

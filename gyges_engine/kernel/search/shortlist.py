@@ -41,10 +41,9 @@ _DEPTHS_AHEAD = 3
 
 @struct
 class Shortlist(Struct):
-    """The picker sets the fields from `lo` to `given_count`."""
+    """The picker sets the fields from `board` to `given_count`."""
 
-    lo: int
-    hi: int
+    board: Board
     sets: MoveSets
     quota: int
     """The most children to evaluate."""
@@ -67,11 +66,6 @@ class Shortlist(Struct):
     """The `count` moves that have been evaluated, packed with their evaluations."""
 
 
-@inline
-def parent_of(shortlist: Shortlist) -> Board:
-    return Board(shortlist.lo, shortlist.hi)
-
-
 @helper
 def open_shortlist(worker: Worker, shared: Shared, shortlist: Shortlist) -> None:
     """List and rank the safe moves, or load them. If they are not ranked, evaluate them all."""
@@ -81,7 +75,7 @@ def open_shortlist(worker: Worker, shared: Shared, shortlist: Shortlist) -> None
         cached.evaluated_count = 0
         _evaluate_up_to(worker, shared, shortlist, _list_moves(worker, shared, shortlist))
         return
-    if load_list(worker.move_lists, parent_of(shortlist), shared.epoch, shared.rules, cached):
+    if load_list(worker.move_lists, shortlist.board, shared.epoch, shared.rules, cached):
         worker.nodes += cached.nodes
     else:
         cached.count = _list_moves(worker, shared, shortlist)
@@ -130,7 +124,7 @@ def complete(worker: Worker, shared: Shared, shortlist: Shortlist) -> None:
 
 @inline
 def _list_moves(worker: Worker, shared: Shared, shortlist: Shortlist) -> int:
-    board, moves = parent_of(shortlist), shortlist.children
+    board, moves = shortlist.board, shortlist.children
     if not shortlist.given_count:
         return list_safe_moves(worker, shared.rules, board, shortlist.sets, moves)
     for number in range(shortlist.given_count):
@@ -158,7 +152,7 @@ def _next_candidate(worker: Worker, shared: Shared, shortlist: Shortlist, number
         return cached.ranked[number]
     if not shortlist.has_candidates:
         counted = worker.nodes  # The cache hit has counted these nodes already.
-        list_safe_moves(worker, shared.rules, parent_of(shortlist), shortlist.sets, candidates)
+        list_safe_moves(worker, shared.rules, shortlist.board, shortlist.sets, candidates)
         _rank(worker, shared, shortlist, candidates)
         worker.nodes = counted
     candidate = next_below(candidates, cached.count, shortlist.last_candidate)
@@ -174,7 +168,7 @@ def _evaluate_up_to(worker: Worker, shared: Shared, shortlist: Shortlist, count:
     known = max(shortlist.count, min(cached.evaluated_count, count))
     for number in range(shortlist.count, known):
         children[number] = cached.evaluated[number]
-    evaluate_moves(worker, shared, parent_of(shortlist), tail(children, known), count - known)
+    evaluate_moves(worker, shared, shortlist.board, tail(children, known), count - known)
     for number in range(known, min(count, CACHED_CHILDREN)):
         cached.evaluated[number], cached.evaluated_count = children[number], number + 1
     worker.nodes += count - shortlist.count

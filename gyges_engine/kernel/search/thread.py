@@ -16,10 +16,9 @@ MAX_PLY = 96
 
 @struct
 class Node(Struct):
-    """The parent sets the first five fields, since it has evaluated the board to order it."""
+    """The parent sets the first four fields, since it has evaluated the board to order it."""
 
-    lo: int
-    hi: int
+    board: Board
     evaluation: int
     estimate: int
     """The node's score if it is a leaf. See `estimates`."""
@@ -44,11 +43,6 @@ class SearchThread(Struct):
 def new_thread(cached_lists: int) -> SearchThread:
     """A thread whose move-list cache has so many slots. Only Python calls this."""
     return SearchThread(worker=Worker(move_lists=span(CachedList, zeros(CachedList, cached_lists))))
-
-
-@inline
-def board_of(node: Node) -> Board:
-    return Board(node.lo, node.hi)
 
 
 @inline

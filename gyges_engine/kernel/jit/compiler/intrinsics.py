@@ -1,5 +1,6 @@
 """The instructions for `jit.intrinsics`."""
 
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -97,9 +98,7 @@ class _BitIterator(types.SimpleIteratorType):  # type: ignore[misc]
     """The iterator of `bits`. Unlike a generator's, its state can stay in a register."""
 
 
-register_model(_BitIterator)(
-    lambda manager, iterator: models.PrimitiveModel(manager, iterator, I64.as_pointer())
-)
+register_model(_BitIterator)(partial(models.PrimitiveModel, be_type=I64.as_pointer()))
 
 
 @implements(intrinsics.bits, lambda word: _BitIterator("bits", types.int64))

@@ -15,7 +15,7 @@ from gyges_engine.kernel.jit.compiler.lowering import ADDRESS, Call
 from gyges_engine.kernel.jit.compiler.structs import allow_on_stack, read, value_type
 from gyges_engine.kernel.jit.decorators import FUNCTIONS, Kind
 from gyges_engine.kernel.jit.loader import BAD_INDEX, symbol
-from gyges_engine.kernel.jit.structs import STRUCTS, ctype_of
+from gyges_engine.kernel.jit.structs import STACK_TYPES, ctype_of
 
 
 class _Whole(Unbuilt):
@@ -39,8 +39,8 @@ def compile_part(part: str) -> bytes:
 def link_part(part: str) -> Any:
     """Numba's library, with the optimised LLVM module. A process can call this only once."""
     import_module(part)
-    for struct in STRUCTS:
-        allow_on_stack(struct)
+    for ctype in dict.fromkeys(STACK_TYPES):  # Equal types of array are one object.
+        allow_on_stack(ctype)
     for function, kind in FUNCTIONS.items():
         if kind is not Kind.ENTRY:
             functions.allow_calls(function)

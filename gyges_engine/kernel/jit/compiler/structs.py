@@ -2,6 +2,7 @@
 
 import ctypes
 import operator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,22 +51,19 @@ class Items(types.Type):  # type: ignore[misc]
 
     @property
     def number(self) -> Any:
-        return number_type(self.item)
+        return stored_type(self.item)
 
 
-@register_model(Pointer)
-class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, pointer: Pointer) -> None:
-        super().__init__(manager, pointer, ADDRESS)
+_ITEMS_MEMBERS = [("address", types.voidptr), ("length", types.int64)]
+register_model(Pointer)(partial(models.PrimitiveModel, be_type=ADDRESS))
+register_model(Items)(partial(models.StructModel, members=_ITEMS_MEMBERS))
 
 
-@register_model(Items)
-class _ItemsModel(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, items: Items) -> None:
-        super().__init__(manager, items, [("address", types.voidptr), ("length", types.int64)])
-
-
-def number_type(ctype: Any) -> Any:
+def stored_type(ctype: Any) -> Any:
+    """The type of a number or a NamedTuple, as it lies in memory."""
+    if hasattr(ctype, "named_tuple"):
+        fields = [stored_type(field) for _, field in ctype._fields_]
+        return types.BaseTuple.from_types(fields, ctype.named_tuple)
     return from_dtype(np.dtype(ctype))
 
 
@@ -77,8 +75,8 @@ def value_type(ctype: Any) -> Any:
         return Pointer(ctype)
     if issubclass(ctype, (Span, ctypes.Array)):
         return Items(ctype.item if issubclass(ctype, Span) else ctype._type_)
-    number = number_type(ctype)
-    return types.int64 if isinstance(number, types.Integer) else number
+    stored = stored_type(ctype)
+    return types.int64 if isinstance(stored, types.Integer) else stored
 
 
 def make_items(call: Call, address: Any, length: Any) -> Any:
@@ -94,13 +92,13 @@ def read(call: Call, ctype: Any, place: Any) -> Any:
     if issubclass(ctype, Span):
         address = builder.load(builder.bitcast(place, ADDRESS.as_pointer()))
         return make_items(call, address, read(call, *_field(call, ctype, place, "length")))
-    number = number_type(ctype)
-    typed = builder.bitcast(place, call.context.get_value_type(number).as_pointer())
-    return call.context.cast(builder, builder.load(typed), number, value_type(ctype))
+    stored = stored_type(ctype)
+    typed = builder.bitcast(place, call.context.get_value_type(stored).as_pointer())
+    return call.context.cast(builder, builder.load(typed), stored, value_type(ctype))
 
 
 def _write(call: Call, ctype: Any, place: Any, value: Any) -> None:
-    value = call.context.cast(call.builder, value, call.signature.args[-1], number_type(ctype))
+    value = call.context.cast(call.builder, value, call.signature.args[-1], stored_type(ctype))
     call.builder.store(value, call.builder.bitcast(place, value.type.as_pointer()))
 
 
@@ -135,13 +133,13 @@ def _check(call: Call, index: Any, count: Any, length: Any) -> None:
         call.context.call_conv.return_user_exc(builder, IndexError, ())
 
 
-def allow_on_stack(struct: type[Struct]) -> None:
-    @implements(struct, lambda: Pointer(struct))
+def allow_on_stack(ctype: Any) -> None:
+    @implements(ctype, lambda: value_type(ctype))
     def allocate(call: Call) -> Any:
         with call.builder.goto_entry_block():
-            memory = call.builder.alloca(I8, size=ctypes.sizeof(struct))
+            memory = call.builder.alloca(I8, size=ctypes.sizeof(ctype))
         memory.align = _CACHE_LINE
-        return memory
+        return read(call, ctype, memory)
 
 
 class _Fields(AttributeTemplate):  # type: ignore[misc]

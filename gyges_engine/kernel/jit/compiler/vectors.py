@@ -115,14 +115,13 @@ def _common_type(*kinds: Any) -> Vector | None:
 
 def _overload(name: str, instruction: str) -> None:
     def emit(call: Call, *values: Any) -> Any:
-        real = isinstance(call.signature.return_type.number, types.Float)
-        return getattr(call.builder, "f" * real + instruction)(*_operands(call, values))
+        return getattr(call.builder, instruction)(*_operands(call, values))
 
     if name in ("neg", "invert"):
         implements(getattr(operator, name), _common_type, (Vector,))(emit)
         return
     for function in getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__"):
-        for operands in (Vector, Vector), (Vector, types.Number), (types.Number, Vector):
+        for operands in (Vector, Vector), (Vector, types.Integer), (types.Integer, Vector):
             implements(function, _common_type, operands)(emit)
 
 
