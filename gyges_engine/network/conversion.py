@@ -12,8 +12,6 @@ uint32, and its hidden weights, output weights and biases:
 Version 1 is a plain value head alone, whose width and bias are the header's two numbers.
 """
 
-from __future__ import annotations
-
 import io
 import struct
 import zlib

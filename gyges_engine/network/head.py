@@ -1,7 +1,5 @@
 """One head's weights, as the integers that a file holds."""
 
-from __future__ import annotations
-
 import io
 import math
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The heads' inputs and the policy's targets, which the kernel makes from samples."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

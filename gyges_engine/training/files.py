@@ -1,40 +1,34 @@
 """Arrays on disk: written whole or not at all, and refused in one line if they are damaged."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tokenize import TokenError
-from typing import BinaryIO
-from zipfile import BadZipFile
+from typing import Any
+
+import numpy as np
 
 from gyges_engine import textfile
 from gyges_engine.errors import FileError
 
-_DAMAGE = ValueError, EOFError, LookupError, RuntimeError, TokenError, BadZipFile
-"""What NumPy and zipfile raise for bytes that they cannot read."""
 
-
-@contextmanager
-def saving(path: Path) -> Iterator[BinaryIO]:
+def save_arrays(path: Path, **arrays: Any) -> None:
     """NumPy writes to memory first, since its own error for a full disk does not say so."""
     content = io.BytesIO()
-    yield content
+    np.savez(content, **arrays)
     textfile.write_bytes(path, content.getvalue())
 
 
 @contextmanager
-def loading(path: Path) -> Iterator[BinaryIO]:
-    """A ValueError inside the block says that the content is wrong."""
+def loading_arrays(path: Path) -> Iterator[Any]:
+    """The file's arrays by name. An error inside the block says that they are damaged."""
     try:
         content = io.BytesIO(path.read_bytes())
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
     try:
-        yield content
-    except FileError:
+        yield np.load(content)
+    except (FileError, MemoryError):
         raise
-    except _DAMAGE:
+    except Exception:  # NumPy, zipfile and each decompressor have errors of their own.
         raise FileError(f"{path} is cut short or damaged") from None

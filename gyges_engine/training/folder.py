@@ -1,7 +1,5 @@
 """A training's folder: its log, and where a run begins."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict

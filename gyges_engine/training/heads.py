@@ -1,7 +1,5 @@
 """The two heads in floating point: each one's loss, and its weights as the kernel takes them."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 import numpy as np
@@ -46,12 +44,8 @@ class FloatHead:
         """Without a `start` the weights are random. Units beyond its width begin with no effect."""
         shape = self.shape
         self._scales = [k.one * f for k, f in zip(shape.quantisations, self.factors, strict=True)]
-        hidden, output, bias = (
-            np.frombuffer(raw, kind.item) / scale
-            for raw, kind, scale in zip(
-                start.arrays, shape.quantisations, self._scales, strict=True
-            )
-        )
+        given = zip(start.arrays, shape.quantisations, self._scales, strict=True)
+        hidden, output, bias = (np.frombuffer(raw, kind.item) / scale for raw, kind, scale in given)
         self.hidden = HiddenLayer((shape.buckets, shape.rows, width), hidden, random, device)
         if start.width:
             output = np.pad(output.reshape(-1, start.width), ((0, 0), (0, width - start.width)))
@@ -68,14 +62,11 @@ class FloatHead:
         self.hidden.clip(*(x / self._scales[0] for x in self.shape.hidden.limits))
 
     def quantised(self) -> Head:
-        weights = self.hidden.table(), self.output, self.bias
-        arrays = (
-            (each.detach() * scale).round().clamp(*kind.limits).cpu().numpy().astype(kind.item)
-            for each, kind, scale in zip(
-                weights, self.shape.quantisations, self._scales, strict=True
-            )
-        )
-        return Head(self.output.shape[1], *(array.tobytes() for array in arrays))
+        weights, arrays = (self.hidden.table(), self.output, self.bias), []
+        for each, kind, scale in zip(weights, self.shape.quantisations, self._scales, strict=True):
+            rounded = (each.detach() * scale).round().clamp(*kind.limits)
+            arrays.append(rounded.cpu().numpy().astype(kind.item).tobytes())
+        return Head(self.output.shape[1], *arrays)
 
 
 class ValueHead(FloatHead):

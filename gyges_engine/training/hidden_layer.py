@@ -4,8 +4,6 @@ A pair of squares has 256 patterns, and most are rare. So while it learns, each 
 a row of its own and one for each of its two squares, which all the pairs with that square share.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -52,7 +50,7 @@ class HiddenLayer:
     def __init__(
         self, shape: tuple[int, int, int], start: Table, random: np.random.Generator, device: str
     ) -> None:
-        """`shape` is the buckets, and each one's rows and units.
+        """`shape` is the number of buckets, and the rows and the units of each.
 
         The first units are those of `start`, if it has any. The others are random.
         """
@@ -87,9 +85,7 @@ class HiddenLayer:
         self.pairs.detach().add_(table.clamp(low, high) - table)
 
 
-def _polish(
-    pairs: NDArray[np.float64], squares: NDArray[np.float64], shared: list[NDArray[Any]]
-) -> None:
+def _polish(pairs: Table, squares: Table, shared: list[NDArray[Any]]) -> None:
     """Median polish: move what the pairs with one square have in common to that square's row."""
     for square_rows in shared * _POLISHES:
         for row in np.unique(square_rows):

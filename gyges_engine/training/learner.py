@@ -1,7 +1,5 @@
 """What each head learns from a generation, and their checkpoint."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
@@ -13,7 +11,7 @@ from torch import Tensor
 from gyges_engine.errors import GygesError
 from gyges_engine.network import Head, Weights
 from gyges_engine.training.examples import mirrored, stems_of
-from gyges_engine.training.files import loading, saving
+from gyges_engine.training.files import loading_arrays, save_arrays
 from gyges_engine.training.heads import PolicyHead, ValueHead
 from gyges_engine.training.optimiser import Optimiser
 from gyges_engine.training.replay import Replay
@@ -92,12 +90,10 @@ class Learner:
         }
 
     def save(self, path: Path) -> None:
-        with saving(path) as file:
-            np.savez(file, **{name: each.cpu().numpy() for name, each in self._tensors().items()})
+        save_arrays(path, **{name: each.cpu().numpy() for name, each in self._tensors().items()})
 
     def restore(self, path: Path) -> None:
-        with loading(path) as file:
-            saved = np.load(file)
+        with loading_arrays(path) as saved:
             for name, tensor in self._tensors().items():
                 tensor.copy_(torch.from_numpy(saved[name].reshape(tensor.shape)))
 

@@ -3,8 +3,6 @@
 A second-order optimiser in the manner of SOAP learned no faster.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import torch

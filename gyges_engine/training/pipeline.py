@@ -13,7 +13,7 @@ from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.jobs import Pool
 from gyges_engine.network import Weights
 from gyges_engine.training.samples import SelfPlayBatch, distinct
-from gyges_engine.training.selfplay import SelfPlayer, Task
+from gyges_engine.training.selfplay import Seed, SelfPlayer, Task
 from gyges_engine.training.settings import Heads, Settings
 
 TASK_RULES = (
@@ -37,9 +37,7 @@ class Pipeline:
         self._pool, self._settings = pool, settings
         self._tasks: SimpleQueue[Task] = SimpleQueue()
         self._wanted: SimpleQueue[bool] = SimpleQueue()
-        self._results: SimpleQueue[tuple[tuple[int, ...], SelfPlayBatch] | Exception] = (
-            SimpleQueue()
-        )
+        self._results: SimpleQueue[tuple[Seed, SelfPlayBatch] | Exception] = SimpleQueue()
         self._played: defaultdict[int, dict[int, SelfPlayBatch]] = defaultdict(dict)
         Thread(target=self._feed, daemon=True).start()
 

@@ -1,7 +1,5 @@
 """The latest generations' samples, in memory and on disk."""
 
-from __future__ import annotations
-
 from collections import deque
 from pathlib import Path
 
@@ -27,9 +25,4 @@ class Replay:
 
     def draw(self, count: int, random: np.random.Generator) -> Samples:
         each = -(-count // len(self._generations))
-        return np.concatenate(
-            [
-                samples.take(random.integers(len(samples), size=each))
-                for samples in self._generations
-            ]
-        )
+        return np.concatenate([random.choice(samples, each) for samples in self._generations])

@@ -1,7 +1,5 @@
 """Boards with labels, and the file that holds them. docs/training.md describes the format."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gyges_engine.errors import FileError
-from gyges_engine.training.files import loading, saving
+from gyges_engine.training.files import loading_arrays, save_arrays
 
 VERSION = 2
 SAMPLE = np.dtype([("lo", "<i8"), ("hi", "<i8"), ("label", "<f4"), ("rules", "u1")])
@@ -38,13 +36,11 @@ def distinct(samples: Samples) -> Samples:
 
 
 def save_samples(path: Path, samples: Samples) -> None:
-    with saving(path) as file:
-        np.savez(file, version=VERSION, samples=samples)
+    save_arrays(path, version=VERSION, samples=samples)
 
 
 def load_samples(path: Path) -> Samples:
-    with loading(path) as file:
-        arrays = np.load(file)
+    with loading_arrays(path) as arrays:
         if (version := arrays["version"].item()) != VERSION:
             raise FileError(
                 f"{path} has format version {version!r}, and this program reads version {VERSION}"

@@ -21,12 +21,14 @@ _HASH_MB = 2
 """The table holds those roots' inner nodes. If they do not fit, it keeps the deeper ones."""
 _MOST_INNER = (_HASH_MB << 20) // 16
 
+Seed = tuple[int, ...]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
     """A worker's share of a generation. The same task gives the same games on any machine."""
 
-    seed: tuple[int, ...]
+    seed: Seed
     weights: Weights
     rules: int
     depth: float
@@ -41,7 +43,7 @@ class SelfPlayer:
     def __init__(self) -> None:
         api.load("search", "selfplay")
 
-    def play(self, task: Task) -> tuple[tuple[int, ...], SelfPlayBatch]:
+    def play(self, task: Task) -> tuple[Seed, SelfPlayBatch]:
         """The task's seed, by which results can be put back in order, and its samples."""
         memory = api.search.Memory(_HASH_MB, new_parameters(), *task.weights.for_kernel)
         random = np.random.default_rng(task.seed)

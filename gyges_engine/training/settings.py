@@ -1,7 +1,5 @@
 """What a training is asked to do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -77,7 +75,10 @@ def schedule(stages: Iterable[str]) -> Iterator[Hyperparameters]:
             if not (is_count and 1 <= depth <= 32 and 0 < rate < 1):
                 raise ValueError
         except ValueError:
-            raise GygesError(f"the stage {quoted(stage)} is not like 20:1.5:0.002") from None
+            raise GygesError(
+                f"the stage {quoted(stage)} is not like 20:1.5:0.002, with a depth from 1 to 32, "
+                f"a rate between 0 and 1, and at most {_MOST_GENERATIONS:,} generations"
+            ) from None
         for glide in np.geomspace(previous or rate, rate, int(count) + 1)[1:]:
             yield Hyperparameters(depth, float(f"{glide:.4g}"))
         previous = rate

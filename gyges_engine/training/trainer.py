@@ -3,8 +3,6 @@
 So generation N is played by the network that generation N - 2 left, however fast either side is.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict
@@ -87,12 +85,14 @@ def train(
                 "step": asdict(step),
                 "samples": len(fresh.roots) or len(fresh.inner),
                 "figures": figures,
+                "waiting": waiting,
+                "seconds": perf_counter() - began,
             }
-            log.append({**record, "waiting": waiting, "seconds": perf_counter() - began})
-            journal.append(log[-1])
+            log.append(record)
+            journal.append(record)
             _checkpoint(folder, generation - 2).unlink(missing_ok=True)
             write_text(folder / "curve.svg", progress.curves(log))
-            notify(progress.line(log[-1], generation, len(steps)))
+            notify(progress.line(record, generation, len(steps)))
     return folder / NETWORK
 
 

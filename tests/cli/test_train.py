@@ -22,6 +22,7 @@ def old_folder(tmp_path):
         ([], 'needs the train extra: pip install ".[train]"'),
         (["--stage", "many"], "'many' is not like"),
         (["--stage", "1e18:1:0.1"], "is not like"),
+        (["--stage", "1:40:0.1"], "a depth from 1 to 32"),
         (["--width", "100"], "--width must be a multiple of 64"),
         (["--policy-width", "100"], "--policy-width must be a multiple of 64"),
         (["--heads", "policy"], "name one with --start"),

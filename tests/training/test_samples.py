@@ -1,6 +1,7 @@
 """Self-play's samples, and their file. None of this needs PyTorch."""
 
 from pathlib import Path
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA
 
 import numpy as np
 import pytest
@@ -97,6 +98,15 @@ def test_a_changed_byte_is_refused_or_changes_nothing(tmp_path):
             assert np.array_equal(load_samples(path), samples)
         except FileError as error:
             assert str(error) == f"{path} is cut short or damaged"
+
+
+@pytest.mark.parametrize("method", [ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA])
+def test_damage_that_names_a_compression_is_refused(tmp_path, method):
+    content = bytearray(FILE.read_bytes())
+    content[content.index(b"PK\1\2") + 10] = method
+    (tmp_path / "changed.npz").write_bytes(content)
+    with pytest.raises(FileError, match=r"changed\.npz is cut short or damaged"):
+        load_samples(tmp_path / "changed.npz")
 
 
 @pytest.mark.parametrize(
