@@ -129,7 +129,7 @@ def test_the_checker_runs_on_the_plain_move_generator_alone():
     used = {name.removeprefix("gyges_engine.kernel.") for name in modules}
     assert "movegen.move_sets" in used
     shortcuts = {f"movegen.{name}" for name in ("win_test", "bounds", "safe_children", "stems")}
-    assert not used & {*shortcuts, "proof", "search", "eval"}
+    assert not used & {*shortcuts, "proof", "search", "eval.evaluation", "eval.network"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gyges_engine import Engine, GygesError, Limit, Position, Rules
-from gyges_engine.book.rows import SOUTHS, Order, RowSearcher, norths
+from gyges_engine.book.rows import SOUTHS, RowTask, RowSearcher, norths
 from gyges_engine.book.setup_book import Book
 
 TOOL = Path(__file__).parents[2] / "tools" / "build_book.py"
@@ -22,7 +22,7 @@ def test_mirror_images_are_searched_once():
 
 def test_a_worker_with_another_network_is_refused():
     with pytest.raises(GygesError, match="another network"):
-        RowSearcher().search(Order("classic", SOUTHS[0], 1, "other"))
+        RowSearcher().search(RowTask("classic", SOUTHS[0], 1, "other"))
 
 
 def test_a_book_holds_what_a_search_gives_and_a_resumed_run_is_the_same(tmp_path):

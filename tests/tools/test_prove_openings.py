@@ -51,8 +51,8 @@ def run(tools, collection, tmp_path, monkeypatch):
     turns, had, wanted = [], Counter(), {}
 
     class Campaign:
-        def __init__(self, position, **_):
-            self.position = position
+        def __init__(self, game, **_):
+            self.position = game.position
 
         def run(self, folder, *, seconds, **_):
             folder.mkdir(exist_ok=True)
