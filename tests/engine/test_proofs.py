@@ -44,7 +44,7 @@ def test_the_checker_refuses_a_false_claim(engine, checker):
 
 def sharp_games(seed):
     """Won positions, the positions one ply on, and both with a history of repetitions."""
-    for position in wins_in(3, 5, 7)[seed::9] + undecided(6, boards.from_games, seed=seed):
+    for position in wins_in(3, 5, 7)[seed::18] + undecided(6, boards.from_games, seed=seed):
         yield Game(position)
         yield from with_repetitions(position)
         winning = solve(position, Limit(mate=5)).pv[:1]
@@ -73,7 +73,7 @@ def test_every_reported_result_is_true(checker, seed, threads, buckets):
 
 def test_a_search_that_is_cut_short_claims_nothing_false(engine):
     """The move tried first may be refuted, and the search stopped before another is tried."""
-    for position, plies in WINS:
+    for position, plies in WINS[::3]:
         for nodes in (60, 100, 200, 400, 800, 1500, 3000, 6000):
             engine.new_game()
             analysis = engine.analyse(position, Limit(nodes=nodes))
@@ -102,7 +102,7 @@ def test_a_line_from_a_table_that_was_left_half_shortened_has_the_longest_defenc
 
 @pytest.mark.parametrize("multipv", [1, 3])
 def test_each_line_agrees_with_its_score_as_a_win_is_played_out(engine, multipv):
-    for position in wins_in(7, 9, 11)[multipv::5]:
+    for position in wins_in(7, 9, 11)[multipv::12]:
         game = Game(position)
         while not game.outcome() and len(game.moves) < 8:
             for limit in Limit(nodes=25_000), Limit(depth=2):

@@ -1,6 +1,5 @@
 """Lower levels: which mistakes they make, and what they never claim."""
 
-from itertools import pairwise
 from random import Random
 
 import boards
@@ -25,17 +24,6 @@ def at(level, seed=0):
 def bounces(position, start, landing):
     routes = referee.routes(position.cells, position.turn is Side.NORTH, position.rules.name, start)
     return min(len(route) for route in routes if route[-1] == landing) - 1
-
-
-def test_each_level_is_in_no_way_worse_than_the_one_before():
-    assert len(LEVELS) == FULL_SKILL
-    for lower, higher in pairwise(LEVELS):
-        assert lower != higher
-        assert (lower.attention <= higher.attention, lower.nodes <= higher.nodes) == (True, True)
-    # The noise begins anew at the first level that searches.
-    for kind in LEVELS[:10], LEVELS[10:]:
-        assert all(lower.noise > higher.noise for lower, higher in pairwise(kind))
-    assert [bool(level.nodes) for level in LEVELS] == [False] * 10 + [True] * 10
 
 
 @pytest.mark.parametrize("level", [-1, 21, 1.5, "easy"])

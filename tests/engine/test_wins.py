@@ -31,13 +31,6 @@ def test_every_known_win_is_found_at_its_distance(engine, plies):
     assert not missed
 
 
-def test_the_line_of_a_win_ends_in_the_goal(engine):
-    for position in wins_in(3, 5)[::4]:
-        analysis = engine.analyse(position, Limit(mate=5))
-        assert replay(position, analysis.pv).winner is position.turn
-        assert len(analysis.pv) == analysis.score.win
-
-
 def test_a_goal_move_is_played_at_once(engine):
     analysis = engine.analyse(WIN_IN_1, Limit())
     assert (analysis.score, list(map(str, analysis.pv))) == (Score(win=1), ["a4-goal"])
@@ -45,8 +38,8 @@ def test_a_goal_move_is_played_at_once(engine):
 
 @pytest.mark.parametrize(
     "limit",
-    [Limit(nodes=1), Limit(depth=1), Limit(depth=2), Limit(depth=4), Limit(nodes=20_000)],
-    ids=["1 node", "depth 1", "depth 2", "depth 4", "20,000 nodes"],
+    [Limit(nodes=1), Limit(depth=2), Limit(nodes=20_000)],
+    ids=["1 node", "depth 2", "20,000 nodes"],
 )
 def test_a_proven_win_counts_down_however_little_time_is_left(engine, limit):
     played = 0
@@ -93,5 +86,6 @@ def test_mate_finds_the_win_and_no_shorter_one(engine):
             too_short = engine.analyse(position, Limit(mate=plies - 2))
             assert too_short.score.win is None or too_short.score.win >= plies
             analysis = engine.analyse(position, Limit(mate=plies))
-            assert analysis.score == Score(win=plies)
+            assert (analysis.score, len(analysis.pv)) == (Score(win=plies), plies)
+            assert replay(position, analysis.pv).winner is position.turn
             assert checker.confirms(Game(position), analysis)

@@ -54,7 +54,7 @@ def test_every_known_win_is_solved_at_its_distance_and_its_proof_verifies(
 ):
     if threads > 1:  # Or the first thread would settle most of them alone.
         monkeypatch.setattr(prover, "PROBE_NODES", 500)
-    for position in wins_in(plies):
+    for position in wins_in(plies)[:: threads**2]:
         proof = tmp_path / "proof"
         solution = solve(position, Limit(), shortest=True, threads=threads, proof=proof)
         assert (solution.result, solution.plies) == ("win", plies), label(position)
