@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gyges_engine import Engine, GygesError, Limit, Position, Rules
-from gyges_engine.book.rows import SOUTHS, RowTask, RowSearcher, norths
+from gyges_engine.book.rows import SOUTHS, RowSearcher, RowTask, norths
 from gyges_engine.book.setup_book import Book
 
 TOOL = Path(__file__).parents[2] / "tools" / "build_book.py"
