@@ -119,7 +119,7 @@ class Driver:
                 turn = max(main.nodes, HEAD_START) if self._open_questions() else share
                 self._main.allow(min(end - main.nodes, turn))
                 if finished := (yield from self._deepen(self._next_depth)):
-                    yield self._analysis()
+                    yield self._analysis() if self._spec.reports_depths else None
                 self._note_mate()
                 if not finished or self._is_over() or self._prover_if_due():
                     break
@@ -164,6 +164,8 @@ class Driver:
         return self._questions.about_lines(lines[:1] if mate else lines)
 
     def _prover_if_due(self) -> Prover | None:
+        if self._questions is None:
+            return None
         limit, searched = self._spec.limit, self._searched
         is_owed = searched >= HEAD_START and self._nodes - searched < PROVER_SHARE * searched
         # A depth does not bound the prover, so under one it gets no more than its share.

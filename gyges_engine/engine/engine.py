@@ -302,6 +302,7 @@ class Engine:
         case `on_error` is called first, with the exception that `Search.wait` will raise.
         """
         spec = _spec(position, limit, multipv, root_moves, prove)
+        spec = replace(spec, reports_depths=on_depth is not None)
         stepped = self._stepped(spec, Control(ponder=ponder, has_threads=True))
         return Search(stepped, on_depth, on_done, on_error)
 

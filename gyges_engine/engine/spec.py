@@ -16,5 +16,7 @@ class SearchSpec:
     multipv: int
     root_moves: Sequence[Move] | None
     prove: bool
+    reports_depths: bool = True
+    """False if nobody reads the analysis of each depth, which would slow a short search."""
     seed: int = 0
     """For the choice among set-ups on two rows."""
