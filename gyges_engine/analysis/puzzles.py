@@ -9,6 +9,7 @@ from pathlib import Path
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError, quoted
 from gyges_engine.game import Move, Position, Rules
+from gyges_engine.game.move import format_moves
 
 VERSION = 1
 HEADER = f"gyges-puzzles {VERSION}"
@@ -32,7 +33,7 @@ class Puzzle:
 
     def __str__(self) -> str:
         fields = self.position.rules, self.position, self.plies, self.grade
-        return "\t".join([*map(str, fields), " ".join(map(str, self.line))])
+        return "\t".join([*map(str, fields), format_moves(self.line)])
 
 
 def read_puzzles(path: textfile.StrPath) -> list[Puzzle]:

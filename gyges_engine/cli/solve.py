@@ -22,6 +22,7 @@ from gyges_engine.engine import Limit
 from gyges_engine.engine.memory import check_hash_size, check_threads
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Game
+from gyges_engine.game.move import format_moves
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.prover.prover import Progress
@@ -182,7 +183,7 @@ def _save(proof: Proof | None, asked: Path | None, kept: Path | None = None) -> 
 
 
 def _print(game: Game, solution: Solution, as_json: bool, one_line: bool = False) -> None:
-    position, line = game.position, " ".join(map(str, solution.pv))
+    position, line = game.position, format_moves(solution.pv)
     if as_json:
         fields = {
             "position": str(position),

@@ -230,8 +230,7 @@ def _move(setup: bytes) -> Move:
 
 
 def _variation(proof: ProvenOpening) -> Variation:
-    value = WIN - proof.plies if proof.winner is Side.SOUTH else proof.plies - WIN
-    return Variation(value, (proof.move,) if proof.move else ())
+    return Variation.proven(proof.plies, (proof.move,) if proof.move else ())
 
 
 def _further(value: int, plies: int) -> int:

@@ -150,7 +150,7 @@ class Campaign:
     def _task_for(self, result: str, leaf: Node) -> Task:
         """Only a local task may pause, since the next one for its leaf needs the same table."""
         nodes = max(self._task_nodes, self._spent[result] // (_SHARE_UNDER_WAY * self._under_way))
-        left = self._seconds - (perf_counter() - self._began)
+        left = self._seconds_left()
         unlogged = sum(pause["nodes"] for pause in self._pauses.values())
         least = self._task_nodes // _LOCAL_SLICES if self._is_local else nodes // _CLUSTER_SLICES
         return Task(
@@ -166,6 +166,9 @@ class Campaign:
             hash_mb=self._hash_mb,
             threads=self._threads,
         )
+
+    def _seconds_left(self) -> float:
+        return self._seconds - (perf_counter() - self._began)
 
     def _is_over(self) -> bool:
         roots = [tree.root for tree in self._trees.values()]
@@ -215,7 +218,7 @@ class Campaign:
     def _solved_round_repetitions(self) -> tuple[Solution, Proof | None]:
         """The detours are searched on this machine, in the time that is left."""
         solver = Solver(self._position, hash_mb=self._hash_mb, threads=self._threads)
-        left = self._seconds - (perf_counter() - self._began)
+        left = self._seconds_left()
         solution = solver.solve(self._game, Limit(time=left if left < math.inf else None))
         return solution, solver.proof(self._position, solution.plies) if solution.plies else None
 
