@@ -1,7 +1,5 @@
 """What the network's file and the book's share: a header, a CRC-32 of all the rest, and zlib."""
 
-from __future__ import annotations
-
 import os
 import struct
 import zlib

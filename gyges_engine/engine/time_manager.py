@@ -1,7 +1,5 @@
 """How long to think."""
 
-from __future__ import annotations
-
 import math
 from time import perf_counter
 

@@ -4,8 +4,6 @@
 are repetitions, which a search scores as 0: they fall off quickly as soon as either side leads.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from gyges_engine.game.score import Score

@@ -4,8 +4,6 @@ The prover knows no history. So a proof counts only once it has been followed th
 without meeting a position that the game has seen twice.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from gyges_engine.game import Move, Position

@@ -1,7 +1,5 @@
 """An engine's prover, which takes no time and no memory until it is first needed."""
 
-from __future__ import annotations
-
 import threading
 
 from gyges_engine.game import Rules

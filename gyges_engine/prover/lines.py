@@ -5,8 +5,6 @@ it. So following the entries' moves alone may reach the goal sooner than the fir
 either another defence lasts longer, or the win is shorter.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ A repetition only ever draws, so the history cannot spoil a refutation. Where it
 attacker's other moves are tried.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

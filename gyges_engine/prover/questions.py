@@ -1,7 +1,5 @@
 """What an analysis wants to know from the prover, given its lines so far."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

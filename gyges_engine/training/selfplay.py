@@ -1,7 +1,5 @@
 """Games that the search plays against itself, and the samples that they give."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
