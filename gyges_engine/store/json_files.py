@@ -1,7 +1,5 @@
 """The store's JSON files. Each holds one object, which has a `version`."""
 
-from __future__ import annotations
-
 import json
 from datetime import datetime, timezone
 from typing import Any, TypeVar

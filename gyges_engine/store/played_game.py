@@ -10,7 +10,7 @@ from datetime import date
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position, Side, legality, parse_square, square_name
-from gyges_engine.game.move import WrittenMove
+from gyges_engine.game.move import WrittenMove, read_move
 from gyges_engine.records import Record
 from gyges_engine.records.record import UNFINISHED, WIN_FOR
 from gyges_engine.records.replay import Replay
@@ -178,6 +178,17 @@ class PlayedGame:
 
     def _tag(self, **tags: str) -> None:
         self.record = replace(self.record, tags={**self.record.tags, **tags})
+
+
+def legal_part(start: Position, moves: Sequence[str]) -> tuple[list[str], str | None]:
+    """The moves before the first that cannot be played, and what is wrong with that one."""
+    replay = Replay(start)
+    for ply, text in enumerate(moves):
+        try:
+            replay.push(read_move(text))
+        except GygesError as error:
+            return list(moves[:ply]), f"at ply {ply + 1}, {error}"
+    return list(moves), None
 
 
 def _is_detour(position: Position, written: WrittenMove) -> bool:

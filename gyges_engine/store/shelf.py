@@ -1,7 +1,5 @@
 """The files of one kind, each of which is replaced only by a writer that has seen it."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator

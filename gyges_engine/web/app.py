@@ -1,7 +1,5 @@
 """The web application: the static files, and the socket."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import json

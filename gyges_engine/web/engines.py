@@ -1,7 +1,5 @@
 """Engine processes, lent out for one search at a time and replaced when they die."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -51,7 +49,6 @@ class Engines:
             return self._attempt(job, request.stop)
         except (EngineDied, EngineTimeout) as error:
             request.notify(f"The engine was restarted, because {error}.")
-            self._discard_dead()
             return self._attempt(job, request.stop)
 
     def close(self) -> None:
@@ -75,18 +72,13 @@ class Engines:
         with self._taking:
             if stop.is_set():
                 raise Cancelled
-            if self._idle:
-                return self._idle.pop()
+            while self._idle:
+                if (engine := self._idle.pop()).alive:
+                    return engine
+                self._discard(engine)
             engine = EngineProcess(self.command, startup_timeout=_STARTUP_SECONDS)
             self._running.add(engine)
             return engine
-
-    def _discard_dead(self) -> None:
-        """Whatever killed one engine may have killed those that were idle."""
-        with self._taking:
-            for engine in [engine for engine in self._idle if not engine.alive]:
-                self._idle.remove(engine)
-                self._discard(engine)
 
     def _discard(self, engine: EngineProcess) -> None:
         self._running.discard(engine)

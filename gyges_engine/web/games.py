@@ -4,17 +4,16 @@ The page sends a whole game with each question: `start`, `rules` and `moves`. So
 nothing between questions, and a restart interrupts nothing.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import lru_cache
 
-from gyges_engine.errors import GygesError, LimitError
+from gyges_engine.errors import LimitError
 from gyges_engine.game import Outcome, Position, Rules, Side
 from gyges_engine.game.board import SQUARES, WIDTH, base_line
 from gyges_engine.game.move import WrittenMove, read_move
 from gyges_engine.records import Record, fitting_rules
 from gyges_engine.records.replay import Replay
+from gyges_engine.store.played_game import legal_part
 from gyges_engine.web.limits import MAX_PLIES
 from gyges_engine.web.routes import route_of, spelt_out, winning_routes
 from gyges_engine.web.schema import GameFields, Json, ShownGame
@@ -32,24 +31,10 @@ def written_moves(fields: GameFields) -> list[WrittenMove]:
 
 def read_game(fields: GameFields, rules: Rules | None = None) -> Record:
     """The game in a question, with every move checked, under its own rules or these."""
-    start = fields.start_position()
-    start = start.with_rules(rules or start.rules)
-    replay = Replay(start)
+    replay = Replay(fields.start_position().with_rules(rules or fields.rules))
     for move in written_moves(fields):
         replay.push(move)
-    return Record(start, tuple(replay.moves))
-
-
-def _legal_part(fields: ShownGame, rules: Rules) -> tuple[ShownGame, str | None]:
-    """The game up to its first move that cannot be played, and what is wrong with that one."""
-    replay = Replay(fields.start_position().with_rules(rules))
-    for ply, text in enumerate(fields.moves):
-        try:
-            replay.push(read_move(text))
-        except GygesError as error:
-            cut = fields.model_copy(update={"moves": fields.moves[:ply]})
-            return cut, f"at ply {ply + 1}, {error}"
-    return fields, None
+    return Record(replay.start, tuple(replay.moves))
 
 
 def write_game(start: Position, moves: list[WrittenMove]) -> Json:
@@ -85,10 +70,11 @@ def describe(question: ShownGame) -> Json:
 
 
 def _salvaged(question: ShownGame) -> tuple[ShownGame, str | None]:
-    own = Rules.parse(question.rules)
+    start, own = question.start_position(), Rules.parse(question.rules)
     others = [rules.with_options(*own.options) for rules in Rules.ALL if question.any_rules]
-    parts = (_legal_part(question, rules) for rules in (own, *others))
-    return max(parts, key=lambda part: len(part[0].moves))
+    parts = (legal_part(start.with_rules(rules), question.moves) for rules in (own, *others))
+    moves, fault = max(parts, key=lambda part: len(part[0]))
+    return question.model_copy(update={"moves": moves}), fault
 
 
 def _ending(outcome: Outcome) -> Json:

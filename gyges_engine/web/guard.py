@@ -1,7 +1,5 @@
 """Keeping strangers out: other sites in the user's browser, and other machines on the network."""
 
-from __future__ import annotations
-
 import contextlib
 import ipaddress
 import secrets

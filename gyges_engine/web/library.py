@@ -1,7 +1,5 @@
 """The page's questions about the store: saving, opening and listing games and studies."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from itertools import islice
 

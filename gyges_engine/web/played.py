@@ -1,7 +1,5 @@
 """A played game between the store and the page."""
 
-from __future__ import annotations
-
 import contextlib
 
 from gyges_engine.errors import FileError

@@ -5,8 +5,6 @@ Its reply has the same `id` and either `answer` or `error`; a search may first s
 `notice`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
@@ -27,6 +25,7 @@ from gyges_engine.web.studies import Study, import_games
 from gyges_engine.web.watch import Watched, Watcher
 
 F = TypeVar("F", bound=Fields)
+_Search = Callable[[EngineProcess, F, Request], object]
 
 
 class Lane(Enum):
@@ -53,11 +52,7 @@ def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Hand
     def plain(kind: type[F], answer: Callable[[F], object], lane: Lane = Lane.QUICK) -> Handler:
         return checked(kind, lambda question, _: answer(question), lane)
 
-    def with_engine(
-        kind: type[F],
-        answer: Callable[[EngineProcess, F, Request], object],
-        lane: Lane = Lane.SEARCH,
-    ) -> Handler:
+    def with_engine(kind: type[F], answer: _Search[F], lane: Lane = Lane.SEARCH) -> Handler:
         def lend(question: F, request: Request) -> object:
             return engines.run(lambda engine: answer(engine, question, request), request)
 

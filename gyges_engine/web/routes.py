@@ -1,7 +1,5 @@
 """Moves as the page draws them: square by square, with the two goals told apart."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from gyges_engine.game import Move, Position, Rules, Side, legality, square_name

@@ -1,7 +1,5 @@
 """What the page asks of an engine: who it is, a move, its best lines, and a review."""
 
-from __future__ import annotations
-
 import random
 
 from gyges_engine.analysis import review_game

@@ -1,7 +1,5 @@
 """Serving the application on a port."""
 
-from __future__ import annotations
-
 import errno
 import socket
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """One open page: its questions are answered on threads, so that none holds up the server."""
 
-from __future__ import annotations
-
 import logging
 import queue
 import threading

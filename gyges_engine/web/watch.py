@@ -1,7 +1,5 @@
 """The match of `gyges serve --watch`, as the page asks for it again and again."""
 
-from __future__ import annotations
-
 import threading
 from contextlib import suppress
 from functools import reduce
