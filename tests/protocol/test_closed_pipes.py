@@ -11,7 +11,7 @@ from gyges_engine.protocol import EngineProcess, EngineStartError
 from gyges_engine.protocol.client import connection
 from gyges_engine.protocol.client.process_tree import ProcessTree
 from gyges_engine.protocol.server.loop import Server
-from gyges_engine.protocol.server.streams import Output, read_lines
+from gyges_engine.protocol.server.streams import read_lines, write_lines
 
 pytestmark = [
     pytest.mark.parametrize("number", [errno.EPIPE, errno.EINVAL], ids=errno.errorcode.get),
@@ -39,17 +39,17 @@ class ClosedPipe(io.RawIOBase):
         raise OSError(self._number, "closed")
 
 
-@pytest.mark.parametrize(("sent", "ending"), [(b"", []), (b"uci\n", [b"uciok"])])
+@pytest.mark.parametrize(("sent", "ending"), [(b"", []), (b"uci\n", ["uciok"])])
 def test_the_server_takes_a_closed_input_for_its_end(number, sent, ending):
-    answers = io.BytesIO()
+    answers = []
     source = read_lines(io.BufferedReader(ClosedPipe(number, sent)))
-    Server(Output(answers, on_closed=pytest.fail), None).run(source)
-    assert answers.getvalue().splitlines()[-1:] == ending
+    Server(lambda *lines: answers.extend(lines)).run(source)
+    assert answers[-1:] == ending
 
 
 def test_the_server_notices_a_closed_output(number):
     noticed = []
-    Output(ClosedPipe(number), on_closed=lambda: noticed.append(True)).send("readyok")
+    write_lines(ClosedPipe(number), lambda: noticed.append(True), "readyok")
     assert noticed == [True]
 
 

@@ -4,11 +4,10 @@ Commands run one after another on the main thread. Only `go` runs on a thread of
 `stop` and `isready` are heard during a search.
 """
 
-from __future__ import annotations
-
 import re
 import sys
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from functools import partial
 from typing import NoReturn
 
 from gyges_engine import __version__
@@ -20,7 +19,7 @@ from gyges_engine.protocol.server.dialect import Dialect, Words, first_known
 from gyges_engine.protocol.server.helios import Helios
 from gyges_engine.protocol.server.native import Native
 from gyges_engine.protocol.server.session import Session
-from gyges_engine.protocol.server.streams import Output, read_lines
+from gyges_engine.protocol.server.streams import read_lines, write_lines
 
 _QUIT_SECONDS = 0.2
 """How long `quit` waits for a stopped search to answer. It does not wait for the compiler."""
@@ -41,8 +40,8 @@ def _split(line: str, commands: Container[str]) -> tuple[str, Words]:
 
 
 class Server:
-    def __init__(self, output: Output, rules: Rules | None) -> None:
-        self._session = Session(output, rules)
+    def __init__(self, send: Callable[..., None], rules: Rules | None = None) -> None:
+        self._session = Session(send, rules)
         self._native = Native(self._session)
         self._helios = Helios(self._session)
         self._dialect: Dialect = self._native
@@ -80,8 +79,8 @@ def serve(rules: Rules | None = None) -> NoReturn:
     status = 0
     try:
         runtime.configure()
-        output = Output(sys.stdout.buffer, on_closed=runtime.exit_now)
-        Server(output, rules).run(read_lines(sys.stdin.buffer))
+        send = partial(write_lines, sys.stdout.buffer, runtime.exit_now)
+        Server(send, rules).run(read_lines(sys.stdin.buffer))
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
         status = 1

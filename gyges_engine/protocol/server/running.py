@@ -5,8 +5,6 @@ thread has ended in time. `open_ended` says that the work may go on until `stop`
 just before the answer is written, so it is true by the time that a client reacts.
 """
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What the engine's process needs of the interpreter to answer on time."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import gc

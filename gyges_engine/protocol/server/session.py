@@ -1,7 +1,5 @@
 """What outlives a command, whatever the dialect: the engine, the game, the running `go`."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -13,15 +11,14 @@ from gyges_engine.protocol.server import runtime
 from gyges_engine.protocol.server.history import History
 from gyges_engine.protocol.server.inferred_game import InferredGame
 from gyges_engine.protocol.server.running import RunningPerft, RunningSearch
-from gyges_engine.protocol.server.streams import Output
 
 _POLL_SECONDS = 0.1
 """Waits are cut into pieces because Ctrl-C does not interrupt one on Windows."""
 
 
 class Session:
-    def __init__(self, output: Output, rules: Rules | None) -> None:
-        self.send = output.send
+    def __init__(self, send: Callable[..., None], rules: Rules | None) -> None:
+        self.send = send
         self.engine = Engine(own_book=True)
         self.history = History()
         self.inferred = InferredGame()
@@ -105,10 +102,8 @@ class Session:
 
     def close(self, *, finish: bool, timeout: float) -> None:
         """Answer the running `go`: at its limit with `finish`, or else within `timeout` seconds."""
-        if self.running is None:
-            return
-        if finish and not self.running.open_ended:
+        if self.running and finish and not self.running.open_ended:
             self.finish()
-        else:
+        elif self.running:
             self.running.stop()
             self.running.wait(timeout)

@@ -1,7 +1,5 @@
 """Lines in and lines out."""
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import io
@@ -10,6 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO, cast
 
 from gyges_engine.limits import MAX_LINE
+
+_writing = threading.Lock()
 
 
 def read_lines(stream: BinaryIO) -> Iterator[str]:
@@ -31,19 +31,11 @@ def read_lines(stream: BinaryIO) -> Iterator[str]:
             starts_a_line = piece.endswith("\n")
 
 
-class Output:
+def write_lines(stream: BinaryIO, on_closed: Callable[[], object], *lines: str) -> None:
     """Whole lines from any thread. Each call is one write, as some clients read raw chunks."""
-
-    def __init__(self, stream: BinaryIO, on_closed: Callable[[], object]) -> None:
-        self._stream = stream
-        self._on_closed = on_closed
-        self._lock = threading.Lock()
-
-    def send(self, *lines: str) -> None:
-        data = "".join(f"{line}\n" for line in lines).encode("utf-8", "replace")
-        with self._lock:
-            try:
-                self._stream.write(data)
-                self._stream.flush()
-            except OSError:
-                self._on_closed()
+    try:
+        with _writing:
+            stream.write("".join(f"{line}\n" for line in lines).encode("utf-8", "replace"))
+            stream.flush()
+    except OSError:
+        on_closed()
