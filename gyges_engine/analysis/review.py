@@ -11,7 +11,6 @@ import contextlib
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from threading import Event
-from typing import Any
 
 from gyges_engine.analysis.adviser import best_lines
 from gyges_engine.analysis.openings import BookMove, book_moves
@@ -58,13 +57,13 @@ class MoveReview(Verdict):
         """The review that a node keeps, if it has a verdict."""
         if not (node.verdict and node.parent and node.move):
             return None
-        verdict = _verdict_fields(node.verdict)
-        return cls(ply=node.ply, position=node.parent.position, move=node.move, **verdict)
+        place = node.parent.position
+        return cls(ply=node.ply, position=place, move=node.move, **vars(node.verdict))
 
     @property
     def verdict(self) -> Verdict:
         """The review without the move and its place, as a node keeps it."""
-        return Verdict(**_verdict_fields(self))
+        return Verdict(**{field.name: getattr(self, field.name) for field in fields(Verdict)})
 
     @property
     def south_chance(self) -> float:
@@ -86,10 +85,6 @@ class MoveReview(Verdict):
     def proven(self) -> ProvenOpening | None:
         """The proven pair that this set-up completes, or one that refutes it."""
         return proof_after(self.position, self.move.setup) if self.move.setup else None
-
-
-def _verdict_fields(verdict: Verdict) -> dict[str, Any]:
-    return {field.name: getattr(verdict, field.name) for field in fields(Verdict)}
 
 
 def review_game(

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Iterator, Sequence
 
-from gyges_engine import textfile
 from gyges_engine.cli import console
 from gyges_engine.errors import GygesError
 from gyges_engine.kernel import api
-from gyges_engine.records import Record, RecordError, parse_records, read_records
+from gyges_engine.records import Record, RecordError, parse_records
 from gyges_engine.records.reader import OnError
+from gyges_engine.textfile import read_bytes, read_limited
 
 
 class RecordFiles:
@@ -49,17 +49,10 @@ class RecordFiles:
 
         self._number = 0
         for file in self._files:
-            for record in self._open(file, count):
+            name = "standard input" if file == "-" else file
+            data = read_limited(sys.stdin.buffer, name) if file == "-" else read_bytes(file)
+            api.load("rules")
+            games = parse_records(data, self._rules, name=name, on_error=count, strict=self._strict)
+            for record in games:
                 self._number += 1
                 yield self._number, record
-
-    def _open(self, file: str, on_error: OnError) -> Iterator[Record]:
-        rules, strict = self._rules, self._strict
-        if file == "-":
-            name = "standard input"
-            data = textfile.read_limited(sys.stdin.buffer, name)
-            records = parse_records(data, rules, name=name, on_error=on_error, strict=strict)
-        else:
-            records = read_records(file, rules, on_error=on_error, strict=strict)
-        api.load("rules")
-        return records

@@ -250,8 +250,7 @@ class PgnScanner:
             self._end_game()
         elif self._draft.endings:
             self._fail(f"{quoted(move)} comes after the result")
-        if self._loose_comments:
-            self._attach_loose_comments()
+        self._attach_loose_comments()
         self._draft.add(Token("move", move, self._line))
         self._draft.plies += 1
 

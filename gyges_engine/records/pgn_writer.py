@@ -55,9 +55,7 @@ def _line(choices: list[Node], first: Side) -> list[str]:
     resumes = True
     while choices:
         node, *others = choices
-        move = str(node.move)
-        for mark in written_marks(node):
-            move += f" ${mark}"
+        move = " $".join(map(str, [node.move, *written_marks(node)]))
         if node.starting_comment:
             tokens += braced(node.starting_comment)
         tokens.append(_numbered(move, move_number(first, node.ply), resumes))

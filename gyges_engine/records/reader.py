@@ -51,7 +51,10 @@ def parse_records(
     number = 0
     for number, (source, game) in enumerate(_games(text, name, strict), start=1):
         label = f"{source}, game {number}" if source else f"game {number}"
-        outcome = _replayed(game, imposed, label)
+        try:
+            outcome = game if isinstance(game, RecordError) else game.replay(imposed)
+        except LineError as fault:
+            outcome = RecordError(f"{label}, {fault}")
         if isinstance(outcome, Record):
             yield outcome
         elif on_error is None:
@@ -60,13 +63,6 @@ def parse_records(
             on_error(outcome)
     if not number:
         raise RecordError(f"{name or 'the text'} holds no game: it has neither tags nor moves")
-
-
-def _replayed(game: FoundGame, rules: Rules | None, label: str) -> Record | RecordError:
-    try:
-        return game if isinstance(game, RecordError) else game.replay(rules)
-    except LineError as fault:
-        return RecordError(f"{label}, {fault}")
 
 
 def _games(

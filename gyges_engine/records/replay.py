@@ -41,9 +41,8 @@ def with_outcome(record: Record, last: Position) -> Record:
 
 
 def _ended(record: Record, result: str, termination: Termination) -> Record:
-    tags = dict(record.tags)
-    tags.setdefault("Termination", str(termination))
-    return replace(record, result=result, tags=tags)
+    cause = record.tags.get("Termination", str(termination))
+    return replace(record, result=result, tags={**record.tags, "Termination": cause})
 
 
 def with_two_rows_if_needed(start: Position, moves: Iterable[WrittenMove]) -> Position:

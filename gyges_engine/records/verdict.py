@@ -28,23 +28,18 @@ class Judgement(Enum):
 
     @property
     def is_error(self) -> bool:
-        return self in _SIGNS
+        return self.mark is not None
 
     @property
     def mark(self) -> int | None:
         """PGN's number for an error of this kind."""
-        return QUALITY[_SIGNS[self]] if self.is_error else None
+        return QUALITY.get(_SIGNS.get(self.value, ""))
 
     def __str__(self) -> str:
         return self.value
 
 
-_SIGNS = {
-    Judgement.INACCURACY: "?!",
-    Judgement.MISTAKE: "?",
-    Judgement.MISSED_WIN: "?",
-    Judgement.BLUNDER: "??",
-}
+_SIGNS = {"inaccuracy": "?!", "mistake": "?", "missed win": "?", "blunder": "??"}
 _SCORE = re.compile(r"(win|loss) (?:with)?in ([0-9]{1,5})|[+-][0-9]{1,7}\.[0-9]{2}")
 
 

@@ -1,7 +1,5 @@
 """The shipped puzzles. The solver judges each move, and defends for as long as it can."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 
 from gyges_engine.analysis.puzzles import Puzzle, shipped_puzzles

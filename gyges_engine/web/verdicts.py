@@ -1,7 +1,5 @@
 """Scores, lines and verdicts as the page shows them: always from South's side."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from gyges_engine.analysis import BookMove, MoveReview

@@ -81,11 +81,8 @@ class Hand:
         else:
             move = Move(self._start, self._replaced, self._landing)
         if advance(position, move).cells != board:
-            move = self._any_move_to(board)
+            fitting = (m for m in position.legal_moves() if advance(position, m).cells == board)
+            if not (other := next(fitting, None)):
+                raise GygesError(f"no move of {position.turn} leaves the pieces as they stand")
+            move = other
         return WrittenMove(move, goal_of=self._goal_of if move.is_goal else None)
-
-    def _any_move_to(self, board: bytes) -> Move:
-        for move in self._position.legal_moves():
-            if advance(self._position, move).cells == board:
-                return move
-        raise GygesError(f"no move of {self._position.turn} leaves the pieces as they stand")
