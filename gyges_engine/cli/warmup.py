@@ -2,17 +2,14 @@
 
 from time import perf_counter
 
-from gyges_engine.cli.options import RulesOption
-from gyges_engine.game import Rules
 from gyges_engine.kernel import api
 
 
-def command(rules: RulesOption = "classic") -> None:
+def command() -> None:
     """Compile the kernel now, so that no later command but train waits for the compiler.
 
     One kernel serves every rule set, so once is enough. gyges train compiles its own two parts.
     """
-    Rules.parse(rules)
     cached, started = set(filter(api.is_cached, api.PARTS)), perf_counter()
     api.load(*api.PARTS)
     for part in api.PARTS:

@@ -64,7 +64,7 @@ def test_version(gyges):
         (["analyse", "--file", "x\n\x1b[2J"], r"cannot read x\n\x1b[2J"),
         *(
             ([*command, "--rules", "chess"], "unknown rules 'chess'")
-            for command in (["analyse"], ["moves"], ["perft", "1"], ["engine"], ["warmup"])
+            for command in (["analyse"], ["moves"], ["perft", "1"], ["engine"])
         ),
     ],
 )
