@@ -61,11 +61,12 @@ def command(
         if searchmoves is not None:
             raise GygesError("--searchmoves belongs to one position, so leave out --file")
         positions = loading.read_positions(file, position, moves, rules)
-        _analyse_each(_ready(engine), positions, limit, multipv, as_json)
+        _analyse_each(engine, positions, limit, multipv, as_json)
         return
     game = loading.read_game(position, moves, rules)
     root_moves = _root_moves(game.position, searchmoves)
-    _ready(engine)
+    api.load("rules", "search", "proof")
+    engine.prepare()
     table = None if as_json else _Table(game)
     on_depth = table.add if table else None
     search = engine.start(
@@ -96,15 +97,10 @@ def _root_moves(position: Position, searchmoves: list[str] | None) -> list[Move]
     return moves
 
 
-def _ready(engine: Engine) -> Engine:
-    api.load("rules", "search", "proof")
-    engine.prepare()
-    return engine
-
-
 def _analyse_each(
     engine: Engine, positions: list[Position], limit: Limit, multipv: int, as_json: bool
 ) -> None:
+    api.load("rules", "search", "proof")
     for position in positions:
         engine.new_game()  # So that no result depends on the lines above it.
         analysis = engine.analyse(position, limit, multipv=multipv, prove=True)

@@ -28,8 +28,7 @@ from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
 from gyges_engine.prover.prover import Progress
 from gyges_engine.solver.campaign import TASK_NODES, Campaign
 from gyges_engine.solver.proof_file import Proof, write_proof
-from gyges_engine.solver.solution import Solution
-from gyges_engine.solver.solver import Solver, check_solvable
+from gyges_engine.solver.solver import Solution, Solver, check_solvable
 from gyges_engine.textfile import refuse_to_overwrite
 
 DEFAULT_SECONDS = 60.0

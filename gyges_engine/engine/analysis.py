@@ -1,7 +1,5 @@
 """What a search reports."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from gyges_engine.game import Move

@@ -193,12 +193,11 @@ class Engine:
             self._clear()
 
     def clear_hash(self) -> None:
+        """Forget all earlier searches."""
         with self._alone():
             self._clear()
 
-    def new_game(self) -> None:
-        """Forget all earlier searches."""
-        self.clear_hash()
+    new_game = clear_hash
 
     def prepare(self) -> None:
         """Load the kernel and allocate memory now, so that no search has to."""

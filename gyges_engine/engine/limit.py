@@ -1,7 +1,5 @@
 """When a search ends."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import dataclass
 from numbers import Integral, Real

@@ -1,7 +1,5 @@
 """What one search is asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

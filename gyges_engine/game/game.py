@@ -121,12 +121,11 @@ class Game:
 
     def _referee(self, move: Move, after: Position) -> None:
         """Refuse a move that the position allows but the game does not."""
-        careless = self._take_back and self._loses_at_once(after)
-        if (careless or self._is_repetition()) and (outcome := self.outcome()):
+        wins = after.goal_moves() if self._take_back else []
+        if (wins or self.occurrences >= OCCURRENCES_TO_DRAW) and (outcome := self.outcome()):
             raise IllegalMoveError(f"{move} is illegal: the game is over, {outcome}")
-        if careless:
-            win = next(reply for reply in after.legal_moves() if reply.is_goal)
-            raise CarelessMoveError(f"{move} is taken back: {after.turn} would win with {win}")
+        if wins:
+            raise CarelessMoveError(f"{move} is taken back: {after.turn} would win with {wins[0]}")
 
     def pop(self) -> Move:
         """Take back the last move and return it. Raises IndexError if there is none."""
@@ -142,20 +141,13 @@ class Game:
             return Outcome(position.winner, Termination.GOAL)
         if position.in_setup:
             return None
-        if self._is_repetition():
+        if self.occurrences >= OCCURRENCES_TO_DRAW:
             return Outcome(None, Termination.REPETITION)
         if not api.rules.has_move(*query(position)):
             return Outcome(None, Termination.NO_MOVE)
         if self._take_back and not api.rules.safe_moves(*query(position)):
             return Outcome(position.turn.opponent, Termination.NO_DEFENCE)
         return None
-
-    def _is_repetition(self) -> bool:
-        return self.occurrences >= OCCURRENCES_TO_DRAW
-
-    @staticmethod
-    def _loses_at_once(after: Position) -> bool:
-        return not (after.winner or after.in_setup) and api.rules.can_win(*query(after))
 
     def copy(self) -> Game:
         """A game with the same history, which goes on independently."""

@@ -95,6 +95,12 @@ class Position:
             ]
         return list(map(Move.from_code, api.rules.safe_moves(*legality.query(self))))
 
+    def goal_moves(self) -> list[Move]:
+        """The legal moves that win now."""
+        if self.in_setup or not api.rules.can_win(*legality.query(self)):
+            return []
+        return [move for move in self.legal_moves() if move.is_goal]
+
     def parse_move(self, move: str | Move) -> Move:
         """The legal move that `move` names. Raises InvalidMoveError or IllegalMoveError."""
         return self._checked(move).move
@@ -135,6 +141,12 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r}, rules={self.rules.name!r})"
+
+
+def passed(position: Position) -> Position:
+    """The same board with the opponent to move. Its goal moves are his threats."""
+    in_play = not (position.in_setup or position.winner)
+    return replace(position, turn=position.turn.opponent) if in_play else position
 
 
 def advance(position: Position, move: Move) -> Position:

@@ -21,8 +21,7 @@ from gyges_engine.prover.prover import Progress, weight
 from gyges_engine.solver import verifier
 from gyges_engine.solver.proof_file import Proof, Step
 from gyges_engine.solver.proof_tree import Node, ProofTree
-from gyges_engine.solver.solution import Solution
-from gyges_engine.solver.solver import Solver, needs_no_search
+from gyges_engine.solver.solver import Solution, Solver, needs_no_search
 from gyges_engine.solver.tasks import Task, TaskWorker
 
 LOG = LogFormat("solving.jsonl", "gyges-solving", 1)

@@ -1,7 +1,5 @@
 """The order in which a compact proof has its steps, which lets it leave their boards out."""
 
-from __future__ import annotations
-
 from collections import deque
 
 from gyges_engine.errors import GygesError

@@ -5,8 +5,6 @@ to a step of at least two plies fewer. The plies cannot fall for ever, so the wi
 position repeats on the way.
 """
 
-from __future__ import annotations
-
 from gyges_engine.errors import GygesError, ProofError
 from gyges_engine.game import Position
 from gyges_engine.game.board import canonical

@@ -4,7 +4,6 @@ import os
 import random
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import FileError, GygesError, quoted
 from gyges_engine.game import Move, Position, Side, parse_square, square_name
 from gyges_engine.game.move import format_moves, split_moves
+from gyges_engine.game.position import passed
 from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Record
 from gyges_engine.records.pgn_writer import move_number
@@ -141,12 +141,11 @@ class Dialogue:
             words = ["".join(words)]
         move = self._position.parse_move(words[0] if len(words) == 1 else line)
         after = self._position.play(move)
-        win = _goal(after)
-        if not (win and self._played.take_back):
+        if not (self._played.take_back and (wins := after.goal_moves())):
             self._play(move)
             return
-        self._draw(after, Marks.of(after, win))
-        route = board.spell_route(after, win)
+        self._draw(after, Marks.of(after, wins[0]))
+        route = board.spell_route(after, wins[0])
         say(f"{move} is taken back: {after.turn} would win by {route}.", "red")
         say("Play another move, or type `insist`. `board` shows the position again.")
         self._taken_back = move
@@ -162,7 +161,7 @@ class Dialogue:
         played = self._played
         engine_moved = played.record.moves and played.turn.opponent not in played.people
         if engine_moved and played.take_back and not played.is_over:
-            return _goal(self._position)
+            return next(iter(self._position.goal_moves()), None)
         return None
 
     def _spare(self) -> None:
@@ -322,21 +321,10 @@ class Dialogue:
             route = board.spell_route(self._position, win)
             say(f"You can win by {route}.", "bold")
             say(f"Play {win}, or type `spare` to let the engine take its move back.")
-        elif not self._position.in_setup and self._played.take_back:
-            self._warn_of_a_threat()
-
-    def _warn_of_a_threat(self) -> None:
-        passed = replace(self._position, turn=self._played.turn.opponent)
-        if threat := _goal(passed):
-            say(f"{passed.turn} threatens {board.spell_route(passed, threat)}", "red")
+        elif self._played.take_back and (threats := (idle := passed(self._position)).goal_moves()):
+            say(f"{idle.turn} threatens {board.spell_route(idle, threats[0])}", "red")
 
     def _draw(self, position: Position, marks: Marks) -> None:
         say()
         show(board.draw(position, marks, self._bottom))
         say()
-
-
-def _goal(position: Position) -> Move | None:
-    if position.in_setup:
-        return None
-    return next((move for move in position.legal_moves() if move.is_goal), None)

@@ -1,7 +1,5 @@
 """The commands that every dialect has, and what a dialect must add."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container
 from typing import ClassVar, NoReturn

@@ -4,8 +4,6 @@ GygesUI reads what follows `info` in pairs and crashes on an odd count, so every
 has an even one.
 """
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The game that the client has described."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from gyges_engine.errors import GygesError, IllegalMoveError, LimitError, quoted

@@ -1,7 +1,5 @@
 """The game behind the boards of the Helios dialect, which sends no moves."""
 
-from __future__ import annotations
-
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.position import advance
 from gyges_engine.limits import MAX_HISTORY

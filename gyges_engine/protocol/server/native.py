@@ -1,7 +1,5 @@
 """The native dialect: UCI, and its game-neutral offspring UGI."""
 
-from __future__ import annotations
-
 from gyges_engine.engine import Analysis, Line, Score
 from gyges_engine.engine.wdl import wdl
 from gyges_engine.errors import GygesError, quoted

@@ -1,7 +1,5 @@
 """The options of the native dialect. To add one, add an entry to `option_table`."""
 
-from __future__ import annotations
-
 import os.path
 from collections.abc import Callable
 from dataclasses import dataclass

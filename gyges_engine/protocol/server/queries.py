@@ -1,24 +1,15 @@
 """The answers to `query`: UGI's own three, and the questions about the rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Game, Move, Position, Side, square_name
 from gyges_engine.game.move import read_move
+from gyges_engine.game.position import passed
 
 NONE = "none"
 
 _RESULTS = {Side.SOUTH: "p1win", Side.NORTH: "p2win", None: "draw"}
-
-
-def _p1turn(game: Game) -> str:
-    return str(game.position.turn is Side.SOUTH).lower()
-
-
-def _gameover(game: Game) -> str:
-    return str(game.outcome() is not None).lower()
 
 
 def _result(game: Game) -> str:
@@ -37,26 +28,15 @@ def _moves(position: Position, which: Callable[[Position], list[Move]]) -> str:
     return _listed(which(position))
 
 
-def _passed(position: Position) -> Position:
-    """The same board with the opponent to move."""
-    return Position(position.cells, position.turn.opponent, position.rules)
-
-
-def _threats(position: Position) -> list[Move]:
-    if position.in_setup or position.winner:
-        return []
-    return [move for move in _passed(position).legal_moves() if move.is_goal]
-
-
 def route(game: Game, move: str) -> str:
     """A word for each leg. Raises unless the move is legal, or is one of the opponent's threats."""
     position = game.position
     try:
         legs = position.route(move)
     except IllegalMoveError:
-        if read_move(move).move not in _threats(position):
+        if read_move(move).move not in passed(position).goal_moves():
             raise
-        legs = _passed(position).route(move)
+        legs = passed(position).route(move)
     return _listed("-".join(map(square_name, leg)) for leg in legs)
 
 
@@ -65,14 +45,14 @@ def _listed(words: Iterable[object]) -> str:
 
 
 QUERIES: dict[str, Callable[[Game], str]] = {
-    "p1turn": _p1turn,
-    "gameover": _gameover,
+    "p1turn": lambda game: str(game.position.turn is Side.SOUTH).lower(),
+    "gameover": lambda game: str(game.outcome() is not None).lower(),
     "result": _result,
     "termination": _termination,
     "fen": lambda game: str(game.position),
     "moves": lambda game: _moves(game.position, Position.legal_moves),
     "safemoves": lambda game: _moves(game.position, Position.safe_moves),
-    "threats": lambda game: _listed(_threats(game.position)),
+    "threats": lambda game: _listed(passed(game.position).goal_moves()),
 }
 """Every question but `route`, which takes a move."""
 

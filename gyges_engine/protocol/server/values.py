@@ -1,7 +1,5 @@
 """Reading the values that commands carry, with errors that name what was being read."""
 
-from __future__ import annotations
-
 import math
 import re
 
