@@ -34,6 +34,7 @@ const VIEWS = new Map([
 
 /** @type {View} */
 let view;
+const { style } = document.documentElement;
 
 function openView() {
   resumePlace();
@@ -51,13 +52,14 @@ function openView() {
 }
 
 function switchTheme() {
-  const root = document.documentElement;
-  const dark = getComputedStyle(root).colorScheme === "dark";
-  root.dataset.theme = dark ? "light" : "dark";
-  remember("theme", root.dataset.theme);
+  const dark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+  remember("theme", style.colorScheme);
 }
 
-document.documentElement.dataset.theme = recall("theme", "system");
+style.colorScheme = recall("theme", "");
 find("header").append(
   iconButton("Keyboard shortcuts", "keys", showShortcuts, "?"),
   iconButton("Light or dark", "moon", switchTheme),
