@@ -5,12 +5,10 @@ Pieces have no owner, so a board is a whole position if it is always seen from t
 board for the next player, by reversing its rows. An action is a move in that same view.
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,10 +25,8 @@ from gyges_engine.game.board import SIZES, SQUARES, WIDTH
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api import scores
+from gyges_engine.kernel.api.batch import Batch
 from gyges_engine.network import shipped_weights
-
-if TYPE_CHECKING:
-    from gyges_engine.kernel.api.batch import Batch
 
 ACTION_SHAPE: Final = (WIDTH, SQUARES + 1, SQUARES + 1)
 """An action is a flat index into this: the start's file, the landing and the drop.
@@ -80,12 +76,12 @@ class Step(NamedTuple):
 
 def count_moves(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.int32]:
     """The number of legal moves on each board."""
-    return _count_moves(_pack(_cells(boards), _rules(boards, rules)))
+    return _each(api.batch.count_moves, _pack(_cells(boards), _rules(boards, rules)), np.int32)
 
 
 def can_win(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
     """Whether each board's mover can score at once."""
-    return _can_win(_pack(_cells(boards), _rules(boards, rules)))
+    return _each(api.batch.can_win, _pack(_cells(boards), _rules(boards, rules)), np.bool_)
 
 
 def evaluate(
@@ -96,27 +92,25 @@ def evaluate(
     batch = _pack(cells, _rules(boards, rules))
     weights = shipped_weights() if engine is None else engine.weights
     values = np.array(api.search.evaluate(weights.network, cells.tobytes(), False, batch.rules))
-    values[_can_win(batch)] = WIN
-    values[_is_stuck(batch)] = scores.DRAW
+    values[_each(api.batch.can_win, batch, np.bool_)] = WIN
+    values[_each(api.batch.is_stuck, batch, np.bool_)] = scores.DRAW
     return values
 
 
 def legal_mask(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
     """Which actions are legal on each board, with shape (N, ACTIONS)."""
     batch = _pack(_cells(boards), _rules(boards, rules))
-    mask = np.zeros((batch.count, ACTIONS), np.bool_)
-    api.batch.mark_legal(batch, _bytes(mask))
-    return mask
+    return _each(api.batch.mark_legal, batch, np.bool_, ACTIONS)
 
 
 def children(boards: ArrayLike, rules: Rules | str | None = None) -> Children:
     """The result of every legal move on every board. There are some 300 to a board."""
     rules = _rules(boards, rules)
     batch = _pack(_cells(boards), rules)
-    count = int(_count_moves(batch).sum(dtype=np.int64))
+    count = int(_each(api.batch.count_moves, batch, np.int32).sum(dtype=np.int64))
     after, won = np.empty((count, WIDTH, WIDTH), np.uint8), np.empty(count, np.bool_)
     parents, actions = np.empty(count, np.int64), np.empty(count, np.int32)
-    api.batch.expand(batch, _bytes(after), parents, actions, _bytes(won))
+    api.batch.expand(batch, after, parents, actions, won)
     return Children(_marked(after, rules), parents, actions, won)
 
 
@@ -134,34 +128,16 @@ def step(
     """
     cells, rules = _cells(boards), _rules(boards, rules)
     batch = _pack(cells, rules)
-    if done is None:
-        return _step(batch, cells, _actions(actions, len(cells)), rules, range(len(cells)))
-    over = _flags(done, len(cells))
-    rows, chosen = np.flatnonzero(~over), _actions(actions, len(cells), ignored=over)
-    playing = cells[rows]
-    played = _step(_pack(playing, rules), playing, chosen[rows], rules, rows)
+    over = np.zeros(len(cells), np.bool_) if done is None else _flags(done, len(cells))
+    chosen = _actions(actions, over)
     won, drawn = np.zeros((2, len(cells)), np.bool_)
-    cells[rows], won[rows], drawn[rows] = played
-    return Step(_marked(cells, rules), won, drawn)
-
-
-def _step(
-    batch: Batch,
-    cells: NDArray[np.uint8],
-    actions: NDArray[np.int32],
-    rules: Rules,
-    rows: range | NDArray[np.intp],
-) -> Step:
-    """`rows` are the caller's numbers for these boards."""
-    after, (won, drawn) = np.empty_like(cells), np.empty((2, batch.count), np.bool_)
-    at = api.batch.step(batch, actions, _bytes(after), _bytes(won), _bytes(drawn))
-    if at != api.batch.ALL_WELL:
+    if (row := api.batch.step(batch, chosen, over, cells, won, drawn)) != api.batch.ALL_WELL:
         try:
-            to_move(to_position(cells[at], rules=rules), actions[at])
+            to_move(to_position(cells[row], rules), chosen[row])
         except IllegalMoveError as error:
-            raise IllegalMoveError(f"row {rows[at]}, with its mover as South: {error}") from None
-    assert at == api.batch.ALL_WELL
-    return Step(_marked(after, rules), won, drawn)
+            raise IllegalMoveError(f"row {row}, with its mover as South: {error}") from None
+    assert row == api.batch.ALL_WELL
+    return Step(_marked(cells, rules), won, drawn)
 
 
 def mirror_boards(boards: ArrayLike) -> NDArray[np.uint8]:
@@ -273,27 +249,13 @@ def _marked(boards: NDArray[np.uint8], *rule_sets: Rules) -> NDArray[np.uint8]:
     return boards if {*rule_sets} == {Rules.CLASSIC} else boards.view(VariantBoards)
 
 
-def _count_moves(batch: Batch) -> NDArray[np.int32]:
-    counts = np.empty(batch.count, np.int32)
-    api.batch.count_moves(batch, counts)
-    return counts
-
-
-def _can_win(batch: Batch) -> NDArray[np.bool_]:
-    flags = np.zeros(batch.count, np.bool_)
-    api.batch.can_win(batch, _bytes(flags))
-    return flags
-
-
-def _is_stuck(batch: Batch) -> NDArray[np.bool_]:
-    flags = np.empty(batch.count, np.bool_)
-    api.batch.is_stuck(batch, _bytes(flags))
-    return flags
-
-
-def _bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
-    """A contiguous array as the kernel takes it."""
-    return array.reshape(-1).view(np.uint8)
+def _each(
+    entry: Callable[[Batch, Any], None], batch: Batch, kind: type, *shape: int
+) -> NDArray[Any]:
+    """What an entry of the kernel writes for each board, into zeros."""
+    results: NDArray[Any] = np.zeros((batch.count, *shape), kind)
+    entry(batch, results)
+    return results
 
 
 # Compiled code trusts its indices, so all that it is given passes through the functions below. They
@@ -303,7 +265,7 @@ def _bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
 def _pack(cells: NDArray[np.uint8], rules: Rules) -> Batch:
     part = api.batch
     batch = part.new_batch(len(cells), rules.flags)
-    if (row := part.fill(batch, _bytes(cells))) != part.ALL_WELL:
+    if (row := part.fill(batch, cells)) != part.ALL_WELL:
         try:
             to_position(cells[row])
         except InvalidPositionError as error:
@@ -325,14 +287,13 @@ def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
     return array.astype(np.uint8, copy=False).reshape(-1, WIDTH, WIDTH)
 
 
-def _actions(
-    actions: ArrayLike, count: int, ignored: NDArray[np.bool_] | None = None
-) -> NDArray[np.int32]:
+def _actions(actions: ArrayLike, ignored: NDArray[np.bool_]) -> NDArray[np.int32]:
     array = _array(actions, "actions", InvalidMoveError)
-    if array.shape != (count,):
-        raise InvalidMoveError(f"actions have shape ({count},), one a board, not {array.shape}")
-    if ignored is not None:
-        array[ignored] = 0
+    if array.shape != ignored.shape:
+        raise InvalidMoveError(
+            f"actions have shape {ignored.shape}, one a board, not {array.shape}"
+        )
+    array[ignored] = 0
     return _in_range(array)
 
 

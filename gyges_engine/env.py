@@ -1,7 +1,5 @@
 """Gygès as a PettingZoo AEC environment. It needs the `env` extra."""
 
-from __future__ import annotations
-
 import warnings
 from operator import index
 from random import Random

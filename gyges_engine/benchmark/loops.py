@@ -17,9 +17,11 @@ VARIANTS = [loop + suffix for loop in LOOPS for suffix in ("", SINGLE)]
 
 def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:
     """For each variant, a function that makes one pass. The positions share one rule set."""
-    timing = api.timing
-    sample = timing.new_sample([query(p)[:2] for p in positions], positions[0].rules.flags)
-    return {name: partial(getattr(timing, name), sample) for name in VARIANTS}
+    sample = api.timing.new_sample([query(p)[:2] for p in positions], positions[0].rules.flags)
+    return {
+        name: partial(getattr(api.timing, name.removesuffix(SINGLE)), sample, name not in LOOPS)
+        for name in VARIANTS
+    }
 
 
 def checked_passes(positions: Sequence[Position]) -> dict[str, Workload]:

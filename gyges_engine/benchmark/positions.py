@@ -1,21 +1,27 @@
 """The positions that are timed."""
 
 import random
-from importlib.resources import files
+from pathlib import Path
 
 from gyges_engine import textfile
 from gyges_engine.errors import FileError
 from gyges_engine.game import Position, Rules, read_positions
 from gyges_engine.game.position import advance
 
+DATA = Path(__file__).parents[1] / "data"
+
 _PARENTS = 25
 _CHILDREN_EACH = 8
 
 
+def shipped(name: str, rules: Rules | str) -> list[Position]:
+    """A set of the package's data: `positions`, `early` or `perft-suite`."""
+    return read_positions(DATA / f"{name}.txt", rules)
+
+
 def built_in(rules: Rules | str, every: int = 1) -> list[Position]:
     """A thousand positions from engine games, or each `every`th of them."""
-    text = (files("gyges_engine") / "data" / "positions.txt").read_text(encoding="utf-8")
-    return [Position.parse(line, rules) for line in text.splitlines()[::every]]
+    return shipped("positions", rules)[::every]
 
 
 def from_file(path: textfile.StrPath, rules: Rules | str) -> list[Position]:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine.benchmark.positions import shipped
 from gyges_engine.cli import console, options
 from gyges_engine.cli.given_game import read_game
 from gyges_engine.engine import perft
@@ -46,29 +47,24 @@ def command(
     """Count the move sequences of exactly DEPTH plies. The last line is the count alone."""
     if engine is not None and (divide or threads > 1 or hash_mb):
         raise GygesError("--engine cannot be combined with --divide, --threads or --hash")
-    if file is None and not suite:
-        start = read_game(position, moves, rules).position
-        api.load("rules", "perft")
-        if engine is None:
-            _count(start, depth, divide, threads, hash_mb)
-        else:
-            _compare(engine, start, depth)
-        return
-    if divide:
+    several = suite or file is not None
+    if several and divide:
         raise GygesError("--divide takes one position, so leave out --file and --suite")
     if suite and (file is not None or position or moves):
         raise GygesError("--suite gives the positions, so leave out POSITION, --moves and --file")
-    if file is None:
-        from gyges_engine.tournament.compliance import perft_check
-
-        positions = perft_check.suite(rules)
-    else:
+    if file is not None:
         positions = options.read_position_file(file, position, moves, rules)
+    else:
+        positions = (
+            shipped("perft-suite", rules) if suite else [read_game(position, moves, rules).position]
+        )
     api.load("rules", "perft")
-    if engine is None:
+    if engine is not None:
+        _compare(engine, positions, depth, rows=several)
+    elif several:
         _count_each(positions, depth, threads, hash_mb)
     else:
-        _compare_each(engine, positions, depth)
+        _count(positions[0], depth, divide, threads, hash_mb)
 
 
 def _count(position: Position, depth: int, divide: bool, threads: int, hash_mb: int) -> None:
@@ -95,33 +91,28 @@ def _count_each(positions: list[Position], depth: int, threads: int, hash_mb: in
     print(total)
 
 
-def _compare(engine: str, position: Position, depth: int) -> None:
+def _compare(engine: str, positions: list[Position], depth: int, *, rows: bool) -> None:
+    """One bug differs in many positions, so only the first is shown whole."""
     # Imported here so that plain counting does not load the client of other engines.
-    from gyges_engine.tournament.compliance.perft_check import compare_perft
-
-    comparison = compare_perft(engine, position, depth)
-    print(comparison)
-    if not comparison.agrees:
-        raise typer.Exit(1)
-    print(comparison.count)
-
-
-def _compare_each(engine: str, positions: list[Position], depth: int) -> None:
-    """A row for each position. One bug differs in many, so only the first is shown whole."""
     from gyges_engine.tournament.compliance.perft_check import compare_each
 
     total, differing = 0, []
     with closing(compare_each(engine, positions, depth)) as comparisons:
         for position, comparison in zip(positions, comparisons, strict=True):
-            if comparison.agrees:
-                print(f"{position}\t{comparison.count}", flush=True)
-                total += comparison.count
-            else:
-                print(f"{position}\tdiffers at depth {comparison.depth}", flush=True)
+            total += comparison.count
+            if not comparison.agrees:
                 differing.append(comparison)
+            if rows:
+                found = (
+                    comparison.count
+                    if comparison.agrees
+                    else f"differs at depth {comparison.depth}"
+                )
+                print(f"{position}\t{found}", flush=True)
     if differing:
-        print(f"\n{len(differing)} of {len(positions)} positions differ. In the first:")
+        if rows:
+            print(f"\n{len(differing)} of {len(positions)} positions differ. In the first:")
         print(differing[0])
         raise typer.Exit(1)
-    print(f"{comparison.name} agrees at depth {depth} in every position")
+    print(f"{comparison.name} agrees at depth {depth} in every position" if rows else comparison)
     print(total)

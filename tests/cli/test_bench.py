@@ -56,9 +56,9 @@ def test_a_file_changes_the_loops_and_not_the_signature(gyges, tmp_path):
     assert lines[-1] == f"signature {report['signature']}"
 
 
-@pytest.mark.parametrize("loop", ["move_list", "win_test", "win_test_single"])
+@pytest.mark.parametrize("loop", ["move_list", "win_test"])
 def test_a_loop_that_does_nothing_fails(gyges, monkeypatch, loop):
-    monkeypatch.setattr(api.timing, loop, wraps(getattr(api.timing, loop))(lambda sample: 0))
+    monkeypatch.setattr(api.timing, loop, wraps(getattr(api.timing, loop))(lambda *_: 0))
     run = gyges("bench")
     assert (run.status, run.out) == (1, "")
     assert f"gyges: {loop}, on positions with wins, gave the checksum 0" in run.err

@@ -5,7 +5,7 @@ import pytest
 from fake_engine import command
 
 from gyges_engine import Position
-from gyges_engine.tournament.compliance.perft_check import suite
+from gyges_engine.benchmark.positions import shipped
 
 FORGETFUL_ENGINE = """
 from gyges_engine import Position
@@ -86,14 +86,14 @@ def test_the_suite_s_moves_are_the_referee_s(gyges, rules):
     run = gyges("perft", 1, "--suite", "--rules", rules, "--engine", referee)
     *rows, verdict, total = run.out.splitlines()
     assert (run.status, verdict) == (0, "Fake agrees at depth 1 in every position")
-    assert [row.split("\t")[0] for row in rows] == list(map(str, suite(rules)))
+    assert [row.split("\t")[0] for row in rows] == list(map(str, shipped("perft-suite", rules)))
     assert int(total) == sum(int(row.split("\t")[1]) for row in rows)
 
 
 def test_the_suite_is_as_awkward_as_it_says():
-    positions = suite("classic")
+    positions = shipped("perft-suite", "classic")
     assert all(sum(map(bool, position.cells)) == 12 for position in positions)
-    assert sum(not position.legal_moves() for position in suite("helios")) >= 4
+    assert sum(not position.legal_moves() for position in shipped("perft-suite", "helios")) >= 4
     longest = max(positions, key=lambda position: len(position.legal_moves()))
     assert len(longest.legal_moves()) > 1700
     assert max(len(positions[8].route(move)) for move in positions[8].legal_moves()) == 10
@@ -103,7 +103,9 @@ def test_every_position_that_differs_is_listed_and_the_first_is_shown(gyges):
     run = gyges("perft", 1, "--suite", "--engine", shlex.join(command("--quirk", "no-drops-on-a2")))
     differing = [line.split("\t")[0] for line in run.out.splitlines() if "\tdiffers" in line]
     assert (run.status, run.out.count("Fault:")) == (1, 1)
-    assert f"{len(differing)} of {len(suite('classic'))} positions differ" in run.out
+    assert (
+        f"{len(differing)} of {len(shipped('perft-suite', 'classic'))} positions differ" in run.out
+    )
     assert f"Position: {differing[0]}" in run.out
     assert all(position.endswith(" n") for position in differing)
 

@@ -105,8 +105,7 @@ def fill(batch: Batch, cells: UInt8s) -> int:
 def count_moves(batch: Batch, counts: Int32s) -> None:
     many = ManySets()
     for at in range(batch.count):
-        sets = _sets_at(batch, at, many)
-        counts[at] = move_sets.count_moves(sets)
+        counts[at] = move_sets.count_moves(_sets_at(batch, at, many))
 
 
 @entry
@@ -182,12 +181,16 @@ def expand(batch: Batch, cells: UInt8s, parents: Int64s, actions: Int32s, won: U
 
 
 @entry
-def step(batch: Batch, actions: Int32s, cells: UInt8s, won: UInt8s, drawn: UInt8s) -> int:
-    """Play actions from 0 to ACTIONS - 1, up to the first that is illegal."""
+def step(
+    batch: Batch, actions: Int32s, done: UInt8s, cells: UInt8s, won: UInt8s, drawn: UInt8s
+) -> int:
+    """Play actions below ACTIONS on the boards that are not `done`, up to the first illegal one."""
     many = ManySets()
     for at in range(batch.count):
         board = _board(batch, at)
         sets = _sets_at(batch, at, many)
+        if done[at]:
+            continue
         move = _move_of(actions[at], sets.starts)
         if not move_sets.contains(sets, move):
             return at

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from ctypes import c_int64
 
-from gyges_engine.kernel.jit.decorators import entry, helper, inline
+from gyges_engine.kernel.jit.decorators import entry, inline
 from gyges_engine.kernel.jit.intrinsics import keep, popcount
 from gyges_engine.kernel.jit.structs import Array, Bytes, Int64s, Struct, span, struct
 from gyges_engine.kernel.jit.target import CODE_PATH, CPU_NAME, LANES
@@ -62,94 +62,56 @@ def chain(links: int, addend: int, pattern: int) -> int:
 
 
 @inline
-def _generate_from(sample: Sample, first: int, many: Array[MoveSets]) -> int:
+def _generate_from(sample: Sample, first: int, single: bool, many: Array[MoveSets]) -> int:
+    """The move sets of one board if `single`, or else of a walk's many. Returns their number."""
+    if single:
+        generate(Board(sample.lo[first], sample.hi[first]), sample.rules, many[0])
+        return 1
     return generate_many(sample.lo, sample.hi, first, sample.count, sample.rules, many)
 
 
 @entry
-def move_sets(sample: Sample) -> int:
-    """The number of moves, with many boards in each walk."""
+def move_sets(sample: Sample, single: bool) -> int:
+    """The number of moves."""
     many, total = ManySets(), 0
-    for first in range(0, sample.count, MAX_BOARDS):
-        for at in range(_generate_from(sample, first, many)):
+    for first in range(0, sample.count, 1 if single else MAX_BOARDS):
+        for at in range(_generate_from(sample, first, single, many)):
             total += count_moves(many[at])
     return total
 
 
 @entry
-def move_sets_single(sample: Sample) -> int:
-    """The same, one board at a time."""
-    sets, total = MoveSets(), 0
-    for at in range(sample.count):
-        generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
-        total += count_moves(sets)
-    return total
-
-
-@entry
-def move_list(sample: Sample) -> int:
-    """The number of moves, with many boards in each walk."""
+def move_list(sample: Sample, single: bool) -> int:
+    """The number of moves."""
     many, moves, total = ManySets(), MoveList(), 0
-    for first in range(0, sample.count, MAX_BOARDS):
-        for at in range(_generate_from(sample, first, many)):
+    for first in range(0, sample.count, 1 if single else MAX_BOARDS):
+        for at in range(_generate_from(sample, first, single, many)):
             total += list_moves(many[at], moves)
             keep(moves)
     return total
 
 
 @entry
-def move_list_single(sample: Sample) -> int:
-    """The same, one board at a time."""
-    sets, moves, total = MoveSets(), MoveList(), 0
-    for at in range(sample.count):
-        generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
-        total += list_moves(sets, moves)
-        keep(moves)
-    return total
-
-
-@entry
-def win_test(sample: Sample) -> int:
-    """The number of boards with a win, tested a vector at a time."""
+def win_test(sample: Sample, single: bool) -> int:
+    """The number of boards with a win."""
     total = 0
-    for first in range(0, sample.count, LANES):
-        total += popcount(winners(sample.lo, sample.hi, first, sample.rules))
+    if single:
+        for at in range(sample.count):
+            total += can_win(Board(sample.lo[at], sample.hi[at]), sample.rules)
+    else:
+        for first in range(0, sample.count, LANES):
+            total += popcount(winners(sample.lo, sample.hi, first, sample.rules))
     return total
 
 
 @entry
-def win_test_single(sample: Sample) -> int:
-    """The same, one board at a time."""
-    total = 0
-    for at in range(sample.count):
-        total += can_win(Board(sample.lo[at], sample.hi[at]), sample.rules)
-    return total
-
-
-@entry
-def losing_moves(sample: Sample) -> int:
+def losing_moves(sample: Sample, single: bool) -> int:
     """The number of moves that leave the opponent a win."""
-    many, total = ManySets(), 0
-    for first in range(0, sample.count, MAX_BOARDS):
-        for at in range(_generate_from(sample, first, many)):
-            total += _count_losing(sample, first + at, many[at])
+    many, stems, total = ManySets(), Stems(), 0
+    for first in range(0, sample.count, 1 if single else MAX_BOARDS):
+        for at in range(_generate_from(sample, first, single, many)):
+            grow_stems(Board(sample.lo[first + at], sample.hi[first + at]), many[at], stems)
+            total += count_moves_left(stems)
+            remove_careless(stems, sample.rules, sample.sieve)
+            total -= count_moves_left(stems)
     return total
-
-
-@entry
-def losing_moves_single(sample: Sample) -> int:
-    """The same, one board at a time."""
-    sets, total = MoveSets(), 0
-    for at in range(sample.count):
-        generate(Board(sample.lo[at], sample.hi[at]), sample.rules, sets)
-        total += _count_losing(sample, at, sets)
-    return total
-
-
-@helper
-def _count_losing(sample: Sample, at: int, sets: MoveSets) -> int:
-    stems = Stems()
-    grow_stems(Board(sample.lo[at], sample.hi[at]), sets, stems)
-    moves = count_moves_left(stems)
-    remove_careless(stems, sample.rules, sample.sieve)
-    return moves - count_moves_left(stems)

@@ -1,7 +1,5 @@
 """From a command as a person types it to the arguments of a process. No shell is involved."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

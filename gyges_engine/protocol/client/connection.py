@@ -4,8 +4,6 @@ Each pipe has a thread, because Windows cannot poll pipes. So a child that never
 writes or fills its standard error can block only that thread.
 """
 
-from __future__ import annotations
-
 import contextlib
 import math
 import queue

@@ -1,7 +1,5 @@
 """What the client needs to know of a dialect, and the parsing that all dialects share."""
 
-from __future__ import annotations
-
 import math
 import re
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """`EngineProcess`: any engine behind one interface."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 import weakref
@@ -110,7 +108,7 @@ class EngineProcess:
         """None if the engine does not say. A `Rules` among the given options leaves only that."""
         self._finalizer = weakref.finalize(self, self._connection.kill)
 
-    def __enter__(self) -> EngineProcess:
+    def __enter__(self) -> "EngineProcess":
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -1,7 +1,5 @@
 """What an engine says about itself, and the options that it offers."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterable, Sequence

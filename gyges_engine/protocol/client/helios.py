@@ -4,8 +4,6 @@ Helios always plays South, so North's positions are turned by 180 degrees and it
 back. It has no clock, no set-up phase and no history, and its limits stay set between searches.
 """
 
-from __future__ import annotations
-
 import re
 
 from gyges_engine.engine import Limit, Score

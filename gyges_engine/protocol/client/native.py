@@ -1,7 +1,5 @@
 """UCI and UGI, as a client speaks them."""
 
-from __future__ import annotations
-
 from gyges_engine.engine import Limit, Score
 from gyges_engine.game import Game, Position
 from gyges_engine.protocol.client.dialect import Dialect, Words, integer_after

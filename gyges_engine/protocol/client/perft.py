@@ -1,7 +1,5 @@
 """`go perft`. No standard has it, so the common forms of its answer are all accepted."""
 
-from __future__ import annotations
-
 import re
 
 from gyges_engine.protocol.client.connection import Connection, deadline_after

@@ -4,8 +4,6 @@ Helios spins for ever at the end of its input, so closing an engine's pipes is n
 parent that is killed outright runs no clean-up. The operating system has to do it for us.
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 import signal

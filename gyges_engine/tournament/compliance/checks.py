@@ -1,7 +1,5 @@
 """The checks, in the order that they run. Each raises `Violation`, or returns a remark or None."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The engine that is being checked. Unlike `EngineProcess`, this hides none of its departures."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import deque
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Running the checks. After a departure, the next check gets a new process."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal

@@ -1,22 +1,16 @@
 """Comparing another engine's `go perft` with ours, down to the move on which they disagree."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 
 from gyges_engine.engine.perft import divide
 from gyges_engine.errors import GygesError, LimitError, quoted
 from gyges_engine.game import Game, Move, Position, Rules, square_name
-from gyges_engine.game.position_file import parse_positions
 from gyges_engine.game.rules import NO_REPLACEMENT
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.protocol import EngineProcess
 
 Rows = Sequence[tuple[str, int]]
-
-_SUITE = "perft-suite.txt"
 
 _FIRST_ANSWER_SECONDS = 30.0
 """The wait for depth 1, in case the engine ignores `go perft`. Deeper counts may take any time."""
@@ -62,16 +56,10 @@ class PerftComparison:
         return "\n".join(lines)
 
 
-def compare_perft(command: str | Sequence[str], position: Position, depth: int) -> PerftComparison:
-    """Compare each depth up to `depth`, so that the difference found is nearest to `position`."""
-    (comparison,) = compare_each(command, [position], depth)
-    return comparison
-
-
 def compare_each(
     command: str | Sequence[str], positions: Iterable[Position], depth: int
 ) -> Generator[PerftComparison, None, None]:
-    """As `compare_perft`, for one position after another, with one process."""
+    """Compare each depth up to `depth`, so that a difference is the nearest to its position."""
     if not 1 <= depth <= MAX_DEPTH:
         raise LimitError(f"the depth of a comparison must be from 1 to {MAX_DEPTH}, not {depth}")
     with EngineProcess(command) as engine:
@@ -88,12 +76,6 @@ def _compare(engine: EngineProcess, position: Position, depth: int) -> PerftComp
             break
     count = sum(count for _, count in rows)
     return PerftComparison(engine.name, plies, count, sum(counts.values()), difference)
-
-
-def suite(rules: Rules | str) -> list[Position]:
-    """The shipped positions on which move generators go wrong."""
-    text = (files("gyges_engine") / "data" / _SUITE).read_text(encoding="utf-8")
-    return parse_positions(text, _SUITE, rules)
 
 
 def move_list_fault(position: Position, rows: Rows, counts: Mapping[Move, int]) -> str | None:
@@ -114,11 +96,7 @@ def move_list_fault(position: Position, rows: Rows, counts: Mapping[Move, int]) 
 
 
 def _descend(
-    engine: EngineProcess,
-    game: Game,
-    depth: int,
-    rows: Rows,
-    counts: Mapping[Move, int],
+    engine: EngineProcess, game: Game, depth: int, rows: Rows, counts: Mapping[Move, int]
 ) -> Difference | None:
     position = game.position
     if fault := move_list_fault(position, rows, counts):

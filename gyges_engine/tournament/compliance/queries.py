@@ -3,8 +3,6 @@
 The right answers are those of this package's engine.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

@@ -6,10 +6,15 @@ from fake_engine import command
 
 from gyges_engine import LimitError, Position
 from gyges_engine.protocol import EngineError
-from gyges_engine.tournament.compliance.perft_check import compare_perft
+from gyges_engine.tournament.compliance.perft_check import compare_each
 
 SMALL = Position.parse("100000/020000/000000/000000/001000/002000 s")
 RULES_DIFFER = "201123/000000/000030/300000/000000/221301 s"
+
+
+def compare_perft(engine, position, depth):
+    (comparison,) = compare_each(engine, [position], depth)
+    return comparison
 
 
 def test_a_sound_engine_agrees_at_every_depth(perft_table):
