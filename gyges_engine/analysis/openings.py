@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from gyges_engine.book.proven_openings import ProvenOpening
 from gyges_engine.book.setup_book import Book, shipped_book
-from gyges_engine.engine import Score
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.records import Record
@@ -22,13 +21,8 @@ class BookMove(NamedTuple):
     of: int
     cp: int
     """The estimate for South, even where there is a proof."""
-    proven: ProvenOpening | None = None
-
-    @property
-    def south_chance(self) -> float:
-        if self.proven:
-            return float(self.proven.winner is Side.SOUTH)
-        return Score(cp=self.cp).win_chance
+    proven: ProvenOpening | None
+    south_chance: float
 
 
 def book_moves(position: Position, book: Book | None = None) -> list[BookMove]:
@@ -43,6 +37,7 @@ def book_moves(position: Position, book: Book | None = None) -> list[BookMove]:
             len(pairs),
             pair.cp,
             pair.proven,
+            pair.south_chance,
         )
         for pair in pairs
     ]

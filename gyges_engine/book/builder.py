@@ -1,21 +1,12 @@
 """Building the set-up book from rows, with a log to resume from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from contextlib import closing
 from operator import index
 from pathlib import Path
 from time import perf_counter
 
-from gyges_engine.book.rows import (
-    SOUTHS,
-    RowSearcher,
-    RowTask,
-    fingerprint,
-    norths,
-    table_of,
-)
+from gyges_engine.book.rows import SOUTHS, RowSearcher, RowTask, fingerprint, norths, table_of
 from gyges_engine.book.setup_book import Book, Setup
 from gyges_engine.game import Rules
 from gyges_engine.jobs import JobError, Journal, LogFormat, open_pool
@@ -40,7 +31,7 @@ def build_book(
     with closing(Journal(folder, LOG, {"nodes": nodes, "engine": engine})) as journal:
         rows = _logged_rows(journal, folder)
         tasks = [
-            RowTask(each.name, south, nodes, engine)
+            RowTask(each.name, south, nodes)
             for each in chosen
             for south in SOUTHS
             if south not in rows[each.name]

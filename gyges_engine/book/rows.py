@@ -1,14 +1,11 @@
 """Searching the book's pairs of set-ups, a row at a time."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gyges_engine.book.setup_book import Setup, Table
 from gyges_engine.engine import Engine, Limit
-from gyges_engine.errors import GygesError
 from gyges_engine.game import Move, Position, Rules
 from gyges_engine.game.board import SETUPS
 from gyges_engine.kernel.api.parameters import tuned_values
@@ -28,8 +25,6 @@ class RowTask(NamedTuple):
     rules: str
     south: Setup
     nodes: int
-    engine: str
-    """The `fingerprint` that the worker must have."""
 
 
 def fingerprint() -> str:
@@ -56,13 +51,10 @@ class RowSearcher:
     """A worker's state between tasks."""
 
     def __init__(self) -> None:
-        self._fingerprint = fingerprint()
         self._engine = Engine(hash_mb=1)
 
     def search(self, task: RowTask) -> tuple[RowTask, list[int]]:
         """The task, and South's score against each of its `norths`."""
-        if task.engine != self._fingerprint:
-            raise GygesError("a worker has another network or search: install one release on all")
         self._engine.set_hash(min(1 + task.nodes // _NODES_PER_MB, _MOST_HASH_MB))
         half = Position.parse("startpos", Rules.parse(task.rules)).play(Move(setup=task.south))
         starts = (half.play(Move(setup=north)) for north in norths(task.south))
@@ -76,6 +68,3 @@ class RowSearcher:
         if score.cp is not None:
             return score.cp
         return MAX_EVALUATION if score.win_chance else -MAX_EVALUATION
-
-    def close(self) -> None:
-        """It holds nothing but memory."""

@@ -50,11 +50,8 @@ class Pair(NamedTuple):
     proven: ProvenOpening | None = None
 
     @property
-    def score(self) -> Score:
-        """For South. Plies are counted from after the set-ups."""
-        if self.proven is None:
-            return Score(cp=self.cp)
-        return Score(win=self.proven.plies * self.worth[0])
+    def south_chance(self) -> float:
+        return float(self.worth[0] > 0) if self.proven else Score(cp=self.cp).win_chance
 
     @property
     def worth(self) -> tuple[int, int]:

@@ -37,13 +37,13 @@ class HeatMap:
         self._souths = [pair.south for pair in ranking.setups()]
         self._norths = sorted(SETUPS, key=lambda n: sum(self._pair(s, n).cp for s in SETUPS))
         self._winners = {pair.proven.winner for pair in pairs if pair.proven}
-        gaps = sorted(abs(pair.score.win_chance - 0.5) for pair in pairs)
+        gaps = sorted(abs(pair.south_chance - 0.5) for pair in pairs)
         self._reach = max(gaps[int(_COVERED * len(gaps))], _LEAST_REACH)
         self._ends = f"{0.5 - self._reach:.0%}", f"{0.5 + self._reach:.0%}"
 
     def _lean(self, pair: Pair) -> float:
         """From -1, at North's end of the scale, to 1 at South's."""
-        return max(-1, min((pair.score.win_chance - 0.5) / self._reach, 1))
+        return max(-1, min((pair.south_chance - 0.5) / self._reach, 1))
 
     def lines(self, *, colour: bool, width: int) -> Iterator[Text]:
         """One row for each set-up and its mirror image. A narrow screen gets two cells in one."""
@@ -86,7 +86,7 @@ class HeatMap:
 def _caption(pair: Pair) -> str:
     if pair.proven:
         return f"Proven: {pair.proven}"
-    return f"{name(pair.south)} {name(pair.north)}: {pair.score.win_chance:.0%}"
+    return f"{name(pair.south)} {name(pair.north)}: {pair.south_chance:.0%}"
 
 
 def _letter(pair: Pair) -> str:

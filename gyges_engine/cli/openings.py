@@ -141,26 +141,22 @@ def _score(entry: Pair | BookMove) -> str:
     return str(Score(cp=entry.cp))
 
 
-def _chance(entry: Pair | BookMove) -> float:
-    return entry.score.win_chance if isinstance(entry, Pair) else entry.south_chance
-
-
 def _ranked(entry: BookMove) -> dict[str, object]:
     return {"setup": str(entry.move), "rank": entry.rank, **_worth(entry)}
 
 
 def _average_chance(ranking: Ranking) -> float:
-    return fmean(map(_chance, ranking.pairs()))
+    return fmean(pair.south_chance for pair in ranking.pairs())
 
 
 def _print_list(ranking: Ranking, top: int) -> None:
     best = [pair for pair in ranking.setups() if pair.south <= pair.south[::-1]]
     print("\nSouth sets up first and moves first. South's chance:")
     print(f"  {_average_chance(ranking):.1%} when both set up at random")
-    print(f"  {_chance(best[0]):.1%} ({_score(best[0])}) when both set up best")
+    print(f"  {best[0].south_chance:.1%} ({_score(best[0])}) when both set up best")
     print("\n" + _ROW.format("rank", "set-up", "mirror", "score", "chance", "best replies"))
     for rank, pair in enumerate(best[:top], start=1):
-        south, chance = pair.south, f"{_chance(pair):.0%}"
+        south, chance = pair.south, f"{pair.south_chance:.0%}"
         mirror = "" if south == south[::-1] else name(south[::-1])
         replies = ", ".join(
             f"{name(reply.north)} {_score(reply)}" for reply in ranking.replies(south)[:REPLIES]
@@ -188,7 +184,7 @@ def _as_object(ranking: Ranking) -> dict[str, object]:
     return {
         "advantage": {
             "random": round(_average_chance(ranking), 4),
-            "best": round(_chance(setups[0]), 4),
+            "best": round(setups[0].south_chance, 4),
         },
         "setups": [
             {
@@ -207,5 +203,5 @@ def _as_object(ranking: Ranking) -> dict[str, object]:
 
 
 def _worth(pair: Pair | BookMove) -> dict[str, object]:
-    chance = round(_chance(pair), 4)
+    chance = round(pair.south_chance, 4)
     return {"cp": pair.cp, "win_chance": chance, "proven": proven_object(pair.proven)}

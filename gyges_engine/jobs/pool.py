@@ -10,9 +10,8 @@ from typing import Any, Generic, TypeVar
 
 from gyges_engine.jobs.cluster import Cluster
 from gyges_engine.jobs.process_pool import ProcessPool
-from gyges_engine.jobs.worker import State
 
-S = TypeVar("S", bound=State)
+S = TypeVar("S")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -43,7 +42,7 @@ class _LocalProcesses:
 
 
 class Pool(Generic[S]):
-    """Worker processes that each keep a state between tasks. `open_pool` makes one."""
+    """Workers that each keep a state between tasks, and at the end call any `close` of it."""
 
     def __init__(self, make_state: Callable[[], S], backend: _LocalProcesses | Cluster) -> None:
         self._make_state = make_state

@@ -13,7 +13,7 @@ import time
 import traceback
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import BinaryIO, NoReturn, Protocol
+from typing import BinaryIO, NoReturn
 
 import psutil
 
@@ -23,19 +23,13 @@ SHUTDOWN_SECONDS = 5.0
 """How long an idle worker may take to close its state."""
 
 
-class State(Protocol):
-    """What a worker keeps between tasks, such as running programs or loaded tables."""
-
-    def close(self) -> None: ...
-
-
 def main() -> NoReturn:
     calls, answers = _take_standard_streams()
     inbox: SimpleQueue[bytes | None] = SimpleQueue()
     idle = threading.Event()
     idle.set()
     threading.Thread(target=_listen, args=(calls, inbox, idle), daemon=True).start()
-    state: State | None = None
+    state = None
     try:
         for call in iter(inbox.get, None):
             # The answer is the result and None, or an exception and the text of its traceback.
@@ -50,8 +44,8 @@ def main() -> NoReturn:
             answers.flush()
     finally:
         with suppress(Exception):
-            if state is not None:
-                state.close()
+            if close := getattr(state, "close", None):
+                close()
         _exit()
 
 

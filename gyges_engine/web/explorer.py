@@ -1,7 +1,5 @@
 """What the book, and the user's own games, say of the moves in a position."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Hashable
 

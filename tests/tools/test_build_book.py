@@ -2,10 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-from gyges_engine import Engine, GygesError, Limit, Position, Rules
-from gyges_engine.book.rows import SOUTHS, RowSearcher, RowTask, norths
+from gyges_engine import Engine, Limit, Position, Rules
+from gyges_engine.book.rows import SOUTHS, norths
 from gyges_engine.book.setup_book import Book
 
 TOOL = Path(__file__).parents[2] / "tools" / "build_book.py"
@@ -18,11 +16,6 @@ def build(folder, *arguments):
 
 def test_mirror_images_are_searched_once():
     assert sum(len(norths(south)) for south in SOUTHS) == 4068
-
-
-def test_a_worker_with_another_network_is_refused():
-    with pytest.raises(GygesError, match="another network"):
-        RowSearcher().search(RowTask("classic", SOUTHS[0], 1, "other"))
 
 
 def test_a_book_holds_what_a_search_gives_and_a_resumed_run_is_the_same(tmp_path):
