@@ -3,19 +3,15 @@
 Importing pydantic is slow, so nothing on the way to the engine's start-up may import this module.
 """
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import AllowInfNan, Strict, TypeAdapter, ValidationError, WrapValidator
+from pydantic_core import ErrorDetails
 
 from gyges_engine.errors import GygesError, quoted
-
-if TYPE_CHECKING:
-    from pydantic_core import ErrorDetails
 
 T = TypeVar("T")
 

@@ -1,7 +1,5 @@
 """The position that each round of a match starts from."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,7 +26,7 @@ class Openings:
     """By round, the openings that earlier runs played. They win over the source."""
 
     @classmethod
-    def load(cls, settings: Settings, file: Path | None = None) -> Openings:
+    def load(cls, settings: Settings, file: Path | None = None) -> "Openings":
         """Those of `file`, or else the built-in ones that the settings name."""
         source, rules, seed = file or settings.openings, Rules.parse(settings.rules), settings.seed
         start = settings.openings_start - 1
@@ -55,7 +53,7 @@ class Openings:
         """Whether only the description is known, since the match's folder has no copy."""
         return not self.positions and self.generate is None
 
-    def recovered(self, games: int | None, folder: Path) -> Openings:
+    def recovered(self, games: int | None, folder: Path) -> "Openings":
         """A lost book, rebuilt from `logged`, which must cover `games` games for each pairing."""
         size = self.description.partition(" ")[0]
         if size.isdecimal() and int(size):

@@ -21,7 +21,7 @@ from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play.digest import digest_of, engine_digest
 from gyges_engine.tournament.play.finished_game import FinishedGame
-from gyges_engine.tournament.play.live import Broadcast
+from gyges_engine.tournament.play.live import broadcast
 from gyges_engine.tournament.play.random_player import RandomPlayer
 from gyges_engine.tournament.play.referee import Player, Referee
 from gyges_engine.tournament.play.schedule import Fixture
@@ -64,7 +64,7 @@ class Arena:
         self, *, startup_timeout: float, keep_traffic: bool, results: Path | None = None
     ) -> None:
         """With a `results` folder, the game under way can be watched there."""
-        self._broadcast = Broadcast(results)
+        self._results = results
         self._startup_timeout = startup_timeout
         self._keep_traffic = keep_traffic
         self._traffic, self._started = StringIO(), perf_counter()
@@ -72,17 +72,14 @@ class Arena:
         """The engine that played last comes last."""
 
     def inspect(self, numbered: tuple[int, Entrant]) -> Reply[Profile]:
-        index, entrant = numbered
-        return self._reply(
-            f"handshake of engine {index + 1}", lambda: self._inspect(index, entrant)
-        )
+        title = f"handshake of engine {numbered[0] + 1}"
+        return self._reply(title, lambda: self._inspect(*numbered))
 
     def play(self, fixture: Fixture) -> Reply[FinishedGame]:
         title = f"game {fixture.number}: South is {fixture.south + 1}, North is {fixture.north + 1}"
         return self._reply(title, lambda: self._play(fixture))
 
     def close(self) -> None:
-        self._broadcast.close()
         while self._running:
             self._running.popitem()[1][0].close()
 
@@ -110,9 +107,8 @@ class Arena:
         _load_rules()
         seats = {Side.SOUTH: fixture.south, Side.NORTH: fixture.north}
         players = {side: self._player(fixture, index) for side, index in seats.items()}
-        self._broadcast.begin(fixture)
         try:
-            return Referee(fixture, players, self._broadcast.add).play()
+            return Referee(fixture, players, broadcast(self._results, fixture)).play()
         except EngineError as error:  # The engine cannot play under these settings: no forfeit.
             raise MatchError(f"game {fixture.number}: {error}") from error
 
@@ -134,15 +130,10 @@ class Arena:
     def _engine(self, index: int, entrant: Entrant) -> tuple[EngineProcess, Profile]:
         # The handshakes count only the engines that still play, so an index alone is ambiguous.
         key = repr((index, entrant.command, entrant.folder, entrant.options))
-        running = self._running.pop(key, None)
-        if running is not None and not running[0].alive:
-            running[0].close()
-            running = None
-        if running is None:
-            self._make_room()
-            running = self._start(index, entrant)
-        self._running[key] = running
-        return running
+        if key in self._running and not self._running[key][0].alive:
+            self._running.pop(key)[0].close()
+        self._running[key] = self._running.pop(key, None) or self._start(index, entrant)
+        return self._running[key]
 
     def _make_room(self) -> None:
         memory = psutil.virtual_memory()
@@ -151,6 +142,7 @@ class Arena:
             self._running.pop(next(iter(self._running)))[0].close()
 
     def _start(self, index: int, entrant: Entrant) -> tuple[EngineProcess, Profile]:
+        self._make_room()
         # An engine that cannot start ends the run, or it would forfeit every game that is left.
         try:
             folder = _folder_of(entrant)

@@ -1,7 +1,5 @@
 """One player's time in one game."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from gyges_engine.engine import Limit
@@ -26,7 +24,7 @@ class Clock:
         bounds = (self._remaining if self._tc else None, self._for_a_move.time)
         return min((bound + self._margin for bound in bounds if bound is not None), default=None)
 
-    def limit(self, side: Side, opponent: Clock) -> Limit:
+    def limit(self, side: Side, opponent: "Clock") -> Limit:
         """What this clock's engine is told when it is to move as `side`."""
         if self._tc is None:
             return self._for_a_move

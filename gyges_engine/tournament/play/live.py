@@ -8,11 +8,11 @@ failure to write or read one is ignored.
 import json
 import os
 import platform
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import psutil
 
@@ -22,7 +22,6 @@ from gyges_engine.validation import validate
 
 FOLDER = "games.live"
 
-_FILES = "*.jsonl"
 _VERSION = 1
 
 
@@ -35,49 +34,36 @@ class LiveGame:
     plies: tuple[Ply, ...]
 
 
-class Broadcast:
-    """A worker's file. With no results folder, it does nothing."""
+def broadcast(results: Path | None, fixture: Fixture) -> Callable[[Ply], None]:
+    """Begin this worker's file anew, if there is a folder. The function returned adds a ply."""
 
-    def __init__(self, results: Path | None) -> None:
-        self._path = results and results / FOLDER / f"{os.getpid()}.jsonl"
-        self._file: BinaryIO | None = None
+    def write(line: object, mode: str = "a") -> None:
+        if results is not None:
+            path = results / FOLDER / f"{os.getpid()}.jsonl"
+            with suppress(OSError), path.open(mode, encoding="ascii") as file:
+                file.write(json.dumps(line) + "\n")
 
-    def begin(self, fixture: Fixture) -> None:
-        if self._path is None:
-            return
-        with suppress(OSError):
-            self._file = self._file or self._path.open("wb", buffering=0)
-            self._file.seek(0)
-            self._file.truncate()
-        game = {key: getattr(fixture, key) for key in ("number", "south", "north", "opening")}
-        self.add({"version": _VERSION, "host": platform.node(), "game": game})
-
-    def add(self, line: object) -> None:
-        if self._file is not None:
-            with suppress(OSError):
-                self._file.write(json.dumps(line).encode() + b"\n")
-
-    def close(self) -> None:
-        if self._file is not None:
-            self._file.close()
+    game = {key: getattr(fixture, key) for key in ("number", "south", "north", "opening")}
+    write({"version": _VERSION, "host": platform.node(), "game": game}, "w")
+    return write
 
 
 @contextmanager
 def broadcasting(results: Path) -> Iterator[None]:
     """Keep an empty folder for the workers' files, and remove it afterwards."""
-    _remove(results / FOLDER)
+    shutil.rmtree(results / FOLDER, ignore_errors=True)
     with suppress(OSError):
         (results / FOLDER).mkdir(exist_ok=True)
     try:
         yield
     finally:
-        _remove(results / FOLDER)
+        shutil.rmtree(results / FOLDER, ignore_errors=True)
 
 
 def live_games(results: Path) -> list[LiveGame]:
     """Each running worker's latest game, which may have finished, in a steady order."""
     games = []
-    for path in sorted((results / FOLDER).glob(_FILES)):
+    for path in sorted((results / FOLDER).glob("*.jsonl")):
         with suppress(OSError, ValueError, LookupError, TypeError):
             about, *plies = map(json.loads, path.read_bytes().split(b"\n")[:-1])
             is_alive = about["host"] != platform.node() or _is_running(int(path.stem))
@@ -91,10 +77,3 @@ def _is_running(pid: int) -> bool:
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.Error as error:
         return not isinstance(error, psutil.NoSuchProcess)
-
-
-def _remove(folder: Path) -> None:
-    with suppress(OSError):
-        for path in folder.glob(_FILES):
-            path.unlink()
-        folder.rmdir()

@@ -1,7 +1,6 @@
 """`random`: the weakest opponent. It needs no process."""
 
 from random import Random
-from time import perf_counter
 
 from gyges_engine.engine import Limit
 from gyges_engine.game import Game
@@ -19,13 +18,11 @@ class RandomPlayer:
         """Does nothing: this player has no state, and each position carries its rules."""
 
     def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult:
-        started = perf_counter()
         position = game.position
         if position.in_setup:
             move = random_setup(position.cells, position.turn, position.rules, self._random)
         else:
             move = self._random.choice(position.legal_moves())
-        elapsed = perf_counter() - started
         return PlayResult(
-            move_text=str(move), move=move, score=None, depth=None, nodes=None, elapsed=elapsed
+            move_text=str(move), move=move, score=None, depth=None, nodes=None, elapsed=0.0
         )

@@ -17,10 +17,8 @@ from gyges_engine.tournament.play.schedule import Fixture
 Player = EngineProcess | RandomPlayer
 
 _RESULTS = {Side.SOUTH: ends.SOUTH_WINS, None: ends.DRAW, Side.NORTH: ends.NORTH_WINS}
-
-
-class _Forfeit(Exception):
-    """Its arguments are the side at fault, the termination and the reason."""
+_Ending = tuple[Side | None, str, str]
+"""The winner, the termination and the reason."""
 
 
 class Referee:
@@ -40,11 +38,7 @@ class Referee:
 
     def play(self) -> FinishedGame:
         started = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S")
-        try:
-            result, termination, reason = self._play_out()
-        except _Forfeit as forfeit:
-            loser, termination, reason = forfeit.args
-            result = _RESULTS[loser.opponent]
+        winner, termination, reason = self._play_out()
         return FinishedGame(
             id=secrets.token_hex(8),
             number=self._fixture.number,
@@ -53,31 +47,32 @@ class Referee:
             north=self._fixture.north,
             opening=self._fixture.opening,
             plies=tuple(self._plies),
-            result=result,
+            result=_RESULTS[winner],
             termination=termination,
             reason=reason,
             started=started,
         )
 
-    def _play_out(self) -> tuple[str, str, str]:
-        """The result, the termination and the reason."""
+    def _play_out(self) -> _Ending:
         try:
             for side in Side:
                 self._players[side].new_game(self._settings.rules)
             while (outcome := self._game.outcome()) is None:
                 side = self._game.position.turn
                 if verdict := adjudicate(self._settings, self._plies, side.opponent):
-                    return _RESULTS[verdict.winner], ends.ADJUDICATION, verdict.reason
+                    return verdict.winner, ends.ADJUDICATION, verdict.reason
                 if len(self._plies) >= self._settings.max_plies:
-                    return ends.DRAW, ends.MOVE_CAP, ""
-                self._play_move(side)
+                    return None, ends.MOVE_CAP, ""
+                if forfeit := self._play_move(side):
+                    return forfeit
         except EngineDied as error:
-            raise _Forfeit(side, ends.CRASH, str(error)) from error
+            return side.opponent, ends.CRASH, str(error)
         except EngineTimeout as error:
-            raise _Forfeit(side, ends.HANG, str(error)) from error
-        return outcome.result, outcome.termination.value, ""
+            return side.opponent, ends.HANG, str(error)
+        return outcome.winner, outcome.termination.value, ""
 
-    def _play_move(self, side: Side) -> None:
+    def _play_move(self, side: Side) -> _Ending | None:
+        """Returns an ending if the mover forfeits the game."""
         clock = self._clocks[side]
         limit = clock.limit(side, self._clocks[side.opponent])
         timeout, termination = clock.allowance, ends.TIME_FORFEIT
@@ -88,13 +83,14 @@ class Referee:
         except EngineTimeout:
             answer = None
         if answer is None or answer.elapsed > timeout:
-            raise _Forfeit(side, termination, f"no move within {timeout:.3f} s")
+            return side.opponent, termination, f"no move within {timeout:.3f} s"
         try:
             move = self._game.push(answer.move or answer.move_text)
         except GygesError as error:
-            raise _Forfeit(side, ends.ILLEGAL_MOVE, str(error)) from error
+            return side.opponent, ends.ILLEGAL_MOVE, str(error)
         clock.spend(answer.elapsed)
         cp, win = (answer.score.cp, answer.score.win) if answer.score else (None, None)
         seconds = round(answer.elapsed, 5)
         self._plies.append(Ply(str(move), seconds, cp, win, answer.depth, answer.nodes))
         self._on_ply(self._plies[-1])
+        return None

@@ -26,32 +26,14 @@ class Fixture:
     round: int = 1
 
 
-class NumberSet:
-    """A set of numbers from 1. They come roughly in order, so only those past a gap take memory."""
-
-    def __init__(self) -> None:
-        self._contiguous = 0
-        self._ahead: set[int] = set()
-
-    def add(self, number: int) -> None:
-        if number > self._contiguous:
-            self._ahead.add(number)
-        while self._contiguous + 1 in self._ahead:
-            self._contiguous += 1
-            self._ahead.remove(self._contiguous)
-
-    def __contains__(self, number: int) -> bool:
-        return 1 <= number <= self._contiguous or number in self._ahead
-
-
 class Played:
-    """Which games a log holds, in memory that does not grow with their number."""
+    """Which games a log holds."""
 
     def __init__(self) -> None:
         self.rounds = 0
         """The last round that has a game."""
-        self._rounds_of: defaultdict[tuple[int, int], NumberSet] = defaultdict(NumberSet)
-        self._pairs = NumberSet()
+        self._rounds_of: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+        self._pairs: set[int] = set()
         self._awaited: dict[tuple[int, int, int], int] = {}
         """By round, South and North: the numbers of the unplayed games of half-played pairs."""
 
