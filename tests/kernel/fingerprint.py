@@ -37,7 +37,9 @@ def answers():
         for question in (part.legal_moves, part.safe_moves, part.can_win, part.moving_row):
             results.append(zlib.crc32(repr([question(*board, rules) for board in chosen]).encode()))
         for first in range(0, len(chosen), 11):
-            results.append(timing.win_test(timing.new_sample(chosen[first : first + 11], rules)))
+            results.append(
+                timing.win_test(timing.new_sample(chosen[first : first + 11], rules), False)
+            )
     return results
 
 

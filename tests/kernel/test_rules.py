@@ -153,4 +153,6 @@ def test_the_vector_win_test_agrees_in_every_lane(rules, refereed):
     for last in range(len(chosen)):
         first = max(0, last - last % 17)
         sample = timing.new_sample(chosen[first : last + 1], rules.flags)
-        assert timing.win_test(sample) == sum(wins[first : last + 1]), boards.text(chosen[last])
+        assert timing.win_test(sample, False) == sum(wins[first : last + 1]), boards.text(
+            chosen[last]
+        )

@@ -12,8 +12,8 @@ from gyges_engine.kernel.movegen.walk import MAX_BOARDS
 def check_together(chosen, flags):
     sample = api.timing.new_sample(chosen, flags)
     legal = sum(len(api.rules.legal_moves(*board, flags)) for board in chosen)
-    assert api.timing.move_sets(sample) == api.timing.move_list(sample) == legal
-    assert api.timing.losing_moves(sample) == api.timing.losing_moves_single(sample)
+    assert api.timing.move_sets(sample, False) == api.timing.move_list(sample, False) == legal
+    assert api.timing.losing_moves(sample, False) == api.timing.losing_moves(sample, True)
 
 
 @pytest.mark.parametrize("count", [1, 3, MAX_BOARDS, MAX_BOARDS + 1, 200])
