@@ -9,6 +9,7 @@ from retrograde import DRAWN, Tablebase
 
 from gyges_engine import Engine, Game, Limit, Position, Rules, Side, batch
 from gyges_engine.engine import driver
+from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.prover import prover, questions
 from gyges_engine.solver.solver import Solver
@@ -120,6 +121,20 @@ def test_the_search(sample, threads, prove):
             )
             claims += sum(check_analysis(table, game, each) for each in (*reports, last))
             game.push(last.best_move)
+    assert claims
+
+
+def test_the_search_under_a_changing_contempt(sample):
+    table, positions = sample
+    engine, claims = Engine(hash_mb=1, play_on_line=True), 0
+    contempts = cycle([MAX_CONTEMPT, 0, -MAX_CONTEMPT, 30, -7])
+    for game in map(Game, positions):
+        while len(game.moves) < (8 if table[game.start] == DRAWN else 2) and not game.outcome():
+            engine.contempt = next(contempts)
+            analysis = engine.analyse(game, Limit(nodes=5000), multipv=2)
+            claims += check_analysis(table, game, analysis)
+            assert all(line.score.cp == 0 for line in analysis.lines if line.repeats)
+            game.push(analysis.best_move)
     assert claims
 
 

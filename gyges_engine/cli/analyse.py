@@ -1,20 +1,22 @@
 """`gyges analyse`"""
 
 import json
-from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from gyges_engine.cli import options
+from gyges_engine.cli import console, options
 from gyges_engine.cli.json_objects import line_object
 from gyges_engine.cli.loaded_game import GameOption, Loading, LoadOption, OwnRulesOption, PlyOption
 from gyges_engine.engine import Analysis, Engine, Limit, Line
+from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
+from gyges_engine.game.lines import format_line
 from gyges_engine.game.move import format_moves, split_moves
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_MULTIPV
+from gyges_engine.terminal.texts import repetition_note
 
 DEFAULT_SECONDS = 3.0
 
@@ -37,6 +39,15 @@ def command(
     searchmoves: Annotated[
         list[str] | None, typer.Option(metavar="MOVE...", help="Choose among these moves only.")
     ] = None,
+    contempt: Annotated[
+        int,
+        typer.Option(
+            metavar="CP",
+            min=-MAX_CONTEMPT,
+            max=MAX_CONTEMPT,
+            help="Avoid draws; below 0, seek.",
+        ),
+    ] = 0,
     threads: options.ThreadsOption = 1,
     hash_mb: options.HashOption = 64,
     eval_file: Annotated[
@@ -55,7 +66,9 @@ def command(
     if time is None and depth is None and nodes is None:
         time = DEFAULT_SECONDS
     limit = Limit(time=time, depth=depth, nodes=nodes)
-    engine = Engine(hash_mb=hash_mb, threads=threads, eval_file=eval_file)
+    engine = Engine(
+        hash_mb=hash_mb, threads=threads, eval_file=eval_file, contempt=contempt, play_on_line=True
+    )
     loading = Loading(load, game_number, ply)
     if file is not None:
         if searchmoves is not None:
@@ -82,7 +95,7 @@ def command(
         if table:
             table.finish(analysis)
         else:
-            print(json.dumps(_as_object(analysis, multipv)))
+            print(json.dumps(_as_object(game, analysis, multipv)))
 
 
 def _root_moves(position: Position, searchmoves: list[str] | None) -> list[Move] | None:
@@ -103,42 +116,57 @@ def _analyse_each(
     api.load("rules", "search", "proof")
     for position in positions:
         engine.new_game()  # So that no result depends on the lines above it.
-        analysis = engine.analyse(position, limit, multipv=multipv, prove=True)
+        game = Game(position)
+        analysis = engine.analyse(game, limit, multipv=multipv, prove=True)
         if as_json:
-            result = json.dumps({"position": str(position), **_as_object(analysis, multipv)})
-        else:
-            result = "\t".join([str(position), *_as_columns(analysis)])
-        print(result, flush=True)
+            fields = {"position": str(position), **_as_object(game, analysis, multipv)}
+            print(json.dumps(fields), flush=True)
+            continue
+        print(position, *_as_columns(analysis), sep="\t", flush=True)
+        for sentence in repetition_note(game, analysis).splitlines():
+            console.note(sentence)  # Programs read the columns, so those carry no marks.
 
 
 class _Table:
     """The board, rows that appear with each depth and each proof, and the best move."""
 
     def __init__(self, game: Game) -> None:
-        self._shown: Sequence[Line] = ()
+        self._game, self._shown = game, Analysis()
         print(game.position.diagram(), flush=True)
         if outcome := game.outcome():
             print(f"The game is over: {outcome}")
 
     def add(self, analysis: Analysis, mark: str = "") -> None:
-        if not self._shown:
+        shown, self._shown = self._shown, analysis
+        if not shown.lines:
             print("\n" + _ROW.format("depth", "score", "chance", "nodes", "time", "line"))
-        self._shown = analysis.lines
-        depth, nodes = f"{analysis.depth}{mark}", f"{analysis.nodes:,}"
-        time = f"{analysis.time:.2f}"
-        for line in analysis.lines:
-            chance, pv = "" if line.bound else line.score.percent(), format_moves(line.pv)
-            print(_ROW.format(depth, line.text, chance, nodes, time, pv), flush=True)
-            depth = nodes = time = ""
+        if _rows(analysis) == _rows(shown):
+            if analysis.plays_on:
+                self._print(analysis.plays_on, nodes="plays on")
+            return
+        best, *others = analysis.lines
+        self._print(best, f"{analysis.depth}{mark}", f"{analysis.nodes:,}", f"{analysis.time:.2f}")
+        for line in others:
+            self._print(line)
+
+    def _print(self, line: Line, depth: str = "", nodes: str = "", time: str = "") -> None:
+        chance, pv = "" if line.bound else line.score.percent(), format_line(self._game, line.pv)
+        print(_ROW.format(depth, line.text, chance, nodes, time, pv), flush=True)
 
     def finish(self, analysis: Analysis) -> None:
         if not analysis.lines:
             print("\nBest move: none")
             return
         # The depth that was cut short may already have changed the choice.
-        if analysis.lines != self._shown:
+        if analysis.lines != self._shown.lines:
             self.add(analysis, mark="+")
         print(f"\nBest move: {analysis.best_move} ({analysis.lines[0].text})")
+        if note := repetition_note(self._game, analysis):
+            print(note)
+
+
+def _rows(analysis: Analysis) -> object:
+    return analysis.depth, [(line.text, line.pv) for line in analysis.lines]
 
 
 def _as_columns(analysis: Analysis) -> list[str]:
@@ -151,11 +179,12 @@ def _as_columns(analysis: Analysis) -> list[str]:
     ]
 
 
-def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
-    lines = [
-        line_object(line) | {"win_chance": line.win_chance and round(line.win_chance, 4)}
-        for line in analysis.lines
-    ]
+def _as_object(game: Game, analysis: Analysis, multipv: int) -> dict[str, object]:
+    def written(line: Line) -> dict[str, object]:
+        chance = line.win_chance and round(line.win_chance, 4)
+        return line_object(line, game) | {"win_chance": chance}
+
+    lines = list(map(written, analysis.lines))
     result: dict[str, object] = {
         "bestmove": analysis.best_move and str(analysis.best_move),
         "score": None,
@@ -169,6 +198,8 @@ def _as_object(analysis: Analysis, multipv: int) -> dict[str, object]:
         result |= lines[0]
     if analysis.bound:
         result["bound"] = analysis.bound
+    if analysis.plays_on:
+        result["plays_on"] = written(analysis.plays_on)
     if multipv > 1:
         result["lines"] = lines
     return result

@@ -22,6 +22,7 @@ from gyges_engine.engine import Limit
 from gyges_engine.engine.memory import check_hash_size, check_threads
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Game
+from gyges_engine.game.lines import format_line
 from gyges_engine.game.move import format_moves
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_DEPTH, MAX_THREADS
@@ -206,5 +207,5 @@ def _print(game: Game, solution: Solution, as_json: bool, one_line: bool = False
             why = f" (the game is over: {outcome})" if outcome else _NO_WIN
         print(f"Result: {solution}{why}")
         if solution.move:
-            print(f"Move: {solution.move}\nLine: {line}")
+            print(f"Move: {solution.move}\nLine: {format_line(game, solution.pv)}")
         print(f"{solution.nodes:,} nodes in {solution.time:.2f} s", flush=True)

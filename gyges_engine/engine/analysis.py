@@ -24,6 +24,9 @@ class Analysis:
     time: float = 0.0
     hashfull: int = 0
     """How much of the hash table this search has filled, in thousandths."""
+    plays_on: Line | None = None
+    """If the best line only repeats: the best one of a player who will not draw, if there is any.
+    It needs `Engine.play_on_line`."""
 
     @property
     def best_move(self) -> Move | None:

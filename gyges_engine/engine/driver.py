@@ -6,12 +6,12 @@ so one thread repeats its result under a node or a depth limit.
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.analysis import Analysis, score_from_kernel
+from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.engine.helpers import helping
 from gyges_engine.engine.root import PlayRoot, Root, Variation
 from gyges_engine.engine.search import Steps
@@ -20,8 +20,10 @@ from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.engine.steps import STEP_NODES, STEP_SECONDS, Pace, Pausing, PausingSearcher
 from gyges_engine.engine.table_proofs import TableProofs
 from gyges_engine.engine.time_manager import TimeManager
-from gyges_engine.game.score import ALWAYS_SHORTEST, Line
-from gyges_engine.kernel.api.scores import PROVEN
+from gyges_engine.game import Side
+from gyges_engine.game.lines import positions_along, repeats
+from gyges_engine.game.score import ALWAYS_SHORTEST, Bound, Line
+from gyges_engine.kernel.api.scores import DRAW, PROVEN
 from gyges_engine.limits import MAX_DEPTH
 from gyges_engine.prover.lazy import LazyProver
 from gyges_engine.prover.proofs import Proofs, key, seen_twice
@@ -41,6 +43,18 @@ PROVER_SHARE = 2
 in play, where an even split of the nodes lost 21 ± 15 Elo."""
 NODES_TO_SHORTEN_A_MATE = 2_000_000
 """A first proof can be twice as long as the win."""
+_NO_NODE_LIMIT = (1 << 63) - 1
+
+
+@dataclass
+class _PlayingOn:
+    """The search of a player who will not draw, which has turns while the best line repeats."""
+
+    spec: SearchSpec
+    best: list[Variation] = field(default_factory=list)
+    depth: int = 0
+    nodes: int = 0
+    is_due: bool = False
 
 
 class Driver:
@@ -60,13 +74,13 @@ class Driver:
         self._spec, self._clock, self._memory, self._searchers = spec, clock, memory, searchers
         self._proofs, self._prover = proofs, prover
         position, limit, drawn = spec.game.position, spec.limit, seen_twice(spec.game)
-        memory.begin(position.rules.flags, key(position)[1], drawn)
+        memory.begin(position.rules.flags, key(position)[1], drawn, _kernel_contempt(spec))
         proofs.begin(position, drawn)
         for searcher in searchers:
             searcher.begin()
         self._table = TableProofs(memory, position)
         self._questions = Questions(position, spec.root_moves, proofs) if spec.prove else None
-        self._node_limit = min(limit.nodes or sys.maxsize, sys.maxsize)
+        self._node_limit = min(limit.nodes or _NO_NODE_LIMIT, _NO_NODE_LIMIT)
         self._is_repeatable = not clock.has_deadline and bool(limit.nodes or limit.depth)
         self._pace = Pace(clock, memory, pauses=not (has_threads or self._is_repeatable))
         self._main = PausingSearcher(searchers[0], self._pace)
@@ -80,6 +94,7 @@ class Driver:
         self._is_stale = False
         """A line has been proven lost, and the search has yet to find what takes its place."""
         self._has_mate = False
+        self._playing_on = _PlayingOn(replace(spec, multipv=1, contempt=MAX_CONTEMPT))
 
     def halt(self) -> None:
         """End the search, from any thread."""
@@ -89,8 +104,11 @@ class Driver:
     def run(self) -> Steps:
         self._root = self._new_root()
         yield from self._search()
-        while self._questions and self._best and not self._is_over():
-            if prover := self._prover_if_due():
+        has_turns = self._questions or self._spec.play_on_line
+        while has_turns and self._best and not self._is_over():
+            if self._playing_on.is_due:
+                yield from self._play_on()
+            elif self._questions and (prover := self._prover_if_due()):
                 yield self._prove(self._questions, prover)
             elif self._next_depth and not self._is_over():
                 yield from self._search()
@@ -98,10 +116,11 @@ class Driver:
                 break
         return self._analysis()
 
-    def _new_root(self) -> Root:
-        if self._spec.game.position.in_setup:
-            return setup_root(self._spec, self._memory.network, self._pace.is_stopped)
-        return PlayRoot(self._spec, self._proofs, self._table)
+    def _new_root(self, spec: SearchSpec | None = None) -> Root:
+        spec = spec or self._spec
+        if spec.game.position.in_setup:
+            return setup_root(spec, self._memory.network, self._pace.is_stopped)
+        return PlayRoot(spec, self._proofs, self._table)
 
     # The search's turn
 
@@ -121,7 +140,9 @@ class Driver:
                 if finished := (yield from self._deepen(self._next_depth)):
                     yield self._analysis() if self._spec.reports_depths else None
                 self._note_mate()
-                if not finished or self._is_over() or self._prover_if_due():
+                if not finished or self._is_over():
+                    break
+                if self._playing_on.is_due or self._prover_if_due():
                     break
 
     def _deepen(self, depth: int) -> Pausing[bool]:
@@ -135,6 +156,7 @@ class Driver:
         is_stable = self._exact and self._exact[0].moves[0] == best[0].moves[0]
         self._stable_depths = self._stable_depths + 1 if is_stable else 0
         self._best, self._exact, self._depth, self._is_stale = best, best, depth, False
+        self._playing_on.is_due = self._spec.play_on_line and self._line(best[0]).repeats
         self._next_depth = None if self._is_deep_enough() or self._is_answered() else depth + 1
         return True
 
@@ -153,6 +175,22 @@ class Driver:
         enough = plies if saves_time else plies * DEPTH_PER_PLY_OF_A_WIN
         return self._root.is_settled or plies <= 3 or self._depth >= enough
 
+    def _play_on(self) -> Iterator[Analysis | None]:
+        """Catch up with the search's depth, on one thread and in at most half of its nodes."""
+        state, main = self._playing_on, self._searchers[0]
+        root, began = self._new_root(state.spec), main.nodes
+        share = max(began - 2 * state.nodes, HEAD_START)
+        self._main.allow(min(share, self._node_limit - self._nodes))
+        self._memory.use_contempt(_kernel_contempt(state.spec))
+        while state.depth < self._depth:
+            best, finished = yield from root.iterate(self._main, state.depth + 1, state.best)
+            if not finished:
+                break
+            state.best, state.depth = best, state.depth + 1
+        self._memory.use_contempt(_kernel_contempt(self._spec))
+        state.nodes, state.is_due = state.nodes + main.nodes - began, False
+        yield self._analysis() if self._spec.reports_depths else None
+
     # The prover's turn
 
     def _open_questions(self) -> dict[Question, int]:
@@ -169,7 +207,7 @@ class Driver:
         limit, searched = self._spec.limit, self._searched
         is_owed = searched >= HEAD_START and self._nodes - searched < PROVER_SHARE * searched
         # A depth does not bound the prover, so under one it gets no more than its share.
-        is_bounded = limit.depth is None or (limit.mate or sys.maxsize) <= limit.depth
+        is_bounded = limit.depth is None or 0 < (limit.mate or 0) <= limit.depth
         if not ((is_owed or (is_bounded and not self._next_depth)) and self._open_questions()):
             return None
         return self._prover.get(wait=self._is_repeatable or not self._next_depth)
@@ -238,12 +276,13 @@ class Driver:
     def _line(self, variation: Variation) -> Line:
         # A proof holds whether or not its depth was finished.
         is_bound = not (variation.plies or variation in self._exact)
-        return Line(
-            score_from_kernel(variation.value),
-            variation.moves,
-            "lower" if is_bound else None,
-            shortest=0 < variation.plies <= ALWAYS_SHORTEST,
-        )
+        return _as_line(self._spec, variation, "lower" if is_bound else None)
+
+    def _line_that_plays_on(self) -> Line | None:
+        spec, best = self._playing_on.spec, self._playing_on.best
+        if best and best[0].value > spec.draw and self._line(self._best[0]).repeats:
+            return _as_line(spec, best[0])
+        return None
 
     def _lines(self) -> tuple[Line, ...]:
         lines = map(self._line, self._best)
@@ -261,4 +300,25 @@ class Driver:
             nodes=self._nodes,
             time=self._clock.elapsed,
             hashfull=self._memory.hashfull(),
+            plays_on=self._line_that_plays_on(),
         )
+
+
+def _kernel_contempt(spec: SearchSpec) -> int:
+    """For the side that moves at the kernel's root. After the set-ups, that is South."""
+    position = spec.game.position
+    return -spec.contempt if position.in_setup and position.turn is Side.NORTH else spec.contempt
+
+
+def _as_line(spec: SearchSpec, variation: Variation, bound: Bound | None = None) -> Line:
+    """A draw, by repetition or for want of a move, is reported at 0 whatever the contempt."""
+    value, moves = variation
+    is_repetition = value == spec.draw and repeats(spec.game, moves)
+    is_blocked = value == spec.draw and not positions_along(spec.game, moves)[-1].legal_moves()
+    return Line(
+        score_from_kernel(DRAW if is_repetition or is_blocked else value),
+        moves,
+        bound,
+        shortest=0 < variation.plies <= ALWAYS_SHORTEST,
+        repeats=is_repetition,
+    )

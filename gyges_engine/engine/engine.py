@@ -17,6 +17,7 @@ from weakref import WeakSet
 
 from gyges_engine.book.setup_book import shipped_book
 from gyges_engine.engine.analysis import Analysis
+from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.engine.control import Control
 from gyges_engine.engine.driver import Driver
 from gyges_engine.engine.limit import Limit, check_range
@@ -79,6 +80,8 @@ class Engine:
         eval_file: str | os.PathLike[str] | None = None,
         own_book: bool = False,
         skill: int = FULL_SKILL,
+        contempt: int = 0,
+        play_on_line: bool = False,
         seed: int | None = None,
     ) -> None:
         """`seed` fixes the chance in the choice of set-ups and in the mistakes of a lower skill.
@@ -91,6 +94,9 @@ class Engine:
         self.own_book = own_book
         """Whether a search for one move, with a limit, takes its set-up from the book."""
         self.skill = skill
+        self.contempt = contempt
+        self.play_on_line = play_on_line
+        """Whether a search whose best line only repeats also looks for `Analysis.plays_on`."""
         self._untimed_random = Random(seed or 0)
         self._timed_random = Random() if seed is None else self._untimed_random
         self._hash_mb = check_hash_size(hash_mb)
@@ -167,6 +173,15 @@ class Engine:
     @skill.setter
     def skill(self, level: int) -> None:
         self._skill = check_range("skill", level, 0, FULL_SKILL)
+
+    @property
+    def contempt(self) -> int:
+        """How many cp behind the engine plays on rather than draw. Below 0, it seeks a draw."""
+        return self._contempt
+
+    @contempt.setter
+    def contempt(self, cp: int) -> None:
+        self._contempt = check_range("contempt", cp, -MAX_CONTEMPT, MAX_CONTEMPT)
 
     def set_hash(self, megabytes: int) -> None:
         """Resize the table, which empties it. After an error it is as it was."""
@@ -325,6 +340,7 @@ class Engine:
 
     def _stepped(self, spec: SearchSpec, control: Control) -> SteppedSearch:
         self._refuse_within_a_search()
+        spec = replace(spec, contempt=self._contempt, play_on_line=self.play_on_line)
         skill = self._skill if spec.limit.mate is None else FULL_SKILL
         return SteppedSearch(self._choose(spec, skill, self.own_book, control), control)
 
@@ -346,7 +362,7 @@ class Engine:
             if skill == FULL_SKILL:
                 return (yield from self._drive(control, clock, searchers, spec))
             on_one_thread = partial(self._drive, control, clock, searchers[:1])
-            spec = replace(spec, prove=False)
+            spec = replace(spec, prove=False, play_on_line=False)
             return (
                 yield from play(LEVELS[skill], spec, on_one_thread, self.weights.network, random)
             )

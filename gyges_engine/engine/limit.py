@@ -52,6 +52,6 @@ def _is_finite(number: Any) -> bool:
 def check_range(name: str, value: int, least: int, most: int | None = None) -> int:
     """Return `value`, or raise LimitError unless it is a whole number in the range."""
     if not isinstance(value, Integral) or value < least or (most is not None and value > most):
-        wanted = f"at least {least}" if most is None else f"from {least} to {most:,}"
+        wanted = f"at least {least}" if most is None else f"from {least:,} to {most:,}"
         raise LimitError(f"{name} must be a whole number, {wanted}, not {value!r}")
     return int(value)

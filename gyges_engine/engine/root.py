@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -10,12 +11,13 @@ from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.engine.steps import Pausing, PausingSearcher
 from gyges_engine.engine.table_proofs import TableProofs
 from gyges_engine.game import Move
+from gyges_engine.game.board import canonical, mirrored
 from gyges_engine.game.legality import query
 from gyges_engine.game.position import Position, advance
 from gyges_engine.kernel import api
-from gyges_engine.kernel.api.scores import DRAW, INFINITY, PROVEN, WIN
+from gyges_engine.kernel.api.scores import INFINITY, PROVEN, WIN
 from gyges_engine.prover.lines import LineFinder, MainLine, goal_moves, last_moves, safe_children
-from gyges_engine.prover.proofs import Entry, Proofs, key
+from gyges_engine.prover.proofs import Entry, Proofs, key, seen_twice
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Result
@@ -57,17 +59,45 @@ class Root(Protocol):
     ) -> Iteration: ...
 
 
-def best_first(variations: Sequence[Variation], most: int) -> list[Variation]:
-    return sorted(variations, key=lambda variation: -variation.value)[:most]
+def best_first(variations: Iterable[Variation]) -> list[Variation]:
+    return sorted(variations, key=lambda variation: -variation.value)
 
 
-def _with_new_wins(previous: Sequence[Variation], found: Sequence[Variation]) -> list[Variation]:
-    """Estimates from two depths cannot be ranked together, but a proven win holds at any depth."""
-    best = {variation.moves[0]: variation for variation in previous}
-    for win in found:
-        if win.value >= PROVEN and win.value > best.setdefault(win.moves[0], win).value:
-            best[win.moves[0]] = win
-    return best_first([*best.values()], len(previous))
+class Selection:
+    """The variations that a search reports: the best few, with mirror images as one.
+
+    Moves that were asked for by name stay apart, and so do images of which only one would repeat.
+    """
+
+    def __init__(self, spec: SearchSpec) -> None:
+        self._spec = spec
+        self._images: dict[Move, bytes] = {}
+
+    def of(self, variations: Iterable[Variation]) -> list[Variation]:
+        chosen: dict[bytes, Variation] = {}
+        for variation in best_first(variations):
+            chosen.setdefault(self.image(variation.moves[0]), variation)
+        return list(chosen.values())[: self._spec.multipv]
+
+    def with_new_wins(
+        self, previous: Iterable[Variation], found: Iterable[Variation]
+    ) -> list[Variation]:
+        """Estimates from two depths cannot be ranked together, but a win holds at any depth."""
+        return self.of([*previous, *(each for each in found if each.value >= PROVEN)])
+
+    def image(self, move: Move) -> bytes:
+        """The same for moves that lead to one board, or to two that only a mirror tells apart."""
+        if move not in self._images:
+            cells = advance(self._spec.game.position, move).cells
+            self._images[move] = canonical(cells) if self._joins_images else cells
+        return self._images[move]
+
+    @cached_property
+    def _joins_images(self) -> bool:
+        if self._spec.root_moves is not None:
+            return False
+        drawn = seen_twice(self._spec.game)
+        return all((mirrored(cells), north) in drawn for cells, north in drawn)
 
 
 class PlayRoot:
@@ -76,6 +106,7 @@ class PlayRoot:
     def __init__(self, spec: SearchSpec, proofs: Proofs, table: TableProofs) -> None:
         self._position = position = spec.game.position
         self._multipv, self._proofs, self._table = spec.multipv, proofs, table
+        self._selection, self._draw = Selection(spec), spec.draw
         self._cells, self._north, _ = asked = query(position)
         safe, allowed = api.rules.safe_moves(*asked), spec.root_moves
         self._settled: list[Variation] = []
@@ -86,7 +117,7 @@ class PlayRoot:
             moves = position.legal_moves() if allowed is None else allowed
             safe = self._searched = self._sort_out(moves, set(safe))
         settled = self._settled[0].value if self._settled else -INFINITY
-        self.forced = settled > DRAW or len(safe) + (settled == DRAW) <= 1
+        self.forced = settled >= PROVEN or len(safe) + (settled == spec.draw) <= 1
         self._wins = sum(variation.value >= PROVEN for variation in self._settled)
         self.is_settled = self._searched == [] or self._wins == spec.multipv
 
@@ -101,7 +132,7 @@ class PlayRoot:
             if move.is_goal:
                 settled.append(Variation.proven(1, (move,)))
             elif key(after) in self._proofs.drawn:
-                settled.append(Variation(DRAW, (move,)))
+                settled.append(Variation(self._draw, (move,)))
             elif plies := self._proofs.plies(after):
                 settled.append(Variation.proven(plies + 1, (move,)))
             elif move.code in safe:
@@ -109,19 +140,25 @@ class PlayRoot:
             else:
                 settled.append(Variation.proven(2, (move,)))
         self._settled = self._best_with_their_lines(settled)
-        return searched
+        return self._without(searched, settled) if self._multipv > 1 else searched
+
+    def _without(self, codes: Iterable[int], variations: Iterable[Variation]) -> list[int]:
+        """The moves that neither begin one of these variations, nor are mirror images of one."""
+        image = self._selection.image
+        taken = {image(variation.moves[0]) for variation in variations}
+        return [code for code in codes if image(Move.from_code(code)) not in taken]
 
     def _best_with_their_lines(self, settled: list[Variation]) -> list[Variation]:
         """Following a proof may shorten it, and a shorter loss gives way to the next."""
         finder = LineFinder(self._proofs.lookup, self._proofs.add)
-        settled, best = best_first(settled, len(settled)), list[Variation]()
-        for variation in settled:
+        best: list[Variation] = []
+        for variation in best_first(settled):
             if len(best) == self._multipv and variation.value <= best[-1].value:
                 break
             if variation.plies > 1:
                 line = finder.after(self._position, variation.moves[0], variation.plies)
                 variation = Variation.proven(*line)
-            best = best_first([*best, variation], self._multipv)
+            best = self._selection.of([*best, variation])
         return best
 
     def revised(self, earlier: Sequence[Variation]) -> list[Variation] | None:
@@ -131,7 +168,7 @@ class PlayRoot:
         """
         searched = self._boards(self._searched or ())
         kept = [each for each in earlier if advance(self._position, each.moves[0]) in searched]
-        best = best_first(self._settled + kept, self._multipv)
+        best = self._selection.of(self._settled + kept)
         has_fallen = len(best) < len(earlier) or best[-1].value < earlier[-1].value
         return None if has_fallen and len(kept) < len(searched) else best
 
@@ -148,13 +185,11 @@ class PlayRoot:
             value, pv, finished = yield from self._aspire(searcher, depth, left or (), expected)
             if pv:
                 found.append(self._to_the_goal(value, tuple(map(Move.from_code, pv)), left))
-                if left is not None:
-                    left.remove(found[-1].moves[0].code)
-        if not finished and self._multipv > 1:
-            return _with_new_wins(previous, found), False
-        if not finished and not found:
-            return list(previous), False
-        return best_first(found + self._settled, self._multipv), finished
+                if left is not None and self._multipv > 1:
+                    left = self._without(left, found[-1:])
+        if finished or (found and self._multipv == 1):
+            return self._selection.of(found + self._settled), finished
+        return self._selection.with_new_wins(previous, found), False
 
     def _aspire(
         self,

@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from gyges_engine.book.proven_openings import ProvenOpening, is_lost, proven_pairs, refutation
-from gyges_engine.engine.root import Iteration, Variation, best_first
+from gyges_engine.engine.root import Iteration, Selection, Variation
 from gyges_engine.engine.screening import STAGES, Screening, is_risky
 from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.engine.steps import Pausing, PausingSearcher
@@ -68,7 +68,7 @@ class SetupRoot:
     def __init__(self, spec: SearchSpec, network: Network) -> None:
         position = spec.game.position
         self._network, self._rules, self._multipv = network, position.rules.flags, spec.multipv
-        self._as_south = position.turn is Side.SOUTH
+        self._as_south, self._selection = position.turn is Side.SOUTH, Selection(spec)
         self._game_rules, self._proven = position.rules, proven_pairs(position.rules)
         self._souths: list[bytes] = []
         self._norths: list[bytes] = []
@@ -108,7 +108,7 @@ class SetupRoot:
                 alpha = found[-1].value if len(found) == self._multipv else -INFINITY
                 variation = yield from self._try(searcher, depth, choice, alpha)
                 if variation.value > alpha:
-                    found = best_first([*found, variation], self._multipv)
+                    found = self._selection.of([*found, variation])
         except _Stopped:
             return list(previous), False
         return found, True
@@ -205,6 +205,8 @@ class TwoRowRoot(SetupRoot):
         stage, least = STAGES[self._stages], 0 if self._stages else self._multipv
         self._stages += 1
         mine = self._screening.newcomers(stage, least) if self._is_free else []
+        while mine and (lines := len({*map(self._selection.image, map(_move, mine))})) < least:
+            mine += self._screening.newcomers(stage, least - lines)
         if self._as_south:
             answered = (mine or self._souths)[: stage.newcomers + 1]
             self.add(mine, self._screening.replies(stage, answered))

@@ -16,6 +16,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.analysis import Analysis
+from gyges_engine.engine.contempt import minding_draws
 from gyges_engine.engine.search import Steps
 from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.game import Move, Position
@@ -97,7 +98,7 @@ def play(
                 yield step and replace(step, lines=step.lines[: spec.multipv])
         except StopIteration as end:
             analysis: Analysis = end.value
-    preferred = _by_appeal(analysis.lines, level, random)
+    preferred = minding_draws(_by_appeal(analysis.lines, level, random), spec)
     return replace(analysis, lines=tuple(preferred[: spec.multipv]))
 
 
@@ -142,7 +143,8 @@ class _OnePly:
         tempting = [Line(self._random.choice(usual), (move,)) for move in careless]
 
         temptations, boards = 0, set()
-        for line in _by_appeal([*sound, *tempting], self._level, self._random):
+        preferred = _by_appeal([*sound, *tempting], self._level, self._random)
+        for line in minding_draws(preferred, self._spec):
             (move,) = line.pv
             if move not in safe and temptations == TEMPTATIONS:
                 continue
@@ -163,8 +165,9 @@ class _OnePly:
         self.nodes = len(moves)
         lines = []
         for move, cells, theirs in zip(moves, boards, scores, strict=True):
-            cp = DRAW if (cells, not north) in drawn else -theirs
-            lines.append(Line(Score(win=1) if move.is_goal else Score(cp=cp), (move,)))
+            repeats = (cells, not north) in drawn
+            score = Score(win=1) if move.is_goal else Score(cp=DRAW if repeats else -theirs)
+            lines.append(Line(score, (move,), repeats=repeats))
         return lines
 
     def _notices(self, move: Move) -> bool:

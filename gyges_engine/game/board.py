@@ -94,6 +94,10 @@ def mirror_square(square: int) -> int:
 _MIRROR = itemgetter(*map(mirror_square, range(SQUARES)))
 
 
+def mirrored(cells: bytes) -> bytes:
+    return bytes(_MIRROR(cells))
+
+
 def canonical(cells: bytes) -> bytes:
     """A board or its mirror image, whichever sorts first. The two are equal positions."""
-    return min(cells, bytes(_MIRROR(cells)))
+    return min(cells, mirrored(cells))

@@ -24,6 +24,8 @@ from gyges_engine.kernel.api import codes
 
 NO_SQUARE = -1
 """The start and the landing of a set-up move."""
+PASS_MARK, REPETITION_MARK = "(pass)", "(repetition)"
+"""What follows a pass, and a line that ends in a repetition, where a person reads them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,9 +138,10 @@ _MOVE_NUMBER = re.compile(r"^[0-9]{1,4}\.+")
 
 
 def split_moves(texts: Iterable[str]) -> list[str]:
-    """The moves in typed lists of them: apart by spaces or commas, with or without numbers."""
+    """The moves in typed lists of them: apart by spaces or commas, with any numbers and marks."""
     words = _close_up(" ".join(texts)).replace(",", " ").split()
-    return [move for word in words if (move := _MOVE_NUMBER.sub("", word))]
+    moves = (_MOVE_NUMBER.sub("", word) for word in words)
+    return [move for move in moves if move not in ("", PASS_MARK, REPETITION_MARK)]
 
 
 def format_moves(moves: Iterable[Move]) -> str:

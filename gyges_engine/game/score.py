@@ -70,6 +70,8 @@ class Line:
     that were not reached might have scored more."""
     shortest: bool = field(default=False, compare=False, kw_only=True)
     """True if the score is a proven result, and it is also proven that no shorter win exists."""
+    repeats: bool = field(default=False, compare=False, kw_only=True)
+    """True if the score is that of the repetition in which the line ends."""
 
     @property
     def text(self) -> str:

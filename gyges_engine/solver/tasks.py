@@ -70,9 +70,6 @@ class TaskWorker:
             children.append([str(Move.from_code(child.move)), *numbers])
         return record | {"children": children}
 
-    def close(self) -> None:
-        """It holds nothing but memory."""
-
 
 def _search(prover: Prover, task: Task, plies: int) -> Answer:
     try:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from gyges_engine.engine import Analysis, Engine, Limit
+from gyges_engine.engine.contempt import AGAINST_A_PERSON
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.errors import FileError, GygesError, quoted
 from gyges_engine.game import Move, Position, Side, parse_square, square_name
-from gyges_engine.game.move import format_moves, split_moves
+from gyges_engine.game.lines import format_line
+from gyges_engine.game.move import split_moves
 from gyges_engine.game.position import passed
 from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Record
@@ -186,23 +188,30 @@ class Dialogue:
         if before.in_setup:
             say(f"{before.turn} sets up {move}.")
         else:
-            say(f"{before.turn} plays {move}: {board.spell_route(before, move)}")
+            route = board.spell_route(before, move)
+            say(f"{before.turn} plays {format_line(before, [move])}: {route}")
         if self._played.is_over or self._played.turn in self._played.people:
             self._show()
 
-    def _search(self, skill: int = FULL_SKILL, **options: Any) -> Analysis:
-        self._engine.skill = skill
-        return self._engine.analyse(self._played.game, Limit(time=self._played.seconds), **options)
+    def _search(self, *, as_opponent: bool = False, **options: Any) -> Analysis:
+        """The opponent plays at its level, and plays on. Advice is at full skill, and neutral."""
+        engine, played = self._engine, self._played
+        engine.skill = played.skill if as_opponent else FULL_SKILL
+        engine.contempt = AGAINST_A_PERSON if as_opponent else 0
+        engine.play_on_line = not as_opponent
+        return engine.analyse(played.game, Limit(time=played.seconds), **options)
 
     def _play_engine(self, among: list[Move] | None = None) -> None:
-        self._play(self._search(self._played.skill, root_moves=among).pv[0])
+        self._play(self._search(as_opponent=True, root_moves=among).pv[0])
 
     def _hint(self) -> None:
         self._require_play()
-        line = self._search().lines[0]
+        analysis = self._search()
+        line = analysis.lines[0]
         if not self._position.in_setup:
             self._draw(self._position, Marks.of(self._position, line.pv[0]))
-        say(f"Hint: {line.pv[0]} ({line.text})")
+        say(f"Hint: {format_line(self._position, line.pv[:1])} ({line.text})")
+        say_lines(texts.repetition_note(self._played.game, analysis))
 
     def _analyse(self, count: str) -> None:
         """Unlike a hint, this looks at a game that was resigned too."""
@@ -210,10 +219,11 @@ class Dialogue:
             raise GygesError(f"`analyse` takes a number of lines from 1 to {_MOST_LINES}")
         if self._played.game.outcome():
             self._require_play()
-        analysis = self._search(multipv=int(count or _LINES), prove=True)
+        game, analysis = self._played.game, self._search(multipv=int(count or _LINES), prove=True)
         say(f"Depth {analysis.depth}, with scores for {self._played.turn}:")
         for line in analysis.lines:
-            say(f"{line.text:>14}  {format_moves(line.pv)}")
+            say(f"{line.text:>14}  {format_line(game, line.pv)}")
+        say_lines(texts.repetition_note(game, analysis))
 
     def _moves(self, square: str) -> None:
         self._require_play()
@@ -306,7 +316,8 @@ class Dialogue:
     def _history(self) -> None:
         record = self._played.record
         for ply, move in enumerate(record.moves, start=1):
-            say(f"{move_number(record.start.turn, ply):<6}{move}")
+            marked = format_line(record.positions[ply - 1], [move])
+            say(f"{move_number(record.start.turn, ply):<6}{marked}")
         if not record.moves:
             say("No move has been played.")
 

@@ -1,6 +1,8 @@
-"""What `help` and `rules` print."""
+"""What `help` and `rules` print, and the advice on a line that only repeats."""
 
-from gyges_engine.game import Rules
+from gyges_engine.engine import Analysis
+from gyges_engine.game import Game, Rules
+from gyges_engine.game.lines import format_line
 
 _COMMANDS = """\
 b3-goal          win
@@ -24,6 +26,22 @@ rules, help, quit"""
 
 def setup_example(rules: Rules) -> str:
     return "321123 or 320100/001023" if rules.two_rows else "321123"
+
+
+def repetition_note(game: Game, analysis: Analysis) -> str:
+    """If the best line only repeats: that it does, and the price of playing on."""
+    if not (analysis.lines and analysis.lines[0].repeats):
+        return ""
+    note = "The best line only repeats the position, which draws."
+    if (line := analysis.plays_on) is None:
+        return f"{note} No way to play on was found."
+    if line.score.win_chance >= 0.5:
+        price = f"costs nothing ({line.text})"
+    elif line.score.cp is None:
+        price = f"loses ({line.text})"
+    else:
+        price = f"costs {-line.score.cp / 100:.2f}, for a chance of {line.score.percent()}"
+    return f"{note}\nPlaying on {price}: {format_line(game, line.pv)}"
 
 
 def help_text(rules: Rules) -> str:

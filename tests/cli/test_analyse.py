@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from gyges_engine import Engine, Game, Limit, Line, Position, Score
+from gyges_engine import Analysis, Engine, Game, Limit, Line, Move, Position, Score
 from gyges_engine.cli import analyse
 from gyges_engine.cli.json_objects import line_object
+from gyges_engine.game.move import split_moves
+from gyges_engine.terminal.texts import repetition_note
 
 QUIET = "201123/000000/000030/300000/000000/221301 s"
 WIN_IN_THREE = "000000/000000/310200/221110/003200/030300 s"
@@ -55,7 +57,17 @@ def test_json_calls_a_short_win_shortest_as_the_text_does():
 
 def test_json(result):
     found = result(QUIET, "--depth", 2)
-    assert list(found) == ["bestmove", "score", "win_chance", "depth", "nodes", "time", "pv"]
+    assert list(found) == [
+        "bestmove",
+        "score",
+        "win_chance",
+        "depth",
+        "nodes",
+        "time",
+        "pv",
+        "passes",
+        "repeats",
+    ]
     assert (found["depth"], list(found["score"])) == (2, ["cp"])
     assert str(replayed(QUIET, found["pv"]).moves[0]) == found["bestmove"]
 
@@ -117,6 +129,41 @@ def test_every_limit_ends_the_search_with_a_legal_move(result, monkeypatch, limi
     if not limit:
         monkeypatch.setattr(analyse, "DEFAULT_SECONDS", 0.05)
     assert replayed("standard", [result(*limit)["bestmove"]]).moves
+
+
+def test_passes_and_repetitions_are_marked_and_the_way_to_play_on_is_shown(gyges, result):
+    arguments = "--moves", "c1xd1-c1 c6xd6-c6 c1xd1-c1", "--depth", 3, "--contempt", -1000
+    *_, row, other, _, _, note, advice = gyges("analyse", *arguments).out.splitlines()
+    found = result(*arguments)
+    line = found["plays_on"]
+    assert row.endswith(f"{found['bestmove']} (pass) (repetition)")
+    assert (found["score"], found["passes"], found["repeats"]) == ({"cp": 0}, [0], True)
+    assert note == "The best line only repeats the position, which draws."
+    assert " plays on " in other
+    assert split_moves([advice.partition(": ")[2]]) == line["pv"]
+    assert not line["repeats"]
+
+
+@pytest.mark.parametrize(
+    ("score", "price"),
+    [
+        (Score(cp=-12), "costs 0.12, for a chance of 46%"),
+        (Score(cp=5), "costs nothing (+0.05)"),
+        (Score(win=-6), "loses (loss within 6)"),
+    ],
+)
+def test_the_price_of_playing_on(score, price):
+    draw, other = Line(Score(cp=0), (), repeats=True), Line(score, (Move.parse("c1-c2"),))
+    note = repetition_note(Game("standard"), Analysis((draw,), plays_on=other))
+    assert note.endswith(f"\nPlaying on {price}: c1-c2")
+
+
+def test_a_file_keeps_its_columns_and_notes_a_repetition_beside_them(gyges, monkeypatch):
+    passes = Line(Score(cp=0), (Move.parse("c1xd1-c1"), Move.parse("c6xd6-c6")), repeats=True)
+    monkeypatch.setattr(Engine, "analyse", lambda *_, **__: Analysis((passes,), depth=4))
+    run = gyges("analyse", "--file", "-", stdin=b"standard")
+    assert run.out.split("\t")[1:] == ["c1xd1-c1", "+0.00", "4", "c1xd1-c1 c6xd6-c6\n"]
+    assert run.err.endswith("repeats the position, which draws. No way to play on was found.\n")
 
 
 def test_the_rules_reach_the_search(result):

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from gyges_engine import Engine, Position, Rules
+from gyges_engine.engine.contempt import AGAINST_A_PERSON
 from gyges_engine.records import read_records
 from gyges_engine.store import Index, Store
 from gyges_engine.terminal import texts
@@ -218,3 +219,25 @@ def test_the_engine_plays_under_the_options(play, rules):
     assert "No piece is replaced." in out
     assert (str(kept().rules), len(kept().moves)) == (rules, 3)
     assert not re.search("x[a-f][1-6]", out)
+
+
+def test_passes_are_marked_and_advice_says_when_it_only_repeats(play, monkeypatch):
+    seeks_a_draw = property(fset=lambda engine, _: setattr(engine, "_contempt", -1000))
+    monkeypatch.setattr(Engine, "contempt", seeks_a_draw)
+    out = play("c1xd1-c1,c6xd6-c6,c1xd1-c1,history,hint,analyse 1", "standard", *TWO).out
+    assert "South plays c1xd1-c1 (pass): " in out
+    assert "1...  c6xd6-c6 (pass)" in out
+    assert re.search(r"Hint: \S+ \(pass\) \(\+0.00\)", out)
+    assert re.search(r"\+0.00  \S+ \(pass\) \(repetition\)\nThe best line only repeats", out)
+
+
+def test_the_opponent_has_contempt_and_advice_has_none(play, monkeypatch):
+    used, analyse = [], Engine.analyse
+
+    def noting(engine, *arguments, **options):
+        used.append((engine.skill, engine.contempt))
+        return analyse(engine, *arguments, **options)
+
+    monkeypatch.setattr(Engine, "analyse", noting)
+    play("c1-c2,hint", "standard", "--skill", 9)
+    assert used == [(9, AGAINST_A_PERSON), (20, 0)]

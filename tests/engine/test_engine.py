@@ -15,7 +15,8 @@ from engine.oracle import (
 )
 
 from gyges_engine import Engine, Game, Limit, Move, Position, Score
-from gyges_engine.engine.root import Variation, _with_new_wins
+from gyges_engine.engine.root import Selection, Variation
+from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.errors import IllegalMoveError, LimitError
 from gyges_engine.kernel.api.scores import WIN
 
@@ -123,11 +124,13 @@ def test_multipv_gives_different_boards_best_first(engine, limit):
 
 
 def test_multipv_keeps_a_win_from_the_depth_that_was_stopped():
-    a, b, c = ((Move.parse(move),) for move in ("c1-c2", "d1-d2", "a1-a4"))
+    a, b, c = ((Move.parse(move),) for move in ("c1-c2", "b1-b3", "a1-a4"))
+    spec = SearchSpec(game=Game("standard"), limit=Limit(), multipv=2, root_moves=None, prove=False)
+    with_new_wins = Selection(spec).with_new_wins
     previous, win = [Variation(90, a), Variation(40, b)], WIN - 7
-    assert _with_new_wins(previous, [Variation(300, c)]) == previous
-    assert _with_new_wins(previous, [Variation(win, b)]) == [(win, b), (90, a)]
-    assert _with_new_wins(previous, [Variation(win, c), Variation(0, a)]) == [(win, c), (90, a)]
+    assert with_new_wins(previous, [Variation(300, c)]) == previous
+    assert with_new_wins(previous, [Variation(win, b)]) == [(win, b), (90, a)]
+    assert with_new_wins(previous, [Variation(win, c), Variation(0, a)]) == [(win, c), (90, a)]
 
 
 def test_multipv_beyond_the_safe_moves_lists_the_careless_as_lost(engine):

@@ -9,11 +9,13 @@ from engine.oracle import (
     game_through,
     is_defenceless,
     label,
+    replay,
     shuttles,
     wins_in,
 )
 
-from gyges_engine import Game, Limit, Position, Score
+from gyges_engine import Engine, Game, Limit, Position, Score
+from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.game import Termination
 
 LIMIT = Limit(depth=6, nodes=50_000)
@@ -106,3 +108,19 @@ def test_more_histories_than_the_table_can_tell_apart(engine, pairs):
             (Game(won), Score(win=3)) if number % 3 else (game_through(won, lost, won), Score(cp=0))
         )
         assert engine.analyse(game, LIMIT, root_moves=only).score == score
+
+
+def test_a_line_ends_in_the_careless_move_by_which_the_opponent_draws(engine, pairs):
+    for won, lost in pairs:
+        only = [children(won, won.safe_moves())[lost]]
+        (line,) = engine.analyse(game_through(won, lost, won), LIMIT, root_moves=only).lines
+        assert (line.repeats, replay(won, line.pv)) == (True, won)
+
+
+@pytest.mark.parametrize("skill", [9, 12, 20])
+@pytest.mark.parametrize("contempt", [MAX_CONTEMPT, -MAX_CONTEMPT])
+def test_no_contempt_takes_a_loss_for_a_draw_or_a_draw_for_a_win(pairs, skill, contempt):
+    engine = Engine(hash_mb=1, skill=skill, contempt=contempt)
+    for won, lost in pairs:
+        assert engine.analyse(game_through(won, lost, won, lost), LIMIT).lines[0].repeats
+        assert engine.analyse(game_through(lost, won, lost, won), LIMIT).best_move.is_goal

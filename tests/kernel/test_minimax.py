@@ -1,6 +1,7 @@
 """With its selectivity set to nothing, the search gives the minimax score."""
 
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import boards
@@ -29,11 +30,11 @@ def seen_twice(game):
     return {position for position, count in Counter(game.positions).items() if count > 1}
 
 
-def search(weights, game, depth):
+def search(weights, game, depth, contempt):
     parameters = new_parameters(**dict.fromkeys(UNSELECTIVE, 0))
     memory = api.search.Memory(1, parameters, *weights.for_kernel)
     cells, north, rules = query(game.position)
-    memory.begin(rules, north, frozenset(query(each)[:2] for each in seen_twice(game)))
+    memory.begin(rules, north, frozenset(query(each)[:2] for each in seen_twice(game)), contempt)
     # No entry can hold this context, so no deeper score is taken from the table.
     memory.shared.table.context = CONTEXTS
     searcher = api.search.Searcher(memory)
@@ -41,21 +42,22 @@ def search(weights, game, depth):
     return searcher.search(cells, north, depth, -INFINITY, INFINITY).score
 
 
-def minimax(weights, game, depth):
+def minimax(weights, game, depth, contempt):
     """Careless moves lose at once."""
     drawn = seen_twice(game)
 
     def value(path):
         position, ply = path[-1], len(path) - 1
+        draw = DRAW + (contempt if ply % 2 else -contempt)
         if ply and (position in drawn or position in path[:-1]):
-            return DRAW
+            return draw
         if ply == depth:
             return api.search.evaluate(weights.network, *query(position))[0]
         if not api.rules.has_move(*query(position)):
-            return DRAW
+            return draw
         scores = [-value([*path, after]) for after in children(position, position.safe_moves())]
         if drawn and drawn & children(position, position.legal_moves()).keys():
-            scores.append(DRAW)
+            scores.append(draw)
         return max(scores, default=ply + 2 - WIN)
 
     return value([game.position])
@@ -80,6 +82,7 @@ def with_a_repetition(position):
     ],
 )
 def test_an_unselective_search_is_minimax(weights, kind, count, depth):
-    for position in undecided(count, kind, seed=depth):
+    for position, contempt in zip(undecided(count, kind, seed=depth), cycle([0, -900, 900])):
         for game in Game(position), *(with_a_repetition(position) if depth > 2 else ()):
-            assert search(weights, game, depth) == minimax(weights, game, depth), label(position)
+            asked = weights, game, depth, contempt
+            assert search(*asked) == minimax(*asked), label(position)

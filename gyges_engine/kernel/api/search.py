@@ -67,19 +67,25 @@ class Memory:
     def use_parameters(self, parameters: Parameters) -> None:
         self.shared.parameters = parameters
 
-    def begin(self, rules: int, north: bool, drawn: Drawn) -> None:
-        """Get ready for a search whose root has that side to move."""
+    def begin(self, rules: int, north: bool, drawn: Drawn, contempt: int = 0) -> None:
+        """Get ready for a search whose root has that side to move, with that contempt."""
         shared = self.shared
-        context = (rules, drawn, north and bool(drawn))
-        if context not in self._contexts and 2 * len(self._contexts) == CONTEXTS:
-            self.clear()
-        shared.table.context = self._contexts.setdefault(context, 2 * len(self._contexts))
+        self._game = rules, drawn, north and bool(drawn)
+        self.use_contempt(contempt)
         shared.table.age = (shared.table.age + 1) % AGES
         shared.rules, shared.drawn_count, shared.stop[0] = rules, len(drawn), False
         if drawn:
             shared.drawn = span(c_int64, (c_int64 * (len(drawn) * DRAWN_WORDS))())
         for number, (cells, theirs) in enumerate(drawn):
             _set_drawn(shared, number, cells, theirs, north)
+
+    def use_contempt(self, contempt: int) -> None:
+        """No thread may be searching. The table keeps the scores of each contempt apart."""
+        context = *self._game, contempt
+        if context not in self._contexts and 2 * len(self._contexts) == CONTEXTS:
+            self.clear()
+        self.shared.table.context = self._contexts.setdefault(context, 2 * len(self._contexts))
+        self.shared.contempt = contempt
 
     def store_proof(self, cells: bytes, north: bool, as_root: bool, plies: int, move: int) -> None:
         """Record that the mover wins within `plies` if that is odd, and otherwise loses.

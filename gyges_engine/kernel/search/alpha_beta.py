@@ -7,7 +7,7 @@ scores nearer to those of a far longer search.
 
 from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROVEN, WIN
 from gyges_engine.kernel.jit.decorators import inline, recursive
-from gyges_engine.kernel.movegen.moves import play
+from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
 from gyges_engine.kernel.search.estimates import blend_fail_high, child_estimate, expectation
 from gyges_engine.kernel.search.move_picker import (
@@ -24,7 +24,12 @@ from gyges_engine.kernel.search.reductions import (
     surplus_reduction,
     threat_extension,
 )
-from gyges_engine.kernel.search.repetition import can_repeat, context_at, is_repetition
+from gyges_engine.kernel.search.repetition import (
+    context_at,
+    draw_score,
+    is_repetition,
+    repeating_move,
+)
 from gyges_engine.kernel.search.table import (
     EXACT,
     LOWER,
@@ -60,7 +65,7 @@ def search(
     worker.nodes += 1
     thread.deepest_ply = max(thread.deepest_ply, ply)
     if must_stop(worker, shared) or (is_repetition(thread, shared, ply) and not is_root):
-        return DRAW
+        return draw_score(shared, ply)
 
     # Step 2. Transposition table lookup. The root must find a move, so it uses no stored score.
     key = key_of(board, context_at(shared, ply))
@@ -85,7 +90,7 @@ def search(
     # Step 6. Generate the moves. A player who has none draws.
     legal_moves = generate_moves(picker, board, shared.rules)
     if not legal_moves.starts:
-        return DRAW
+        return draw_score(shared, ply)
 
     # Step 7. Start the move picker. Its shortlist is the late-move pruning that saves most time.
     low, high = max(alpha, floor - 1), min(beta, ceiling)
@@ -169,8 +174,10 @@ def search(
     best = max(floor, min(best, ceiling))
 
     # Step 17. A mover who stands worse takes a draw by repetition, if any move gives one.
-    if best < DRAW and shared.drawn_count and not is_root:
-        best = DRAW if can_repeat(shared, board, legal_moves, ply) else best
+    if shared.drawn_count and best < draw_score(shared, ply) and not is_root:
+        move = repeating_move(shared, board, legal_moves, ply)
+        if move != NO_MOVE:
+            best, node.pv[0], node.pv_length = draw_score(shared, ply), move, 1
 
     # Step 18. Store the result. After a fail-low no move is known to be best, so the table's move
     # stays, except that a proven loss keeps its longest defence.

@@ -1,13 +1,19 @@
-"""Draws by repetition, inside a search."""
+"""Draws by repetition inside a search, and what a draw is worth."""
 
+from gyges_engine.kernel.eval.scores import DRAW
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, list_moves
-from gyges_engine.kernel.movegen.moves import is_goal, play
+from gyges_engine.kernel.movegen.moves import NO_MOVE, is_goal, play
 from gyges_engine.kernel.search.thread import SearchThread
 from gyges_engine.kernel.search.workspace import Shared
 
 DRAWN_WORDS = 3
+
+
+@inline
+def draw_score(shared: Shared, ply: int) -> int:
+    return DRAW + shared.contempt if ply & 1 else DRAW - shared.contempt
 
 
 @inline
@@ -30,17 +36,17 @@ def is_repetition(thread: SearchThread, shared: Shared, ply: int) -> bool:
 
 
 @helper
-def can_repeat(shared: Shared, board: Board, sets: MoveSets, ply: int) -> bool:
-    """Whether any move draws at once. Even a careless move does, since the game ends first."""
+def repeating_move(shared: Shared, board: Board, sets: MoveSets, ply: int) -> int:
+    """A move that draws at once, or NO_MOVE. Even a careless one does: the game ends first."""
     moves = MoveList()
     for number in range(list_moves(sets, moves)):
-        move = moves[number]
+        move: int = moves[number]
         if not is_goal(move) and is_third_occurrence(shared, play(board, move), ply + 1):
-            return True
-    return False
+            return move
+    return NO_MOVE
 
 
 @inline
 def context_at(shared: Shared, ply: int) -> int:
-    """The table's context for a node. The two sides share entries, unless one can repeat."""
-    return shared.table.context + (ply & 1 if shared.drawn_count else 0)
+    """The table's context for a node. The sides share entries, unless draws tell them apart."""
+    return shared.table.context + (ply & 1 if shared.drawn_count or shared.contempt else 0)

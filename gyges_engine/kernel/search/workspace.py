@@ -31,6 +31,8 @@ class Shared(Struct):
     drawn: Int64s
     """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
     drawn_count: int
+    contempt: int
+    """A draw scores this much below 0 for the root's side, and as much above for the other."""
 
 
 @struct

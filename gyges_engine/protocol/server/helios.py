@@ -187,7 +187,10 @@ class _Reporter:
         if analysis.best_move is None:
             self.session.send(Helios.no_move)
             return
-        line = random.choice(near_best(analysis.lines))  # Without `randomize` there is only one.
+        lines = analysis.lines  # Without `randomize` there is only one.
+        if self.session.engine.contempt:  # A draw's score does not show what that makes of it.
+            lines = tuple(line for line in lines if line.repeats == lines[0].repeats)
+        line = random.choice(near_best(lines))
         self.session.inferred.note_answer(self.root, line.pv[0])
         if line.bound and reported.score:  # This dialect cannot say that a score is a bound.
             line = replace(line, score=reported.score, bound=None)

@@ -1,6 +1,7 @@
 """The game behind the boards of the Helios dialect, which sends no moves."""
 
 from gyges_engine.game import Game, Move, Position, Side
+from gyges_engine.game.lines import move_to
 from gyges_engine.game.position import advance
 from gyges_engine.limits import MAX_HISTORY
 
@@ -52,25 +53,13 @@ class InferredGame:
             after = advance(last, answer)
             if after.cells == other_side:  # The engine plays both sides.
                 return [answer]
-            if reply := _move_to(after, same_side):
+            if reply := move_to(after, same_side):
                 return [answer, reply]
         if last.cells == same_side:  # The client has sent the same board again.
             return []
-        move = _move_to(last, other_side)  # The client steps through a game.
+        move = move_to(last, other_side)  # The client steps through a game.
         return None if move is None else [move]
 
 
 def _seen_by(side: Side, cells: bytes) -> bytes:
     return cells if side is Side.SOUTH else cells[::-1]
-
-
-def _move_to(position: Position, cells: bytes) -> Move | None:
-    """A move that leaves these cells, and does not end the game."""
-    changed = {square for square, size in enumerate(cells) if size != position.cells[square]}
-    if len(changed) > 3:
-        return None
-    for move in position.legal_moves():
-        fits = not move.is_goal and changed <= {move.start, move.landing, move.drop}
-        if fits and advance(position, move).cells == cells:
-            return move
-    return None

@@ -4,7 +4,7 @@ from gyges_engine.engine import Analysis, Line, Score
 from gyges_engine.engine.wdl import wdl
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.game import Rules
-from gyges_engine.game.move import split_moves
+from gyges_engine.game.move import format_moves, split_moves
 from gyges_engine.game.notation import NAMED_POSITIONS, STATES
 from gyges_engine.kernel import api
 from gyges_engine.protocol.server import queries
@@ -138,13 +138,21 @@ class Native(Dialect):
         self._send(*(self._info_lines(analysis) if is_news else ()), answer)
 
     def _info_lines(self, analysis: Analysis) -> list[str]:
-        return [
+        lines = [
             f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank}"
             f" score {self._score_fields(line)} nodes {analysis.nodes}"
             f" nps {analysis.nps} hashfull {analysis.hashfull}"
             f" time {round(analysis.time * 1000)} pv {' '.join(map(str, line.pv))}"
             for rank, line in enumerate(analysis.lines, start=1)
         ]
+        if self._session.engine.play_on_line and analysis.lines and analysis.lines[0].repeats:
+            lines.append("info string repetition" + self._playing_on(analysis.plays_on))
+        return lines
+
+    def _playing_on(self, line: Line | None) -> str:
+        if line is None:
+            return ""
+        return f" playon score {self._score_text(line.score)} pv {format_moves(line.pv)}"
 
     def _score_fields(self, line: Line) -> str:
         text = self._score_text(line.score)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game import Rules
 from gyges_engine.limits import MAX_HASH_MB, MAX_MULTIPV, MAX_THREADS
@@ -50,6 +51,14 @@ def option_table(session: Session) -> list[Option]:
         ),
         _check("Ponder", session, "ponder"),
         _spin("Skill Level", engine.skill, 0, FULL_SKILL, partial(setattr, engine, "skill")),
+        _spin(
+            "Contempt",
+            engine.contempt,
+            -MAX_CONTEMPT,
+            MAX_CONTEMPT,
+            partial(setattr, engine, "contempt"),
+        ),
+        _check("PlayOnLine", engine, "play_on_line"),
         _check("OwnBook", engine, "own_book"),
         _check("UCI_ShowWDL", session, "show_wdl"),
         _check("UCI_AnalyseMode", session, "analyse_mode"),

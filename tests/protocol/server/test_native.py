@@ -51,6 +51,8 @@ def test_handshake(protocol):
         "option name Move Overhead type spin default 10 min 0 max 5000",
         "option name Ponder type check default false",
         "option name Skill Level type spin default 20 min 0 max 20",
+        "option name Contempt type spin default 0 min -1000 max 1000",
+        "option name PlayOnLine type check default false",
         "option name OwnBook type check default true",
         "option name UCI_ShowWDL type check default false",
         "option name UCI_AnalyseMode type check default false",

@@ -103,3 +103,21 @@ def test_a_failed_search_says_why_at_once_and_the_engine_goes_on(new_wire):
 
     lines = wire.search("setpos start", "setoption maxPly 5", "go")
     assert errors(lines) == ["info string error:_the_search_failed:_MemoryError:_no_room"]
+
+
+def test_contempt_and_the_line_that_plays_on(uci):
+    def search(*options):
+        settings = (f"setoption name {option}" for option in options)
+        return uci.search(
+            *settings, "position standard moves c1xd1-c1 c6xd6-c6 c1xd1-c1", "go depth 3"
+        )
+
+    lines = search("Contempt value -1000")
+    passed = Position.parse("standard").play("c1xd1-c1")
+    assert passed.play(best_move(lines)).cells == passed.cells
+    assert " score cp 0 " in lines[-2]
+    assert search("PlayOnLine value true")[-2].startswith("info string repetition playon score ")
+    lines = search("Contempt value 1000")
+    assert passed.play(best_move(lines)).cells != passed.cells
+    assert not any("repetition" in line for line in lines)
+    assert errors(uci.tell("setoption name Contempt value 1001"))
