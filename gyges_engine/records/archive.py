@@ -29,8 +29,8 @@ def recognises(data: bytes) -> bool:
     return data.startswith(_SIGNATURES)
 
 
-def members(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    """What messages call each file, and a function that unpacks it or raises RecordError.
+def members(data: bytes, name: str) -> Iterator[tuple[str, str, Callable[[], bytes]]]:
+    """Each file's path, what messages call it, and a function to unpack it or raise RecordError.
 
     Raises RecordError, before any file is unpacked, for an archive that is damaged or too large.
     """
@@ -46,7 +46,7 @@ def members(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], bytes]]]
             raise RecordError(f"{name} is larger than {MAX_FILE_MB} MB when unpacked")
         for file in files:
             label = f"{name}, file {quoted(file.filename)}"
-            yield label, partial(_unpacked, archive, file, label)
+            yield file.filename, label, partial(_unpacked, archive, file, label)
 
 
 def _unpacked(archive: zipfile.ZipFile, file: zipfile.ZipInfo, label: str) -> bytes:

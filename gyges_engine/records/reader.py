@@ -72,7 +72,7 @@ def _games(
     if isinstance(content, str) or not archive.recognises(content):
         yield from ((name, game) for game in _split(_text(content, name or "the record"), strict))
         return
-    for label, unpack in archive.members(content, name or "the archive"):
+    for _, label, unpack in archive.members(content, name or "the archive"):
         try:
             member, game = unpack(), None
             for game in _split(_text(member, label), strict):

@@ -1,8 +1,9 @@
-"""A folder on disk. Nothing else in the store touches a file, so another storage replaces this."""
+"""A folder on disk. Nothing else in the store touches a file, so `BrowserFolder` replaces this."""
 
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -42,21 +43,27 @@ class Folder:
     def read(self, name: str) -> str:
         return textfile.read_text(self.path / name)
 
-    def write(self, name: str, text: str) -> None:
+    def write(self, name: str, text: str, modified_ns: int | None = None) -> None:
         """Write the whole file, or leave it as it was."""
         textfile.write_text(self.path / name, text)
+        if modified_ns is not None:
+            os.utime(self.path / name, ns=(modified_ns, modified_ns))
 
     def delete(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
-    @contextlib.contextmanager
-    def locked(self, failure: str) -> Iterator[None]:
+    def locked(self, failure: str) -> contextlib.AbstractContextManager[None]:
         """Keep other threads and programs from writing. An error begins with `failure`."""
-        from filelock import FileLock  # It imports asyncio, which would delay the first prompt.
+        return _locked(self.path, failure)
 
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.path / ".lock", timeout=_LOCK_SECONDS):
-                yield
-        except (OSError, FileError) as error:
-            raise FileError(f"{failure}: {error}") from None
+
+@contextlib.contextmanager
+def _locked(path: Path, failure: str) -> Iterator[None]:
+    from filelock import FileLock  # It imports asyncio, which would delay the first prompt.
+
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with FileLock(path / ".lock", timeout=_LOCK_SECONDS):
+            yield
+    except (OSError, FileError) as error:
+        raise FileError(f"{failure}: {error}") from None

@@ -16,7 +16,7 @@ S = TypeVar("S")
 NO_FILE = ""
 """The revision of a key that has no file."""
 
-_KEY = re.compile(r"\w[\w-]*(?:[ .][\w-]+)*")
+KEY = re.compile(r"\w[\w-]*(?:[ .][\w-]+)*")
 """A file's name without its suffix. No key can name another folder."""
 
 
@@ -49,7 +49,7 @@ class Shelf(ABC, Generic[T]):
 
     def _names(self, key: str) -> list[str]:
         """The files that may hold a key. The first is written, and is read if it exists."""
-        if not _KEY.fullmatch(key):
+        if not KEY.fullmatch(key):
             raise GygesError(f"{quoted(key)} is not the key of a {self.noun}")
         return [key + self.suffix]
 
@@ -99,7 +99,7 @@ class Shelf(ABC, Generic[T]):
         states = {}
         for name in self.folder.names():
             key = name.rpartition(".")[0]
-            names = self._names(key) if _KEY.fullmatch(key) else []
+            names = self._names(key) if KEY.fullmatch(key) else []
             if name in names and (state := next(filter(None, map(self.folder.state, names)), None)):
                 states[key] = state
         latest_first = sorted(states, key=lambda key: (states[key].modified_ns, key), reverse=True)

@@ -10,8 +10,6 @@ from datetime import datetime, timezone
 from itertools import islice
 from pathlib import Path
 
-import platformdirs
-
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.records import parse_records
 from gyges_engine.store.folder import Folder
@@ -19,11 +17,13 @@ from gyges_engine.store.json_files import Json, format_file, parse_file, stamped
 from gyges_engine.store.played_game import PlayedGame
 from gyges_engine.store.shelf import Shelf, Stored
 
-_PUZZLES = "puzzles.json"
+SOLVED = "puzzles.json"
 _JSON_KEY = re.compile("[0-9a-f]{16}")
 
 
 def usual_folder() -> Path:
+    import platformdirs  # Here, because a browser has no such folder.
+
     return platformdirs.user_data_path("gyges_engine", appauthor=False) / "games"
 
 
@@ -82,16 +82,19 @@ class Store:
         if not new <= known:
             with self.folder.locked("the solved puzzles could not be stored"):
                 known = self._read_solved() | new
-                self.folder.write(_PUZZLES, format_file({"puzzles": sorted(known)}))
+                self.folder.write(SOLVED, format_file({"puzzles": sorted(known)}))
         return sorted(known)
 
     def _read_solved(self) -> set[str]:
-        if not self.folder.state(_PUZZLES):
+        if not self.folder.state(SOLVED):
             return set()
-        try:
-            puzzles = parse_file(self.folder.read(_PUZZLES)).get("puzzles")
-            if not isinstance(puzzles, list):
-                raise GygesError("it has no list of puzzles")
-        except GygesError as error:
-            raise FileError(f"{_PUZZLES} cannot be read: {error}") from None
-        return set(map(str, puzzles))
+        return parse_solved(self.folder.read(SOLVED))
+
+
+def parse_solved(text: str) -> set[str]:
+    try:
+        if not isinstance(puzzles := parse_file(text).get("puzzles"), list):
+            raise GygesError("it has no list of puzzles")
+    except GygesError as error:
+        raise FileError(f"{SOLVED} cannot be read: {error}") from None
+    return set(map(str, puzzles))
