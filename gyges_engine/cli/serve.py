@@ -40,6 +40,7 @@ def command(
     """Play, analyse and solve puzzles in the browser. Ctrl-C stops the server."""
     if not all(map(find_spec, _WEB_EXTRA)):
         raise GygesError('serve needs the web extra: pip install ".[web]" in a checkout')
+    from gyges_engine.web.engines import PARTS
     from gyges_engine.web.server import Server
 
     resolve_command(engine)  # A mistyped command is refused here, where it was typed.
@@ -54,7 +55,8 @@ def command(
     usual, used = usual_folder().resolve(), Store.on_disk().folder.path.resolve()
     if games is None and used != usual and any(usual.rglob("*.json")):
         console.note(f"Earlier games are in {usual}. Move them to {used} to see them here.")
-    threading.Thread(target=api.load, args=["rules"], daemon=True).start()
+    parts = PARTS if engine == "self" else ["rules"]
+    threading.Thread(target=api.load, args=parts, daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     server.run()

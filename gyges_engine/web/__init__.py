@@ -1,4 +1,5 @@
-"""The browser board: static files, and one socket on which the page asks its questions.
+"""The browser board: a page that knows no rules, and the Python that answers its questions.
 
-The page knows no rules. `questions` lists all that it can ask, and is the place to start reading.
+`questions` lists all that the page can ask, and is the place to start reading. They come over a
+socket in `gyges serve` (`app`), and from a web worker in the static board (`worker`).
 """

@@ -1,9 +1,11 @@
-"""The web application: the static files, and the socket."""
+"""The transport of `gyges serve`: the static files, and a socket whose questions get threads."""
 
 import asyncio
 import contextlib
 import json
 import mimetypes
+import queue
+import threading
 from collections.abc import AsyncIterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from functools import partial
@@ -17,13 +19,14 @@ from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gyges_engine.store import Store
-from gyges_engine.web.engines import Engines
+from gyges_engine.web.engines import Engines, OwnEngines
 from gyges_engine.web.guard import Guard
 from gyges_engine.web.limits import MAX_TABS
-from gyges_engine.web.questions import Handler, handlers
-from gyges_engine.web.schema import Json
+from gyges_engine.web.processes import Processes
+from gyges_engine.web.questions import Handler, Lane, handlers, plain
+from gyges_engine.web.schema import Fields, Json
 from gyges_engine.web.tab import Tab
-from gyges_engine.web.watch import Watcher
+from gyges_engine.web.watch import Watched, Watcher
 
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -39,8 +42,12 @@ def create_app(
     """
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    engines = Engines(engine)
-    serve = partial(_serve, handlers(engines, store, Watcher(watch)), set())
+    engines: Engines = OwnEngines() if engine == "self" else Processes(engine)
+    watching = {
+        "watching": plain(Fields, lambda _: watch is not None),
+        "match": plain(Watched, Watcher(watch).answer, Lane.LOADING),
+    }
+    serve = partial(_serve, handlers(engines, store) | watching, set())
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -72,13 +79,28 @@ async def _serve(handlers: Mapping[str, Handler], tabs: set[Tab], socket: WebSoc
 
     tab = Tab(handlers, send_from_thread)
     tabs.add(tab)
+    bells = {lane: queue.SimpleQueue[bool]() for lane in Lane}
+    for lane, bell in bells.items():  # Daemons, because Ctrl-C must not wait for the compiler.
+        threading.Thread(target=_work, args=[tab, lane, bell], name=f"{lane}", daemon=True).start()
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
-            if refusal := tab.receive(message.get("text") or message.get("bytes") or ""):
-                await _send(socket, refusal)
+            queued = tab.receive(message.get("text") or message.get("bytes") or "")
+            if isinstance(queued, Lane):
+                bells[queued].put(True)
+            else:
+                await _send(socket, queued)
     finally:
         tabs.remove(tab)
-        tab.close()
+        tab.stop_search()  # Other questions are still answered, since one may be storing a game.
+        for bell in bells.values():
+            bell.put(False)
+
+
+def _work(tab: Tab, lane: Lane, bell: "queue.SimpleQueue[bool]") -> None:
+    """Answer a lane's questions whenever the bell rings, so that none holds up the server."""
+    while bell.get():
+        while tab.step(lane):
+            pass
 
 
 async def _send(socket: WebSocket, reply: Json) -> None:

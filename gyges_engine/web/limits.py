@@ -1,4 +1,4 @@
-"""The most that the server does for its pages. Each is well above what a person needs."""
+"""The most that is done for a page. Each is well above what a person needs."""
 
 MAX_TABS = 8
 """Pages open at once. Each has one game, and runs one search at a time."""
@@ -6,8 +6,11 @@ MAX_TABS = 8
 MAX_UPLOAD_BYTES = 2**20
 """The size of a record."""
 
-MAX_MESSAGE_BYTES = 4 * MAX_UPLOAD_BYTES
-"""The size of a question: the largest record fits, in base 64 or as a study."""
+MAX_BACKUP_BYTES = 32 * 2**20
+"""The size of a backup that is restored."""
+
+MAX_MESSAGE_BYTES = MAX_BACKUP_BYTES * 3 // 2
+"""The size of a question: the largest backup fits, in base 64."""
 
 MAX_WAITING_QUESTIONS = 1000
 """Questions of one page that have yet to be answered."""

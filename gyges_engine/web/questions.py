@@ -3,29 +3,32 @@
 A question is a JSON object with an `id`, the name in `ask`, and the fields that `schema` lists.
 Its reply has the same `id` and either `answer` or `error`; a search may first send `progress`, or a
 `notice`.
+
+The same handlers serve `gyges serve` and the static board, which has one thread. So a handler that
+takes longer than a moment is a generator, which pauses with `yield` and is stopped by being closed.
+Only the quick lane writes to the store, and any question may safely be asked twice.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
+from gyges_engine.engine.steps import Pausing
 from gyges_engine.game import Position
 from gyges_engine.kernel import api
-from gyges_engine.protocol import EngineProcess
 from gyges_engine.store import Store
 from gyges_engine.validation import validate
-from gyges_engine.web import games, puzzles, routes, schema, searches
-from gyges_engine.web.engines import Engines, Request
+from gyges_engine.web import backups, games, puzzles, routes, schema, searches
+from gyges_engine.web.engines import AnyEngine, Engines, Request
 from gyges_engine.web.explorer import LibraryExplorer
 from gyges_engine.web.library import Library
-from gyges_engine.web.limits import MAX_UPLOAD_BYTES
+from gyges_engine.web.limits import MAX_BACKUP_BYTES, MAX_UPLOAD_BYTES
 from gyges_engine.web.played import as_study
 from gyges_engine.web.schema import Fields, Json
 from gyges_engine.web.studies import Study, import_games
-from gyges_engine.web.watch import Watched, Watcher
 
 F = TypeVar("F", bound=Fields)
-_Search = Callable[[EngineProcess, F, Request], object]
+_Search = Callable[[AnyEngine, F, Request], object]
 
 
 class Lane(Enum):
@@ -40,21 +43,31 @@ class Lane(Enum):
 
 class Handler(NamedTuple):
     lane: Lane
-    answer: Callable[[Json, Request], object]
+    answer: Callable[[Json, Request], Pausing[object]]
 
 
-def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Handler]:
+def _steps(work: Callable[[], object]) -> Pausing[object]:
+    """Work of either kind, a plain function's or a generator's, as a generator."""
+    result = work()
+    return (yield from result) if isinstance(result, Generator) else result
+
+
+def checked(kind: type[F], answer: Callable[[F, Request], object], lane: Lane) -> Handler:
+    return Handler(
+        lane, lambda question, request: _steps(lambda: answer(validate(kind, question), request))
+    )
+
+
+def plain(kind: type[F], answer: Callable[[F], object], lane: Lane = Lane.QUICK) -> Handler:
+    return checked(kind, lambda question, _: answer(question), lane)
+
+
+def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
     library = Library(store)
-
-    def checked(kind: type[F], answer: Callable[[F, Request], object], lane: Lane) -> Handler:
-        return Handler(lane, lambda question, request: answer(validate(kind, question), request))
-
-    def plain(kind: type[F], answer: Callable[[F], object], lane: Lane = Lane.QUICK) -> Handler:
-        return checked(kind, lambda question, _: answer(question), lane)
 
     def with_engine(kind: type[F], answer: _Search[F], lane: Lane = Lane.SEARCH) -> Handler:
         def lend(question: F, request: Request) -> object:
-            return engines.run(lambda engine: answer(engine, question, request), request)
+            return engines.run(lambda it: _steps(lambda: answer(it, question, request)), request)
 
         return checked(kind, lend, lane)
 
@@ -72,10 +85,11 @@ def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Hand
         "delete": plain(schema.Key, library.delete),
         "saved": plain(schema.ListRequest, library.latest),
         "solved": plain(schema.Solved, lambda asked: store.solved_puzzles(asked.puzzles)),
+        "back up": plain(Fields, lambda _: backups.download(store)),
+        "restore": plain(schema.Upload, lambda asked: backups.upload(asked, store)),
         "explore": plain(schema.GameFields, LibraryExplorer(library).explore, Lane.EXPLORER),
         "puzzles": plain(schema.RuleSet, puzzles.listing),
-        "watching": plain(Fields, lambda _: watcher.folder is not None),
-        "match": plain(Watched, watcher.answer, Lane.LOADING),
+        "watching": plain(Fields, lambda _: False),
         "engine": with_engine(Fields, searches.describe_engine, Lane.LOADING),
         "solver": plain(Fields, lambda _: api.load("proof"), Lane.LOADING),
         "best": with_engine(schema.EngineTurn, searches.best_move),
@@ -88,8 +102,11 @@ def handlers(engines: Engines, store: Store, watcher: Watcher) -> dict[str, Hand
 
 
 def _hello(engines: Engines) -> Json:
-    parts: list[api.Part] = ["rules", "search"] if engines.command == "self" else ["rules"]
-    return {"compiling": not all(map(api.is_cached, parts)), "uploadBytes": MAX_UPLOAD_BYTES}
+    return {
+        "compiling": not all(map(api.is_cached, engines.parts)),
+        "uploadBytes": MAX_UPLOAD_BYTES,
+        "backupBytes": MAX_BACKUP_BYTES,
+    }
 
 
 def _landings(question: schema.Piece) -> list[Json]:

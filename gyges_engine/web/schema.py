@@ -1,11 +1,13 @@
 """The fields of each question that a page may ask."""
 
+import base64
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 from pydantic.alias_generators import to_camel
 
 from gyges_engine.engine.skill import FULL_SKILL
+from gyges_engine.errors import GygesError, LimitError
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SQUARES
 from gyges_engine.records.record import RESULTS
@@ -48,6 +50,15 @@ class Upload(Fields):
     """In base 64."""
     rules: str | None = None
     """The rules to use in place of the record's own."""
+
+    def content(self, noun: str, most_bytes: int) -> bytes:
+        try:
+            content = base64.b64decode(self.data, validate=True)
+        except ValueError:
+            raise GygesError("data must be in base 64") from None
+        if len(content) > most_bytes:
+            raise LimitError(f"a {noun} may have at most {most_bytes // 2**20} MB")
+        return content
 
 
 class Piece(Fields):

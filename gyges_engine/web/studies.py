@@ -6,7 +6,6 @@ limits nesting. A node may carry what a record cannot: a chosen route, a result,
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -17,6 +16,7 @@ from gyges_engine.game.move import read_move
 from gyges_engine.records import Node, Record, Verdict, parse_records
 from gyges_engine.records.record import UNFINISHED, WIN_FOR
 from gyges_engine.records.tags import is_known
+from gyges_engine.store.backup import is_backup
 from gyges_engine.web.games import check_length, write_game
 from gyges_engine.web.limits import MAX_IMPORTED_GAMES, MAX_NODES, MAX_UPLOAD_BYTES
 from gyges_engine.web.routes import spelt_out
@@ -119,12 +119,9 @@ class Study:
 
 def import_games(question: Upload) -> Json:
     """The games of an upload as studies, in order, with an `error` in the place of each bad one."""
-    try:
-        data = base64.b64decode(question.data, validate=True)
-    except ValueError:
-        raise GygesError("data must be in base 64") from None
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise LimitError(f"a record may have at most {MAX_UPLOAD_BYTES // 2**20} MB")
+    data = question.content("record", MAX_UPLOAD_BYTES)
+    if is_backup(data):
+        raise GygesError("this is a backup of all your games: open Games, and choose Restore")
     games: list[Json] = []
 
     def refuse(error: GygesError) -> None:

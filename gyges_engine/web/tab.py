@@ -1,10 +1,12 @@
-"""One open page: its questions are answered on threads, so that none holds up the server."""
+"""One open page: its questions become jobs, which the transport steps until each has replied."""
 
 import logging
-import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import closing
 
+from gyges_engine.engine.steps import Pausing
 from gyges_engine.errors import GygesError, LimitError, quoted
 from gyges_engine.store.json_files import parse_object
 from gyges_engine.validation import validate
@@ -13,73 +15,77 @@ from gyges_engine.web.limits import MAX_WAITING_QUESTIONS
 from gyges_engine.web.questions import Handler, Lane
 from gyges_engine.web.schema import Json, Question
 
-_Jobs = queue.SimpleQueue[Callable[[], None] | None]
-
 _log = logging.getLogger(__name__)
 
 
 class Tab:
-    """`send` is called from the tab's threads, and may block."""
+    """It starts no thread. Each lane may be stepped by a thread of its own, which calls `send`."""
 
     def __init__(self, handlers: Mapping[str, Handler], send: Callable[[Json], None]) -> None:
         self._handlers, self._send = handlers, send
         self._search = threading.Event()
         """Stops the latest search."""
-        self._lanes = {lane: _Jobs() for lane in Lane}
-        # Daemons, because Ctrl-C must not wait for the compiler.
-        for lane, jobs in self._lanes.items():
-            threading.Thread(target=_work, args=[jobs], name=f"{lane}", daemon=True).start()
+        self._jobs = {lane: deque[Pausing[None]]() for lane in Lane}
 
-    def receive(self, text: str | bytes) -> Json | None:
-        """Queue a question, or return the reply that refuses it."""
+    def receive(self, text: str | bytes) -> Lane | Json:
+        """Queue a question and return its lane, or else return the reply that refuses it."""
         number = None
         try:
             question = parse_object(text)
             number = question.get("id")
-            self._queue(question)
+            return self._queue(question)
         except GygesError as error:
             return {"id": number, "error": f"a bad question: {error}"}
-        return None
 
-    def close(self) -> None:
-        """Stop searching. Other questions are still answered, since one may be storing a game."""
+    def step(self, lane: Lane) -> bool:
+        """Work on a lane's first job until it pauses or ends. Returns whether the lane has more."""
+        if jobs := self._jobs[lane]:
+            try:
+                next(jobs[0])
+            except StopIteration:
+                jobs.popleft()
+        return bool(jobs)
+
+    def stop_search(self) -> None:
         self._search.set()
-        for jobs in self._lanes.values():
-            jobs.put(None)
 
-    def _queue(self, question: Json) -> None:
+    def _queue(self, question: Json) -> Lane:
         heading = validate(Question, question)
         number, name = heading.id, heading.ask
         if name not in self._handlers:
             raise GygesError(f"{quoted(name)} is unknown")
         handler = self._handlers[name]
-        jobs = self._lanes[handler.lane]
-        if jobs.qsize() >= MAX_WAITING_QUESTIONS:
+        jobs = self._jobs[handler.lane]
+        if len(jobs) >= MAX_WAITING_QUESTIONS:
             raise LimitError(f"{MAX_WAITING_QUESTIONS:,} are waiting already")
         request = Request(
             report=lambda progress: self._send({"id": number, "progress": progress}),
             notify=lambda notice: self._send({"notice": notice}),
         )
         if handler.lane is Lane.SEARCH:
-            self._search.set()
+            self.stop_search()
             self._search = request.stop
-        jobs.put(lambda: self._send({"id": number, **_reply(handler, question, request)}))
+
+        def job() -> Pausing[None]:
+            self._send({"id": number, **(yield from _reply(handler, question, request))})
+
+        jobs.append(job())
+        return handler.lane
 
 
-def _work(jobs: _Jobs) -> None:
-    for job in iter(jobs.get, None):
-        job()
-
-
-def _reply(handler: Handler, question: Json, request: Request) -> Json:
+def _reply(handler: Handler, question: Json, request: Request) -> Pausing[Json]:
     try:
-        if request.stop.is_set():
-            raise Cancelled
-        return {"answer": handler.answer(question, request)}
+        with closing(handler.answer(question, request)) as steps:
+            while not request.stop.is_set():
+                next(steps)
+                yield
+        raise Cancelled
+    except StopIteration as end:
+        return {"answer": end.value}
     except Cancelled:
         return {"error": "the search was stopped"}
     except GygesError as error:
         return {"error": str(error)}
-    except Exception:
+    except Exception as error:
         _log.exception("A question could not be answered")
-        return {"error": "the server has failed; its terminal says why"}
+        return {"error": f"the program has failed, with {type(error).__name__}; its log says where"}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import fake_engine
 import pytest
+from chromium import launch_options
 from person import INIT_SCRIPT, Person
 from processes import PATIENCE
 
@@ -20,17 +21,6 @@ from gyges_engine.store import Index, Store
 
 SAMPLES = Path(__file__).parents[1] / "store" / "data"
 STORED = SAMPLES / "0123456789abcdef.json"
-
-# The shell has no windows to draw, and is much the quickest.
-_CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
-_QUIET_CHROMIUM = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 _PUZZLES = [
     ("classic", "000000/000000/000000/000000/200000/000001 s", "a5-goal"),
@@ -174,18 +164,29 @@ def client(site):
 
 # Playwright keeps an event loop running in this thread, so it must not outlive the module.
 @pytest.fixture(scope="module")
-def context():
-    chromium = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
-    if chromium is None:
-        pytest.skip("the browser tests need Chromium on PATH")
+def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     playwright.expect.set_options(timeout=PATIENCE * 1e3)
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
+        yield driver.chromium.launch(**launch_options())
+
+
+@pytest.fixture(scope="module")
+def new_context(browser):
+    """Each context is a browser that has never seen the page."""
+
+    def new():
         context = browser.new_context(reduced_motion="reduce", has_touch=True)
         context.set_default_timeout(PATIENCE * 1e3)
         context.add_init_script(INIT_SCRIPT)
-        yield context
+        return context
+
+    return new
+
+
+@pytest.fixture(scope="module")
+def context(new_context):
+    return new_context()
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import pytest
 from processes import is_gone, wait_until
 
 from gyges_engine import Position
+from gyges_engine.engine.steps import finish
 from gyges_engine.protocol import EngineProcess
 from gyges_engine.web import schema, searches
 from gyges_engine.web.engines import Request
@@ -88,7 +89,7 @@ def test_our_engine_reports_three_lines_and_scores_for_south(site):
     assert score == {"chance": 0, "winner": "north", "plies": 1, "exact": True}
 
 
-def test_analysis_proves_and_the_next_move_is_play_again():
+def test_another_engine_proves_in_analysis_and_the_next_move_is_play_again():
     game = {"start": "002130/300300/021100/002000/000200/030100 s", "rules": "helios"}
     sent = []
     with EngineProcess("self", options={"Hash": 4}, log=sent.append) as engine:
@@ -98,8 +99,9 @@ def test_analysis_proves_and_the_next_move_is_play_again():
                 engine.stop()
 
         request = Request(report, notify=print)
-        best = searches.analyse(engine, schema.GameFields(**game), request)["lines"][0]
-        played = searches.best_move(engine, schema.EngineTurn(**game, seconds=0.01), request)
+        best = finish(searches.analyse(engine, schema.GameFields(**game), request))["lines"][0]
+        turn = schema.EngineTurn(**game, seconds=0.01)
+        played = finish(searches.best_move(engine, turn, request))
     assert (best["score"]["winner"], best["moves"][-1][2:]) == ("south", "-goal")
     assert played["move"] == best["moves"][0]
     modes = [line.split()[-1] for line in sent if "setoption name UCI_AnalyseMode" in line]

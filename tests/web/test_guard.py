@@ -94,7 +94,7 @@ def test_uploads_are_limited(client):
     data = base64.b64encode(b" " * (limits.MAX_UPLOAD_BYTES + 1)).decode()
     assert client.refusal("import", data=data) == "a record may have at most 1 MB"
     with pytest.raises(ConnectionClosed):
-        client.ask("import", data=data * 4)
+        client.ask("import", data="A" * limits.MAX_MESSAGE_BYTES)
 
 
 def test_searches_and_games_are_limited(client):

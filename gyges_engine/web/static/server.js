@@ -1,13 +1,11 @@
 // @ts-check
-// The socket to the server. Every question may safely be asked twice, so those that a lost
-// connection leaves unanswered are sent again, and no view needs to know of a restart.
+// Questions to the Python behind the page, which is `gyges serve` or, in the static board, a worker.
 
-import { announce, pin } from "./notices.js";
+import { connectWorker, isLocal } from "./local/start.js";
+import { announce } from "./notices.js";
+import { connectSocket } from "./socket.js";
 
-const RETRY_MS = 1000;
-const TOO_BIG = 1009;
-
-/** The server's "no", with a reason for the user. */
+/** A question's "no", with a reason for the user. */
 export class Refusal extends Error {}
 
 /** @param {unknown} error A caught refusal. Any other error is thrown again. */
@@ -23,45 +21,21 @@ export function reasonOf(error) {
  * @property {(refusal: Refusal) => void} reject
  * @property {(progress: any) => void} onProgress
  */
+/** @typedef {{id: number, notice?: string, progress?: unknown, error?: string, answer?: unknown}} Reply */
+/** @typedef {{send: (text: string) => void, isOpen: () => boolean}} Transport */
 
 /** @type {Map<number, Question>} */
 const pending = new Map();
-/** @type {WebSocket} */
-let socket;
 let lastId = 0;
 let searchId = 0;
-/** @type {{text: string, unpin: () => void} | null} */
-let outage = null;
 
-function connect() {
-  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-  socket.onopen = () => {
-    for (const { text } of pending.values()) socket.send(text);
-    // A server with too many tabs opens the socket and closes it, so only an answer ends an outage.
-    if (outage) ask("hello");
-  };
-  socket.onmessage = ({ data }) => {
-    reportOutage(null);
-    receive(JSON.parse(data));
-  };
-  socket.onclose = ({ code, reason }) => {
-    if (code === TOO_BIG)
-      for (const id of pending.keys()) receive({ id, error: "that is too large to send" });
-    reportOutage(reason || "The server is not answering. Your games are safe; trying again…");
-    setTimeout(connect, RETRY_MS);
-  };
-}
+const transport = isLocal
+  ? connectWorker(receive)
+  : connectSocket(receive, pending, () => ask("hello"));
 
-export const isConnected = () => socket.readyState === WebSocket.OPEN;
+export const isConnected = transport.isOpen;
 
-/** @param {string | null} text */
-function reportOutage(text) {
-  if (outage?.text === text) return;
-  outage?.unpin();
-  outage = text ? { text, unpin: pin(text) } : null;
-}
-
-/** @param {{id: number, notice?: string, progress?: unknown, error?: string, answer?: unknown}} message */
+/** @param {Reply} message */
 function receive(message) {
   if (message.notice) announce(message.notice, "trouble");
   const question = pending.get(message.id);
@@ -76,7 +50,7 @@ function receive(message) {
 export function ask(name, details = {}, onProgress = () => {}) {
   const id = ++lastId;
   const text = JSON.stringify({ ...details, id, ask: name });
-  if (isConnected()) socket.send(text);
+  if (isConnected()) transport.send(text);
   return new Promise((resolve, reject) => pending.set(id, { text, resolve, reject, onProgress }));
 }
 
@@ -92,7 +66,5 @@ export function search(name, details, onProgress) {
 }
 
 export function stopSearch() {
-  if (pending.delete(searchId)) ask("stop");
+  if (pending.delete(searchId)) ask("stop").catch(reasonOf); // The next search may overtake it.
 }
-
-connect();

@@ -1,0 +1,239 @@
+"""The static board, from the folder of `make web`. Each start costs seconds, so journeys are long."""
+
+import base64
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from person import Person
+from processes import wait_until
+from sample_game import CARELESS, OPENING, WIN, link_to
+from static_host import PATH, StaticHost, built_folder
+
+from gyges_engine import Rules
+from gyges_engine.analysis.puzzles import shipped_puzzles
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+TESTS = Path(__file__).parents[1]
+BACKUP = TESTS / "data" / "backup-v1.zip"
+GAME = "0123456789abcdef"
+
+# The page's own way to ask, which tests use to see the store and to act as a second tab's page.
+_ASK = """async ([name, fields]) => {
+  const main = document.querySelector('script[src$="main.js"]').src;
+  const { ask } = await import(new URL("server.js", main));
+  return ask(name, fields).catch((refusal) => `refused: ${refusal.message}`);
+}"""
+
+
+def ask(person, name, **fields):
+    return person.page.evaluate(_ASK, [name, fields])
+
+
+def save(person, key, revision, replaces="", **changes):
+    study = {"start": "standard", "nodes": [{"id": 0, **changes}]}
+    return ask(person, "save study", **study, key=key, revision=revision, replaces=[replaces])
+
+
+def keys(person):
+    return [entry["key"] for entry in ask(person, "saved")["entries"]]
+
+
+def restore(person, path):
+    person.push("Games")
+    person.page.get_by_label("Backup").set_input_files(path)
+
+
+@pytest.fixture
+def host():
+    with StaticHost(built_folder()) as host:
+        yield host
+
+
+@pytest.fixture
+def person(new_context, host):
+    """A request to another site would be an error in the console, which fails the test."""
+    with new_context() as context:
+        person = Person(context.new_page(), host)
+        yield person
+    assert person.faults == []
+    assert all(path.startswith(PATH) for path in host.requested)
+
+
+def test_it_loads_once_and_then_plays_offline_and_keeps_the_game(person, host):
+    person.opens()
+    person.page.wait_for_selector("#notices progress[max]", state="attached")
+    person.push("Ready")
+    expect(person.page.locator(".moves button")).to_have_count(2)
+    person.was_told("has not agreed to keep your games")
+    assert sum(path.endswith(".wasm") for path in host.requested) == 1
+
+    host.is_down = True
+    person.page.context.new_cdp_session(person.page).send("Network.clearBrowserCache")
+    wait_until(lambda: [entry["plies"] for entry in ask(person, "saved")["entries"]] == [2])
+    setups = person.page.locator(".moves button").all_text_contents()
+    person.page.goto(f"{host.url}index.html?from=elsewhere#/play")
+    person.sees_moves(*setups)
+    game = ask(person, "game", start="startpos", moves=setups)
+    quiet = ask(person, "best", start="startpos", moves=setups, seconds=0.01)["move"]
+    assert game["outcome"] is None
+    person.type_move(quiet)
+    expect(person.page.locator(".moves button")).to_have_count(4)
+    assert "keep your games" not in person.page.evaluate("notices_seen.join()")
+
+
+def test_analysis_import_review_puzzles_and_rules(person):
+    page = person.page
+    person.opens(link_to("analyse", OPENING[:2]))
+    # The analysis takes a minute, so each of these moves is made during a search.
+    for move in OPENING[2:4]:
+        page.wait_for_selector(".board.live .arrow.best", state="attached")
+        person.enters(move)
+    assert list(map(str, person.shared().moves)) == OPENING[:4]
+    assert ask(person, "explore", start="startpos")["book"]
+
+    proven = ask(person, "analyse", start="003000/000000/013120/020020/030100/002103 n")
+    assert proven["lines"][0]["score"]["winner"] == "north"
+
+    person.visits("Review")
+    person.push("Import a record")
+    text = f'[White "Zoë"]\n\n{" ".join(OPENING)} {CARELESS} {WIN}'
+    file = {"name": "game.pgn", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
+    page.get_by_label("Or choose a file").set_input_files(file)
+    person.sees("Zoë")
+    page.wait_for_selector('.graph [data-kind="blunder"]', state="attached")
+    for encoding in ("utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
+        data = base64.b64encode(text.encode(encoding)).decode()
+        assert ask(person, "import", data=data)["games"][0]["tags"]["White"] == "Zoë"
+
+    puzzle = shipped_puzzles(Rules.CLASSIC)[0]
+    person.opens("#/puzzles?rules=classic")
+    for ply in range(0, len(puzzle.line), 2):
+        expect(page.locator(".moves button")).to_have_count(ply)
+        person.type_move(puzzle.line[ply])
+    person.sees("1 of ")
+    assert len(ask(person, "solved")) == 1
+
+    person.visits("Rules")
+    page.locator(".lessons section:last-child .arrow").first.wait_for(state="attached")
+    expect(page.get_by_role("link", name="Watch")).to_be_hidden()
+
+
+def test_tabs_share_the_store_and_none_overwrites_what_it_has_not_seen(person):
+    person.opens("#/rules")
+    assert save(person, "shared", "a") == "saved"
+    twin = person.in_new_tab()
+    assert save(twin, "shared", "b", "a", comment="Twin") == "saved"
+    assert save(person, "shared", "c", "a") == "changed"
+    assert ask(person, "load", kind="study", key="shared")["nodes"][0]["comment"] == "Twin"
+    # The count of files stays the same, so this shows that a deletion is not missed.
+    ask(twin, "delete", kind="study", key="shared")
+    save(twin, "other", "a")
+    assert (save(person, "shared", "c", "b"), keys(person)) == ("deleted", ["other"])
+
+    race = f"""(tab) => {{
+      window.raced = Promise.all([...Array(20).keys()].map((n) => ({_ASK})(["save study",
+        {{start: "standard", nodes: [{{id: 0}}], key: `race-${{n}}`, revision: tab}}])));
+    }}"""
+    for name, tab in {"one": person, "two": twin}.items():
+        tab.page.evaluate(race, name)
+    answers = zip(*(tab.page.evaluate("raced") for tab in (person, twin)), strict=True)
+    assert [sorted(pair) for pair in answers] == [["changed", "saved"]] * 20
+
+    clearing = {"origin": person.site.origin, "storageTypes": "indexeddb"}
+    person.page.context.new_cdp_session(person.page).send("Storage.clearDataForOrigin", clearing)
+    wait_until(lambda: keys(person) == [])
+    assert (save(person, "later", "a"), keys(twin)) == ("saved", ["later"])
+
+
+def test_everything_moves_to_gyges_serve_and_back_as_one_file(person, client, site, tmp_path):
+    person.opens("#/analyse")
+    restore(person, BACKUP)
+    person.sees("6 files restored")
+    person.sees("You as South, level 5")
+    with person.page.expect_download() as download:
+        person.push("Download all")
+    assert re.fullmatch(r"gyges-\d{4}-\d\d-\d\d\.zip", download.value.suggested_filename)
+    data = base64.b64encode(Path(download.value.path()).read_bytes()).decode()
+    assert "choose Restore" in client.refusal("import", data=data)
+    assert client.ask("restore", data=data)["added"] == 6
+    for question in ("saved", "solved"):
+        assert client.ask(question) == ask(person, question)
+
+    game = client.ask("load", key=GAME)
+    game |= {"moves": OPENING, "revision": "new", "replaces": [game["revision"]]}
+    client.ask("save game", **game, key=GAME)
+    (tmp_path / "back.zip").write_bytes(base64.b64decode(client.ask("back up")["data"]))
+    person.push("Close")
+    restore(person, tmp_path / "back.zip")
+    person.sees("1 file restored. 1 is a copy, since yours had changed. 5 were here already.")
+
+
+def test_a_full_store_is_said_and_loses_nothing_and_can_be_emptied(person, host):
+    person.opens("#/rules")
+    assert save(person, "kept", "a", comment="Kept") == "saved"
+    devtools = person.page.context.new_cdp_session(person.page)
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 1})
+    # The browser looks at its quota again only now and then.
+    wait_until(lambda: "storage is full" in save(person, "filler", "a", comment="x" * 100_000))
+    assert "storage is full" in save(person, "kept", "b", "a", comment="x" * 100_000)
+    assert ask(person, "load", kind="study", key="kept")["nodes"][0]["comment"] == "Kept"
+    assert ask(person, "back up")["data"]
+    assert ask(person, "delete", kind="study", key="kept") is None
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin})
+    assert save(person, "kept", "c") == "saved"
+
+
+def test_without_storage_or_a_service_worker_it_works_and_says_what_is_missing(person, host):
+    person.page.add_init_script("delete Navigator.prototype.serviceWorker")
+    person.opens("licences/")
+    # A database of a later version cannot be opened.
+    person.page.evaluate("new Promise((done) => (indexedDB.open('gyges', 99).onsuccess = done))")
+    person.opens("#/rules")
+    person.was_told("will not work offline")
+    person.sees("new games last only until this tab is closed")
+    assert (save(person, "brief", "a"), keys(person)) == ("saved", ["brief"])
+
+
+def next_version(folder, to):
+    """The same site with another title, and with its page's files under another name."""
+    shutil.copytree(folder, to)
+    (page,) = to.glob("page-*")
+    page.rename(to / "page-00000000")
+    version = re.search(r'"version": "(\w+)"', (to / "service-worker.js").read_text("utf-8"))[1]
+    for path in (to / "index.html", to / "service-worker.js"):
+        text = path.read_text("utf-8").replace(page.name, "page-00000000")
+        path.write_text(text.replace(version, "next").replace(">Rules<", ">Laws<"), "utf-8")
+    return to
+
+
+def test_a_new_version_replaces_the_old_one_whole_or_not_at_all(person, host, tmp_path):
+    page = person.page
+    look_for_update = """async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      while (installing && !["activated", "redundant"].includes(installing.state))
+        await new Promise((done) => (installing.onstatechange = done));
+      return installing?.state;
+    }"""
+    person.opens("#/rules")
+    assert save(person, "kept", "a") == "saved"
+
+    host.folder = next_version(host.folder, tmp_path / "next")
+    main = host.folder / "page-00000000" / "main.js"
+    whole = main.read_bytes()
+    main.write_bytes(whole[:100])
+    host.requested.clear()
+    assert page.evaluate(look_for_update) == "redundant"
+    assert ">Rules<" in page.evaluate("fetch('./').then((page) => page.text())")
+
+    main.write_bytes(whole)
+    assert page.evaluate(look_for_update) == "activated"
+    person.was_told("A new version is ready")
+    assert not [path for path in host.requested if path.endswith((".wasm", ".bin"))]
+    host.is_down = True
+    page.reload()
+    person.sees("Laws")
+    assert keys(person) == ["kept"]
+    assert [name.split()[-1] for name in page.evaluate("caches.keys()")] == ["next"]
