@@ -20,13 +20,12 @@ from index_proofs import CLONE, CloneOption, Collection, board_of, name_of
 from script import errors_in_one_line
 
 from gyges_engine import Game, GygesError, Position, Rules
-from gyges_engine.book.proven_openings import read_index
-from gyges_engine.book.setup_book import DEFAULT_FILE, Book, Setup
+from gyges_engine.book.book import SHIPPED_FILE, Book
+from gyges_engine.book.proven_openings import Setup, read_index
 from gyges_engine.cli.options import check_seconds
 from gyges_engine.cli.solve import RESULT_FILE
 from gyges_engine.engine.memory import check_hash_size
 from gyges_engine.errors import quoted
-from gyges_engine.game.board import SETUPS
 from gyges_engine.jobs import JobError, Journal, LogFormat
 from gyges_engine.kernel import api
 from gyges_engine.limits import MAX_THREADS
@@ -70,10 +69,15 @@ def lopsided(book: Book, rule_sets: Iterable[Rules]) -> Iterator[Candidate]:
     """Every pair, the furthest from level first, whichever side it favours."""
     scored = []
     for rules in rule_sets:
-        if (table := book.tables.get(rules)) is None:
+        start = Position.parse("startpos", rules)
+        if rules.two_rows or not (souths := book.moves(start)):
             raise GygesError(f"the book has no table for {rules} rules")
-        scored += [(abs(table.cp(s, n)), Candidate.of(rules, s, n)) for s in SETUPS for n in SETUPS]
-    return (candidate for _, candidate in sorted(scored, key=lambda each: -each[0]))
+        for south in (each.move for each in souths):
+            scored += [
+                (-abs(north.cp), Candidate.of(rules, south.setup or (), north.move.setup or ()))
+                for north in book.moves(start.play(south))
+            ]
+    return (candidate for _, candidate in sorted(scored, key=lambda each: (each[0], each[1].name)))
 
 
 def next_turn(
@@ -192,12 +196,13 @@ def main(
         list[str] | None, typer.Option(help='Begin with this, as in "classic 213312 113322".')
     ] = None,
     rules: Annotated[
-        list[str] | None, typer.Option(help="Once for each of the book's tables; all by default.")
+        list[str] | None,
+        typer.Option(help="Once for each rule set; by default those without options."),
     ] = None,
     first_turn: Annotated[float, typer.Option(min=0.01, help="A pair's first seconds.")] = 120,
     width: Annotated[int, typer.Option(min=1, help="Pairs tried before any is tried again.")] = 4,
     task_nodes: Annotated[int, typer.Option(min=1, help="The size of a task.")] = TASK_NODES,
-    book: Annotated[Path, typer.Option(help="Rank the pairs by this book.")] = DEFAULT_FILE,
+    book: Annotated[Path, typer.Option(help="Rank the pairs by this book.")] = SHIPPED_FILE,
     clone: CloneOption = CLONE,
 ) -> None:
     """Prove pairs of set-ups. Verified proofs go to docs/proofs, and into the package's index."""
@@ -206,9 +211,10 @@ def main(
         raise GygesError("--first-turn must be a number of seconds")
     check_hash_size(hash_mb * threads)
     loaded = Book.load(book)
+    with_tables = [each for each in Rules.ALL if loaded.moves(Position.parse("startpos", each))]
     candidates = [
         *map(Candidate.parse, pair or ()),
-        *lopsided(loaded, map(Rules.parse, rules) if rules else loaded.tables),
+        *lopsided(loaded, map(Rules.parse, rules) if rules else with_tables),
     ]
     api.load("rules", "proof", "replies")
     with closing(Journal(folder, LOG, {})) as journal:

@@ -1,46 +1,21 @@
-"""Preparing an opening: what the book thinks of each set-up, and how moves fared in one's games."""
+"""Preparing an opening: what the book thinks of each move, and how moves fared in one's games."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gyges_engine.book.proven_openings import ProvenOpening
-from gyges_engine.book.setup_book import Book, shipped_book
+from gyges_engine.book.book import Book, BookMove, default_book
 from gyges_engine.errors import IllegalMoveError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.records import Record
 from gyges_engine.records.record import DRAWN, WIN_FOR
 
-
-class BookMove(NamedTuple):
-    """A set-up, valued by the best play after it."""
-
-    move: Move
-    rank: int
-    """From 1 for the mover's best. Set-ups that are worth the same share a rank."""
-    of: int
-    cp: int
-    """The estimate for South, even where there is a proof."""
-    proven: ProvenOpening | None
-    south_chance: float
+__all__ = ["BookMove", "Explorer", "MoveTally", "book_moves"]
 
 
 def book_moves(position: Position, book: Book | None = None) -> list[BookMove]:
-    """Each set-up of the side to move, its best first. There is none off the book."""
-    ranking = (book or shipped_book()).ranking(position.rules) if position.in_setup else None
-    pairs = ranking.choices(position) if ranking else []
-    worths = [pair.worth for pair in pairs]
-    return [
-        BookMove(
-            Move(setup=pair.south if position.turn is Side.SOUTH else pair.north),
-            worths.index(pair.worth) + 1,
-            len(pairs),
-            pair.cp,
-            pair.proven,
-            pair.south_chance,
-        )
-        for pair in pairs
-    ]
+    """The moves that the book lists, the mover's best first. There is none off the book."""
+    return (book or default_book()).moves(position)
 
 
 class MoveTally(NamedTuple):

@@ -1,1 +1,1 @@
-"""What is known about the set-ups: the book, the proven openings, and building the book."""
+"""The opening book: its graph and file, growing it, and the proven openings."""

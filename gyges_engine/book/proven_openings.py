@@ -15,7 +15,9 @@ from pathlib import Path
 from gyges_engine import textfile
 from gyges_engine.errors import FileError, GygesError
 from gyges_engine.game import Move, Position, Rules, Side
+from gyges_engine.game.board import WIDTH
 from gyges_engine.game.move import mirror_move
+from gyges_engine.game.score import Score
 from gyges_engine.game.setups import setup_on
 
 INDEX_FILE = Path(__file__).parent.parent / "data" / "proven-openings.txt"
@@ -85,6 +87,28 @@ def proof_after(position: Position, setup: Setup) -> ProvenOpening | None:
         return refutation(setup, position.rules)
     south = setup_on(position.cells, Side.SOUTH).setup or ()
     return proven_pairs(position.rules).get((south, setup))
+
+
+def proof_at(position: Position) -> ProvenOpening | None:
+    """The proof of a position that is a pair of set-ups, with South to move."""
+    cells = position.cells
+    if position.turn is Side.NORTH or position.winner or any(cells[WIDTH:-WIDTH]):
+        return None
+    return proven_pairs(position.rules).get((tuple(cells[:WIDTH]), tuple(cells[-WIDTH:])))
+
+
+def proven_moves(position: Position) -> dict[Move, Score]:
+    """The moves whose result the index gives, each with its score for the mover."""
+    if not position.in_setup:
+        proof = proof_at(position)
+        return {proof.move: Score(win=proof.plies)} if proof and proof.move else {}
+    side, plies = (0, 2) if position.turn is Side.SOUTH else (1, 1)
+    scores = {}
+    for setup in sorted({pair[side] for pair in proven_pairs(position.rules)}):
+        if proof := proof_after(position, setup):
+            sign = 1 if proof.winner is position.turn else -1
+            scores[Move(setup=setup)] = Score(win=sign * (proof.plies + plies))
+    return scores
 
 
 def is_lost(position: Position, setup: Setup) -> bool:

@@ -1,14 +1,15 @@
-"""A table of the set-up book as a heat map, for a terminal and as SVG."""
+"""The pairs of set-ups as a heat map, for a terminal and as SVG."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
 
-from gyges_engine.book.setup_book import Pair, Ranking, Setup
-from gyges_engine.game import Side
-from gyges_engine.game.board import SETUPS, WIDTH
+from gyges_engine.book.book import BookMove
+from gyges_engine.book.graph import mirrored
+from gyges_engine.game import Move, Side
+from gyges_engine.game.board import WIDTH
 
 _NORTH, _EVEN, _SOUTH = (33, 102, 172), (247, 247, 247), (196, 78, 24)
 _SHADES = "#=-.+*@"
@@ -25,23 +26,22 @@ class _Cell(NamedTuple):
     letter: str = ""
 
 
-def name(setup: Setup) -> str:
-    return "".join(map(str, setup))
-
-
 class HeatMap:
     """South's set-ups go down and North's go across, each player's best first."""
 
-    def __init__(self, ranking: Ranking) -> None:
-        self._pair, pairs = ranking.pair, ranking.pairs()
-        self._souths = [pair.south for pair in ranking.setups()]
-        self._norths = sorted(SETUPS, key=lambda n: sum(self._pair(s, n).cp for s in SETUPS))
-        self._winners = {pair.proven.winner for pair in pairs if pair.proven}
+    def __init__(self, replies: Mapping[Move, Sequence[BookMove]]) -> None:
+        """`replies` has all of North's to each of South's set-ups, which are in order."""
+        rows = {south: {each.move: each for each in row} for south, row in replies.items()}
+        totals = {north: sum(row[north].south_chance for row in rows.values()) for north in rows}
+        self._norths = sorted(rows, key=lambda north: (round(totals[north], 6), str(north)))
+        self._rows = {south: [row[north] for north in self._norths] for south, row in rows.items()}
+        pairs = [pair for row in replies.values() for pair in row]
+        self._letters = set(map(_letter, pairs)) - {""}
         gaps = sorted(abs(pair.south_chance - 0.5) for pair in pairs)
         self._reach = max(gaps[int(_COVERED * len(gaps))], _LEAST_REACH)
         self._ends = f"{0.5 - self._reach:.0%}", f"{0.5 + self._reach:.0%}"
 
-    def _lean(self, pair: Pair) -> float:
+    def _lean(self, pair: BookMove) -> float:
         """From -1, at North's end of the scale, to 1 at South's."""
         return max(-1, min((pair.south_chance - 0.5) / self._reach, 1))
 
@@ -51,17 +51,16 @@ class HeatMap:
         halved = colour and width < len(margin) + len(self._norths)
         if not halved:
             for file in range(WIDTH):
-                yield Text(margin + "".join(str(north[file]) for north in self._norths))
-        for south in self._souths:
-            if south <= south[::-1]:
-                pairs = (self._pair(south, north) for north in self._norths)
+                yield Text(margin + "".join(str(north)[file] for north in self._norths))
+        for south, pairs in self._rows.items():
+            if str(south) <= str(mirrored(south)):
                 row = [_Cell(self._lean(pair), _letter(pair)) for pair in pairs]
                 cells = _half_cells(row) if halved else _cells(row, colour)
-                yield Text.assemble(f"{name(south)} ", cells)
+                yield Text.assemble(f"{south} ", cells)
         key = _cells([*map(_Cell, _steps(len(_SHADES)))], colour)
         yield Text.assemble(f"\n{margin}South's chance: {self._ends[0]} ", key, f" {self._ends[1]}")
         for side, letter in _LETTERS.items():
-            if side in self._winners:
+            if letter in self._letters:
                 yield Text(f"{margin}{letter}: a proven win for {side}")
 
     def svg(self, title: str) -> str:
@@ -74,23 +73,25 @@ class HeatMap:
         )
         return templates.get_template("heat_map.svg").render(
             title=title,
-            rows=[[self._pair(south, north) for north in self._norths] for south in self._souths],
+            rows=self._rows,
+            is_proven=_letter,
             colour=lambda pair: _hex(self._lean(pair)),
             caption=_caption,
             key=map(_hex, _steps(3)),
             ends=self._ends,
-            has_proofs=bool(self._winners),
+            has_proofs=bool(self._letters),
         )
 
 
-def _caption(pair: Pair) -> str:
+def _caption(south: Move, pair: BookMove) -> str:
     if pair.proven:
         return f"Proven: {pair.proven}"
-    return f"{name(pair.south)} {name(pair.north)}: {pair.south_chance:.0%}"
+    basis = "proven" if pair.score.win else f"at {pair.nodes:,} nodes"
+    return f"{south} {pair.move}: {pair.south_chance:.0%}, {basis}"
 
 
-def _letter(pair: Pair) -> str:
-    return _LETTERS[pair.proven.winner] if pair.proven else ""
+def _letter(pair: BookMove) -> str:
+    return _LETTERS[Side.SOUTH if pair.south_chance else Side.NORTH] if pair.score.win else ""
 
 
 def _steps(count: int) -> list[float]:

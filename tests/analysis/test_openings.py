@@ -1,5 +1,6 @@
 from gyges_engine import Move, Position
 from gyges_engine.analysis import Explorer, book_moves
+from gyges_engine.book.choices import TIERS
 from gyges_engine.records import parse_records
 
 START = Position.parse("startpos")
@@ -9,14 +10,17 @@ def tallies(explorer, position):
     return [(str(move), *counts) for move, *counts in explorer.moves(position)]
 
 
-def test_the_book_ranks_for_the_mover(proven):
+def test_the_book_ranks_for_the_mover():
     souths = book_moves(START)
     norths = book_moves(START.play(souths[0].move))
-    assert souths[0].cp == max(each.cp for each in souths) == norths[0].cp
-    assert [each.cp for each in norths] == sorted(each.cp for each in norths)
+    assert (souths[0].cp, souths[0].south_chance) == (norths[0].cp, norths[0].south_chance)
+    for listed in souths, norths:
+        assert [each.tier for each in listed] == sorted(
+            (it.tier for it in listed), key=TIERS.index
+        )[::-1]
     ranks = {each.move: each.rank for each in souths}
     assert all(ranks[Move(setup=move.setup[::-1])] == rank for move, rank in ranks.items())
-    assert book_moves(Position.parse()) == book_moves(START.with_rules("classic+two-rows")) == []
+    assert book_moves(Position.parse("123000/000000/000000/000000/000000/000321")) == []
 
 
 def test_results_are_counted_by_position():

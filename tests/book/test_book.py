@@ -9,11 +9,13 @@ from random import Random
 import pytest
 from engine.oracle import STANDARD
 
-from gyges_engine import Engine, FileError, Limit, Position, Rules, Score
-from gyges_engine.book.setup_book import Book, Table, shipped_book
+from gyges_engine import Engine, FileError, Game, Limit, Move, Position, Rules, Score
+from gyges_engine.book.book import SHIPPED_FILE, Book, default_book
+from gyges_engine.book.book_file import pack, unpack
 from gyges_engine.game.board import SETUPS
 
 SAMPLE = Path(__file__).parents[1] / "data" / "book-v1.book"
+SAMPLE_2 = SAMPLE.with_name("book-v2.book")
 GOOD = SAMPLE.read_bytes()
 START = Position.parse("startpos")
 
@@ -34,34 +36,48 @@ def sealed(count=1, body=GOOD[24:], version=1):
 
 @pytest.fixture(autouse=True)
 def sample_book(monkeypatch, proven):
-    book = Book.load(SAMPLE)
-    monkeypatch.setattr("gyges_engine.engine.engine.shipped_book", lambda: book)
-    return book
+    monkeypatch.setenv("GYGES_BOOK", str(SAMPLE))
+    return default_book()
 
 
 def test_version_1_still_reads(sample_book):
-    assert (sample_book.nodes, list(sample_book.tables)) == (1000, [Rules.CLASSIC])
-    table = sample_book.tables[Rules.CLASSIC]
-    assert all(table.cp(s, n) == sample_cp(s, n) for s in SETUPS for n in SETUPS)
+    assert sample_book.moves(START.with_rules("modern")) == []
+    for south in SETUPS:
+        replies = sample_book.moves(START.play(Move(setup=south)))
+        found = {each.move.setup: (each.cp, each.nodes) for each in replies}
+        assert found == {north: (sample_cp(south, north), 1000) for north in SETUPS}
 
 
-def test_round_trip():
-    rng = Random(0)
-    tables = {r: Table(tuple(rng.randint(-4000, 4000) for _ in range(8100))) for r in Rules.ALL}
-    assert Book.from_bytes(Book(10**12, tables).to_bytes()) == Book(10**12, tables)
+def test_version_2_still_reads_and_is_written_back_unchanged():
+    graph, fingerprint = unpack(content := SAMPLE_2.read_bytes())
+    first = Book(graph).moves(STANDARD)[0]
+    assert (str(first.move), first.cp, first.nodes) == ("a1-c2", 21, 4000)
+    assert zlib.decompress(pack(graph, fingerprint)[24:]) == zlib.decompress(content[24:])
 
 
-@pytest.mark.parametrize("rules", Rules.ALL, ids=str)
-def test_the_shipped_book_has_each_rule_set_and_equal_mirror_images(rules):
-    table = shipped_book().tables[rules]
-    assert all(table.cp(s, n) == table.cp(s[::-1], n[::-1]) for s in SETUPS for n in SETUPS)
+@pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
+def test_the_shipped_book_has_a_reply_to_each_set_up_that_it_lists(rules):
+    book, start = Book.load(SHIPPED_FILE), START.with_rules(rules)
+    setups = book.moves(start)
+    assert len(setups) >= 16 if rules.two_rows else len(setups) == 90
+    for south in setups:
+        reply = book.moves(half := start.play(south.move))[0]
+        assert reply.cp == south.cp and not half.play(reply.move).winner
+    line = book.choose(game := Game(start), Random(0)).pv
+    for move in line:
+        game.push(move)
+    assert len(line) >= 3
+
+
+def test_the_shipped_book_is_small():
+    assert SHIPPED_FILE.stat().st_size <= 2_000_000
 
 
 def test_any_changed_byte_and_any_cut_is_refused():
     for at in range(len(GOOD)):
         for content in GOOD[:at], GOOD[:at] + bytes([GOOD[at] ^ 1]) + GOOD[at + 1 :]:
             with pytest.raises(FileError):
-                Book.from_bytes(content)
+                unpack(content)
 
 
 @pytest.mark.parametrize(
@@ -69,12 +85,13 @@ def test_any_changed_byte_and_any_cut_is_refused():
     [
         (b"", "not a book"),
         (GOOD[:-1], "checksum"),
-        (sealed(version=2), "version 2"),
+        (sealed(version=3), "version 3"),
+        (sealed(version=2), "nodes do not fit"),
         (sealed(count=2), "do not fit"),
         (sealed(body=b"tables"), "cannot be unpacked"),
         (sealed(body=zlib.compress(b"chess".ljust(16216, b"\0"))), "unknown rules 'chess'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_named_with_its_fault(content, cause, tmp_path):
     (tmp_path / "bad.book").write_bytes(content)
@@ -84,7 +101,7 @@ def test_a_bad_file_is_named_with_its_fault(content, cause, tmp_path):
 
 def test_south_varies_among_the_best_and_prefers_the_better(sample_book):
     rng = Random(0)
-    lines = [sample_book.choose(START, rng) for _ in range(400)]
+    lines = [sample_book.choose(Game(), rng) for _ in range(400)]
     drawn = Counter(line.pv[0].setup for line in lines)
     assert {middle(setup) for setup in drawn} == {5, 6}
     assert drawn[1, 2, 3, 3, 2, 1] > drawn[1, 2, 3, 2, 3, 1] > 0
@@ -95,7 +112,7 @@ def test_south_varies_among_the_best_and_prefers_the_better(sample_book):
 
 def test_north_varies_among_its_best_replies_and_scores_for_itself(sample_book):
     rng, south = Random(0), (3, 2, 1, 1, 2, 3)
-    lines = [sample_book.choose(START.play("321123"), rng) for _ in range(200)]
+    lines = [sample_book.choose(Game(START.play("321123")), rng) for _ in range(200)]
     assert {middle(line.pv[0].setup) for line in lines} == {5, 6}
     assert all(line.score == Score(cp=-sample_cp(south, line.pv[0].setup)) for line in lines)
 

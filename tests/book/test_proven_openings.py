@@ -1,16 +1,18 @@
 """The index of proven openings, and that the engine avoids what it shows to be lost."""
 
 import gzip
+from itertools import product
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import gyges_engine
-from gyges_engine import Engine, FileError, Limit, Move, Position, Rules, Score, Side
+from gyges_engine import Engine, FileError, Game, Limit, Move, Position, Rules, Score, Side
 from gyges_engine.analysis import proven_openings
+from gyges_engine.book.book import Book
+from gyges_engine.book.book_file import from_table
 from gyges_engine.book.proven_openings import HEADER, INDEX_FILE, index_text, read_index
-from gyges_engine.book.setup_book import Book, Table
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game.board import SETUPS, canonical
 
@@ -105,9 +107,9 @@ def test_the_engine_never_chooses_a_set_up_that_is_proven_lost(proven, rules, ow
 @pytest.mark.parametrize("cp", [-32768, 32767])
 def test_no_estimate_outweighs_a_proof(proven, side, cp):
     proven(*all_lost_but_spared(side, "classic"))
-    book = Book(1, {Rules.CLASSIC: Table([cp] * len(SETUPS) ** 2)})
+    book = Book(from_table(Rules.CLASSIC, dict.fromkeys(product(SETUPS, SETUPS), cp), 1))
     position = START if side is Side.SOUTH else START.play("321123")
-    assert {str(book.choose(position, Random(seed)).pv[0]) for seed in range(12)} == SPARED
+    assert {str(book.choose(Game(position), Random(seed)).pv[0]) for seed in range(12)} == SPARED
 
 
 @pytest.mark.parametrize("own_book", [False, True])

@@ -1,13 +1,16 @@
 import json
 import re
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
 
-from gyges_engine import Rules, Score
-from gyges_engine.book.setup_book import Book, Table
+from gyges_engine import Position, Rules, Score
+from gyges_engine.book.book import Book
+from gyges_engine.book.book_file import from_table, pack
+from gyges_engine.game.board import SETUPS
 
 SAMPLE = Path(__file__).parents[1] / "data" / "book-v1.book"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -20,7 +23,7 @@ def openings(gyges, monkeypatch, proven):
     return lambda *arguments: gyges("openings", "--book", SAMPLE, *arguments)
 
 
-@pytest.mark.parametrize("rules", ["classic", "modern", "helios"])
+@pytest.mark.parametrize("rules", ["classic", "modern+no-replacement", "helios+two-rows"])
 def test_the_shipped_book_is_shown(gyges, rules):
     run = gyges("openings", "--rules", rules)
     assert (run.status, run.err) == (0, "")
@@ -28,11 +31,10 @@ def test_the_shipped_book_is_shown(gyges, rules):
 
 
 def test_the_advantage_the_list_and_a_plain_map(openings):
-    title, advantage, listing, _, picture, key = openings("--top", 3).out.split("\n\n")
-    assert title.endswith("1,000 nodes a pair")
-    assert "53.0% (+0.10) when both set up best" in advantage
-    _, first, *others = listing.splitlines()
-    assert first.split()[:7] == ["1", "113322", "223311", "+0.10", "53%", "213321", "+0.10,"]
+    _, advantage, listing, _, picture, key = openings("--top", 3).out.split("\n\n")
+    assert "When both set up best, he is level" in advantage
+    _, first, *others, _ = listing.splitlines()
+    assert first.split()[:5] == ["1", "113322", "223311", "level", "1,000"]
     assert len(others) == 2
     assert picture.isascii()
     assert [len(line) for line in picture.splitlines()] == [97] * (6 + 48)
@@ -68,14 +70,15 @@ def test_the_svg_has_each_pair_in_the_colour_of_whom_it_favours(openings, tmp_pa
     rects = ElementTree.parse(path).iter(f"{SVG}rect")
     fills = {rect[0].text: bytes.fromhex(rect.get("fill")[1:]) for rect in rects if len(rect)}
     assert len(fills) == 8100
-    red, _, blue = fills["123321 321123: 70%"]
+    red, _, blue = fills["123321 321123: 70%, at 1,000 nodes"]
     assert red > blue
-    red, _, blue = fills["321123 123321: 41%"]
+    red, _, blue = fills["321123 123321: 41%, at 1,000 nodes"]
     assert red < blue
 
 
 def test_a_book_of_equal_scores_is_drawn(gyges, tmp_path, proven):
-    (tmp_path / "flat").write_bytes(Book(1, {Rules.CLASSIC: Table([0] * 8100)}).to_bytes())
+    graph = from_table(Rules.CLASSIC, dict.fromkeys(product(SETUPS, SETUPS), 0), 1)
+    (tmp_path / "flat").write_bytes(pack(graph, 0))
     assert f"123321 {'.' * 90}\n" in gyges("openings", "--book", tmp_path / "flat").out
 
 
@@ -83,7 +86,10 @@ def test_a_book_of_equal_scores_is_drawn(gyges, tmp_path, proven):
     ("arguments", "cause"),
     [
         (["--rules", "chess"], "unknown rules"),
-        (["--rules", "modern"], "no table for modern"),
+        (
+            ["--rules", "modern"],
+            "does not reach this position under modern rules: add it with `gyges book",
+        ),
         (["--top", 0], "--top"),
         (["--svg", "map.png"], "must end in .svg"),
         (["--svg", "no such folder/map.svg"], "no such folder"),
@@ -96,12 +102,17 @@ def test_refusals(openings, arguments, cause):
 
 
 def test_the_replies_to_one_set_up(openings):
-    pairs = Book.load(SAMPLE).ranking(Rules.CLASSIC).replies((3, 2, 1, 1, 2, 3))
+    pairs = Book.load(SAMPLE).moves(Position.parse("startpos").play("321123"))
     answer = json.loads(openings("321123", "--json").out)
     assert (answer["setup"], answer["cp"]) == ("321123", pairs[0].cp)
     assert [reply["cp"] for reply in answer["replies"]] == [pair.cp for pair in pairs]
-    rows = openings("3 2 1 1 2 3", "--top", 2).out.splitlines()[-2:]
+    rows = openings("3 2 1 1 2 3", "--top", 2).out.splitlines()[-3:-1]
     assert [row.split()[1] for row in rows] == [each["setup"] for each in answer["replies"][:2]]
+
+
+def test_first_moves_from_any_position(gyges):
+    shown = gyges("openings", "--book", SAMPLE.with_name("book-v2.book"), "--position", "standard")
+    assert re.search(r"1  a1-c2 +level +4,000  low +-\n +1  f1-d2", shown.out)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +121,7 @@ def test_the_replies_to_one_set_up(openings):
         (["111111"], "two pieces of each size"),
         (["a1-a4"], "must first set up"),
         (["321123", "--svg", "a.svg"], "leave out SETUP"),
-        (["321123", "--rules", "modern+two-rows"], "has no table"),
+        (["321123", "--rules", "modern+two-rows"], "does not reach"),
         (["321123", "--proven"], "leave out SETUP"),
     ],
 )
@@ -135,8 +146,8 @@ def test_proofs_outrank_any_book(openings, proven):
     *_, reply = json.loads(openings("321123", "--json").out)["replies"]
     assert (reply["rank"], reply["win_chance"], reply["proven"]) == (89, 1, WIN)
     assert "after 321123 213321, South wins within 9 plies, by a1xb1-e3." in openings("321123").out
-    assert "0.0% (lost) when North sets up best" in openings("113322").out
-    assert "113322  223311    lost      0%  112233 lost," in openings("--top", 48).out
+    assert "113322 is lost for South, and ranks 89 of 90" in openings("113322").out
+    assert re.search("48  113322  223311  lost +proof +- +- +112233\n", openings("--top", 48).out)
 
 
 @pytest.mark.parametrize("columns", [None, 120, 80])

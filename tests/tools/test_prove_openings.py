@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from gyges_engine import GygesError, Move, ProofError, Rules
+from gyges_engine.book.book_file import from_table, pack
 from gyges_engine.book.proven_openings import HEADER, INDEX_FILE, read_index
-from gyges_engine.book.setup_book import Book, Table
 from gyges_engine.game.board import SETUPS
 from gyges_engine.solver import Solution
 from gyges_engine.solver.campaign import LOG
@@ -40,14 +40,14 @@ def collection(tools, tmp_path):
 
 
 @pytest.fixture
-def run(tools, collection, tmp_path, monkeypatch):
+def run(tools, collection, tmp_path, monkeypatch, proven):
     """Gives the turns of a run, on a clock of its own. `needs` has each provable pair's seconds."""
     cps = {}
     for pair, cp in SCORES.items():
         south, north = (Move.parse(digits).setup for digits in pair.split())
         cps[south, north] = cps[south[::-1], north[::-1]] = cp
-    table = Table([cps.get((south, north), 0) for south in SETUPS for north in SETUPS])
-    (book := tmp_path / "book").write_bytes(Book(1, {Rules.CLASSIC: table}).to_bytes())
+    table = {(south, north): cps.get((south, north), 0) for south in SETUPS for north in SETUPS}
+    (book := tmp_path / "book").write_bytes(pack(from_table(Rules.CLASSIC, table, 1), 0))
     turns, had, wanted = [], Counter(), {}
 
     class Campaign:
