@@ -13,12 +13,14 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gyges_engine.engine import Engine
+from gyges_engine.engine import Analysis, Engine, Limit, Score
+from gyges_engine.engine.many import analyse_each
 from gyges_engine.errors import (
     GygesError,
     IllegalMoveError,
     InvalidMoveError,
     InvalidPositionError,
+    LimitError,
 )
 from gyges_engine.game import GOAL, Move, Position, Rules, Side
 from gyges_engine.game.board import SIZES, SQUARES, WIDTH
@@ -38,19 +40,32 @@ WIN: Final[int] = scores.WIN - 1
 """The evaluation of a board whose mover can score at once. Every other is far lower."""
 
 _NO_DROP = SQUARES
+_HASH_MB = 4
+"""The table is emptied for each board, so a larger one would slow short searches."""
+_MARK = np.dtype(np.uint8, metadata={"gyges_engine": "these boards' rules are not classic"})
 
 
 class VariantBoards(np.ndarray[Any, np.dtype[np.uint8]]):
     """Boards whose rules are not classic, for which the default rule set would be wrong.
 
-    Only the type marks them, so the mark survives indexing, joining and pickling.
+    The array's type marks them, and so does its dtype, which `np.array` and lists of boards keep.
     """
 
-    __array_priority__ = 1.0  # `np.concatenate` returns the type with the highest priority.
+    def __array_function__(self, function: Any, types: Any, arguments: Any, named: Any) -> Any:
+        """Functions such as `np.stack` and `np.where` make new dtypes, so mark their results."""
+        if function in (np.save, np.savez, np.savez_compressed):  # They warn of a marked dtype.
+            return function(*map(_plain, arguments), **{k: _plain(v) for k, v in named.items()})
+        result = super().__array_function__(function, types, arguments, named)
+        holds_boards = isinstance(result, np.ndarray) and result.dtype == np.uint8
+        return _mark(result) if holds_boards else result
 
     def __array_wrap__(self, array: Any, *_: object) -> Any:
         """The results of arithmetic are plain arrays and scalars."""
         return np.asarray(array)[()]
+
+
+def _plain(value: Any) -> Any:
+    return value.view(value.dtype.str, np.ndarray) if isinstance(value, VariantBoards) else value
 
 
 class Children(NamedTuple):
@@ -74,6 +89,17 @@ class Step(NamedTuple):
     """Whether the move did not score, and left the next player no move."""
 
 
+class Searched(NamedTuple):
+    """What a search found on each board."""
+
+    actions: NDArray[np.int32]
+    """The best action, or -1 if there is no move."""
+    scores: NDArray[np.int32]
+    """In hundredths for the mover. A win in n plies is WIN + 1 - n, and a loss minus that."""
+    depths: NDArray[np.int32]
+    nodes: NDArray[np.int64]
+
+
 def count_moves(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.int32]:
     """The number of legal moves on each board."""
     return _each(api.batch.count_moves, _pack(_cells(boards), _rules(boards, rules)), np.int32)
@@ -95,6 +121,61 @@ def evaluate(
     values[_each(api.batch.can_win, batch, np.bool_)] = WIN
     values[_each(api.batch.is_stuck, batch, np.bool_)] = scores.DRAW
     return values
+
+
+def policy(
+    boards: ArrayLike, rules: Rules | str | None = None, *, engine: Engine | None = None
+) -> NDArray[np.float32]:
+    """The policy's score of each action, with shape (N, ACTIONS), in hundredths for the mover.
+
+    Only the differences on one board mean anything. The policy knows only safe moves: a goal has
+    WIN, a move that leaves the opponent a goal has -WIN, and an illegal action has -inf.
+    """
+    batch = _pack(_cells(boards), _rules(boards, rules))
+    weights = shipped_weights() if engine is None else engine.weights
+    if not weights.policy.width:
+        raise GygesError("this engine's evaluation has no policy")
+    values = np.full((batch.count, ACTIONS), -np.inf, np.float32)
+    api.batch.score_actions(batch, weights.for_kernel[1], api.batch.new_sieve(), values)
+    return values
+
+
+def search(
+    boards: ArrayLike,
+    limit: Limit,
+    rules: Rules | str | None = None,
+    *,
+    engine: Engine | None = None,
+    threads: int | None = None,
+) -> Searched:
+    """Search each board within `limit`, on `threads` boards at once: by default, one for each core.
+
+    Each search has one thread and an empty table, so a row is what a new engine finds on that
+    board alone. `engine` lends its settings, such as its network and the size of its table.
+    """
+    cells, rules = _cells(boards), _rules(boards, rules)
+    _pack(cells, rules)  # Its refusal of a bad board names the row.
+    if not isinstance(limit, Limit) or not (limit.depth or limit.nodes or limit.time is not None):
+        raise LimitError("a search of many boards needs a Limit of depth, nodes or time")
+    positions = [Position(board.tobytes(), Side.SOUTH, rules) for board in cells]
+    engine = Engine(hash_mb=_HASH_MB) if engine is None else engine
+    actions, values, depths = np.zeros((3, len(cells)), np.int32)
+    nodes = np.zeros(len(cells), np.int64)
+
+    def keep(row: int, analysis: Analysis) -> None:
+        move, score = analysis.best_move, analysis.score
+        actions[row] = -1 if move is None else to_action(positions[row], move)
+        values[row] = scores.DRAW if score is None else _value(score)
+        depths[row], nodes[row] = analysis.depth, analysis.nodes
+
+    analyse_each(engine, positions, limit, threads, keep)
+    return Searched(actions, values, depths, nodes)
+
+
+def _value(score: Score) -> int:
+    if score.win is None:
+        return score.cp or 0
+    return (scores.WIN if score.win > 0 else -scores.WIN) - score.win
 
 
 def legal_mask(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
@@ -143,7 +224,7 @@ def step(
 def mirror_boards(boards: ArrayLike) -> NDArray[np.uint8]:
     """Each board with files a to f reversed, which is an equal position."""
     mirrored = _cells(boards)[:, :, ::-1].copy()
-    return mirrored.view(VariantBoards) if isinstance(boards, VariantBoards) else mirrored
+    return _mark(mirrored) if _is_marked(boards) else mirrored
 
 
 def mirror_actions(actions: ArrayLike) -> NDArray[np.int32]:
@@ -240,13 +321,25 @@ def _require_play(position: Position) -> None:
 
 
 def _rules(boards: ArrayLike, given: Rules | str | None) -> Rules:
-    if given is None and isinstance(boards, VariantBoards):
+    if given is None and _is_marked(boards):
         raise GygesError("these boards do not come from the classic rules, so pass their rules")
     return Rules.CLASSIC if given is None else Rules.parse(given)
 
 
 def _marked(boards: NDArray[np.uint8], *rule_sets: Rules) -> NDArray[np.uint8]:
-    return boards if {*rule_sets} == {Rules.CLASSIC} else boards.view(VariantBoards)
+    return boards if {*rule_sets} == {Rules.CLASSIC} else _mark(boards)
+
+
+def _mark(boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return boards.view(_MARK, VariantBoards)
+
+
+def _is_marked(boards: object) -> bool:
+    if isinstance(boards, list | tuple):  # Of boards, or of rows. Cells are not looked at.
+        return any(_is_marked(item) for item in boards if isinstance(item, np.ndarray))
+    if isinstance(boards, np.ndarray) and boards.dtype.metadata == _MARK.metadata:
+        return True
+    return isinstance(boards, VariantBoards)
 
 
 def _each(

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from gyges_engine import batch
 from gyges_engine.engine.limit import check_range
-from gyges_engine.errors import GygesError, IllegalMoveError, InvalidMoveError
-from gyges_engine.game import Game, Move, Rules, Side
+from gyges_engine.errors import GygesError, IllegalMoveError, InvalidMoveError, InvalidPositionError
+from gyges_engine.game import Game, Move, Position, Rules, Side
 from gyges_engine.game.board import SETUPS, SIZES, WIDTH
 from gyges_engine.game.setups import random_setups
 from gyges_engine.limits import MAX_HISTORY
@@ -49,10 +49,11 @@ class GygesEnv(AECEnv):  # type: ignore[misc]
         self,
         rules: Rules | str = "classic",
         *,
+        position: Position | str | None = None,
         max_plies: int = 200,
         render_mode: str | None = None,
     ) -> None:
-        """An episode is truncated after `max_plies` actions."""
+        """An episode begins from `position`, and is truncated after `max_plies` actions."""
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise GygesError(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
@@ -67,7 +68,7 @@ class GygesEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in _SIDES
         }
-        self._chance = Random()
+        self._position, self._chance = position, Random()
         self.reset()
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
@@ -82,20 +83,36 @@ class GygesEnv(AECEnv):  # type: ignore[misc]
         return self._game.copy()
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Begin with the empty board or, under `two-rows`, after random set-ups."""
+        """Begin from `options["position"]`, or else from the environment's own position.
+
+        With neither, begin with the empty board or, under `two-rows`, after random set-ups.
+        """
         if seed is not None:
             self._chance.seed(index(seed))
-        self._game, self._plies_left = Game(rules=self.rules), self.max_plies
-        if self.rules.two_rows:
-            for setup in random_setups(self.rules, self._chance):
-                self._game.push(setup)
+        self._game = self._new_game((options or {}).get("position", self._position))
+        self._plies_left = self.max_plies
         self.agents = list(_SIDES)
-        self.agent_selection = _AGENTS[Side.SOUTH]
+        self.agent_selection = _AGENTS[self._game.position.turn]
         self.rewards = dict.fromkeys(_SIDES, 0)
         self._cumulative_rewards = dict.fromkeys(_SIDES, 0)
         self.terminations = dict.fromkeys(_SIDES, False)
         self.truncations = dict.fromkeys(_SIDES, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _SIDES}
+
+    def _new_game(self, start: Position | str | None) -> Game:
+        if not isinstance(start, Position | str | None):
+            raise InvalidPositionError(
+                f"a position is a Position or text, not {type(start).__name__}"
+            )
+        game = Game("startpos" if start is None else start, self.rules)
+        if self.rules.two_rows and game.position.in_setup:
+            if game.position.turn is Side.NORTH:
+                raise InvalidPositionError("no action sets up on two rows, so give both set-ups")
+            for setup in random_setups(self.rules, self._chance):
+                game.push(setup)
+        elif outcome := game.outcome():
+            raise InvalidPositionError(f"no episode can begin from {game.position}: {outcome}")
+        return game
 
     def step(self, action: int | np.integer[Any] | None) -> None:
         """An illegal action raises IllegalMoveError, and changes nothing."""
@@ -179,7 +196,13 @@ raw_env = GygesEnv
 
 
 def env(
-    rules: Rules | str = "classic", *, max_plies: int = 200, render_mode: str | None = None
+    rules: Rules | str = "classic",
+    *,
+    position: Position | str | None = None,
+    max_plies: int = 200,
+    render_mode: str | None = None,
 ) -> AECEnv:
     """A `GygesEnv` that refuses to be used before `reset`, as PettingZoo's own games do."""
-    return OrderEnforcingWrapper(GygesEnv(rules, max_plies=max_plies, render_mode=render_mode))
+    return OrderEnforcingWrapper(
+        GygesEnv(rules, position=position, max_plies=max_plies, render_mode=render_mode)
+    )

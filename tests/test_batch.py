@@ -13,6 +13,8 @@ from gyges_engine import (
     IllegalMoveError,
     InvalidMoveError,
     InvalidPositionError,
+    Limit,
+    LimitError,
     Position,
     Side,
     UnknownRulesError,
@@ -315,6 +317,14 @@ def test_boards_of_other_rules_never_fall_back_to_classic():
         batch.mirror_boards(boards),
         np.concatenate([plain, boards]),
         np.stack([boards[0]]),
+        np.array(boards),
+        np.asarray(boards, np.uint8)[:1],
+        list(boards),
+        (plain[0], boards[0])[::-1],
+        np.array(list(boards)),
+        np.where([[[True]]], boards, plain),
+        boards.astype(np.int64),
+        batch.mirror_boards(list(boards)),
         pickle.loads(pickle.dumps(boards)),
     ]:
         for question in [*QUESTIONS, lambda some: batch.to_position(some[0])]:
@@ -322,3 +332,88 @@ def test_boards_of_other_rules_never_fall_back_to_classic():
                 question(derived)
     assert batch.count_moves(boards, "modern").tolist() == [len(modern.legal_moves())]
     assert (type(boards == 1), type(boards.max())) == (np.ndarray, np.uint8)
+
+
+@pytest.mark.filterwarnings("error")
+def test_boards_of_other_rules_are_saved_as_any_array(tmp_path):
+    boards = batch.to_boards(["standard"], "modern")
+    np.save(tmp_path / "one.npy", boards)
+    np.savez_compressed(tmp_path / "many.npz", boards=boards)
+    assert same(np.load(tmp_path / "one.npy"), boards)
+    with np.load(tmp_path / "many.npz") as saved:
+        assert same(saved["boards"], boards)
+
+
+@pytest.mark.parametrize("rules", [*RULES, "classic+no-replacement"])
+def test_the_policy_scores_each_safe_move_and_marks_the_others(boards, rules):
+    scores, found = batch.policy(boards, rules), batch.children(boards, rules)
+    assert same(np.isfinite(scores), batch.legal_mask(boards, rules))
+    of_children = scores[found.parents, found.actions]
+    assert same(of_children == batch.WIN, found.won)
+    assert same(of_children == -batch.WIN, batch.can_win(found.boards, rules) & ~found.won)
+
+
+def test_the_policy_ranks_moves_much_as_the_evaluation_does(game_positions):
+    boards = batch.to_boards(game_positions[::25])
+    found = batch.children(boards)
+    scores, merits = (
+        batch.policy(boards)[found.parents, found.actions],
+        -batch.evaluate(found.boards),
+    )
+    safe = [(found.parents == row) & (abs(scores) < batch.WIN) for row in range(len(boards))]
+    agreement = [np.corrcoef(scores[of], merits[of])[0, 1] for of in safe if of.sum() > 20]
+    assert np.median(agreement) > 0.3
+    with pytest.raises(GygesError, match="has no policy"):
+        batch.policy(boards, engine=Engine(eval_file="hand-written"))
+
+
+@pytest.mark.parametrize("threads", [1, 3, None])
+def test_each_row_of_a_search_is_a_new_engine_s(game_positions, threads):
+    boards, limit = batch.to_boards(game_positions[:600:50], "modern"), Limit(nodes=3000)
+    engine = Engine(hash_mb=1, eval_file="hand-written", threads=2)
+    found = batch.search(boards, limit, "modern", engine=engine, threads=threads)
+    for board, action, score, depth, nodes in zip(boards, *found, strict=True):
+        position = batch.to_position(board, "modern")
+        alone = Engine(hash_mb=1, eval_file="hand-written").analyse(position, limit)
+        assert (batch.to_move(position, action), depth, nodes) == (
+            alone.best_move,
+            alone.depth,
+            alone.nodes,
+        )
+        assert alone.score.cp in (score, None)
+
+
+def test_a_search_gives_wins_losses_and_boards_with_no_move(boards):
+    some = np.concatenate([boards, batch.children(boards[3:6], "helios").boards[::9]])
+    found = batch.search(some, Limit(depth=2), "helios")
+    assert same(found.scores == batch.WIN, batch.can_win(some, "helios"))
+    assert same(found.actions == -1, batch.count_moves(some, "helios") == 0)
+    assert same(
+        found.scores == 1 - batch.WIN, batch.policy(some, "helios").max(axis=1) == -batch.WIN
+    )
+    assert not found.scores[found.actions == -1].any()
+    after = batch.step(some, found.actions, "helios", done=found.actions == -1)
+    assert same(after.won, found.scores == batch.WIN)
+    assert [array.shape for array in batch.search([], Limit(depth=1))] == [(0,)] * 4
+
+
+def test_a_search_refuses_bad_input():
+    standard = batch.to_boards(["standard"])
+    for limit in Limit(), Limit(mate=3), 1000:
+        with pytest.raises(LimitError, match="needs a Limit"):
+            batch.search(standard, limit)
+    with pytest.raises(LimitError, match="threads"):
+        batch.search(standard, Limit(depth=1), threads=0)
+    with pytest.raises(InvalidPositionError, match="row 2"):
+        batch.search(with_cell(1), Limit(depth=1))
+
+
+def test_ctrl_c_ends_every_search(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("gyges_engine.engine.many.wait", interrupt)
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        batch.search(batch.to_boards(["standard"] * 5), Limit(nodes=10**15), threads=2)
+    assert threading.active_count() <= before

@@ -14,7 +14,14 @@ pytest.importorskip("pettingzoo")
 from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
-from gyges_engine import GygesError, IllegalMoveError, InvalidMoveError, batch
+from gyges_engine import (
+    GygesError,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+    Position,
+    batch,
+)
 from gyges_engine.env import ACTIONS, env, raw_env
 
 RULE_SETS = pytest.mark.parametrize(
@@ -168,3 +175,41 @@ def test_without_the_extra_the_error_names_it():
     script = "import sys; sys.modules['pettingzoo'] = None; import gyges_engine.env"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'pip install ".[env]"' in result.stderr.splitlines()[-1]
+
+
+NORTH_WINS = "201123/000000/000030/300000/000000/221301 n"
+
+
+@RULE_SETS
+def test_an_episode_can_start_from_a_position(rules):
+    table = env(rules, position="321023/000000/000100/000000/000000/321123 n")
+    api_test(table, num_cycles=5)
+    table.reset(options={"position": Position.parse(NORTH_WINS)})
+    assert (table.agent_selection, table.game.start) == (
+        "player_1",
+        Position.parse(NORTH_WINS, rules),
+    )
+    table.step(table.to_action("a6-goal"))
+    assert [told[0] for _, told in sorted(endings(table).items())] == [-1, 1]
+    table.reset()
+    assert str(table.game.position).startswith("321023/")
+    table.reset(options={"position": None})
+    assert table.game.start == Position.parse("startpos", rules)
+
+
+@pytest.mark.parametrize(
+    ("position", "rules", "message"),
+    [
+        (NORTH_WINS.replace(" n", " south-won"), "classic", "no episode can begin"),
+        ("303030/222211/000001/130000/000000/000000 s", "helios", "no episode can begin"),
+        ("321123/000000/000000/000000/000000/000000 n", "classic+two-rows", "both set-ups"),
+        ("321123", "classic", "321123"),
+        (np.zeros((6, 6), int), "classic", "not ndarray"),
+    ],
+)
+def test_a_position_that_cannot_be_played_is_refused(position, rules, message):
+    table = after(STANDARD[:1] * ("two-rows" not in rules), rules)
+    before = table.game.moves
+    with pytest.raises(InvalidPositionError, match=message):
+        table.reset(options={"position": position})
+    assert table.game.moves == before

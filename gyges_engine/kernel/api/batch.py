@@ -9,10 +9,13 @@ The landing and the drop are cells, or OFF_BOARD for the goal and for no drop.
 
 from ctypes import c_int64
 
+from gyges_engine.kernel.eval.policy import Policy, score_children
+from gyges_engine.kernel.eval.scores import WIN
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, popcount, tail
 from gyges_engine.kernel.jit.structs import (
     Array,
+    Float32s,
     Int32s,
     Int64s,
     Ints,
@@ -40,7 +43,14 @@ from gyges_engine.kernel.movegen.move_sets import (
     landings_of,
     moving_row,
 )
-from gyges_engine.kernel.movegen.moves import is_goal, pack_move, play, start_index
+from gyges_engine.kernel.movegen.moves import (
+    drop_index,
+    is_goal,
+    landing_index,
+    pack_move,
+    play,
+    start_index,
+)
 from gyges_engine.kernel.movegen.notation import (
     CELLS,
     WIDTH,
@@ -49,6 +59,8 @@ from gyges_engine.kernel.movegen.notation import (
     read_board,
     write_board,
 )
+from gyges_engine.kernel.movegen.safe_children import Sieve, remove_careless
+from gyges_engine.kernel.movegen.stems import Stems, grow_stems, plain_move, replacement
 from gyges_engine.kernel.movegen.walk import MAX_BOARDS
 from gyges_engine.kernel.movegen.win_test import winners
 
@@ -68,6 +80,10 @@ class Batch(Struct):
     hi: Int64s
     count: int
     rules: int
+
+
+def new_sieve() -> Sieve:
+    return Sieve()
 
 
 def new_batch(count: int, rules: int) -> Batch:
@@ -145,8 +161,14 @@ def _move_of(action: int, starts: int) -> int:
     """If no start is on the action's file, the move sets out from the goal, so it is illegal."""
     file, landing, drop = action // TARGETS**2, action // TARGETS % TARGETS, action % TARGETS
     start = bit_index(starts & EACH_ROW << file | 1 << GOAL_INDEX)
-    drop_index = 0 if drop == OFF_BOARD else index_of(drop, False)
-    return pack_move(start, index_of(landing, False), drop_index)
+    dropped = 0 if drop == OFF_BOARD else index_of(drop, False)
+    return pack_move(start, index_of(landing, False), dropped)
+
+
+@inline
+def _action_of(move: int) -> int:
+    landing, drop = cell_of(landing_index(move), False), cell_of(drop_index(move), False)
+    return (start_index(move) % ROW * TARGETS + landing) * TARGETS + min(drop, OFF_BOARD)
 
 
 @inline
@@ -163,6 +185,29 @@ def mark_legal(batch: Batch, mask: UInt8s) -> None:
         sets = _sets_at(batch, at, many)
         for number in range(_list_actions(sets, actions)):
             mask[at * ACTIONS + actions[number]] = 1
+
+
+@entry
+def score_actions(batch: Batch, policy: Policy, sieve: Sieve, scores: Float32s) -> None:
+    """Write the policy's score of each safe move, WIN for a goal, and -WIN for a careless move."""
+    many, actions, stems, points = ManySets(), MoveList(), Stems(), MoveList()
+    for at in range(batch.count):
+        sets, row = _sets_at(batch, at, many), tail(scores, at * ACTIONS)
+        for number in range(_list_actions(sets, actions)):
+            row[actions[number]] = (
+                WIN - 1 if is_goal(_move_of(actions[number], sets.starts)) else 1 - WIN
+            )
+        grow_stems(_board(batch, at), sets, stems)
+        remove_careless(stems, batch.rules, sieve)
+        score_children(policy, stems, batch.rules, points)
+        child = 0
+        for stem in range(stems.count):
+            for target in bits(stems.targets[stem]):
+                if target & stems.plain[stem]:
+                    row[_action_of(plain_move(stems, stem, target))] = points[child]
+                for piece in bits(stems.replaced[stem] if target & stems.drops[stem] else 0):
+                    row[_action_of(replacement(stems, stem, piece, target))] = points[child]
+                child += 1
 
 
 @entry
