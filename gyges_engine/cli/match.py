@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
 
 from gyges_engine.cli import console
 from gyges_engine.cli.match_progress import follow
@@ -16,14 +15,12 @@ from gyges_engine.tournament.config.request import Request, read_request
 from gyges_engine.tournament.config.settings import SELF, VARIED
 from gyges_engine.tournament.play.runner import Match, open_match
 from gyges_engine.tournament.report import tables
-from gyges_engine.tournament.report.standings import summarize
+from gyges_engine.tournament.report.standings import check_anchor, summarize
+from gyges_engine.tournament.statistics.ratings import Anchor
 
 # Values stay text here, and None unless given, since `read_request` checks them.
 Text = str | None
 Texts = list[str] | None
-
-_UNWRAPPED = 10_000
-"""Columns of a file or a pipe."""
 
 
 def _flag(metavar: str, text: str, *names: str) -> Any:
@@ -81,6 +78,9 @@ def command(
     alpha: Annotated[Text, _flag("RATE", "Of accepting ELO1 wrongly [0.05].")] = None,
     beta: Annotated[Text, _flag("RATE", "Of accepting ELO0 wrongly [0.05].")] = None,
     sprt_model: Annotated[Text, _flag("NAME", "normalized (the default) or logistic.")] = None,
+    anchor: Annotated[
+        Text, _flag("NAME=ELO", "Give this engine this rating [an average of 0].")
+    ] = None,
     concurrency: Annotated[Text, _flag("N", "Games at once [1, or a whole cluster].")] = None,
     scheduler: Annotated[Text, _flag("ADDRESS", "Play on this Dask cluster.")] = None,
     out: Annotated[Text, _flag("DIR", "The match's folder, to resume too [a new one].")] = None,
@@ -105,16 +105,18 @@ def command(
         options=option or (),
         assignments=assignments or (),
     )
+    fixed = None if request.anchor is None else Anchor.parse(request.anchor)
     _compile_once(request)
     with open_match(request, console.note) as match:
+        check_anchor(match.settings, fixed)
         try:
-            follow(match)
+            follow(match, fixed)
         except KeyboardInterrupt:
             resuming = "The same command" if out else f'gyges match --out "{match.folder}"'
             console.note(f"Interrupted. {resuming} resumes.")
             raise
         finally:
-            _print_result(match, as_json=as_json)
+            _print_result(match, fixed, as_json=as_json)
 
 
 def _compile_once(request: Request) -> None:
@@ -126,12 +128,9 @@ def _compile_once(request: Request) -> None:
         api.load(*parts)
 
 
-def _print_result(match: Match, *, as_json: bool) -> None:
-    summary = summarize(match.settings, match.tally)
+def _print_result(match: Match, anchor: Anchor | None, *, as_json: bool) -> None:
+    summary = summarize(match.settings, match.tally, anchor)
     if as_json:
         print(json.dumps(summary | {"out": str(match.folder)}, allow_nan=False))
     else:
-        output = Console()
-        if not output.is_terminal:
-            output.width = _UNWRAPPED
-        output.print(tables.render(summary))
+        tables.show(summary, anchored=anchor is not None)

@@ -11,6 +11,7 @@ from gyges_engine.cli.console import note
 from gyges_engine.tournament.play.runner import Match
 from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.standings import summarize
+from gyges_engine.tournament.statistics.ratings import Anchor
 
 # The engines need the processor more than the table does.
 _REDRAW_SECONDS = 0.5
@@ -19,7 +20,7 @@ _MOST_OF_THE_TIME = 0.1
 """The share that the table may take: fitting the ratings of a large field is slow."""
 
 
-def follow(match: Match) -> None:
+def follow(match: Match, anchor: Anchor | None) -> None:
     """Play the match, with a live table on a terminal, and elsewhere a line now and then."""
     _introduce(match)
     console = Console(stderr=True)
@@ -39,7 +40,8 @@ def follow(match: Match) -> None:
 
         def redraw() -> None:
             bar.update(task, completed=match.tally.games)
-            table = tables.render(summarize(match.settings, match.tally))
+            standings = summarize(match.settings, match.tally, anchor)
+            table = tables.render(standings, anchored=anchor is not None)
             live.update(Group(table, "", bar), refresh=True)
 
         redraw()

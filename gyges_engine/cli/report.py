@@ -1,7 +1,6 @@
 """`gyges report`."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +8,11 @@ import typer
 
 from gyges_engine import textfile
 from gyges_engine.cli import console
-from gyges_engine.errors import FileError, GygesError, quoted
+from gyges_engine.errors import FileError
+from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.pool import Pool
 from gyges_engine.tournament.report.summary import Summary
 from gyges_engine.tournament.statistics.ratings import Anchor
-
-_LARGEST_ANCHOR = 100_000
 
 
 def command(
@@ -37,13 +35,13 @@ def command(
         bool, typer.Option("--json", help="Print the standings; write a page only with --out.")
     ] = False,
 ) -> None:
-    """Write results as a self-contained HTML page, and print its path.
+    """Print the standings, and write a self-contained HTML page. The last line is its path.
 
     Several sources are pooled, and each game counts once. A match may still be running.
     """
     if out and out.suffix.lower() not in (".html", ".htm"):  # A slip must not overwrite any games.
         raise FileError(f"the report's name must end in .html: {out}")
-    fixed = None if anchor is None else _read_anchor(anchor)
+    fixed = None if anchor is None else Anchor.parse(anchor)
     pool = Pool(sources, by_name=by_name)
     summary = Summary(pool, fixed)
     page = out or _home(pool, sources) / "report.html"
@@ -60,18 +58,11 @@ def command(
     if as_json:
         print(json.dumps(summary.standings if pool.folder else summary.standings | {"seed": None}))
     else:
-        print(page)
+        tables.show(summary.standings, anchored=fixed is not None)
+        print(f"\n{page}")
 
 
 def _home(pool: Pool, sources: list[Path]) -> Path:
     """The match's folder if every source lies in it, and otherwise the current folder."""
     folders = {(source if source.is_dir() else source.parent).resolve() for source in sources}
     return pool.folder.path if pool.folder and len(folders) == 1 else Path()
-
-
-def _read_anchor(text: str) -> Anchor:
-    name, _, elo = text.rpartition("=")
-    with suppress(ValueError):
-        if name.strip() and abs(float(elo)) <= _LARGEST_ANCHOR:
-            return Anchor(name.strip(), float(elo))
-    raise GygesError(f"--anchor takes NAME=ELO, such as old=2000, not {quoted(text)}")

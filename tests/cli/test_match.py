@@ -309,3 +309,16 @@ def test_ctrl_c_leaves_no_child_and_does_not_score_the_broken_game(start, out, t
     assert json.loads(printed)["terminations"] == {"move cap": 3}
     assert len(logged(out)) == 3
     wait_until(lambda: all(map(is_gone, children)))
+
+
+def test_an_anchor_gives_ratings_to_the_match_as_to_its_report(gyges, match, out):
+    arguments = STEADY, "random", *SHORT, "--games", 2
+    summary = match(*arguments, "--anchor", "random=1500")
+    assert summary["engines"][1]["rating"]["value"] == 1500
+    report = gyges("report", out, "--anchor", "random=1500").out
+    table = gyges("match", "--out", out, "--anchor", "random=1500").out
+    assert re.search(r"^random .* \+1500\.0 \[", table, re.MULTILINE)
+    assert report == f"{table}\n{out / 'report.html'}\n"
+    for anchor, message in ("nobody=1", "no engine is named 'nobody'"), ("1500", "NAME=ELO"):
+        assert message in gyges("match", "--out", out, "--games", 4, "--anchor", anchor).err
+    assert len(logged(out)) == 2

@@ -99,7 +99,7 @@ def report(gyges, tmp_path):
         if match:
             write_match(tmp_path, *match, **details)
         run = gyges("report", tmp_path)
-        assert (run.status, run.out) == (0, f"{tmp_path / 'report.html'}\n")
+        assert (run.status, run.out.splitlines()[-1]) == (0, str(tmp_path / "report.html"))
         return Page(tmp_path / "report.html")
 
     return write_and_read

@@ -87,7 +87,7 @@ def test_a_released_folder_pools_with_a_new_one_and_a_file(
         "high": 1500,
     }
 
-    assert gyges("report", *sources, "--anchor", "old=1500").out == "report.html\n"
+    assert gyges("report", *sources, "--anchor", "old=1500").out.endswith("\nreport.html\n")
     page = Path("report.html").read_text(encoding="utf-8")
     for expected in ("Pool of 3 engines", "with old at 1500", "self or random"):
         assert expected in page

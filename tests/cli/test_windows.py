@@ -40,7 +40,7 @@ def test_one_match_serves_where_one_file_is_expected(gyges, tmp_path):
     shutil.copy(DATA / "proof-v1.proof", tmp_path)
     shutil.copytree(DATA / "match-v1", tmp_path / "match-v1")
     assert gyges("verify", tmp_path / "*.proof").out.startswith("Valid")
-    assert gyges("report", "match*").out == f"{Path('match-v1', 'report.html')}\n"
+    assert gyges("report", "match*").out.endswith(f"\n{Path('match-v1', 'report.html')}\n")
 
 
 @pytest.mark.parametrize(

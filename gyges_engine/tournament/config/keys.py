@@ -42,6 +42,7 @@ MATCH_KEYS = {
     "beta": values.ErrorRate,
     "sprt_model": Annotated[values.Word, one_of("normalized", "logistic")],
     "out": values.FileName,
+    "anchor": values.Text,
     "as_new": values.Switch,
     "protocol_log": values.FileName,
     "concurrency": Annotated[values.Whole, between(1, 100_000, values.WHOLE)],

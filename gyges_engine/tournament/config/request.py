@@ -51,6 +51,7 @@ class Request:
     out: Path
     as_new: bool = False
     """Whether an engine that has changed goes on as a new engine, or is refused."""
+    anchor: str | None = None
     protocol_log: str | None = None
     concurrency: int | None = None
     scheduler: str | None = None

@@ -12,12 +12,16 @@ from gyges_engine.tournament.statistics.ratings import Anchor, Rating, fit_ratin
 from gyges_engine.tournament.statistics.sprt import Sprt
 
 
+def check_anchor(settings: Settings, anchor: Anchor | None) -> None:
+    if anchor and anchor.name not in settings.names:
+        known = ", ".join(map(quoted, settings.names))
+        raise MatchError(f"no engine is named {quoted(anchor.name)}: choose from {known}")
+
+
 def summarize(settings: Settings, tally: Tally, anchor: Anchor | None = None) -> JsonObject:
     """A statistic is None until a pair of games has finished."""
     names, counts = settings.names, tally.pentanomial
-    if anchor and anchor.name not in names:
-        known = ", ".join(map(quoted, names))
-        raise MatchError(f"no engine is named {quoted(anchor.name)}: choose from {known}")
+    check_anchor(settings, anchor)
     ratings = fit_ratings(
         {(names[a], names[b]): counts[a, b] for a, b in settings.pairings}, anchor
     )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -12,17 +12,31 @@ from gyges_engine.jobs import JsonObject
 from gyges_engine.tournament.statistics.estimates import Interval
 
 _VERDICTS = {"H0": "H0 accepted", "H1": "H1 accepted", None: "undecided"}
+_UNWRAPPED = 10_000
+"""Columns of a file or a pipe."""
 
 
-def render(standings: JsonObject) -> RenderableType:
+def show(standings: JsonObject, *, anchored: bool) -> None:
+    """Print on standard output."""
+    output = Console()
+    if not output.is_terminal:
+        output.width = _UNWRAPPED
+    output.print(render(standings, anchored=anchored))
+
+
+def render(standings: JsonObject, *, anchored: bool = False) -> RenderableType:
     engines = standings["engines"]
     if len(engines) == 2:
-        tables = [_engines(engines, rated=False)]
+        tables = [_engines(engines, rated=anchored)]
     else:
         tables = [_engines(group, rated=True) for group in groups(engines)]
         tables.append(_crosstable(standings))
     endings = ", ".join(f"{name} {count}" for name, count in standings["terminations"].items())
-    rows = [*head_to_head(standings), *remarks(standings), ("Endings", endings or "none yet")]
+    rows = [
+        *head_to_head(standings),
+        *remarks(standings, anchored=anchored),
+        ("Endings", endings or "none yet"),
+    ]
     width = max(len(label) for label, _ in rows)
     facts = (Text.assemble((label.ljust(width), "bold"), "  ", value) for label, value in rows)
     return Group(*(Group(table, "") for table in tables), *facts)

@@ -1,9 +1,14 @@
 """One rating for each engine, fitted to all the pairings of a tournament."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+from gyges_engine.errors import quoted
+from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.statistics.estimates import Counts, Interval
+
+_LARGEST_ANCHOR = 100_000
 
 
 class Anchor(NamedTuple):
@@ -11,6 +16,14 @@ class Anchor(NamedTuple):
 
     name: str
     elo: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Anchor":
+        name, _, elo = text.rpartition("=")
+        with suppress(ValueError):
+            if name.strip() and abs(float(elo)) <= _LARGEST_ANCHOR:
+                return cls(name.strip(), float(elo))
+        raise MatchError(f"--anchor takes NAME=ELO, such as old=2000, not {quoted(text)}")
 
 
 class Rating(NamedTuple):
