@@ -2,20 +2,14 @@
 
 import os
 import statistics
-import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
+from functools import partial
 
-import gyges_engine
+from gyges_engine.benchmark.positions import DATA
+from gyges_engine.benchmark.rivals import Stopwatch
 
-DATA = Path(gyges_engine.__file__).parent / "data"
 SETS = ("positions", "early")
-OURS = [sys.executable, str(Path(__file__).with_name("stopwatch.py"))]
-
 ROUNDS = 21
-PASSES = 3
-"""The passes of one round. The first finds the caches cold, so their median counts."""
 
 
 def ratios(benchmark, rounds, **two):
@@ -35,44 +29,22 @@ def ratios(benchmark, rounds, **two):
 
 @contextmanager
 def stopwatch(command, positions="positions", **environment):
-    """Run a stopwatch, and give a function from a loop's name to its nanoseconds and checksum."""
-    process = subprocess.Popen(
-        [*command, str(DATA / f"{positions}.txt")],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={**os.environ, **environment},
-        encoding="utf-8",
-    )
-
-    def one_pass(loop):
-        print(loop, file=process.stdin, flush=True)
-        answer = process.stdout.readline()
-        assert len(answer.split()) == 2, f"{command} answered {loop} with {answer!r}"
-        nanoseconds, checksum = answer.split()
-        return float(nanoseconds), int(checksum)
-
-    with process:
-        try:
-            if hasattr(os, "sched_setaffinity"):
-                # The same core for all, since cores differ.
-                os.sched_setaffinity(process.pid, {max(os.sched_getaffinity(0))})
-            yield one_pass
-        finally:
-            process.kill()
+    with closing(Stopwatch(command, DATA / f"{positions}.txt", None, environment)) as running:
+        if hasattr(os, "sched_setaffinity"):
+            # The same core for all, since cores differ.
+            os.sched_setaffinity(running.pid, {max(os.sched_getaffinity(0))})
+        yield running
 
 
-def race(benchmark, loop, *, same_checksum=True, **stopwatches):
+def race(benchmark, loop, **stopwatches):
     """The first stopwatch's time over the second's, for each round."""
+    checksums = set()
 
-    def timer(one_pass, checksum):
-        def measure():
-            times, checksums = zip(*(one_pass(loop) for _ in range(PASSES)), strict=True)
-            assert set(checksums) == {checksum}
-            return statistics.median(times)
+    def nanoseconds(running):
+        taken, checksum = running.time(loop)
+        checksums.add(checksum)
+        assert len(checksums) == 1, checksums
+        return taken
 
-        return measure
-
-    checksums = {name: one_pass(loop)[1] for name, one_pass in stopwatches.items()}
-    assert not same_checksum or len(set(checksums.values())) == 1, checksums
-    timers = {f"{name}_ns": timer(stopwatches[name], checksums[name]) for name in stopwatches}
+    timers = {f"{name}_ns": partial(nanoseconds, each) for name, each in stopwatches.items()}
     return ratios(benchmark, ROUNDS, **timers)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from racing import OURS, race, stopwatch
+from racing import race, stopwatch
 
 from gyges_engine.benchmark.loops import LOOPS, VARIANTS, checked_passes
 from gyges_engine.benchmark.positions import built_in, with_wins
@@ -45,22 +45,22 @@ def code_path(environment):
 
 @pytest.fixture(scope="module")
 def tuned():
-    with stopwatch(OURS) as one_pass:
-        yield one_pass
+    with stopwatch("self") as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
 def portable():
     assert code_path(PORTABLE) in ("portable", "neon")
-    with stopwatch(OURS, **PORTABLE) as one_pass:
-        yield one_pass
+    with stopwatch("self", **PORTABLE) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
 def avx2():
     assert code_path(AVX2) == "avx2"
-    with stopwatch(OURS, **AVX2) as one_pass:
-        yield one_pass
+    with stopwatch("self", **AVX2) as running:
+        yield running
 
 
 @pytest.mark.parametrize("loop", LOOPS)

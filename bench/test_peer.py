@@ -1,13 +1,12 @@
-"""Against another program, whose stopwatch GYGES_PEER names. stopwatch.py has the protocol."""
+"""Against another program, whose stopwatch GYGES_PEER names, as `gyges bench` races it."""
 
 import os
 
 import pytest
-from racing import OURS, SETS, race, stopwatch
 
-from gyges_engine.benchmark.loops import SINGLE
-from gyges_engine.protocol import split_command
+from gyges_engine.benchmark.race import Entrant, Plan, open_race
 
+SECONDS = 20
 PEER = os.environ.get("GYGES_PEER")
 TIMES_FASTER = {
     "move_sets": 6,
@@ -23,18 +22,16 @@ TIMES_FASTER = {
 pytestmark = pytest.mark.skipif(not PEER, reason="GYGES_PEER names no stopwatch")
 
 
-@pytest.fixture(scope="module", params=SETS)
-def stopwatches(request):
-    with (
-        stopwatch(split_command(PEER), request.param) as peer,
-        stopwatch(OURS, request.param) as ours,
-    ):
-        # The peer has one way to do each job, whether ours takes one board or many.
-        yield {"peer": lambda loop: peer(loop.removesuffix(SINGLE)), "ours": ours}
+@pytest.fixture(scope="module")
+def timings():
+    with open_race(Plan(entrants=[Entrant(PEER, is_stopwatch=True)])) as race:
+        for _ in race.run(SECONDS):
+            assert not race.faults
+    return race.timings[0]
 
 
+@pytest.mark.parametrize("positions", ["games", "early"])
 @pytest.mark.parametrize("loop", TIMES_FASTER)
-def test_faster_than_the_peer(benchmark, target, stopwatches, loop):
-    # Programs keep their move sets in different forms, and not all can count the moves in them.
-    figures = race(benchmark, loop, same_checksum="move_sets" not in loop, **stopwatches)
+def test_faster_than_the_peer(benchmark, target, timings, loop, positions):
+    figures = benchmark.pedantic(lambda: [t.theirs / t.ours for t in timings[positions, loop]])
     target(TIMES_FASTER[loop], "x", figures, at_least=True)

@@ -8,8 +8,9 @@ from time import perf_counter
 
 import pytest
 from peak_memory import MEGABYTE, peak_memory
-from racing import OURS, SETS, race, ratios, stopwatch
+from racing import SETS, race, ratios, stopwatch
 
+from gyges_engine.benchmark import stopwatch as our_stopwatch
 from gyges_engine.benchmark.loops import VARIANTS
 
 RELEASE = os.environ.get("GYGES_RELEASE", "")
@@ -124,8 +125,8 @@ def test_nanoseconds_for_a_node_of_the_search(compare):
 @pytest.fixture(scope="module", params=SETS)
 def stopwatches(request):
     with (
-        stopwatch(OURS, request.param) as ours,
-        stopwatch([RELEASE, "-I", *OURS[1:]], request.param) as release,
+        stopwatch("self", request.param) as ours,
+        stopwatch([RELEASE, "-I", our_stopwatch.__file__], request.param) as release,
     ):
         yield {"ours": ours, "release": release}
 

@@ -13,6 +13,8 @@ LOOPS = ("move_sets", "move_list", "win_test", "losing_moves")
 SINGLE = "_single"
 """The suffix of a loop's variant that takes one board at a time, and not a vector of boards."""
 VARIANTS = [loop + suffix for loop in LOOPS for suffix in ("", SINGLE)]
+SHORTEST_PASS = 1000
+"""Fewer positions are repeated up to this many, or the call would outweigh the work."""
 
 
 def passes(positions: Sequence[Position]) -> dict[str, Callable[[], int]]:

@@ -17,17 +17,15 @@ _LINKS = 500_000
 CHAIN_CYCLES = 2 * _LINKS
 
 
-def versions() -> dict[str, str]:
+def description() -> dict[str, object]:
+    """The processor's brand is followed by LLVM's name for the model that the code is for."""
+    model, code_path = api.timing.target()
+    libraries = {name: version(name) for name in ("numba", "llvmlite", "numpy")}
     return {
-        "gyges_engine": __version__,
-        "python": platform.python_version(),
-        **{name: version(name) for name in ("numba", "llvmlite", "numpy")},
+        "processor": f"{_brand() or platform.machine()} ({model})",
+        "code_path": code_path,
+        "versions": {"gyges_engine": __version__, "python": platform.python_version(), **libraries},
     }
-
-
-def processor() -> str:
-    """The processor's brand name, and LLVM's name for the model that the code is tuned for."""
-    return f"{_brand() or platform.machine()} ({api.timing.target()[0]})"
 
 
 def _brand() -> str:

@@ -7,16 +7,13 @@ from functools import partial
 from typing import Any
 
 from gyges_engine.benchmark import machine
-from gyges_engine.benchmark.loops import checked_passes
-from gyges_engine.benchmark.positions import built_in, with_wins
+from gyges_engine.benchmark.loops import SHORTEST_PASS, checked_passes
+from gyges_engine.benchmark.positions import with_wins
 from gyges_engine.benchmark.timer import FEWEST_REPEATS, Figure, Workload, check, time_in_turn
-from gyges_engine.engine import Engine, Limit
 from gyges_engine.engine.perft import perft
+from gyges_engine.engine.signature import signature
 from gyges_engine.game import Position, Rules
-from gyges_engine.kernel import api
 
-SHORTEST_PASS = 1000
-"""Fewer positions are repeated up to this many, or the call would outweigh the work."""
 LOOP_SECONDS = 1.0
 
 PERFTS = {
@@ -29,11 +26,6 @@ PERFTS = {
 }
 """The depth and the count of a perft from `standard`. `two-rows` changes none of them."""
 PERFT_SECONDS = 0.7
-
-SEARCH_DEPTH = 5
-SEARCH_EVERY = 125
-"""The search takes one in so many of the built-in positions."""
-SEARCH_HASH_MB = 16
 
 
 def measure(positions: Sequence[Position]) -> dict[str, Any]:
@@ -52,10 +44,8 @@ def measure(positions: Sequence[Position]) -> dict[str, Any]:
         "checksums": {name: figure.checksum for name, figure in figures.items()},
         "positions": len(positions),
         "rules": rules.name,
-        "processor": machine.processor(),
         "clock_ghz": round(clock_ghz, 2),
-        "code_path": api.timing.target()[1],
-        "versions": machine.versions(),
+        **machine.description(),
     }
 
 
@@ -87,14 +77,6 @@ def _time_perft(rules: Rules) -> dict[str, Figure]:
         name: Figure.of([count / seconds for seconds in times], count)
         for name, times in time_in_turn(works, PERFT_SECONDS).items()
     }
-
-
-def signature(eval_file: str | None = None) -> tuple[int, float]:
-    """The nodes of a fixed search, and its seconds. It depends on none of the command's options."""
-    engine = Engine(hash_mb=SEARCH_HASH_MB, threads=1, eval_file=eval_file)
-    limit = Limit(depth=SEARCH_DEPTH)
-    found = [engine.analyse(position, limit) for position in built_in(Rules.CLASSIC, SEARCH_EVERY)]
-    return sum(analysis.nodes for analysis in found), sum(analysis.time for analysis in found)
 
 
 def _time_search() -> Figure:

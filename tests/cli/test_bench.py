@@ -5,6 +5,7 @@ import pytest
 
 from gyges_engine import Position, __version__
 from gyges_engine.benchmark import measure
+from gyges_engine.engine import signature
 from gyges_engine.kernel import api
 from gyges_engine.kernel.jit.target import CODE_PATH
 
@@ -13,8 +14,9 @@ WINNING = "201123/000000/000030/300000/000000/221301 n"
 
 @pytest.fixture(autouse=True)
 def _brief(monkeypatch):
-    for name, value in {"LOOP_SECONDS": 0, "PERFT_SECONDS": 0, "SEARCH_DEPTH": 2}.items():
-        monkeypatch.setattr(measure, name, value)
+    monkeypatch.setattr(measure, "LOOP_SECONDS", 0)
+    monkeypatch.setattr(measure, "PERFT_SECONDS", 0)
+    monkeypatch.setattr(signature, "DEPTH", 2)
 
 
 def test_json(gyges):

@@ -10,7 +10,7 @@ import queue
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from time import perf_counter
 from typing import IO
 
@@ -47,9 +47,15 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
 class Connection:
     """The pipes of a child. One thread may receive at a time; any thread may send or close."""
 
-    def __init__(self, arguments: Sequence[str], cwd: Folder = None, log: Log | None = None):
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        cwd: Folder = None,
+        log: Log | None = None,
+        env: Mapping[str, str] | None = None,
+    ):
         try:
-            self._tree = ProcessTree(arguments, cwd)
+            self._tree = ProcessTree(arguments, cwd, env)
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise EngineStartError(f"cannot start {arguments[0]}: {reason}") from error

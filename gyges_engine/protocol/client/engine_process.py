@@ -29,7 +29,7 @@ from gyges_engine.protocol.client.handshake import (
 )
 from gyges_engine.protocol.client.helios import Helios
 from gyges_engine.protocol.client.native import Uci, Ugi
-from gyges_engine.protocol.client.perft import ask_perft
+from gyges_engine.protocol.client.perft import PerftAnswer, ask_perft
 
 DIALECTS: dict[DialectName, Callable[[], Dialect]] = {"uci": Uci, "ugi": Ugi, "helios": Helios}
 
@@ -166,9 +166,15 @@ class EngineProcess:
     def divide(
         self, game: Game | Position, depth: int, *, timeout: float | None = None
     ) -> list[tuple[str, int]]:
-        """The rows of the engine's `go perft`: each move, as it wrote it, and its count."""
-        if self.dialect == "helios":
-            raise EngineError("the Helios dialect has no `go perft`")
+        """The rows of the engine's `go perft`: each move, written as in `play`, and its count."""
+        position = game if isinstance(game, Position) else game.position
+        rows = self.perft(game, depth, timeout=timeout).rows
+        return [(self._dialect.move_text(word, position), count) for word, count in rows]
+
+    def perft(
+        self, game: Game | Position, depth: int, *, timeout: float | None = None
+    ) -> PerftAnswer:
+        """Internal: the whole answer to `go perft`, and how long it took."""
         game = Game(game) if isinstance(game, Position) else game
         self._prepare(game.rules)
         self._synchronize({}, self._dialect.position(game))

@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from gyges_engine.protocol.client.command import Folder
 
@@ -85,10 +85,13 @@ class ProcessTree:
     Ctrl-C at the terminal therefore reaches only us, and is never mistaken for an engine's crash.
     """
 
-    def __init__(self, arguments: Sequence[str], cwd: Folder) -> None:
+    def __init__(
+        self, arguments: Sequence[str], cwd: Folder, env: Mapping[str, str] | None = None
+    ) -> None:
         self._process = process = subprocess.Popen(
             arguments,
             cwd=cwd,
+            env=env,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -89,6 +89,10 @@ def serve(rules: Rules | None = None) -> NoReturn:
 
 def main() -> NoReturn:
     """The `gyges_engine` program."""
+    if "bench" in sys.argv[1:]:
+        from gyges_engine.protocol.server import bench
+
+        sys.exit(bench.run(sys.argv[1:]))
     serve(_rules_flag() if sys.argv[1:] else None)
 
 
@@ -99,6 +103,7 @@ def _rules_flag() -> Rules | None:
         prog="gyges_engine",
         description="A Gyges engine that speaks UCI, UGI and the Helios dialect on standard input "
         "and output. Type `help` to it for the commands.",
+        epilog="`gyges_engine bench` prints the nodes of a fixed search and its speed.",
     )
     parser.add_argument("--rules", help="presets the Rules option")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")

@@ -249,7 +249,7 @@ def _perft(engine: EngineUnderTest) -> str:
             game = Game(text, rules)
             engine.synchronize(*engine.rules_commands(rules), engine.dialect.position(game))
             try:
-                rows = ask_perft(engine.connection, 1, engine.timeout)
+                rows = ask_perft(engine.connection, 1, engine.timeout).rows
             except EngineError as error:
                 if counted:
                     raise

@@ -63,10 +63,11 @@ def test_an_engine_of_other_rules_is_recognised():
     assert comparison.difference.fault.endswith("(its moves are those of the classic rules)")
 
 
-@pytest.mark.parametrize("flags", [("--quirk", "no-perft"), ("--dialect", "helios")], ids=str)
-def test_an_engine_without_perft_is_an_error(flags):
+@pytest.mark.parametrize("dialect", ["uci", "helios"])
+def test_an_engine_without_perft_is_an_error(dialect):
+    engine = command("--quirk", "no-perft", "--dialect", dialect)
     with pytest.raises(EngineError, match="has no `go perft`"):
-        compare_perft(command(*flags), SMALL, 2)
+        compare_perft(engine, Position.parse("standard", "helios"), 2)
 
 
 def test_depth_zero_compares_nothing_and_is_refused():
