@@ -70,15 +70,14 @@ def is_backup(data: bytes) -> bool:
 
 def restore(store: Store, data: bytes) -> Restored:
     """Add a backup's files to the store. Nothing is replaced, and doing it twice adds nothing."""
-    restored, (times, members) = Restored(), _open(data)
+    restored, members = Restored(), _unpack(data)
+    root, manifest = _manifest(members)
     incoming: dict[str, list[tuple[str, str, str, int]]] = {place: [] for place in _SUFFIXES}
-    for path, time in times.items():
+    for path, time in manifest.files.items():
         try:
             if (parts := _split(path)) is None:
                 raise FileError(f"{path!r:.80} is not a file of the store")
-            if path not in members:
-                raise FileError(f"{path} is missing from the backup")
-            text = textfile.decode(members[path](), path)
+            text = _text(members, root + path)
             if path == SOLVED:
                 before = len(store.solved_puzzles())
                 restored.solved = len(store.solved_puzzles(parse_solved(text))) - before
@@ -101,22 +100,35 @@ def restore(store: Store, data: bytes) -> Restored:
     return restored
 
 
-def _open(data: bytes) -> tuple[dict[str, int], dict[str, Callable[[], bytes]]]:
-    """The manifest's times, and the members by their paths from its folder.
+def _unpack(data: bytes) -> dict[str, str | GygesError]:
+    """The text of each member, or why it has none."""
+    members: dict[str, str | GygesError] = {}
+    for name, _, unpack in archive.members(data, "the backup") if archive.recognises(data) else ():
+        path = name.replace("\\", "/")
+        try:
+            members[path] = textfile.decode(unpack(), path)
+        except GygesError as error:
+            members[path] = error
+    return members
 
-    A backup that was unpacked and packed again usually lies in a folder.
-    """
-    listed = archive.members(data, "the backup") if archive.recognises(data) else ()
-    members = {path.replace("\\", "/"): unpack for path, _, unpack in listed}
-    manifests = [path for path in members if path.rpartition("/")[2] == MANIFEST]
-    if len(manifests) != 1:
+
+def _text(members: dict[str, str | GygesError], path: str) -> str:
+    text = members.get(path, FileError(f"{path} is missing from the backup"))
+    if isinstance(text, GygesError):
+        raise text
+    return text
+
+
+def _manifest(members: dict[str, str | GygesError]) -> tuple[str, _Manifest]:
+    """With the folder that it lies in, which a backup gets when it is unpacked and packed again."""
+    paths = [path for path in members if path.rpartition("/")[2] == MANIFEST]
+    if len(paths) != 1:
         raise FileError(f"this is no backup, which is a zip archive with one {MANIFEST}")
     try:
-        manifest = validate(_Manifest, parse_file(textfile.decode(members[manifests[0]]())))
+        manifest = validate(_Manifest, parse_file(_text(members, paths[0])))
     except GygesError as error:
         raise FileError(f"the backup cannot be read: {error}") from None
-    root = manifests[0].removesuffix(MANIFEST)
-    return manifest.files, {path.removeprefix(root): each for path, each in members.items()}
+    return paths[0].removesuffix(MANIFEST), manifest
 
 
 def _split(path: str) -> tuple[str, str, str] | None:

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from gyges_engine.errors import FileError
 from gyges_engine.store.folder import FileState, Folder
+from gyges_engine.textfile import cleaned
 
 _NS_PER_MS = 10**6
 
@@ -50,7 +51,7 @@ class BrowserFolder(Folder):
     def read(self, name: str) -> str:
         if (file := self._files.get(self._prefix + name)) is None:
             raise FileError(f"there is no file {name}")
-        return file.text
+        return cleaned(file.text)
 
     def write(self, name: str, text: str, modified_ns: int | None = None) -> None:
         self._files.put(self._prefix + name, text, (modified_ns or time_ns()) / _NS_PER_MS)

@@ -1,4 +1,4 @@
-"""The static board, from the folder of `make web`. Each start costs seconds, so journeys are long."""
+"""The static board, from the folder of `make web`. A start takes seconds, so tests are long."""
 
 import base64
 import re
