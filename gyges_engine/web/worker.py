@@ -1,6 +1,7 @@
 """The transport of the static board: a web worker with one thread, driven by `local/worker.js`."""
 
 import json
+import random
 from collections.abc import Callable
 from itertools import cycle, islice
 
@@ -16,6 +17,7 @@ _HASH_MB = 32
 
 class Worker:
     def __init__(self, files: Files, send: Callable[[str], None]) -> None:
+        random.seed()  # Or every start from one snapshot would make the same choices.
         self._send = send
         questions = handlers(OwnEngines(_HASH_MB), Store(BrowserFolder(files)))
         self._tab = Tab(questions, lambda reply: send(json.dumps(reply)))

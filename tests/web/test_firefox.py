@@ -1,4 +1,4 @@
-"""One smoke test in Firefox, over WebDriver BiDi. Playwright drives only a build of its own."""
+"""Smoke tests in Firefox, over WebDriver BiDi. Playwright drives only a build of its own."""
 
 import itertools
 import json
@@ -10,6 +10,7 @@ import psutil
 import pytest
 from processes import PATIENCE, wait_until
 from sample_game import OPENING, link_to
+from static_host import StaticHost, built_folder
 from websockets.sync.client import connect
 
 from gyges_engine.game import parse_square
@@ -117,4 +118,19 @@ def test_a_variation_is_entered_stored_and_reviewed(firefox, site):
     wait_until(lambda: firefox.texts(".tally b") == ["South", "North"])
     assert firefox.texts(".moves button") == moves
     assert len(site.studies()) == 1
+    assert firefox.errors == []
+
+
+def test_the_static_board_analyses_and_keeps_a_move_for_a_visit_offline(firefox):
+    with StaticHost(built_folder()) as host:
+        firefox.open(f"{host.url}{link_to('analyse', OPENING[:3])}")
+        wait_until(lambda: firefox.texts(".board.live .arrow.best"))
+        firefox.press(square("c6"), square("c5"))
+        wait_until(lambda: "study=" in firefox.evaluate("location.hash"))
+        wait_until(lambda: firefox.texts(".moves button") == [*OPENING[:3], "c6-c5"])
+        wait_until(lambda: firefox.texts(".board.live .arrow.best"))
+        host.is_down = True
+        firefox.reload()
+        wait_until(lambda: firefox.texts(".board.live .arrow.best"))
+        assert firefox.texts(".moves button") == [*OPENING[:3], "c6-c5"]
     assert firefox.errors == []

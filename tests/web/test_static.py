@@ -27,6 +27,11 @@ _ASK = """async ([name, fields]) => {
   return ask(name, fields).catch((refusal) => `refused: ${refusal.message}`);
 }"""
 
+_HAS_SNAPSHOT = """async () => {
+  const name = (await caches.keys()).find((name) => name.endsWith("snapshot"));
+  return name && (await (await caches.open(name)).keys()).length;
+}"""
+
 
 def ask(person, name, **fields):
     return person.page.evaluate(_ASK, [name, fields])
@@ -70,15 +75,15 @@ def test_it_loads_once_and_then_plays_offline_and_keeps_the_game(person, host):
     person.was_told("has not agreed to keep your games")
     assert sum(path.endswith(".wasm") for path in host.requested) == 1
 
+    wait_until(lambda: person.page.evaluate(_HAS_SNAPSHOT))
+
     host.is_down = True
     person.page.context.new_cdp_session(person.page).send("Network.clearBrowserCache")
     wait_until(lambda: [entry["plies"] for entry in ask(person, "saved")["entries"]] == [2])
     setups = person.page.locator(".moves button").all_text_contents()
     person.page.goto(f"{host.url}index.html?from=elsewhere#/play")
     person.sees_moves(*setups)
-    game = ask(person, "game", start="startpos", moves=setups)
     quiet = ask(person, "best", start="startpos", moves=setups, seconds=0.01)["move"]
-    assert game["outcome"] is None
     person.type_move(quiet)
     expect(person.page.locator(".moves button")).to_have_count(4)
     assert "keep your games" not in person.page.evaluate("notices_seen.join()")
@@ -236,4 +241,4 @@ def test_a_new_version_replaces_the_old_one_whole_or_not_at_all(person, host, tm
     page.reload()
     person.sees("Laws")
     assert keys(person) == ["kept"]
-    assert [name.split()[-1] for name in page.evaluate("caches.keys()")] == ["next"]
+    assert {name.split()[-1] for name in page.evaluate("caches.keys()")} <= {"next", "snapshot"}

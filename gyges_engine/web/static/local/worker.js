@@ -3,6 +3,7 @@
 // with, and each further one is a question. Replies are texts, and its own news are objects.
 
 import { Files } from "./files.js";
+import { startQuickly } from "./snapshot.js";
 
 const NO_STORAGE =
   "The browser's storage cannot be used, so new games last only until this tab is closed. " +
@@ -34,7 +35,8 @@ function fail(error) {
 async function run(urls) {
   const opened = files.open().catch(() => postMessage({ event: "no storage", text: NO_STORAGE }));
   const { startPython, nextTurn } = await import(urls.python);
-  const pyodide = await startPython([new URL(urls.archive)]);
+  const start = (/** @type {object} */ options) => startPython([urls.archive], options);
+  const pyodide = await startQuickly(start, `${urls.archive}?${urls.python}`);
   const send = (/** @type {string} */ reply) => void replies.push(reply);
   /** @type {Python} */
   const python = pyodide.pyimport("gyges_engine.web.worker").Worker(files, send);
