@@ -56,10 +56,15 @@ class Person:
         """To this tab, from another. A headless browser gives every tab the focus all the time."""
         self.page.evaluate("dispatchEvent(new Event('focus'))")
 
+    def pauses(self):
+        """Until the page has what it has asked for, and takes taps and keys again."""
+        if self.site.is_running:
+            self.page.wait_for_selector('[aria-busy="true"]', state="detached")
+
     def settles(self):
         """Wait until a study has done what was asked of it, and has stored that."""
         self.page.wait_for_function(
-            """() => document.querySelector('.moves[aria-busy="false"]')
+            """() => document.querySelector('.table[aria-busy="false"]')
                 && !Object.keys(sessionStorage).some((name) => name.includes("unsaved"))"""
         )
 
@@ -71,9 +76,11 @@ class Person:
 
     def click(self, *squares):
         for square in squares:
+            self.pauses()
             self.page.mouse.click(*self.centre(square))
 
     def drag(self, start, end):
+        self.pauses()
         self.page.mouse.move(*self.centre(start))
         self.page.mouse.down()
         self.page.mouse.move(*self.centre(end), steps=2)
@@ -85,9 +92,12 @@ class Person:
         return scope.get_by_role("button", name=label, exact=True)
 
     def push(self, label):
+        self.button(label).wait_for()
+        self.pauses()
         self.button(label).click()
 
     def pick(self, move):
+        self.pauses()
         self.page.locator(".moves").get_by_text(move, exact=True).first.click()
         self.page.wait_for_selector(f'.moves [aria-current]:text-is("{move}")')
 
@@ -105,12 +115,15 @@ class Person:
 
     def keys(self, keys):
         for key in keys.split():
+            self.pauses()
             self.page.keyboard.press(key)
 
     def type_move(self, move):
         self.page.wait_for_selector(".board.live")
+        self.pauses()
         self.page.get_by_label("Type a move").fill(str(move))
-        self.keys("Enter Escape")
+        for key in ("Enter", "Escape"):
+            self.page.keyboard.press(key)
 
     def enters(self, *moves):
         for move in moves:
@@ -119,6 +132,9 @@ class Person:
 
     def sees(self, text):
         self.page.get_by_text(text).locator("visible=true").first.wait_for()
+
+    def notices(self):
+        return self.page.evaluate("notices_seen.join()")
 
     def was_told(self, text):
         self.page.wait_for_function("text => notices_seen.join().includes(text)", arg=text)
@@ -130,6 +146,7 @@ class Person:
 
     def pieces(self):
         """The size on each square that has a piece."""
+        self.pauses()
         return dict(
             self.page.locator(".pieces .piece").evaluate_all(
                 "all => all.map(it => [+it.dataset.square, +it.classList[1].at(-1)])"
@@ -140,4 +157,5 @@ class Person:
         """The squares that have a mark of this kind, once some do."""
         marks = self.page.locator(f".marks .{kind}")
         marks.first.wait_for()
+        self.pauses()
         return set(marks.evaluate_all("all => all.map(mark => Number(mark.dataset.square))"))

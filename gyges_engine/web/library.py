@@ -12,7 +12,7 @@ from gyges_engine.validation import validate
 from gyges_engine.web.limits import LISTED_GAMES
 from gyges_engine.web.played import read_played, summarise_played, write_played
 from gyges_engine.web.schema import GameToStore, Json, Key, ListRequest, StudyFields, StudyToStore
-from gyges_engine.web.studies import Study
+from gyges_engine.web.studies import Study, game_ending, main_line
 
 _OWN_EVENTS = ("gyges play", "gyges serve")
 
@@ -80,11 +80,8 @@ class Library:
 def _summarise_study(stored: Stored[Json]) -> Json:
     """This plays no move, so that a long list is quick."""
     study = validate(StudyFields, stored.content)
-    line = [study.nodes[0]]
-    for node in study.nodes:
-        if node.parent == line[-1].id:
-            line.append(node)
-    ending = line[-1].ending
+    line = main_line(study)
+    ending = game_ending(line[0].ending, line[-1].ending, line[-1].move)
     parents = [node.parent for node in study.nodes]
     return {
         "kind": "study",
@@ -99,16 +96,16 @@ def _summarise_study(stored: Stored[Json]) -> Json:
 
 
 def _game_played(stored: Stored[PlayedGame]) -> Record:
-    return _main_line(stored.content.record)
+    return _moves_of(stored.content.record)
 
 
 def _game_studied(stored: Stored[Json]) -> Record | None:
     """A study with neither a result nor a player's name is analysis, and no game."""
     record = Study.read(validate(StudyFields, stored.content)).record()
     is_game = record.result != UNFINISHED or {"White", "Black"} & set(record.tags)
-    return _main_line(record) if is_game else None
+    return _moves_of(record) if is_game else None
 
 
-def _main_line(record: Record) -> Record:
+def _moves_of(record: Record) -> Record:
     tags = {name: value for name, value in record.tags.items() if is_known(value)}
     return Record(record.start, record.moves, result=record.result, tags=tags)

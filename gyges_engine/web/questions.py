@@ -24,6 +24,7 @@ from gyges_engine.web.explorer import LibraryExplorer
 from gyges_engine.web.library import Library
 from gyges_engine.web.limits import MAX_BACKUP_BYTES, MAX_UPLOAD_BYTES
 from gyges_engine.web.played import as_study
+from gyges_engine.web.refitting import Refitted, refit
 from gyges_engine.web.schema import Fields, Json
 from gyges_engine.web.studies import Study, import_games
 
@@ -77,7 +78,7 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
         "landings": plain(schema.Piece, _landings),
         "import": plain(schema.Upload, import_games),
         "export": plain(schema.StudyFields, lambda asked: Study.read(asked).record().pgn()),
-        "check study": plain(schema.StudyFields, lambda asked: Study.read(asked) and None),
+        "fit study": plain(Refitted, refit),
         "save game": plain(schema.GameToStore, library.save_game),
         "save study": plain(schema.StudyToStore, library.save_study),
         "game as study": plain(schema.PlayedFields, lambda asked: as_study(asked, store)),

@@ -71,9 +71,9 @@ class Study:
         return study
 
     def record(self) -> Record:
-        """A result counts only while the move that it belongs to ends the main line."""
         *_, last = self._root, *self._root.mainline()
         ending = next(entry.ending for entry in self._entries.values() if entry.node is last)
+        ending = game_ending(next(iter(self._entries.values())).ending, ending, str(last.move))
         tags = dict(self.tags)
         if ending and ending.termination:
             tags["Termination"] = ending.termination
@@ -83,7 +83,7 @@ class Study:
         return record.with_tree(self._root, copy=False)
 
     def fields(self, *, explained: bool = False) -> Json:
-        """The members of its file. With `explained`, each verdict has what the page shows of it."""
+        """The members of its file. With `explained`, each node has what the page shows of it."""
         start = write_game(self._root.position, [])
         nodes = [_fields(number, entry, explained) for number, entry in self._entries.items()]
         return {"start": start["start"], "rules": start["rules"], "tags": self.tags, "nodes": nodes}
@@ -115,6 +115,20 @@ class Study:
         seconds = fields.verdict.seconds if fields.verdict else None
         spelt = spelt_out(written) if written.via else ""
         return _Entry(node, fields.parent, spelt, fields.ending, seconds)
+
+
+def main_line(study: StudyFields) -> list[NodeFields]:
+    """From the root on. This plays no move."""
+    line = [study.nodes[0]]
+    for node in study.nodes:
+        if node.parent == line[-1].id:
+            line.append(node)
+    return line
+
+
+def game_ending(stated: Ending | None, last: Ending | None, last_move: str) -> Ending | None:
+    """The last move's ending, or else the root's, which holds for any main line without a goal."""
+    return last or (None if last_move.endswith("goal") else stated)
 
 
 def import_games(question: Upload) -> Json:
@@ -156,6 +170,7 @@ def _fields(number: int, entry: _Entry, explained: bool) -> Json:
         "marks": node.marks,
         "ending": entry.ending and entry.ending.model_dump(),
         "verdict": verdict,
+        "isPass": explained and node.parent and node.parent.position.cells == node.position.cells,
     }
     given = {name: value for name, value in optional.items() if value}
     return {"id": number, "parent": entry.parent, **given}

@@ -92,7 +92,7 @@ def test_tools_wait_for_the_board(person, site, monkeypatch):
     monkeypatch.setattr("gyges_engine.web.questions._hello", lambda _: answered.wait() and {})
     person.page.goto(f"{site.start().url}#/analyse")
     person.sees("Setting the table")
-    person.keys("e n")
+    person.page.keyboard.type("en")
     assert person.page.get_by_role("button", name="Share").is_disabled()
     answered.set()
     person.push("Share")
@@ -129,7 +129,7 @@ def test_neither_a_reload_nor_a_restart_loses_the_game(person, site):
     site.stop()
     for label in ("Share", "Games"):
         person.push(label)
-        person.sees("Waiting for the server")
+        person.sees("Waiting for an answer")
         person.push("Close")
     person.push("Resign")
     person.push("Resign")

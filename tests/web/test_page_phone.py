@@ -50,7 +50,7 @@ def test_the_second_tap_on_a_control_that_has_gone_does_nothing(person, site, pu
     double_tap(person, "Take it back", "text=South's move")
     person.enters(CARELESS)
     person.push("Undo")
-    double_tap(person, "Redo", "text=That leaves a win")
+    person.push("Redo")
     double_tap(person, "Play on", "text=North's move")
     person.push("Back")
     double_tap(person, "Back to the latest move", "text=North's move")
@@ -118,7 +118,7 @@ def test_every_view_fits_a_phone_with_its_choices_in_sight(person, site):
     shows("Ready", "Import a record")
     person.opens("#/rules")
     shows("Gygès in one minute")
-    person.opens("#/analyse")
+    person.opens("#/analyse?start=standard")
     shows("South to move", "New")
     for square in ("a1", "b3"):
         page.touchscreen.tap(*person.centre(square))

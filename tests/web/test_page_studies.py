@@ -90,11 +90,12 @@ def test_names_result_and_comments_stay_with_the_moves_that_were_played(person):
     person.push("Promote the variation")
     person.settles()
     record = person.shared()
-    assert (main_line(record), record.result) == ([*OPENING[:4], instead], "*")
+    assert (main_line(record), record.result) == ([*OPENING[:4], instead], "0-1")
     assert record.comments == {0: "Before."}
     person.pick(OPENING[4])
     person.push("Promote the variation")
-    person.sees("0-1 · North won")
+    person.settles()
+    assert person.shared().moves == game.moves
 
 
 def test_names_result_and_comments_are_edited(person, site):

@@ -50,6 +50,7 @@ class Walk:
     def branch(self):
         self.node = self.rng.choice(listed(self.root))
         place = [it is self.node for it in listed(self.root)].index(True)
+        self.person.pauses()
         self.person.page.locator(".moves button").nth(place).click()
         self.person.keys("ArrowLeft")
         self.node = self.node.parent
@@ -125,6 +126,8 @@ class Walk:
     def catch_up(self):
         self.move_in_another_tab()
         self.person.comes_back()
+        self.check_page()
+        self.person.page.reload()
         self.past, self.future = [], []
 
     def fall_behind(self):

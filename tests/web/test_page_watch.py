@@ -4,6 +4,8 @@ import pytest
 from matches import fake, logged
 from processes import PATIENCE, python, wait_until
 
+expect = pytest.importorskip("playwright.sync_api").expect
+
 NAME = "<b>bold</b> & a name that is much too long for a phone"
 
 
@@ -44,7 +46,12 @@ def test_a_match_is_followed_and_a_finished_game_is_opened(person, site, gyges, 
     person.keys("Home ArrowRight")
     page.locator(".legend .north").get_by_text("no score").wait_for()
 
-    page.set_viewport_size({"width": 320, "height": 640})
+    for width, height in [(1366, 650), (1280, 800)]:
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.get_by_label("Standings")).to_be_in_viewport(ratio=0.99)
+    page.set_viewport_size({"width": 320, "height": 568})
+    expect(page.locator(".match-score")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".match-score")).to_contain_text("2 Fake")
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     person.push("Analyse")
     page.wait_for_url(lambda url: "#/analyse" in url)
@@ -55,6 +62,13 @@ def test_a_match_is_followed_and_a_finished_game_is_opened(person, site, gyges, 
     person.push("Review")
     page.wait_for_url(lambda url: "#/report" in url)
     person.sees_moves(*moves)
+    wait_until(site.studies)
+    page.go_back()
+    person.sees("Game 3: drawn")
+    person.push("Review")
+    page.wait_for_url(lambda url: "#/report?study" in url)
+    person.settles()
+    assert len(site.studies()) == 1
 
 
 def test_the_link_is_there_only_when_a_match_is_served(person, site):

@@ -68,7 +68,9 @@ def test_a_line_as_long_as_a_game_is_stored(client):
     study = {"start": "standard", "key": KEY, "revision": "a"}
     assert "at most 1,000 plies" in client.refusal("save study", **study, nodes=nodes)
     client.ask("save study", **study, nodes=nodes[:-1])
-    assert client.ask("load", kind="study", key=KEY)["nodes"][1:] == nodes[1:-1]
+    assert client.ask("load", kind="study", key=KEY)["nodes"][1:] == [
+        {**node, "isPass": True} for node in nodes[1:-1]
+    ]
 
 
 def test_a_bad_study_is_refused_with_its_cause(client, site, monkeypatch):

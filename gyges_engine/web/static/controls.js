@@ -130,7 +130,7 @@ export const field = (label, ...controls) => html("label.field", html("span", la
  * @param {(answer: T) => Child} draw
  */
 export function whenReady(answer, draw) {
-  const place = html("div.stack", html("p.quiet", "Waiting for the server…"));
+  const place = html("div.stack", html("p.quiet", "Waiting for an answer…"));
   answer.then(
     (value) => fill(place, draw(value)),
     (refusal) => fill(place, html("p.error", refusal.message)),

@@ -73,6 +73,9 @@ export function fill(element, ...children) {
  */
 export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
+/** @type {(one: unknown, other: unknown) => boolean} Whether two pieces of JSON are equal. */
+export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 /** @param {string} text */
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 

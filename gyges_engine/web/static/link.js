@@ -3,14 +3,22 @@
 
 /** @import { Line } from "./types.js" */
 
+import { same } from "./dom.js";
 import { thisTab } from "./preferences.js";
 import { Refusal } from "./server.js";
 
 const VERSION = "1";
 /** What a sentence, or the program that shows it, leaves at the end of a link. */
 const PUNCTUATION = /(?:[.,;:!?)\]>'"»”’…*\s]|%(?:20|22|3E|5D|C2%BB|E2%80%(?:9D|99|A6)))+$/i;
-/** The links in the header that lead back to where the tab last was. */
-const RESUMED = ["play", "analyse", "review", "puzzles"];
+/** @type {Record<string, string>} The link in the header that leads back to each view. */
+const TABS = {
+  play: "play",
+  analyse: "analyse",
+  edit: "analyse",
+  review: "review",
+  report: "review",
+  puzzles: "puzzles",
+};
 
 /** @type {(view: string, line: Line, ply?: number) => string} */
 export function gameLink(view, { start, rules, moves }, ply = moves.length) {
@@ -30,15 +38,20 @@ export function splitLink(hash) {
   return { view, fields: new URLSearchParams(query) };
 }
 
+/** @param {URLSearchParams} fields */
+export function checkVersion(fields) {
+  if ((fields.get("v") ?? VERSION) !== VERSION)
+    throw new Refusal("this link needs a newer version of Gygès");
+}
+
 /**
  * The game and the ply in a link's fields, or null if it holds none.
  * @param {URLSearchParams} fields
  * @returns {{game: Line, ply: number} | null}
  */
 export function readLink(fields) {
+  checkVersion(fields);
   if (!["rules", "start", "moves"].some((name) => fields.has(name))) return null;
-  if ((fields.get("v") ?? VERSION) !== VERSION)
-    throw new Refusal("this link needs a newer version of Gygès");
   const moves = (fields.get("moves") ?? "").split(",").filter(Boolean);
   const game = {
     start: fields.get("start") ?? "startpos",
@@ -54,12 +67,12 @@ export function readLink(fields) {
  * Change the address without opening it, so that a reload, and a return from another view, come
  * back to the same place.
  * @param {string} link
+ * @param {unknown} state
  */
-export function showAddress(link) {
-  if (link !== location.hash) history.replaceState(history.state, "", link);
-  const { view } = splitLink(link);
-  const name = view === "report" ? "review" : view;
-  if (RESUMED.includes(name)) thisTab.remember(`place.${name}`, { link, state: history.state });
+export function showAddress(link, state = history.state) {
+  if (link !== location.hash || !same(state, history.state)) history.replaceState(state, "", link);
+  const tab = TABS[splitLink(link).view];
+  if (tab) thisTab.remember(`place.${tab}`, { link, state });
 }
 
 /** If the address names a view and no more, change it to where this tab last was in that view. */

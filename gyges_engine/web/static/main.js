@@ -5,12 +5,14 @@
 
 import { iconButton } from "./controls.js";
 import { capital, fill, find } from "./dom.js";
-import { resumePlace, splitLink } from "./link.js";
+import { checkVersion, resumePlace, splitLink } from "./link.js";
 import { announce } from "./notices.js";
 import { recall, remember } from "./preferences.js";
-import { ask, Refusal, stopSearch } from "./server.js";
+import { ask, Refusal, reasonOf, stopSearch } from "./server.js";
 import { isForThePage, onShortcut, showShortcuts } from "./shortcuts.js";
-import { guardTaps } from "./taps.js";
+import { Stored } from "./stored.js";
+import { lastMovePlayed, resumeMove } from "./table/input.js";
+import { guardTaps, isInDialog } from "./taps.js";
 import { Analyse } from "./views/analyse.js";
 import { Edit } from "./views/edit.js";
 import { Enter } from "./views/enter.js";
@@ -36,9 +38,10 @@ const VIEWS = new Map([
 let view;
 const { style } = document.documentElement;
 
-function openView() {
+async function openView() {
   resumePlace();
-  const { view: name, fields } = splitLink(location.hash);
+  const address = location.hash;
+  const { view: name, fields } = splitLink(address);
   const [Kind, tab] = VIEWS.get(name) ?? [Play, "play"];
   stopSearch();
   for (const box of document.querySelectorAll("dialog")) box.close();
@@ -46,9 +49,22 @@ function openView() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${tab}` ? "page" : null;
   }
-  view = new Kind();
+  const opened = new Kind();
+  view = opened;
   fill(find("main"), view.element);
-  view.open(fields);
+  try {
+    checkVersion(fields);
+  } catch (refusal) {
+    announce(reasonOf(refusal), "trouble");
+  }
+  if (opened.state) await lastMovePlayed();
+  if (view === opened) await opened.open(fields);
+  if (view === opened && opened.state) await resumeMove(opened.state, address);
+}
+
+/** Another tab may have changed what is shown. An open dialog is about what was shown before. */
+function catchUp() {
+  if (!document.hidden && !isInDialog() && !view.state?.isBusy) return view.onReturn?.();
 }
 
 function switchTheme() {
@@ -73,14 +89,16 @@ addEventListener("keydown", (event) => {
   if (isForThePage(event)) view.onKey?.(event);
   if (isForThePage(event)) onShortcut(event);
 });
-addEventListener("focus", () => view.onReturn?.());
-document.addEventListener("visibilitychange", () => document.hidden || view.onReturn?.());
+addEventListener("focus", catchUp);
+addEventListener("close", catchUp, { capture: true });
+document.addEventListener("visibilitychange", catchUp);
 addEventListener("popstate", openView);
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   announce(event.reason.message, "trouble");
 });
+Stored.resume();
 openView();
 ask("watching").then((isServed) => {
   find('nav [href="#/watch"]').hidden = !isServed;

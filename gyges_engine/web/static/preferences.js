@@ -1,5 +1,5 @@
 // @ts-check
-// Small things that the browser remembers. Games and studies are kept by the server.
+// Small things that the browser remembers. Games and studies are in the store.
 
 const PREFIX = "gyges.1.";
 
@@ -12,6 +12,15 @@ function memory(storage) {
         return JSON.parse(storage().getItem(PREFIX + name) ?? "null") ?? fallback;
       } catch {
         return fallback;
+      }
+    },
+    /** @param {string} beginning */
+    names(beginning) {
+      try {
+        const found = Object.keys(storage()).filter((each) => each.startsWith(PREFIX + beginning));
+        return found.map((each) => each.slice(PREFIX.length));
+      } catch {
+        return [];
       }
     },
     /** @type {(name: string, value: unknown) => void} Null forgets. */

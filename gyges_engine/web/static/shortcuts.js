@@ -3,6 +3,7 @@
 
 import { dialog } from "./controls.js";
 import { html } from "./dom.js";
+import { isInDialog } from "./taps.js";
 
 const KEYS = [
   ["G", "Go to the board"],
@@ -17,7 +18,7 @@ const KEYS = [
   ["H, U, O", "Hint, undo, redo"],
   ["T, P", "Take back or try again; play on"],
   ["N", "New game, next error or next puzzle"],
-  ["E", "Edit the position"],
+  ["E, J", "Edit the position; click in or mend the game"],
   ["C, I", "Comment on the move; names and result"],
   ["V, Delete", "Promote the variation; delete from the move on"],
   ["K, L", "Keep an engine's line, or leave it"],
@@ -39,7 +40,7 @@ export function showShortcuts() {
 export function isForThePage({ key, target, defaultPrevented, ctrlKey, metaKey, altKey }) {
   if (defaultPrevented || ctrlKey || metaKey || altKey || !(target instanceof Element))
     return false;
-  if (document.querySelector("dialog[open]")) return false;
+  if (isInDialog()) return false;
   if (target.matches(".typed:placeholder-shown")) return !TYPING.test(key);
   return !target.matches(FIELDS) && !(key.length > 1 && target.matches("input[type=radio]"));
 }

@@ -92,8 +92,10 @@
  * @property {string} [comment]
  * @property {string} [startingComment]
  * @property {number[]} [marks] PGN's numbers.
- * @property {Ending | null} [ending] The result of the game that ends here.
+ * @property {Ending | null} [ending] The result of the game that ends here. That of the root is
+ *   the study's result wherever its main line ends, unless it ends in a goal or has its own.
  * @property {Verdict} [verdict]
+ * @property {boolean} [isPass] It is not stored.
  */
 
 /** @typedef {{start: string, rules: string, tags: Record<string, string>, nodes: NodeFields[]}} StudyFields */
@@ -140,7 +142,8 @@
  * A part of the page that an address opens.
  * @typedef {object} View
  * @property {HTMLElement} element
- * @property {(fields: URLSearchParams) => unknown} open
+ * @property {import("./table/state.js").State} [state]
+ * @property {(fields: URLSearchParams) => unknown} open Once that has resolved, a move can be made.
  * @property {() => unknown} [onReturn] The person is back from another tab or window.
  * @property {(event: KeyboardEvent) => void} [onKey] A key that no control has taken.
  */

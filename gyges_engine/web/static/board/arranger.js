@@ -8,13 +8,12 @@
 import { button, primary } from "../controls.js";
 import { capital, html } from "../dom.js";
 
-const USUAL = [3, 2, 1, 1, 2, 3];
-const EMPTY_ROW = [0, 0, 0, 0, 0, 0];
+const USUAL = "321123";
 
 /**
  * @typedef {object} Arrangement
- * @property {number[]} [sizes] What stands on each of the squares at first.
- * @property {(sizes: number[]) => void} onChange
+ * @property {string} [setup] The one to begin with.
+ * @property {(setup: string) => void} onChange
  * @property {(move: string) => void} onReady
  */
 
@@ -30,13 +29,14 @@ export class Arranger {
    * @param {Pick<Frame, "cells" | "turn" | "setupSquares">} frame
    * @param {Arrangement} arrangement
    */
-  constructor(board, { cells, turn, setupSquares }, { sizes, onChange, onReady }) {
+  constructor(board, { cells, turn, setupSquares }, { setup = USUAL, onChange, onReady }) {
     const twoRows = setupSquares.length > USUAL.length;
-    const rows = turn === "south" ? [USUAL, EMPTY_ROW] : [EMPTY_ROW, USUAL];
+    const digits = setup.replace("/", "");
+    const all = digits[turn === "south" ? "padEnd" : "padStart"](setupSquares.length, "0");
     this.board = board;
     this.cells = cells;
     this.#squares = setupSquares;
-    this.#sizes = [...(sizes ?? (twoRows ? rows.flat() : USUAL))];
+    this.#sizes = [...all].map(Number);
     this.#onChange = onChange;
     this.card = html(
       "div.bubble.setup",
@@ -45,7 +45,7 @@ export class Arranger {
       html(
         "div.row",
         button("Shuffle", () => this.#shuffle()),
-        primary("Ready", () => this.#confirm(onReady), "Y"),
+        primary("Ready", () => onReady(this.#sizes.join("")), "Y"),
       ),
     );
   }
@@ -97,19 +97,13 @@ export class Arranger {
     if (!this.card.parentNode) this.board.offer(this.card);
   }
 
-  /** @param {Arrangement["onReady"]} onReady */
-  #confirm(onReady) {
-    this.board.use(null);
-    onReady(this.#sizes.join(""));
-  }
-
   /**
    * @param {number} one
    * @param {number} other
    */
   #swap(one, other) {
     [this.#sizes[one], this.#sizes[other]] = [this.#sizes[other], this.#sizes[one]];
-    this.#onChange(this.#sizes);
+    this.#onChange(this.#sizes.join(""));
   }
 
   #shuffle() {

@@ -5,7 +5,7 @@
 /** @import { Frame, Route, Side } from "../types.js" */
 
 import { fill, html, svg } from "../dom.js";
-import { centre, HEIGHT, opponent, pathOf, WIDTH } from "./geometry.js";
+import { centre, HEIGHT, opponent, pathOf, pointsOf, WIDTH } from "./geometry.js";
 import { listenToKeys } from "./keys.js";
 import { listenToPointer } from "./pointer.js";
 import { arrow, baseLine, hollows, piece, spot, trail, wood } from "./shapes.js";
@@ -102,6 +102,7 @@ export class Board {
   use(tool) {
     this.tool = tool;
     this.element.classList.toggle("live", Boolean(tool));
+    this.element.ariaBusy = null;
     this.mark([]);
     this.preview(null);
     this.offer(null);
@@ -236,7 +237,7 @@ export class Board {
     const element = this.pieceOn(path[path.length - 1]);
     if (!element || path.length < 2 || stillness.matches) return 0;
     const duration = Math.min(STEP_MS * path.length, LONGEST_GLIDE_MS);
-    const steps = path.map((square) => ({ transform: translation(centre(square, this.bottom)) }));
+    const steps = pointsOf(path, this.bottom).map((point) => ({ transform: translation(point) }));
     element.parentNode?.append(element);
     element.animate(steps, { duration, delay, easing: "ease-in-out", fill: "backwards" });
     return duration;

@@ -8,8 +8,8 @@ export class Editor {
   cells = Array(36).fill(0);
   /** The size that a press puts down; 0 removes. */
   brush = 1;
-  /** @type {number | null} The square that was last changed. */
-  touched = null;
+  /** @type {number | undefined} The square under the pointer. */
+  pointed;
   #lifted = null;
 
   constructor(board, onChange) {
@@ -34,6 +34,10 @@ export class Editor {
     this.#put(square, size);
   }
 
+  hover(square) {
+    this.pointed = square;
+  }
+
   type(key, square) {
     const size = ["Delete", "Backspace"].includes(key) ? 0 : ["0", "1", "2", "3"].indexOf(key);
     if (size >= 0) this.#put(square, size);
@@ -50,7 +54,6 @@ export class Editor {
   }
 
   #put(square, size) {
-    this.touched = onBoard(square) ? square : null;
     if (onBoard(square)) this.cells[square] = size;
     this.draw();
     this.onChange();

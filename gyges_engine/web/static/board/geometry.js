@@ -43,5 +43,23 @@ export function neighbour(square, right, up) {
   return file < 0 || file > 5 ? square : row * 6 + file;
 }
 
+/**
+ * The corners of a path. No step is diagonal, so that into a goal goes straight ahead to the
+ * board's rim, and along it.
+ * @type {(path: number[], bottom: import("../types.js").Side) => number[][]}
+ */
+export const pointsOf = (path, bottom) =>
+  path.flatMap((square, index) => {
+    const [x, y] = centre(square, bottom);
+    if (square < NORTH_GOAL || !index) return [[x, y]];
+    const [fromX, fromY] = centre(path[index - 1], bottom);
+    const rim = fromY + (y - fromY) * 0.55;
+    return [
+      [fromX, rim],
+      [x, rim],
+      [x, y],
+    ];
+  });
+
 /** Every square of a route, from its start to its last landing. */
 export const pathOf = (route) => [route.start, ...route.legs.flat()];

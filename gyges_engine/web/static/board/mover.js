@@ -1,6 +1,7 @@
 // @ts-check
 // Making a move by hand: pick a piece, land it, bounce or replace, and drop.
-// The legal moves come in as data; this only keeps track of how far the move has come.
+// The legal moves come in as data; this only keeps track of how far the move has come. No
+// gesture waits for that data, so each one acts on what the board shows.
 
 /** @import { Landing } from "../types.js" */
 /** @import { Board, Mark, Place } from "./board.js" */
@@ -12,8 +13,8 @@ import { NORTH_GOAL, nameOf, pathOf } from "./geometry.js";
 /**
  * @typedef {object} LegalMoves
  * @property {number[]} starts The pieces that can move.
- * @property {Landing[] | Promise<Landing[]>} landings A shortest route from each to all in its reach.
- * @property {(start: number, bounces: number[]) => Landing[] | Promise<Landing[]>} onward One leg
+ * @property {Promise<Landing[]>} landings A shortest route from each to all in its reach.
+ * @property {(start: number, bounces: number[]) => Promise<Landing[]>} onward One leg
  *   more, for a player who chooses each bounce. Such routes are too many to be listed beforehand.
  */
 
@@ -23,6 +24,7 @@ import { NORTH_GOAL, nameOf, pathOf } from "./geometry.js";
  * @property {Landing} route As far as it goes.
  * @property {Map<number, Landing>} landings The routes on from there.
  * @property {"landing" | "choosing" | "dropping"} stage The choice is between bounce and replace.
+ * @property {boolean} [isChosen] The player has chosen a bounce.
  * @property {boolean} [mayPick] The piece landed on can move too, so the click may have been meant to select it.
  */
 
@@ -35,7 +37,9 @@ const byLanding = (routes) => new Map(routes.map((route) => [endOf(route), route
 export class Mover {
   /** @type {Progress | null} */
   #move = null;
-  #turns = Promise.resolve();
+  /** @type {Landing[]} */
+  #landings = [];
+  #unanswered = 0;
 
   /**
    * @param {Board} board
@@ -48,6 +52,10 @@ export class Mover {
     this.cells = cells;
     this.onMove = onMove;
     this.legal = legal;
+    this.#expect(legal.landings, (landings) => {
+      this.#landings = landings;
+      if (this.#move) this.#move.landings = this.#landingsFrom(this.#move.route.start);
+    });
   }
 
   /** @param {Place} square */
@@ -58,22 +66,19 @@ export class Mover {
 
   /** @param {number} square */
   lift(square) {
-    this.#inTurn(async () => {
-      if (!this.#move?.route.legs.length) await this.#pick(square);
-      else if (this.#move.stage === "choosing") this.#enter("landing");
-    });
+    if (!this.#move?.route.legs.length) this.#pick(square);
+    else if (this.#move.stage === "choosing") this.#enter("landing");
   }
 
   /** @param {Place} square */
   press(square = -1) {
-    this.#inTurn(() => this.#goTo(square, false));
+    this.#goTo(square, false);
   }
 
   /** @param {Place} square */
   release(square = -1) {
-    this.#inTurn(() =>
-      this.#move && square === endOf(this.#move.route) ? this.draw() : this.#goTo(square, true),
-    );
+    if (this.#move && square === endOf(this.#move.route)) this.draw();
+    else this.#goTo(square, true);
   }
 
   cancel() {
@@ -98,9 +103,7 @@ export class Mover {
   draw() {
     const { board } = this;
     const move = this.#move?.route.legs.length ? this.#move : null;
-    board.mark(this.#marks());
-    board.preview(move?.route);
-    board.offer(move?.stage === "choosing" && this.#question(move), move && endOf(move.route));
+    this.#drawChoices();
     if (!move) return board.setPieces(this.cells);
     const [cells, here] = [[...this.cells], endOf(move.route)];
     let size = cells[move.route.start];
@@ -109,44 +112,58 @@ export class Mover {
     board.setPieces(cells, { size, square: here });
   }
 
-  /**
-   * Gestures wait for the data that the one before needed, so none is lost or overtaken.
-   * @param {() => unknown} action
-   */
-  #inTurn(action) {
-    const turn = this.#turns.then(async () => void (this.board.tool === this && (await action())));
-    this.#turns = turn.catch(() => {});
-    return turn.then();
+  /** This leaves the pieces alone, which may be gliding or being dragged. */
+  #drawChoices() {
+    const { board } = this;
+    const move = this.#move?.route.legs.length ? this.#move : null;
+    board.element.ariaBusy = String(this.#unanswered > 0);
+    board.mark(this.#marks());
+    board.preview(move?.route);
+    board.offer(move?.stage === "choosing" && this.#question(move), move && endOf(move.route));
+  }
+
+  /** @type {(answer: Promise<Landing[]>, take: (landings: Landing[]) => void) => Promise<void>} */
+  async #expect(answer, take) {
+    this.#unanswered++;
+    take(await answer.finally(() => this.#unanswered--));
+    if (this.board.tool !== this) return;
+    if (this.#move) this.#drawChoices();
+    else this.board.element.ariaBusy = "false";
   }
 
   /** @param {number} start */
-  async #pick(start) {
-    const landings = byLanding((await this.legal.landings).filter((each) => each.start === start));
+  #landingsFrom(start) {
+    return byLanding(this.#landings.filter((each) => each.start === start));
+  }
+
+  /** @param {number} start */
+  #pick(start) {
     const route = { move: "", start, legs: [], drop: null, drops: [] };
-    this.#move = { route, landings, stage: "landing" };
-    this.#enter("landing");
+    this.#move = { route, landings: this.#landingsFrom(start), stage: "landing" };
+    this.draw();
   }
 
   /** @param {Progress["stage"]} stage */
   #enter(stage) {
     if (this.#move) this.#move.stage = stage;
-    if (this.board.tool === this) this.draw();
+    this.draw();
   }
 
   /**
    * @param {number} square
    * @param {boolean} dragged
    */
-  async #goTo(square, dragged) {
+  #goTo(square, dragged) {
     const move = this.#move;
     if (move) {
       const { route, stage, landings } = move;
       const seen = dragged ? Infinity : route.legs.flat().length;
       const onward = landings.get(square);
-      if (stage === "dropping")
-        return route.drops.includes(square) ? this.#finish(route, square, seen) : this.cancel();
-      if (onward && this.#endsOnPiece(onward)) return this.#landOnPiece(onward, seen);
-      if (onward) return this.#finish(onward, null, seen);
+      const bounces = route.legs.length > 0;
+      if (stage === "dropping" && !route.drops.includes(square)) return this.cancel();
+      if (stage === "dropping") return this.#finish(route, square, seen, move.isChosen);
+      if (onward && this.#endsOnPiece(onward)) return this.#landOnPiece(onward, seen, bounces);
+      if (onward) return this.#finish(onward, null, seen, bounces);
       if (stage === "choosing" && square === endOf(route))
         return this.#enter(route.drops.length ? "dropping" : "landing");
     }
@@ -162,13 +179,18 @@ export class Mover {
   /**
    * @param {Landing} route
    * @param {number} seen
+   * @param {boolean} isChosen
    */
-  async #landOnPiece(route, seen) {
+  #landOnPiece(route, seen, isChosen) {
     const here = endOf(route);
     const mayPick = seen === 0 && this.legal.starts.includes(here);
     const bounces = route.legs.map((leg) => leg[leg.length - 1]);
-    const landings = byLanding(await this.legal.onward(route.start, bounces));
-    this.#move = { route, landings, mayPick, stage: "choosing" };
+    /** @type {Progress} */
+    const move = { route, landings: new Map(), isChosen, mayPick, stage: "choosing" };
+    this.#move = move;
+    this.#expect(this.legal.onward(route.start, bounces), (onward) => {
+      move.landings = byLanding(onward);
+    });
     this.#enter(route.drops.length || mayPick ? "choosing" : "landing");
     this.board.glide(pathOf(route).slice(seen));
     const advice = route.drops.length ? "Press B to bounce, or R to replace." : "Bounce on.";
@@ -176,23 +198,24 @@ export class Mover {
   }
 
   /**
+   * The move names its bounces only if the player chose them.
    * @param {Landing} route
    * @param {number | null} drop
    * @param {number} seen
    */
-  #finish({ start, legs }, drop, seen) {
+  #finish({ start, legs }, drop, seen, isChosen = false) {
     /** @param {number} square */
     const word = (square) => (square < NORTH_GOAL ? nameOf(square) : "goal");
-    const squares = [start, ...legs.map((leg) => leg[leg.length - 1])].map(word);
+    const named = isChosen ? legs : legs.slice(-1);
+    const squares = [start, ...named.map((leg) => leg[leg.length - 1])].map(word);
     const last = squares.pop();
-    this.board.use(null);
     this.onMove(squares.join("-") + (drop === null ? `-${last}` : `x${last}-${word(drop)}`), seen);
   }
 
   /** @param {Progress} move */
   #question({ route, landings, mayPick }) {
     const bounce = primary("Bounce", () => this.#enter("landing"), "B");
-    const select = () => this.#inTurn(() => this.#pick(endOf(route)));
+    const select = () => this.#pick(endOf(route));
     bounce.disabled = !landings.size;
     return html(
       "div.bubble",

@@ -67,5 +67,5 @@ export function listenToPointer(board) {
     grip = null;
   });
 
-  surface.addEventListener("pointerleave", () => board.preview(null));
+  surface.addEventListener("pointerleave", () => board.tool?.hover?.());
 }

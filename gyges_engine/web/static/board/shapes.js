@@ -1,7 +1,7 @@
 // The drawings that a board is made of.
 
 import { svg } from "../dom.js";
-import { HEIGHT, NORTH_GOAL, PLACES, WIDTH, centre, pathOf } from "./geometry.js";
+import { HEIGHT, NORTH_GOAL, PLACES, WIDTH, centre, pathOf, pointsOf } from "./geometry.js";
 
 const RINGS = { 1: [17], 2: [25, 12], 3: [29, 18.5, 8] };
 const HALF_OUTLINE = "v-300q0-26 26-26h204c44 0 30-92 108-92s64 92 108 92h204q26 0 26 26v300";
@@ -53,7 +53,7 @@ export function baseLine(row, bottom, side, active) {
 
 /** A route as an arrow, with a dot at each bounce and a dotted line to the drop. */
 export function arrow(route, bottom, kind) {
-  const points = pathOf(route).map((square) => centre(square, bottom));
+  const points = pointsOf(pathOf(route), bottom);
   const [[fromX, fromY], [x, y]] = points.slice(-2);
   const angle = Math.atan2(y - fromY, x - fromX);
   const neck = [x - ARROW_HEAD * Math.cos(angle), y - ARROW_HEAD * Math.sin(angle)];

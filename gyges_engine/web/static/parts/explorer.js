@@ -37,7 +37,8 @@ export class Explorer {
       html("h2", "Your games", played.length > 0 && html("small", "South · drawn · North")),
       played.map((tally) => this.#row(tally.move, counted(tally.games, "game"), results(tally))),
       !played.length && html("p.quiet", "None of them goes on from here."),
-      book.length > 0 && html("h2", "The book", html("small", "South's chance")),
+      html("h2", "The book", book.length > 0 && html("small", "South's chance")),
+      !book.length && html("p.quiet", whyNoBook(line)),
       book.map(({ move, rank, of, chance, proven }) => {
         const title = proven ? `Proven: ${proven}.` : "";
         const figure = `${proven ? "proven, " : ""}${percent(chance)}`;
@@ -56,6 +57,12 @@ export class Explorer {
     return html("button", { onclick: () => this.#onPick(move) }, parts);
   }
 }
+
+/** @param {{rules: string}} line */
+const whyNoBook = ({ rules }) =>
+  rules.includes("+")
+    ? "It does not cover these rules."
+    : "It covers the set-ups, and has nothing for this position.";
 
 /**
  * A bar of the wins and draws. Unfinished games leave their part of it empty.

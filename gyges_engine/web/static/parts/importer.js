@@ -1,5 +1,5 @@
 // @ts-check
-// The dialog that takes a record, pasted or as a file, in any format that the server reads.
+// The dialog that takes a record, pasted or as a file, in any format that `gyges convert` reads.
 
 /** @import { StudyFields } from "../types.js" */
 
@@ -10,7 +10,7 @@ import { gameLink, readLink, splitLink, visit } from "../link.js";
 import { announce } from "../notices.js";
 import { rulesMenu, rulesText } from "../rule-sets.js";
 import { ask, Refusal } from "../server.js";
-import { Stored } from "../stored.js";
+import { newKey, Stored } from "../stored.js";
 import { Tree } from "../study/tree.js";
 import { whoWon } from "./wording.js";
 
@@ -19,19 +19,20 @@ import { whoWon } from "./wording.js";
 const OUR_LINK = /#\/(?:analyse|report|review|edit|play)\?\S+/;
 
 /**
- * The server gets the bytes, since only it can tell their encoding.
+ * A file in base 64. Its bytes are sent, since the page cannot tell their encoding.
  * @param {Blob} blob
- * @param {string} rules
- * @returns {Promise<{games: Imported[], more: boolean}>}
  */
-async function readGames(blob, rules) {
+export async function encoded(blob, noun = "record") {
   const { uploadBytes } = await greeting;
   if (blob.size > uploadBytes)
-    throw new Refusal(`a record may have at most ${uploadBytes / 2 ** 20} MB`);
+    throw new Refusal(`a ${noun} may have at most ${uploadBytes / 2 ** 20} MB`);
   const bytes = new Uint8Array(await blob.arrayBuffer());
-  const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return ask("import", { data, rules: rules || null });
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
+
+/** @type {(blob: Blob, rules: string) => Promise<{games: Imported[], more: boolean}>} */
+const readGames = async (blob, rules) =>
+  ask("import", { data: await encoded(blob), rules: rules || null });
 
 /**
  * @param {string} view The one that a pasted link opens in.
@@ -86,11 +87,17 @@ export function importGame(view, onGame) {
     onGame(study);
   }
 
-  /** @param {StudyFields[]} studies */
-  async function keep(studies) {
+  /** @param {Imported[]} games Each key ends in the game's number, which the list of games shows. */
+  async function keep(games) {
     box.close();
-    await Promise.all(studies.map((study) => new Stored("study").save(study)));
-    announce(`${counted(studies.length, "game")} kept. They are under Games, and in the explorer.`);
+    const batch = newKey();
+    const kept = games.flatMap((game, index) => {
+      const stored = new Stored("study", `${batch}-${index + 1}`);
+      return "error" in game ? [] : [stored.save(game).then(() => !stored.draft)];
+    });
+    const { length } = (await Promise.all(kept)).filter(Boolean);
+    if (length)
+      announce(`${counted(length, "game")} kept. They are under Games, and in the explorer.`);
   }
 
   /** @param {{games: Imported[], more: boolean}} answer */
@@ -98,7 +105,7 @@ export function importGame(view, onGame) {
     const good = games.flatMap((game) => ("error" in game ? [] : [game]));
     if (games.length === 1 && good.length) return void take(good[0]);
     return [
-      good.length > 1 && button(`Keep all ${good.length} games`, () => keep(good)),
+      good.length > 1 && button(`Keep all ${good.length} games`, () => keep(games)),
       html("div.entries", games.map(entry)),
       more && html("p.quiet", `Only the first ${games.length} games are shown.`),
     ];
@@ -111,10 +118,10 @@ export function importGame(view, onGame) {
   function entry(game, index) {
     if ("error" in game) return html("p.error", game.error);
     const { White = "South", Black = "North" } = game.tags;
-    const { ply, ending } = new Tree(game.nodes).end;
+    const { end, ending } = new Tree(game.nodes);
     const details = [
       whoWon(ending?.result ?? "*"),
-      counted(ply, "ply", "plies"),
+      counted(end.ply, "ply", "plies"),
       rulesText(game.rules),
     ];
     return html(

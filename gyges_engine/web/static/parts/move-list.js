@@ -6,7 +6,7 @@
 /** @import { Side, Verdict } from "../types.js" */
 
 import { fill, html } from "../dom.js";
-import { ERRORS } from "./verdicts.js";
+import { sign } from "./verdicts.js";
 import { markText, resultText } from "./wording.js";
 
 /** Deeper variations are indented no further, so that they keep some width. */
@@ -37,7 +37,7 @@ export class MoveList {
    */
   draw(tree, first, verdicts = new Map()) {
     const [root, ...line] = tree.root.line();
-    const { ending } = tree.end;
+    const { ending } = tree;
     this.#buttons.clear();
     this.#verdicts = verdicts;
     this.#skipped = first === "north" ? 1 : 0;
@@ -109,15 +109,14 @@ export class MoveList {
    * A move is no tab stop, because the arrow keys step through the moves.
    * @param {TreeNode} node
    */
-  #button({ id, move, marks }) {
-    const kind = this.#verdicts.get(id)?.judgement ?? "";
+  #button({ id, move, marks, isPass }) {
     const button = html(
       "button",
       { tabindex: -1, "data-node": id, onclick: () => this.#onPick(id) },
       move,
       marks.length > 0 && html("b", { "data-marks": marks.map(markText).join(" ") }),
-      kind in ERRORS &&
-        html("i", { "data-kind": kind, "data-sign": ERRORS[kind].sign, title: kind }),
+      isPass && html("small", { "data-tag": "pass", title: "It leaves the board as it was." }),
+      sign(this.#verdicts.get(id)),
     );
     this.#buttons.set(id, button);
     return button;

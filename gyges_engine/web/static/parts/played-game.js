@@ -1,5 +1,5 @@
 // @ts-check
-// A game of Play, as it is kept: by the browser until a person has moved, and then by the server.
+// A game of Play, as it is kept: by the browser until a person has moved, and then in the store.
 // Undo erases nothing: it only says how much of the stored game is on the board.
 
 /** @import { Game, Outcome, Settings } from "../types.js" */
@@ -14,13 +14,11 @@ import { usualSettings } from "./new-game.js";
 /** The most plies that a new move may replace. If more were undone, it goes into a copy. */
 const TWO_TURNS = 4;
 
-/** @typedef {Settings & {key: string, start: string, moves: string[]}} Unstarted */
+/** @typedef {Settings & {key: string, start: string, moves: string[], takeBack: boolean}} Unstarted */
 
 export class PlayedGame {
   /** @type {number | null} How many of the moves stand, after an undo. */
   undoneTo = null;
-  /** Whether a move that leaves a win is taken back. The terminal can begin a game without that. */
-  takeBack = true;
   /** @type {Outcome | null} */
   #ending = null;
   /** The key of the game from which this one has branched. */
@@ -30,19 +28,22 @@ export class PlayedGame {
   #stored;
 
   /** @param {Settings & Partial<Unstarted>} fields */
-  constructor({ engineSide, level, seconds, rules, key, start = "startpos", moves = [] }) {
+  constructor(fields, stored = new Stored("game", fields.key)) {
+    const { engineSide, level, seconds, rules, start = "startpos", moves = [] } = fields;
+    /** Whether a move that leaves a win is taken back, or else the game goes on to the goal. */
+    this.takeBack = fields.takeBack ?? true;
     this.engineSide = engineSide;
     this.level = level;
     this.seconds = seconds;
     this.rules = rules;
     this.start = start;
     this.moves = moves;
-    this.#stored = new Stored("game", key);
+    this.#stored = stored;
   }
 
   /** @param {Settings} settings */
-  static begin(settings, start = "startpos") {
-    const game = new PlayedGame({ ...settings, start });
+  static begin(settings, start = "startpos", takeBack = true) {
+    const game = new PlayedGame({ ...settings, start, takeBack });
     game.#keepUnstarted();
     return game;
   }
@@ -57,8 +58,7 @@ export class PlayedGame {
       const game = key && (await PlayedGame.load(key));
       const ply = Number.parseInt(fields.get("ply") ?? "", 10);
       if (game) return Object.assign(game, { undoneTo: ply >= 0 ? ply : null });
-      if (fields.has("game"))
-        announce("That game has been deleted, or is kept on another machine.");
+      if (fields.has("game")) announce("That game has been deleted, or is kept elsewhere.");
     } catch (refusal) {
       announce(reasonOf(refusal), "trouble");
     }
@@ -70,16 +70,16 @@ export class PlayedGame {
    * @param {string} key
    */
   static async load(key) {
-    const fields = await new Stored("game", key).fetch();
-    if (!fields) {
+    const stored = await Stored.open("game", key);
+    if (!stored) {
       const unstarted = [thisTab.recall, recall]
         .map(unstartedGame)
         .find((each) => each?.key === key);
       return unstarted ? new PlayedGame(unstarted) : null;
     }
-    const game = new PlayedGame({ ...fields, key });
-    game.#stored.adopt(fields.revision);
-    game.takeBack = fields.takeBack;
+    const fields = stored.content;
+    const game = new PlayedGame(fields, stored);
+    game.#copyOf = fields.copyOf ?? "";
     game.#ending = fields.ending;
     game.#closed = Boolean(fields.ending || fields.fault);
     if (fields.fault) announce(`This game is shown up to a fault: ${fields.fault}`, "trouble");
@@ -123,10 +123,15 @@ export class PlayedGame {
 
   /** Whether another tab, or the terminal, has changed or deleted it. */
   async isStale() {
-    const { known } = this.#stored;
-    const fields = await this.#stored.fetch();
-    const settled = known === this.#stored.known && !known.sent.length;
-    return settled && (fields?.revision ?? null) !== known.revision;
+    return (await this.#stored.news()) !== undefined;
+  }
+
+  /**
+   * The move that was played from a ply before it was undone or taken back.
+   * @param {number} ply
+   */
+  undoneMove(ply) {
+    return this.moves[ply] ?? thisTab.recall(`takenBack.${this.key}`, [])[ply];
   }
 
   /**
@@ -141,28 +146,33 @@ export class PlayedGame {
       this.#stored = new Stored("game");
       announce("This goes on as a new game. The earlier one is kept under Games.");
     }
+    if (moves.length < this.moves.length) thisTab.remember(`takenBack.${this.key}`, this.moves);
     Object.assign(this, { moves, undoneTo: null });
     this.#ending = resignation ?? outcome;
     this.#closed = Boolean(this.#ending);
     const personMoved = frames.slice(0, -1).some(({ turn }) => turn !== this.engineSide);
-    if (!personMoved && !this.#closed && !this.#stored.exists) {
+    if (!personMoved && !this.#closed && !this.#stored.content) {
       this.#keepUnstarted();
       return true;
     }
-    try {
-      const answer = await this.#stored.save(this.fields);
-      for (const memory of [thisTab, { recall, remember }])
-        if (unstartedGame(memory.recall)?.key === this.key) memory.remember("unstarted", null);
-      return answer === "saved";
-    } catch (refusal) {
-      announce(reasonOf(refusal), "trouble");
-      return true;
-    }
+    const stored = this.#stored;
+    let isCurrent = true;
+    // Moves that have been shown already are not given up for the other writer's, but copied.
+    if (!stored.draft)
+      stored.onConflict = () => {
+        isCurrent = false;
+        return false;
+      };
+    await stored.save(this.fields);
+    stored.onConflict = null;
+    for (const memory of [thisTab, { recall, remember }])
+      if (unstartedGame(memory.recall)?.key === this.key) memory.remember("unstarted", null);
+    return isCurrent;
   }
 
   /** The tab keeps its own, and the browser the latest of any tab. */
   #keepUnstarted() {
-    const fields = { ...this.settings, ...this.line, key: this.key };
+    const fields = { ...this.settings, ...this.line, key: this.key, takeBack: this.takeBack };
     thisTab.remember("unstarted", fields);
     remember("unstarted", fields);
   }

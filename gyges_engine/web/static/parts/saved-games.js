@@ -1,10 +1,11 @@
 // @ts-check
-// The dialog that lists what the server has kept: the games played, and the studies.
+// The dialog that lists what the store has: the games played, and the studies.
 
 /** @import { Side } from "../types.js" */
 
 import { button, choice, confirmThen, dialog, iconButton, whenReady } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
+import { recall } from "../preferences.js";
 import { rulesText } from "../rule-sets.js";
 import { ask } from "../server.js";
 import { whoWon } from "./wording.js";
@@ -37,9 +38,11 @@ function gameTitle({ engineSide, level, result }) {
 }
 
 /** @param {Entry} entry */
-function studyTitle({ tags: { White, Black, Event } = {}, result }) {
+function studyTitle({ key, tags: { White, Black, Event, Round } = {}, result }) {
+  const [, number] = key.match(/^[0-9a-f]{16}-(\d+)$/) ?? [];
   const players = (White || Black) && `${White ?? "South"} – ${Black ?? "North"}`;
-  const name = [Event, players].filter(Boolean).join(": ") || "Study";
+  const place = [Event, Round && `Round ${Round}`, number && `No. ${number}`].filter(Boolean);
+  const name = [place.join(", "), players].filter(Boolean).join(": ") || "Study";
   return result === "*" ? name : `${name} · ${whoWon(result)}`;
 }
 
@@ -49,10 +52,12 @@ export function showSaved(onDelete) {
 
   /** @param {Entry} entry */
   function row(entry) {
-    const { kind, key, rules, plies, updated, variations, reviewed } = entry;
-    const view = kind === "game" ? "play" : reviewed ? "report" : "analyse";
+    const { kind, key, rules, plies, updated, variations, reviewed, tags } = entry;
+    const usual = reviewed ? "report" : "analyse";
+    const view = kind === "game" ? "play" : recall(`clickingIn.${key}`, false) ? "review" : usual;
     const details = [
       kind === "study" && (reviewed ? "Reviewed study" : "Study"),
+      tags?.Date && `played ${tags.Date}`,
       WHEN.format(new Date(updated)),
       counted(plies, "ply", "plies"),
       variations && counted(variations, "variation"),

@@ -2,7 +2,7 @@
 // The dialog that hands a game out: as a link, as a position and as PGN.
 
 /** @import { StudyFields } from "../types.js" */
-/** @import { Table } from "./table.js" */
+/** @import { State } from "../table/state.js" */
 
 import { button, dialog, field, primary, whenReady } from "../controls.js";
 import { html } from "../dom.js";
@@ -33,18 +33,18 @@ function download(text) {
 }
 
 /**
- * @param {Table} table
+ * @param {State} state
  * @param {StudyFields | Promise<StudyFields>} study
  * @param {string} [warning]
  */
-export function share(table, study, warning) {
-  const link = new URL(gameLink("analyse", table.line(), table.ply), location.href).href;
+export function share(state, study, warning) {
+  const link = new URL(gameLink("analyse", state.line(), state.ply), location.href).href;
   const exported = Promise.resolve(study).then((fields) => ask("export", fields));
   dialog(
     "Share",
     warning && html("p.warning", { role: "alert" }, warning),
     copyable("Link to this line", link),
-    copyable("Position", table.frame.position),
+    copyable("Position", state.frame.position),
     whenReady(exported, (pgn) => [
       field("PGN", html("textarea", { readonly: true, rows: 8 }, pgn)),
       primary("Download PGN", () => download(pgn)),

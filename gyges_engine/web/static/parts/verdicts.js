@@ -22,6 +22,13 @@ const TITLES = {
   lost: "nothing would have held",
 };
 
+/** @param {Verdict | undefined} verdict An error has a sign in the move list. */
+export function sign(verdict) {
+  if (!verdict?.isError) return null;
+  const kind = verdict.judgement;
+  return html("i", { "data-kind": kind, "data-sign": ERRORS[kind].sign, title: kind });
+}
+
 /** @type {(move: string, verdict: Verdict) => string} */
 export const title = (move, { judgement }) => `${move}: ${TITLES[judgement] ?? judgement}`;
 

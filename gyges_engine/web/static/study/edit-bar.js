@@ -2,77 +2,65 @@
 // The row of buttons that change a study: its rules, its notes, its shape, and undo.
 
 /** @import { Icon } from "../controls.js" */
-/** @import { StudyTable } from "./study-table.js" */
+/** @import { State } from "../table/state.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 import { iconButton } from "../controls.js";
 import { html } from "../dom.js";
 import { rulesMenu } from "../rule-sets.js";
+import { select } from "../table/navigation.js";
+import { changeRules } from "./editing.js";
 import { editComment, editDetails } from "./notes.js";
+import { openIn } from "./opening.js";
 
-export class EditBar {
-  #table;
-  #rules = rulesMenu((rules) => this.#changeRules(rules));
-  #buttons = {
-    comment: this.#button("Comment", "comment", "C", ({ study, node }) =>
-      editComment(study, node, this.#applier()),
-    ),
-    details: this.#button("Names and result", "tag", "I", ({ study }) =>
-      editDetails(study, this.#applier()),
-    ),
-    promote: this.#button("Promote the variation", "promote", "V", ({ study, node }) => {
-      study.edit(node, () => node.promote());
-      return this.#table.select(node);
-    }),
-    remove: this.#button("Delete from here", "bin", "Delete", ({ study, node }) => {
-      if (!node.parent) return;
-      study.edit(node, () => study.tree.remove(node));
-      return this.#table.select(node.parent);
-    }),
-    undo: this.#button("Undo", "undo", "U", (table) => table.select(table.study.undo(table.node))),
-    redo: this.#button("Redo", "redo", "O", (table) => table.select(table.study.redo(table.node))),
-  };
-  /** @type {HTMLElement} */
-  element = html("div.edits", this.#rules, Object.values(this.#buttons));
-
-  /** @param {StudyTable} table */
-  constructor(table) {
-    this.#table = table;
-  }
-
-  update() {
-    const { study, node, sideLine } = this.#table;
-    const { comment, promote, remove, undo, redo } = this.#buttons;
-    this.#rules.value = study.rules;
-    comment.disabled = Boolean(sideLine);
-    promote.disabled = Boolean(sideLine) || !node.branches().length;
-    remove.disabled = Boolean(sideLine) || !node.parent;
-    undo.disabled = !study.canUndo;
-    redo.disabled = !study.canRedo;
-  }
-
-  /** @param {string} rules */
-  #changeRules(rules) {
-    this.update();
-    this.#table.inTurn(() => this.#table.changeRules(rules));
-  }
-
-  /** All that one dialog changes is one step for undo. */
-  #applier() {
-    const burst = Symbol();
-    return (/** @type {() => void} */ change) => {
-      this.#table.study.edit(this.#table.node, change, burst);
-      this.#table.refresh();
-    };
-  }
-
+/**
+ * @param {State} state
+ * @param {boolean} isClickingIn
+ */
+export function editBar(state, isClickingIn) {
   /**
-   * @param {string} label
-   * @param {Icon} icon
-   * @param {string} key
-   * @param {(table: StudyTable) => unknown} action
-   * @returns {HTMLButtonElement}
+   * The action returns the node to show, if it has changed the tree.
+   * @type {(label: string, icon: Icon, key: string, action: (state: State) => TreeNode | void) => HTMLButtonElement}
    */
-  #button(label, icon, key, action) {
-    return iconButton(label, icon, () => this.#table.inTurn(() => action(this.#table)), key);
-  }
+  const edit = (label, icon, key, action) =>
+    iconButton(
+      label,
+      icon,
+      () => {
+        const node = state.pending ? undefined : action(state);
+        return node && select(state, node);
+      },
+      key,
+    );
+  const rules = rulesMenu((wanted) => {
+    rules.value = state.study.rules;
+    return state.isBusy || changeRules(state, wanted);
+  });
+  const buttons = {
+    enter: edit("Click in or mend the game", "edit", "J", () => openIn(state, "review")),
+    comment: edit("Comment", "comment", "C", editComment),
+    details: edit("Names and result", "tag", "I", editDetails),
+    promote: edit("Promote the variation", "promote", "V", ({ study, node }) => {
+      study.edit(node, () => node.promote());
+      return node;
+    }),
+    remove: edit("Delete from here", "bin", "Delete", ({ study, node }) => {
+      study.edit(node, () => study.tree.remove(node));
+      return node.parent ?? node;
+    }),
+    undo: edit("Undo", "undo", "U", ({ study, node }) => study.undo(node)),
+    redo: edit("Redo", "redo", "O", ({ study, node }) => study.redo(node)),
+  };
+  buttons.enter.hidden = isClickingIn;
+  state.watch(["game", "study", "node"], () => {
+    const { study, node, sideLine } = state;
+    if (!state.isSet) return;
+    rules.value = study.rules;
+    buttons.comment.disabled = Boolean(sideLine);
+    buttons.promote.disabled = Boolean(sideLine) || !node.branches().length;
+    buttons.remove.disabled = Boolean(sideLine) || !node.parent;
+    buttons.undo.disabled = !study.canUndo;
+    buttons.redo.disabled = !study.canRedo;
+  });
+  return html("div.edits", rules, Object.values(buttons));
 }

@@ -2,23 +2,32 @@
 // The dialogs for a study's names and result, and for a move's comment and mark. What is typed
 // takes effect at once, so no way of closing them loses it.
 
-/** @import { Study } from "./study.js" */
+/** @import { State } from "../table/state.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 import { choice, dialog, field, primary } from "../controls.js";
 import { html } from "../dom.js";
 import { MOVE_MARKS } from "../parts/wording.js";
 
-/** @typedef {(change: () => void) => void} Apply Makes a change to the study, and shows it. */
-
 const TAGS = { White: "South", Black: "North", Event: "Title", Date: "Date" };
 const RESULTS = { "*": "None", "1-0": "South", "1/2-1/2": "Draw", "0-1": "North" };
 
 /**
- * @param {Study} study
- * @param {Apply} apply
+ * A function that makes a change and shows it. All that one dialog changes is one step for undo.
+ * @param {State} state
  */
-export function editDetails(study, apply) {
+function applier(state) {
+  const { study, node } = state;
+  const burst = Symbol();
+  return (/** @type {() => void} */ change) => {
+    study.edit(node, change, burst);
+    state.set({ study });
+  };
+}
+
+/** @param {State} state */
+export function editDetails(state) {
+  const [{ study }, apply] = [state, applier(state)];
   /** @param {[string, string]} tag */
   function tagField([name, label]) {
     const placeholder = name === "Date" && "2025.03.01";
@@ -32,7 +41,7 @@ export function editDetails(study, apply) {
     return field(label, input);
   }
 
-  const { ending, move } = study.tree.end;
+  const { ending, end } = study.tree;
   const winner = choice(
     "Winner",
     "result",
@@ -41,10 +50,10 @@ export function editDetails(study, apply) {
     (result) =>
       apply(() => {
         const given = result === ending?.result ? ending : { result, termination: "" };
-        study.tree.end.ending = result === "*" ? null : given;
+        study.tree.ending = result === "*" ? null : given;
       }),
   );
-  winner.disabled = move.endsWith("goal");
+  winner.disabled = end.scores;
   const box = dialog(
     "Names and result",
     html("div.pairs", Object.entries(TAGS).map(tagField)),
@@ -53,29 +62,21 @@ export function editDetails(study, apply) {
   );
 }
 
-/**
- * @param {Study} study
- * @param {TreeNode} node
- * @param {Apply} apply
- */
-export function editComment(study, { id, move, marks, comment, startingComment }, apply) {
-  /** @param {(node: TreeNode) => Partial<TreeNode>} change */
-  const set = (change) =>
-    apply(() => {
-      const node = study.tree.get(id);
-      if (node) Object.assign(node, change(node));
-    });
+/** @param {State} state */
+export function editComment(state) {
+  const [{ node }, apply] = [state, applier(state)];
+  const { move, marks, comment, startingComment } = node;
+  /** @param {Partial<TreeNode>} change */
+  const set = (change) => apply(() => Object.assign(node, change));
   /** @type {(label: string, name: "comment" | "startingComment", value: string) => HTMLElement} */
   const textField = (label, name, value) => {
     const text = html("textarea.prose", { rows: 4 }, value);
-    text.addEventListener("input", () => set(() => ({ [name]: text.value.trim() })));
+    text.addEventListener("input", () => set({ [name]: text.value.trim() }));
     return field(label, text);
   };
   /** @param {number} mark */
   const setMark = (mark) =>
-    set((node) => ({
-      marks: [...(mark ? [mark] : []), ...node.marks.filter((each) => !MOVE_MARKS.has(each))],
-    }));
+    set({ marks: [...(mark ? [mark] : []), ...marks.filter((each) => !MOVE_MARKS.has(each))] });
 
   const chosen = marks.find((mark) => MOVE_MARKS.has(mark)) ?? 0;
   const box = dialog(

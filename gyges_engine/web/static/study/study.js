@@ -2,30 +2,26 @@
 // A study: a tree of moves with its names and its review. Every change is stored at once, and all
 // but the engine's verdicts can be undone.
 
-/** @import { NodeFields, StudyFields, Verdict } from "../types.js" */
+/** @import { Conflict } from "../stored.js" */
+/** @import { Ending, Game, NodeFields, StudyFields, Verdict } from "../types.js" */
 /** @import { TreeNode } from "./tree.js" */
 
-import { announce } from "../notices.js";
-import { thisTab } from "../preferences.js";
-import { isConnected, reasonOf } from "../server.js";
+import { same } from "../dom.js";
+import { reasonOf } from "../server.js";
 import { Stored } from "../stored.js";
+import { changeBetween } from "./merging.js";
 import { Tree } from "./tree.js";
 
 const UNDO_STEPS = 200;
 
 /**
  * A study as it was, and the node that was on the board.
- * @typedef {{fields: StudyFields, verdicts: Map<number, Verdict>, at: number}} Snapshot
+ * @typedef {{work: StudyFields, verdicts: Map<number, Verdict>, at: number}} Snapshot
  */
-
-/** @typedef {{fields: StudyFields, known: Stored["known"]}} Draft */
 
 /** @type {Map<string, Study>} Those that this page has had open, with their undo history. */
 const opened = new Map();
-
-addEventListener("beforeunload", (event) => {
-  if ([...opened.values()].some((study) => study.atRisk)) event.preventDefault();
-});
+let versions = 0;
 
 export class Study {
   start = "";
@@ -35,13 +31,12 @@ export class Study {
   tree = new Tree([{ id: 0 }]);
   /** @type {Map<number, Verdict>} By the id of their node. */
   verdicts = new Map();
-  /** Counts the changes, so that a view can tell when to draw again. */
+  /** It is new after each change, so that a view can tell when to draw again. */
   version = 0;
-  /** Called when the study gets another key. */
-  onCopy = () => {};
+  /** Called when the study gets another key, or verdicts from another tab. */
+  onNews = () => {};
 
   #stored;
-  /** No id is used twice, so a verdict that outlives its node finds it again after an undo. */
   #lastId = 0;
   /** @type {Snapshot[]} */
   #past = [];
@@ -49,8 +44,6 @@ export class Study {
   #future = [];
   /** @type {unknown} */
   #burst = null;
-  #unsaved = false;
-  #saving = false;
 
   /**
    * It is not stored until it is changed, or `save` is called.
@@ -58,25 +51,34 @@ export class Study {
    */
   constructor(fields, stored = new Stored("study")) {
     this.#stored = stored;
-    this.#take(fields);
+    stored.onConflict = (conflict) => this.#settle(conflict);
+    this.take(fields);
   }
 
   /**
-   * The stored study of that key, or null. Changes that a reload cut off are sent again.
+   * A game without variations. Each node's id is its ply.
+   * @param {Game} game
+   * @param {Ending | null} ending
+   * @param {Record<string, string>} tags
+   * @param {string} [key]
+   */
+  static of(game, ending, tags = {}, key) {
+    const steps = [{}, ...stepsOf(game)];
+    const nodes = steps.map((step, id) => ({ ...step, id, parent: id - 1, ending: null }));
+    Object.assign(nodes[nodes.length - 1], { ending });
+    return new Study({ ...game, tags, nodes }, new Stored("study", key));
+  }
+
+  /**
+   * The stored study of that key, or null.
    * @param {string} key
    */
   static async open(key) {
     const known = opened.get(key);
     if (known) return (await known.catchUp()) === "deleted" ? null : known;
-    const draft = thisTab.recall(`unsaved.${key}`, /** @type {Draft | null} */ (null));
-    const stored = new Stored("study", key, draft?.known);
-    const fields = draft?.fields ?? (await stored.fetch());
-    if (!fields) return null;
-    const study = new Study(fields, stored);
-    opened.set(key, study);
-    if (draft) study.save();
-    else stored.adopt(fields.revision);
-    return study;
+    const stored = await Stored.open("study", key);
+    if (stored) opened.set(key, new Study(stored.content, stored));
+    return opened.get(key) ?? null;
   }
 
   get key() {
@@ -84,12 +86,12 @@ export class Study {
   }
 
   get isStored() {
-    return this.#stored.exists;
+    return Boolean(this.#stored.content);
   }
 
-  /** Whether closing the tab now would lose a change. */
-  get atRisk() {
-    return this.#saving ? !isConnected() : this.#unsaved;
+  /** A study with neither a result nor a player's name is analysis, and no game. */
+  get isGame() {
+    return Boolean(this.tree.ending || this.tags.White || this.tags.Black);
   }
 
   get canUndo() {
@@ -100,15 +102,21 @@ export class Study {
     return this.#future.length > 0;
   }
 
+  /** @returns {StudyFields} What people have put into it, which is all but the verdicts. */
+  work() {
+    const { start, rules, tags, tree } = this;
+    return { start, rules, tags, nodes: tree.walk().map((node) => node.fields()) };
+  }
+
   /** @returns {StudyFields} */
   fields() {
-    const { start, rules, tags, tree, verdicts } = this;
-    const nodes = tree.walk().map((node) => ({ ...node.fields(), verdict: verdicts.get(node.id) }));
-    return { start, rules, tags, nodes };
+    const work = this.work();
+    for (const node of work.nodes) node.verdict = this.verdicts.get(node.id);
+    return work;
   }
 
   /**
-   * The moves that lead to the last of these nodes, as the server wants them.
+   * The moves that lead to the last of these nodes.
    * @param {TreeNode[]} nodes From the root on.
    */
   line(nodes) {
@@ -117,12 +125,26 @@ export class Study {
   }
 
   /**
-   * Add a move after a node. Call it within `edit`.
+   * Add a move after a node. Its id comes from the clock, so that no other tab gives it to another
+   * move, and a verdict finds its node again after an undo. Call it within `edit`.
    * @param {TreeNode} parent
    * @param {Omit<NodeFields, "id">} fields
    */
   add(parent, fields) {
-    return this.tree.add({ ...fields, id: ++this.#lastId, parent: parent.id });
+    this.#lastId = Math.max(this.#lastId + 1, Date.now());
+    return this.tree.add({ ...fields, id: this.#lastId, parent: parent.id });
+  }
+
+  /**
+   * Replace everything. Verdicts hold only under the rules that they were made by. Call it within
+   * `edit`.
+   * @param {StudyFields} fields
+   */
+  take({ start, rules, tags, nodes }) {
+    if (rules !== this.rules) this.verdicts = new Map();
+    Object.assign(this, { start, rules, tags, tree: new Tree(nodes) });
+    for (const { id } of nodes) this.#lastId = Math.max(this.#lastId, id);
+    this.#takeVerdicts(nodes);
   }
 
   /**
@@ -142,21 +164,9 @@ export class Study {
     return outcome;
   }
 
-  /**
-   * Verdicts hold only under the rules that they were made by. Call it within `edit`.
-   * @param {string} rules
-   */
-  setRules(rules) {
-    if (rules !== this.rules) this.verdicts = new Map();
-    this.rules = rules;
-  }
-
-  /**
-   * @param {TreeNode} node
-   * @param {Verdict} verdict
-   */
-  judge(node, verdict) {
-    this.verdicts.set(node.id, verdict);
+  /** @param {[TreeNode, Verdict][]} verdicts */
+  judge(verdicts) {
+    for (const [node, verdict] of verdicts) this.verdicts.set(node.id, verdict);
     this.save();
   }
 
@@ -173,77 +183,77 @@ export class Study {
     return this.#travel(this.#future, this.#past, at);
   }
 
+  save() {
+    this.version = ++versions;
+    opened.set(this.key, this);
+    return this.#stored.save(this.fields());
+  }
+
   /**
-   * Take over what another tab has stored, unless this one has changes of its own.
-   * @returns {Promise<"same" | "changed" | "deleted">}
+   * Take over what another tab has stored, unless this one has changes of its own. Undo and Redo
+   * then keep the other tab's change, or else Undo first takes it back.
+   * @param {() => boolean} mayChange Asked at the last moment.
+   * @returns {Promise<"same" | Conflict>} New verdicts alone are no change.
    */
-  async catchUp() {
-    const { version } = this;
-    if (!this.isStored || this.#unsaved || this.#saving) return "same";
-    const fields = await this.#stored.fetch();
-    if (version !== this.version || fields?.revision === this.#stored.known.revision) return "same";
-    if (!fields) return "deleted";
-    this.#stored.adopt(fields.revision);
-    this.#take(fields);
-    this.#past = [];
-    this.#future = [];
+  async catchUp(mayChange = () => true) {
+    const theirs = await this.#stored.news();
+    if (!theirs) return theirs === null ? "deleted" : "same";
+    const [before, after] = [this.#snapshot(this.tree.root), workIn(theirs)];
+    if (same(before.work, after)) {
+      this.#join(theirs);
+      return "same";
+    }
+    if (!mayChange()) return "same";
+    const carry = changeBetween(before.work, after);
+    if (carry) for (const each of [...this.#past, ...this.#future]) each.work = carry(each.work);
+    else [this.#past, this.#future] = [this.canUndo ? [...this.#past, before] : [], []];
     this.#burst = null;
+    this.#stored.adopt(theirs);
+    this.take(theirs);
     return "changed";
   }
 
-  /** One save is under way at a time. Until the last is confirmed, the tab keeps a draft. */
-  async save() {
-    this.version++;
-    this.#unsaved = true;
-    opened.set(this.key, this);
-    if (this.#saving) return this.#keepDraft(this.fields());
-    this.#saving = true;
-    try {
-      while (this.#unsaved) await this.#send();
-      thisTab.remember(`unsaved.${this.key}`, null);
-    } catch (refusal) {
-      this.#unsaved = true;
-      announce(`The last change is kept only in this tab: ${reasonOf(refusal)}`, "trouble");
-    } finally {
-      this.#saving = false;
+  /**
+   * Only two people's changes call for a copy. Verdicts are joined, or can be made again.
+   * @param {Conflict} conflict
+   */
+  async #settle(conflict) {
+    const stored = this.#stored;
+    const theirs = await stored.fetch().catch((refusal) => void reasonOf(refusal));
+    const [base, mine] = [stored.saved && workIn(stored.saved), this.work()];
+    if (theirs && [base, mine].some((work) => same(work, workIn(theirs)))) {
+      this.#join(theirs);
+      this.save();
+      return true;
     }
-  }
-
-  async #send() {
-    const fields = this.fields();
-    this.#unsaved = false;
-    const saved = this.#stored.save(fields);
-    this.#keepDraft(fields);
-    const answer = await saved;
-    if (answer === "saved") return;
-    thisTab.remember(`unsaved.${this.key}`, null);
+    if (same(base, mine)) return false;
     opened.delete(this.key);
-    this.#stored = new Stored("study");
+    this.#stored = Object.assign(stored.copy(conflict), { onConflict: stored.onConflict });
     opened.set(this.key, this);
-    announce(`This study was ${answer} in another tab, so yours is saved as a copy.`);
-    const copied = this.#send();
-    this.onCopy();
-    await copied;
+    this.onNews();
+    return false;
   }
 
-  /** @param {StudyFields} fields */
-  #keepDraft(fields) {
-    thisTab.remember(`unsaved.${this.key}`, { fields, known: this.#stored.known });
+  /** @param {StudyFields} theirs It has nothing new but verdicts. */
+  #join(theirs) {
+    this.#stored.adopt(theirs);
+    if (theirs.rules === this.rules) this.#takeVerdicts(theirs.nodes);
+    this.onNews();
   }
 
-  /** @param {StudyFields} fields */
-  #take({ start, rules, tags, nodes }) {
-    Object.assign(this, { start, rules, tags, tree: new Tree(nodes), verdicts: new Map() });
+  /** @param {NodeFields[]} nodes Of two verdicts on a move, that of the longer search stays. */
+  #takeVerdicts(nodes) {
     for (const { id, verdict } of nodes) {
-      this.#lastId = Math.max(this.#lastId, id);
-      if (verdict) this.verdicts.set(id, verdict);
+      const own = this.verdicts.get(id);
+      if (verdict && (!own || (verdict.seconds ?? 0) > (own.seconds ?? 0)))
+        this.verdicts.set(id, verdict);
     }
-    this.version++;
+    this.version = ++versions;
   }
 
   /** @param {TreeNode} at */
   #snapshot(at) {
-    return { fields: this.fields(), verdicts: this.verdicts, at: at.id };
+    return { work: this.work(), verdicts: this.verdicts, at: at.id };
   }
 
   /**
@@ -255,10 +265,27 @@ export class Study {
     const snapshot = from.pop();
     if (!snapshot) return at;
     to.push(this.#snapshot(at));
-    this.#take(snapshot.fields);
+    this.take(snapshot.work);
     this.verdicts = snapshot.verdicts;
     this.#burst = null;
     this.save();
     return this.tree.get(snapshot.at) ?? this.tree.root;
   }
+}
+
+/** @param {StudyFields} fields */
+const workIn = (fields) => new Study(fields).work();
+
+/**
+ * A game's moves, ready to become nodes.
+ * @param {Game} game
+ * @returns {Omit<NodeFields, "id">[]}
+ */
+export function stepsOf({ moves, frames, outcome }) {
+  return moves.map((written, index) => ({
+    move: frames[index + 1].move,
+    written,
+    isPass: same(frames[index].cells, frames[index + 1].cells),
+    ending: index === moves.length - 1 ? outcome : null,
+  }));
 }

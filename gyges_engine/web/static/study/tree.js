@@ -3,6 +3,9 @@
 
 /** @import { Ending, NodeFields } from "../types.js" */
 
+/** The terminations that follow from the moves. */
+const BY_THE_RULES = ["goal", "repetition", "no move"];
+
 export class TreeNode {
   /** @type {TreeNode[]} */
   children = [];
@@ -21,15 +24,43 @@ export class TreeNode {
     this.comment = fields.comment ?? "";
     this.startingComment = fields.startingComment ?? "";
     this.marks = fields.marks ?? [];
-    /** @type {Ending | null} The result of the game that ends with this move. */
-    this.ending = fields.ending ?? null;
+    this.isPass = Boolean(fields.isPass);
+    const { result, termination = "" } = fields.ending ?? {};
+    /** @type {Ending | null} Of the game that ends with this move. The root has the stated one. */
+    this.ending = result ? { result, termination } : null;
+  }
+
+  get scores() {
+    return this.move.endsWith("goal");
+  }
+
+  /** Whether a record or a person has said that the game ends here, though the rules do not. */
+  get hasStatedEnding() {
+    return Boolean(this.ending && !this.scores && !BY_THE_RULES.includes(this.ending.termination));
+  }
+
+  /** @returns {TreeNode | undefined} The variation that repeats this move, to go on after it. */
+  get twin() {
+    const { parent, move } = this;
+    return parent?.children.find((each) => each !== this && each.move === move && !each.ending);
+  }
+
+  /** @param {string | undefined} move */
+  child(move) {
+    return this.children.find((each) => each.move === move);
+  }
+
+  /** The nodes from the root to this one. */
+  path() {
+    /** @type {TreeNode[]} */
+    const path = [this];
+    for (let node = this.parent; node; node = node.parent) path.unshift(node);
+    return path;
   }
 
   /** The nodes from the root to this one, and on to the end of its line. */
   line() {
-    /** @type {TreeNode[]} */
-    const line = [this];
-    for (let node = this.parent; node; node = node.parent) line.unshift(node);
+    const line = this.path();
     for (let [node] = this.children; node; [node] = node.children) line.push(node);
     return line;
   }
@@ -43,6 +74,10 @@ export class TreeNode {
   promote() {
     const first = this.branches().at(-1);
     first?.parent?.setChildren([first, ...first.parent.children.filter((each) => each !== first)]);
+  }
+
+  makeMain() {
+    while (this.branches().length) this.promote();
   }
 
   /**
@@ -59,8 +94,9 @@ export class TreeNode {
 
   /** @returns {NodeFields} */
   fields() {
-    const { id, move, written, comment, startingComment, marks, ending } = this;
-    return { id, parent: this.parent?.id, move, written, comment, startingComment, marks, ending };
+    const { id, move, written, comment, startingComment, marks, ending, isPass } = this;
+    const parent = this.parent?.id;
+    return { id, parent, move, written, comment, startingComment, marks, ending, isPass };
   }
 }
 
@@ -71,11 +107,26 @@ export class Tree {
   /** @param {NodeFields[]} nodes */
   constructor(nodes) {
     this.root = nodes.map((fields) => this.add(fields))[0];
+    if (this.end.hasStatedEnding) this.root.ending ??= this.end.ending;
   }
 
   /** @param {number | null | undefined} id */
   get(id) {
     return this.#nodes.get(id ?? -1);
+  }
+
+  /** @param {number} ply The main line's node there, or as near as it comes. */
+  at(ply) {
+    return this.root.line()[Math.max(ply, 0)] ?? this.end;
+  }
+
+  /**
+   * This tree's counterpart of a node from another state of it, or else of its nearest ancestor.
+   * @param {TreeNode} node
+   */
+  nearest(node) {
+    const kept = node.path().findLast(({ id, move }) => this.get(id)?.move === move);
+    return this.get(kept?.id) ?? this.root;
   }
 
   /**
@@ -113,20 +164,15 @@ export class Tree {
   get end() {
     return this.root.line().at(-1) ?? this.root;
   }
-}
 
-/**
- * The nodes of a game without variations. Each one's id is its ply.
- * @param {Pick<import("../types.js").Game, "moves" | "frames">} game
- * @param {Ending | null} ending
- * @returns {NodeFields[]}
- */
-export function nodesOf({ moves, frames }, ending) {
-  return frames.map(({ move }, ply) => ({
-    id: ply,
-    parent: ply ? ply - 1 : null,
-    move,
-    written: moves[ply - 1],
-    ending: ply === moves.length ? ending : null,
-  }));
+  /** The game's result. A stated one holds whatever becomes of the moves, unless they decide. */
+  get ending() {
+    const { end, root } = this;
+    return end.ending ?? (end.scores ? null : root.ending);
+  }
+
+  set ending(ending) {
+    for (const node of this.walk()) if (node.hasStatedEnding) node.ending = null;
+    this.root.ending = this.end.ending = ending;
+  }
 }

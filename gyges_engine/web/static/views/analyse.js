@@ -8,25 +8,33 @@ import { toggle, tool } from "../controls.js";
 import { capital, html } from "../dom.js";
 import { playable } from "../engine.js";
 import { gameLink, visit } from "../link.js";
+import { announce } from "../notices.js";
 import { EngineLines } from "../parts/engine-lines.js";
 import { Explorer } from "../parts/explorer.js";
 import { Gauge } from "../parts/gauge.js";
 import { askSettings } from "../parts/new-game.js";
 import { ending, listed } from "../parts/wording.js";
 import { recall, remember } from "../preferences.js";
-import { StudyTable } from "../study/study-table.js";
+import { play } from "../study/editing.js";
+import { catchUp, openIn, openStudy } from "../study/opening.js";
+import { notes, studyLayout } from "../study/panel.js";
+import { describe } from "../table/fetching.js";
+import { makeMove } from "../table/input.js";
+import { explore } from "../table/navigation.js";
+import { State } from "../table/state.js";
+import { say } from "../table/status.js";
 import { startGame } from "./play.js";
 
 export class Analyse {
-  /** @type {StudyTable} */
-  table = new StudyTable(this, "analyse");
+  /** @type {State} */
+  state = new State(this);
   #shown = { engine: true, threats: true, explorer: false, ...recall("analysis", {}) };
   /** What the engine and the explorer were last asked, so that a new comment restarts neither. */
   #asked = "";
   #gauge = new Gauge();
   #lines = new EngineLines(this.#gauge, (arrows) => this.#point(arrows));
-  #explorer = new Explorer((move) => this.table.play(move, 0));
-  element = this.table.layout({
+  #explorer = new Explorer((move) => makeMove(this.state, move, 0));
+  element = studyLayout(this.state, "analyse", {
     gauge: this.#gauge.element,
     above: [
       html(
@@ -42,31 +50,31 @@ export class Analyse {
       this.#explorer.element,
     ],
     tools: [
-      tool("Edit", "edit", () => visit(gameLink("edit", this.#position)), "E"),
-      tool("Review", "chart", () => this.table.openIn("report")),
+      tool("Edit", "edit", () => this.#edit(), "E"),
+      tool("Review", "chart", () => openIn(this.state, "report")),
       tool("Play on", "play", () => this.#playFromHere()),
-      Object.values(this.table.tools),
     ],
   });
 
   /** @param {URLSearchParams} fields */
   open(fields) {
     this.#explorer.element.hidden = true;
-    return this.table.open(fields, { start: "standard", rules: playable("classic"), moves: [] });
+    const usual = { start: "standard", rules: playable("classic"), moves: [] };
+    return openStudy(this.state, "analyse", fields, usual);
   }
 
-  onReturn = () => this.table.catchUp();
+  onReturn = () => catchUp(this.state);
 
   /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
-    return this.table.play(text, seen);
+    return play(this.state, text, seen);
   }
 
   onShow() {
-    const { table } = this;
-    const { node, sideMoves } = table;
-    const line = table.line(table.ply);
-    const outcome = table.atEnd ? table.game.outcome : null;
+    const { state } = this;
+    const { node, sideMoves } = state;
+    const line = state.line(state.ply);
+    const outcome = state.atEnd ? state.game.outcome : null;
     const asked = JSON.stringify([line, node.id, this.#shown]);
     this.#describe(outcome);
     if (asked === this.#asked) return this.#point(this.#lines.arrows);
@@ -77,32 +85,34 @@ export class Analyse {
       this.#lines.stop();
       this.#gauge.set(outcome && (outcome.winner ? Number(outcome.winner === "south") : 0.5));
     } else {
-      this.#lines.analyse(line, (moves, count) =>
-        table.explore(node, [...sideMoves, ...moves], sideMoves.length + count),
+      this.#lines.analyse(
+        line,
+        (moves, count) =>
+          state.pending || explore(state, node, [...sideMoves, ...moves], sideMoves.length + count),
       );
     }
   }
 
   /** @param {import("../types.js").Outcome | null} outcome */
   #describe(outcome) {
-    const { table } = this;
-    const { turn, inSetup } = table.frame;
-    if (outcome) return table.say("calm", ...ending(outcome), table.notes());
+    const { state } = this;
+    const { turn, inSetup } = state.frame;
+    if (outcome) return say(state, "calm", ...ending(outcome), notes(state));
     const threats = this.#threats.map(({ move }) => move);
     const title = `${capital(turn)} to ${inSetup ? "set up" : "move"}`;
-    const advice = table.game.moves.length ? "" : "You may move for either side.";
-    const usual = table.sideLine ? "This is the engine's line." : advice;
-    if (!threats.length) return table.say("calm", title, usual, table.notes());
+    const advice = state.game.moves.length ? "" : "You may move for either side.";
+    const usual = state.sideLine ? "This is the engine's line." : advice;
+    if (!threats.length) return say(state, "calm", title, usual, notes(state));
     const warning = `${capital(opponent(turn))} threatens ${listed(threats)}.`;
-    table.say("warn", title, warning, table.notes());
+    say(state, "warn", title, warning, notes(state));
   }
 
   get #position() {
-    return { start: this.table.frame.position, rules: this.table.game.rules, moves: [] };
+    return { start: this.state.frame.position, rules: this.state.game.rules, moves: [] };
   }
 
   get #threats() {
-    return this.#shown.threats ? this.table.frame.threats : [];
+    return this.#shown.threats ? this.state.frame.threats : [];
   }
 
   /**
@@ -110,7 +120,7 @@ export class Analyse {
    * @param {Arrow[]} arrows
    */
   #point(arrows) {
-    this.table.board.point([...arrows, [this.#threats[0], "threat"]]);
+    this.state.set({ arrows: [...arrows, [this.#threats[0], "threat"]] });
   }
 
   /**
@@ -121,13 +131,23 @@ export class Analyse {
     return toggle(label, this.#shown[name], (on) => {
       this.#shown[name] = on;
       remember("analysis", this.#shown);
-      if (this.table.isSet) this.onShow();
+      if (!this.state.isBusy) this.onShow();
     });
   }
 
-  #playFromHere() {
-    const { frame, game } = this.table;
+  #edit() {
+    visit(gameLink("edit", this.#position), {
+      from: { link: location.hash, state: history.state },
+    });
+  }
+
+  /** Where the side to move has no defence, the game is played out, since it would end at once. */
+  async #playFromHere() {
+    const { frame, game } = this.state;
+    const { outcome } = await describe(this.#position, { takeBack: true });
+    if (outcome && outcome.termination !== "no defence")
+      return announce("The game is over here. Go back a move to play on.", "trouble");
     const offered = { engineSide: opponent(frame.turn), rules: game.rules };
-    askSettings((settings) => startGame(settings, frame.position), offered);
+    askSettings((settings) => startGame(settings, frame.position, !outcome), offered);
   }
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// The position editor. The server says whether what stands on the board is a position.
+// The position editor. What stands on the board is in the address, be it a position or not.
 
 /** @import { Child } from "../dom.js" */
 /** @import { Frame } from "../types.js" */
@@ -37,6 +37,7 @@ export class Edit {
     choice("To move", "turn", Object.entries(TURNS), "s", () => this.#readBoard()),
     field("Position", this.#text),
     field("Rules", this.#rules),
+    button("Discard and go back", () => this.#discard()),
   );
   element = html(
     "div.table",
@@ -47,7 +48,10 @@ export class Edit {
         "div.status",
         html("h1", "Edit the position"),
         this.#fault,
-        html("p", "Click a square, or type 0 to 3 on it. Drag a piece to move or remove it."),
+        html(
+          "p",
+          "Click a square, or point at it and type 0 to 3. Drag a piece to move or remove it.",
+        ),
       ),
       this.#form,
       html(
@@ -57,8 +61,8 @@ export class Edit {
         ),
         html(
           "div.row",
-          button("Clear", () => this.#set("startpos")),
-          button("Standard", () => this.#set("standard")),
+          button("Clear", () => this.#fill("000000")),
+          button("Standard", () => this.#fill("321123")),
           iconButton("Flip the board", "flip", () => this.#flip(), "F"),
           this.#done,
         ),
@@ -68,26 +72,28 @@ export class Edit {
 
   /** @param {URLSearchParams} fields */
   async open(fields) {
+    this.#board.turnTo(thisTab.recall("seat.study", "south"));
+    this.#board.use(this.#editor);
     const { start = "standard", rules = "classic" } = readLink(fields)?.game ?? {};
     const [, rows, turn] = start.match(BOARD) ?? [];
-    this.#board.turnTo(thisTab.recall("seat.study", "south"));
     this.#rules.value = rules;
     this.#rules.value ||= "classic";
     if (rows) {
       this.#editor.cells = [...rows.replaceAll("/", "")].map(Number);
       this.#turn.value = turn;
     }
-    this.#board.use(this.#editor);
+    this.#editor.draw();
+    if (rows) showAddress(location.hash);
     await this.#set(start);
   }
 
   /**
-   * A digit goes on the square that was last clicked.
+   * A digit goes on the square under the pointer.
    * @param {KeyboardEvent} event
    */
   onKey(event) {
-    const { touched } = this.#editor;
-    if (touched !== null && this.#editor.type(event.key, touched)) event.preventDefault();
+    const { pointed } = this.#editor;
+    if (pointed !== undefined && this.#editor.type(event.key, pointed)) event.preventDefault();
   }
 
   get #turn() {
@@ -97,6 +103,18 @@ export class Edit {
   /** @param {string} start */
   #line(start) {
     return { start, rules: this.#rules.value, moves: [] };
+  }
+
+  /** @param {string} row Both sides' first rows. The side to move stays. */
+  #fill(row) {
+    this.#editor.cells = [...row.padEnd(30, "0"), ...row].map(Number);
+    this.#editor.draw();
+    return this.#readBoard();
+  }
+
+  #discard() {
+    const { link = gameLink("analyse", this.#line("standard")), state } = history.state?.from ?? {};
+    visit(link, state);
   }
 
   #flip() {

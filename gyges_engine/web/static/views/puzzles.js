@@ -5,9 +5,12 @@ import { actions, menu, primary, tool } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
 import { announce, during } from "../notices.js";
-import { Table } from "../parts/table.js";
 import { recall, remember } from "../preferences.js";
 import { ask, search, stopSearch } from "../server.js";
+import { layout } from "../table/layout.js";
+import { loadGame } from "../table/navigation.js";
+import { State } from "../table/state.js";
+import { offerReturn, say } from "../table/status.js";
 
 /** @typedef {{start: string, plies: number, grade: number}} Puzzle */
 
@@ -15,8 +18,8 @@ const RULE_SETS = ["classic", "modern"];
 const GRADES = ["Easy", "Fair", "Tricky", "Hard", "Very hard"];
 
 export class Puzzles {
-  /** @type {Table} */
-  table = new Table(this);
+  /** @type {State} */
+  state = new State(this);
   /** @type {Puzzle[]} */
   #puzzles = [];
   #index = 0;
@@ -42,7 +45,7 @@ export class Puzzles {
   );
   #progress = html("div.progress");
   #hint = tool("Hint", "hint", () => this.#giveHint(), "H");
-  element = this.table.layout({
+  element = layout(this.state, {
     above: html(
       "div.picker",
       html("label", html("b", "Puzzle"), this.#number, this.#tick),
@@ -53,7 +56,7 @@ export class Puzzles {
     tools: [
       this.#hint,
       tool("Restart", "undo", () => this.#begin(this.#index), "U"),
-      tool("Analyse", "chart", () => visit(gameLink("analyse", this.table.line(), this.table.ply))),
+      tool("Analyse", "chart", () => visit(gameLink("analyse", this.state.line(), this.state.ply))),
       tool("Previous", "back", () => this.#begin(this.#index - 1)),
       tool("Next", "forward", () => this.#begin(this.#index + 1), "N"),
     ],
@@ -61,14 +64,13 @@ export class Puzzles {
 
   /** @param {URLSearchParams} fields */
   async open(fields) {
-    this.table.say("busy", "Setting the table…");
     const wishes = [fields.get("rules") ?? "", recall("puzzleRules", "")];
     this.#rules = wishes.find((name) => RULE_SETS.includes(name)) ?? this.#rules;
     this.#ruleSet.value = this.#rules;
     remember("puzzleRules", this.#rules);
     this.#puzzles = await ask("puzzles", { rules: this.#rules });
     await this.#record([]);
-    if (!this.table.isOpen) return;
+    if (!this.state.isOpen) return;
     const grades = [...new Set(this.#puzzles.map(({ grade }) => grade))];
     fill(
       this.#grade,
@@ -78,12 +80,12 @@ export class Puzzles {
     const moves = (fields.get("moves") ?? "").split(",").filter(Boolean);
     if (this.#puzzles[asked]) await this.#begin(asked, moves);
     else await this.#begin(this.#firstOpen(() => true));
-    await during(ask("solver"), "Preparing the solver. The first time, this takes a while.");
+    during(ask("solver"), "Preparing the solver. The first time, this takes a while.");
   }
 
   async onReturn() {
     await this.#record([]);
-    if (this.table.isSet) this.#drawPicker();
+    if (this.state.isSet) this.#drawPicker();
   }
 
   /**
@@ -127,15 +129,14 @@ export class Puzzles {
    * @param {string[]} moves Those of an attempt that is taken up again.
    */
   async #begin(index, moves = []) {
-    const { table } = this;
+    const { state } = this;
     const wrapped = (index + this.#puzzles.length) % this.#puzzles.length;
-    const line = { start: this.#puzzles[wrapped].start, rules: this.#rules, moves, salvage: true };
+    const line = { start: this.#puzzles[wrapped].start, rules: this.#rules, moves };
     stopSearch();
     this.#index = wrapped;
-    const game = await table.fetch(line);
-    if (!game) return;
-    table.board.turnTo(game.frames[0].turn);
-    table.display(game, Infinity);
+    await loadGame(state, line, { salvage: true });
+    if (state.isBusy) return;
+    state.set({ bottom: state.game.frames[0].turn });
     this.#drawPicker();
   }
 
@@ -160,45 +161,46 @@ export class Puzzles {
   }
 
   mayMove() {
-    return this.table.atEnd && this.table.ply % 2 === 0;
+    return this.state.atEnd && this.state.ply % 2 === 0;
   }
 
   /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
-    return this.table.load(this.table.line(Infinity, text), seen);
+    return loadGame(this.state, this.state.line(Infinity, text), { seen });
   }
 
   onShow() {
-    const { table } = this;
-    const { frames, moves } = table.game;
+    const { state } = this;
+    const { frames, moves } = state.game;
     const solver = frames[0].turn;
-    const left = counted((this.#puzzle.plies - table.ply + 1) / 2, "move");
+    const left = counted((this.#puzzle.plies - state.ply + 1) / 2, "move");
     const attempt = moves.length ? `&moves=${moves.join(",")}` : "";
     stopSearch();
     showAddress(`#/puzzles?rules=${this.#rules}&number=${this.#index + 1}${attempt}`);
     this.#hints = 0;
     this.#hint.disabled = !this.mayMove();
-    table.setPlayers({ [solver]: "You" });
-    if (!table.atEnd) table.offerReturn();
+    state.set({ players: { [solver]: { name: "You" } } });
+    if (!state.atEnd) offerReturn(state);
     else if (!this.mayMove()) this.#judge();
-    else if (table.ply) table.say("good", "Right. Keep going", `Reach the goal within ${left}.`);
+    else if (state.ply) say(state, "good", "Right. Keep going", `Reach the goal within ${left}.`);
     else {
       const task = `Reach the goal in ${left}, whatever the defence.`;
-      table.say("calm", `${capital(solver)} to play and win`, task);
+      say(state, "calm", `${capital(solver)} to play and win`, task);
     }
   }
 
   async #judge() {
-    const { table } = this;
-    const { frame } = table;
-    const retry = primary("Try again", () => table.load(table.line(-1)), "T");
-    table.say("busy", "Checking…");
-    const { wins, defence, message } = await search("judge", table.line()).catch(
+    const { state } = this;
+    const { frame } = state;
+    const retry = primary("Try again", () => loadGame(state, state.line(-1)), "T");
+    say(state, "busy", "Checking…");
+    const { wins, defence, message } = await search("judge", state.line()).catch(
       (refusal) => refusal,
     );
     if (defence) {
-      await table.board.settled();
-      if (table.frame === frame) await table.load(table.line(Infinity, defence), 0);
+      await state.motion;
+      if (state.frame === frame && !state.isBusy)
+        await loadGame(state, state.line(Infinity, defence), { seen: 0 });
     } else if (wins) {
       await this.#celebrate();
     } else {
@@ -206,29 +208,29 @@ export class Puzzles {
         ? `${capital(frame.turn)} would score with ${frame.win.move}.`
         : "It does not force a win in time.";
       const title = message ? "No verdict" : `${frame.move} is not the move`;
-      table.board.point([[frame.win, "threat"]]);
-      table.say("bad", title, message ?? fault, actions(retry));
+      state.set({ arrows: [[frame.win, "threat"]] });
+      say(state, "bad", title, message ?? fault, actions(retry));
     }
   }
 
   async #celebrate() {
     const next = primary("Next puzzle", () => this.#begin(this.#index + 1));
-    this.table.say("good", "Solved", "", actions(next));
+    say(this.state, "good", "Solved", "", actions(next));
     await this.#record([this.#key(this.#puzzle)]);
     this.#drawPicker();
   }
 
   /** First the piece, and when asked again, its move. */
   async #giveHint() {
-    const { table } = this;
-    const route = await search("hint", table.line());
+    const { state } = this;
+    const route = await search("hint", state.line());
     if (this.#hints++) {
-      table.board.point([[route, "best"]]);
-      table.say("calm", "Hint", `Play ${route.move}.`);
+      state.set({ arrows: [[route, "best"]] });
+      say(state, "calm", "Hint", `Play ${route.move}.`);
     } else {
-      table.board.mark([[route.start, "hinted"]]);
+      state.set({ marks: [[route.start, "hinted"]] });
       const advice = `Move the piece on ${route.move.slice(0, 2)}. Ask again to see the move.`;
-      table.say("calm", "Hint", advice);
+      say(state, "calm", "Hint", advice);
     }
   }
 }

@@ -3,7 +3,7 @@
 // second try. The verdicts are stored with the study, so a review goes on where it was left.
 
 /** @import { TreeNode } from "../study/tree.js" */
-/** @import { Frame, Side, Verdict } from "../types.js" */
+/** @import { Side, Verdict } from "../types.js" */
 
 import { actions, button, primary, tool } from "../controls.js";
 import { fill, html } from "../dom.js";
@@ -13,13 +13,19 @@ import { consequence, ERRORS, tally, title } from "../parts/verdicts.js";
 import { fitting, resultText, scoreText } from "../parts/wording.js";
 import { rulesText } from "../rule-sets.js";
 import { reasonOf, search, stopSearch } from "../server.js";
-import { StudyTable } from "../study/study-table.js";
+import { play } from "../study/editing.js";
+import { catchUp, openIn, openStudy } from "../study/opening.js";
+import { lineChips, notes, offerImport, studyLayout } from "../study/panel.js";
+import { checkMove } from "../table/fetching.js";
+import { explore, pick, redraw } from "../table/navigation.js";
+import { State } from "../table/state.js";
+import { say } from "../table/status.js";
 
 const SECONDS = { quick: 0.25, deep: 2 };
 
 export class Review {
-  /** @type {StudyTable} */
-  table = new StudyTable(this, "report");
+  /** @type {State} */
+  state = new State(this);
   /** The length of a search, once Deeper has been pressed. */
   #wanted = 0;
   /** The main line that is being reviewed, or whose review has failed. */
@@ -27,40 +33,40 @@ export class Review {
   #failure = "";
   /** @type {TreeNode | null} The error that is being tried again. */
   #retried = null;
+  /** @type {Verdict | null} On the second try that is on the board. */
+  #secondTry = null;
   #gauge = new Gauge();
-  #graph = new Graph((/** @type {number} */ ply) => this.table.pick(this.#mainLine[ply]?.id));
+  #graph = new Graph((/** @type {number} */ ply) => pick(this.state, this.#mainLine[ply]?.id));
   #tally = html("div.tally");
   #next = tool("Next error", "forward", () => this.#nextError(), "N");
   #deeper = tool("Deeper", "search", () => this.#restart(SECONDS.deep));
-  element = this.table.layout({
+  element = studyLayout(this.state, "report", {
     gauge: this.#gauge.element,
     above: html("div.report", this.#graph.element, this.#tally),
     tools: [
       this.#next,
       this.#deeper,
-      tool("Analyse", "chart", () => this.table.openIn("analyse")),
-      this.table.tools.import,
-      tool("Share", "share", () => this.#share()),
-      this.table.tools.games,
-      this.table.tools.new,
+      tool("Analyse", "chart", () => openIn(this.state, "analyse")),
     ],
+    warning: () => this.#warning,
   });
 
   /** @param {URLSearchParams} fields */
   open(fields) {
     if (!fields.has("ply")) fields.set("ply", "0");
-    return this.table.open(fields, { start: "startpos", rules: "classic", moves: [] });
+    const usual = { start: "startpos", rules: "classic", moves: [] };
+    return openStudy(this.state, "report", fields, usual);
   }
 
-  onReturn = () => this.table.catchUp();
+  onReturn = () => catchUp(this.state);
 
   get #mainLine() {
-    return this.table.study.tree.root.line();
+    return this.state.study.tree.root.line();
   }
 
   /** @param {TreeNode} node */
   #verdictOn({ id }) {
-    return this.table.study.verdicts.get(id);
+    return this.state.study.verdicts.get(id);
   }
 
   /** A deeper review that was cut off is taken up again. */
@@ -80,7 +86,7 @@ export class Review {
 
   /** Start, change or stop the review, to suit the main line as it is now. */
   async #review() {
-    const { study } = this.table;
+    const { study } = this.state;
     const [nodes, seconds, [first]] = [this.#mainLine, this.#seconds, this.#due];
     const subject = JSON.stringify([study.rules, seconds, nodes.map(({ id, move }) => [id, move])]);
     if (subject === this.#underWay) return;
@@ -90,8 +96,8 @@ export class Review {
     if (!first) return;
     /** @param {{ply: number, verdict: Verdict}} report */
     const take = ({ ply, verdict }) => {
-      study.judge(nodes[ply], verdict);
-      this.table.refresh();
+      study.judge([[nodes[ply], verdict]]);
+      this.state.set({ study });
     };
     try {
       await search("review", { ...study.line(nodes), seconds, first: first.ply }, take);
@@ -107,11 +113,11 @@ export class Review {
     this.#wanted = seconds;
     this.#underWay = "";
     this.#retried = null;
-    this.table.show();
+    redraw(this.state);
   }
 
   #summarise() {
-    const { table } = this;
+    const { state } = this;
     const [, ...nodes] = this.#mainLine;
     const verdicts = nodes.map((node) => this.#verdictOn(node));
     const gap = verdicts.indexOf(undefined);
@@ -124,14 +130,14 @@ export class Review {
     });
     /** @param {Side} side */
     const errorsOf = (side) => {
-      const parity = table.game.frames[0].turn === side ? 0 : 1;
+      const parity = state.game.frames[0].turn === side ? 0 : 1;
       return tally(
         side,
         judged.filter((_, index) => index % 2 === parity),
       );
     };
     this.#graph.draw(nodes.length, judged.map(point));
-    this.#graph.select(table.node.branches()[0]?.parent?.ply ?? table.node.ply);
+    this.#graph.select(state.node.branches()[0]?.parent?.ply ?? state.node.ply);
     this.#next.disabled = !verdicts.some((verdict) => verdict?.isError);
     this.#deeper.disabled = !nodes.length || this.#seconds >= SECONDS.deep;
     if (this.#failure) {
@@ -143,47 +149,49 @@ export class Review {
     } else fill(this.#tally, errorsOf("south"), errorsOf("north"));
   }
 
-  #share() {
+  get #warning() {
     const [all, left] = [this.#mainLine.length - 1, this.#due.length];
     const warning = `The review is not finished: it has covered ${all - left} of ${all} plies.`;
-    this.table.share(left ? warning : undefined);
+    return left ? warning : undefined;
   }
 
   #nextError() {
     const errors = this.#mainLine.filter((node) => this.#verdictOn(node)?.isError);
-    const { node, sideLine } = this.table;
+    const { node, sideLine } = this.state;
     const from = this.#retried?.ply ?? node.ply + (sideLine ? 1 : 0);
-    return this.table.pick((errors.find(({ ply }) => ply > from) ?? errors[0]).id);
+    return pick(this.state, (errors.find(({ ply }) => ply > from) ?? errors[0]).id);
   }
 
   onShow() {
-    const { table } = this;
-    const { node, game } = table;
+    const { state } = this;
+    const { node, game } = state;
     const verdict = this.#verdictOn(node);
-    if (this.#retried?.parent !== node || table.sideLine) this.#retried = null;
+    if (this.#retried?.parent?.id !== node.id) this.#retried = null;
+    if (this.#retried && state.sideLine) return this.#tellRetry();
     this.#review();
     this.#summarise();
-    this.#gauge.set(table.sideLine ? null : (verdict?.score.chance ?? null));
+    this.#gauge.set(state.sideLine ? null : (verdict?.score.chance ?? null));
     if (this.#retried) return this.#inviteRetry(this.#retried);
-    if (table.sideLine) {
-      table.board.point([[game.frames[table.ply + 1]?.route, "other"]]);
-      return table.say("calm", "The engine's line", "", table.notes());
+    if (state.sideLine) {
+      state.set({ arrows: [[game.frames[state.ply + 1]?.route, "other"]] });
+      return say(state, "calm", "The engine's line", "", notes(state));
     }
     if (verdict) return this.#explain(node, verdict);
     if (node.branches().length)
-      return table.say("calm", node.move, "Only the main line is reviewed.", table.notes());
+      return say(state, "calm", node.move, "Only the main line is reviewed.", notes(state));
     if (!game.moves.length) {
-      const importer = primary("Import a record", () => table.offerImport());
-      return table.say("calm", "No moves to review yet", "", actions(importer));
+      const importer = primary("Import a record", () => offerImport("report"));
+      return say(state, "calm", "No moves to review yet", "", actions(importer));
     }
-    const { ending } = table.study.tree.end;
+    const { ending } = state.study.tree;
     const result = ending ? `${resultText(ending)}. ` : "";
     const ready = !this.#due.length;
-    table.say(
+    say(
+      state,
       ready ? "calm" : "busy",
       ready ? "The review is ready" : "Reviewing…",
       `${result}Rules: ${rulesText(game.rules)}. ${fitting(game.fits)}`,
-      table.notes(),
+      notes(state),
     );
   }
 
@@ -192,7 +200,7 @@ export class Review {
    * @param {Verdict} verdict
    */
   #explain(node, verdict) {
-    const { table } = this;
+    const { state } = this;
     const { isError, judgement, refutation, held } = verdict;
     const before = node.parent ?? node;
     const retry = primary("Retry", () => this.#retry(node), "T");
@@ -200,38 +208,43 @@ export class Review {
     const better = held.map(({ moves, score }) =>
       html(
         "button.chip",
-        { title: score && scoreText(score), onclick: () => table.explore(before, moves, 1) },
+        { title: score && scoreText(score), onclick: () => explore(state, before, moves, 1) },
         moves[0],
       ),
     );
-    table.board.point([[refutation?.route, "threat"]]);
-    table.say(
+    state.set({ arrows: [[refutation?.route, "threat"]] });
+    say(
+      state,
       isError ? ERRORS[judgement].tone : judgement === "best" ? "good" : "calm",
       title(node.move, verdict),
       consequence(verdict),
-      refutation && chips("Reply:", table.lineChips(node, refutation.moves)),
+      refutation && chips("Reply:", lineChips(state, node, refutation.moves)),
       isError && chips(judgement === "missed win" ? "Winning:" : "Better:", better),
       isError && actions(retry),
-      table.notes(),
+      notes(state),
     );
   }
 
   /** @param {TreeNode} node */
   #retry(node) {
     this.#retried = node;
-    return this.table.pick((node.parent ?? node).id);
+    return pick(this.state, (node.parent ?? node).id);
   }
 
   /** @param {TreeNode} node */
   #inviteRetry({ id, move }) {
-    const giveUp = button("Show the answer", () => this.table.pick(id));
+    const giveUp = button("Show the answer", () => pick(this.state, id));
     const text = `The game went on with ${move}.`;
-    this.table.say("calm", "Find a better move", text, actions(giveUp));
+    say(this.state, "calm", "Find a better move", text, actions(giveUp));
+  }
+
+  mayMove() {
+    return !(this.#retried && this.state.sideLine);
   }
 
   /** @type {(text: string, seen?: number) => unknown} */
   onMove(text, seen) {
-    return this.#retried ? this.#tryAgain(this.#retried, text, seen) : this.table.play(text, seen);
+    return this.#retried ? this.#tryAgain(this.#retried, text, seen) : play(this.state, text, seen);
   }
 
   /**
@@ -241,49 +254,47 @@ export class Review {
    * @param {number} [seen]
    */
   async #tryAgain(error, text, seen) {
-    const { table } = this;
-    const { board, frame } = table;
+    const { state } = this;
     const marked = this.#verdictOn(error);
-    const { frames, start, rules, moves } = await table.checkMove(text);
-    const [played, after] = [table.game.frames[error.ply], frames[error.ply]];
-    if (table.frame !== frame) return;
-    board.use(null);
-    board.show(after);
-    if (after.route) board.animate(after.route, seen);
-    if (marked && after.position === played?.position) return this.#tellRetry(after, marked);
+    const { frames, start, rules, moves } = await checkMove(state, text);
+    const [played, after] = [state.game.frames[error.ply], frames[error.ply]];
     const held = marked?.held.find(({ moves }) => moves[0] === after.move);
-    if (marked && held?.score?.chance !== undefined) {
+    this.#secondTry = null;
+    if (marked && after.position === played?.position) this.#secondTry = marked;
+    else if (marked && held?.score?.chance !== undefined) {
       const score = { ...held.score, chance: held.score.chance };
-      const good = { isError: false, allowsWin: false, refutation: null, score };
-      return this.#tellRetry(after, { ...marked, ...good });
+      this.#secondTry = { ...marked, isError: false, allowsWin: false, refutation: null, score };
     }
-    table.say("busy", `Checking ${after.move}…`);
+    await explore(state, state.node, moves.slice(-1), 1, seen);
+    if (this.#secondTry || !state.isOpen) return;
     const question = { start, rules, moves, seconds: this.#seconds, first: error.ply };
     try {
-      await search("review", question, ({ verdict }) => this.#tellRetry(after, verdict));
+      await search("review", question, ({ verdict }) => {
+        this.#secondTry = verdict;
+        state.set({ study: state.study });
+      });
     } catch (refusal) {
-      table.show();
+      pick(state, state.node.id);
       throw refusal;
     }
   }
 
-  /**
-   * @param {Frame} after
-   * @param {Verdict} verdict
-   */
-  #tellRetry({ move }, verdict) {
-    const { table } = this;
+  #tellRetry() {
+    const { state } = this;
+    const [{ move }, verdict] = [state.frame, this.#secondTry];
+    if (!verdict) return say(state, "busy", `Checking ${move}…`);
     const failed = verdict.isError || verdict.allowsWin;
-    const again = button("Try again", () => table.show(), {
+    const again = button("Try again", () => pick(state, state.node.id), {
       key: "T",
       kind: failed ? "primary" : "plain",
     });
     const onward = button("Next error", () => this.#nextError(), {
       kind: failed ? "plain" : "primary",
     });
-    table.board.point([[verdict.refutation?.route, "threat"]]);
+    state.set({ arrows: [[verdict.refutation?.route, "threat"]] });
     this.#gauge.set(verdict.score.chance);
-    table.say(
+    say(
+      state,
       failed ? "bad" : "good",
       `${move} ${failed ? "does not hold" : "holds"}`,
       consequence(verdict),

@@ -7,7 +7,7 @@ import { ask } from "../server.js";
 const LESSONS = [
   {
     title: "Move from your base line",
-    text: "Nobody owns the pieces. You move one from the occupied row nearest to you, exactly as many steps as it has rings. It may turn, but not jump.",
+    text: "Nobody owns the pieces. You move one from the occupied row nearest to you, exactly as many steps as it has rings. Each step goes forward, back or sideways, never diagonally. It may turn, but not jump.",
     start: "320103/001000/000020/000000/010200/320013 s",
     move: "a1-b3",
   },
@@ -25,7 +25,7 @@ const LESSONS = [
   },
   {
     title: "Reach the goal",
-    text: "Win by entering the far goal with your very last step. If you carelessly leave your opponent a win, you may take that move back. The game ends when a player has no defence.",
+    text: "Win by entering the far goal with your very last step, from any square of the last row. If you carelessly leave your opponent a win, you may take that move back. The game ends when a player has no defence.",
     start: "013012/020000/000012/030000/000031/300020 s",
     move: "b1-b2-b4-goal",
   },

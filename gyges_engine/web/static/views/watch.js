@@ -4,11 +4,15 @@
 /** @import { Match, MatchGame } from "../types.js" */
 
 import { tool } from "../controls.js";
-import { capital, html } from "../dom.js";
+import { capital, html, same } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
-import { Table } from "../parts/table.js";
 import { whoWon } from "../parts/wording.js";
 import { ask, reasonOf } from "../server.js";
+import { describe } from "../table/fetching.js";
+import { layout } from "../table/layout.js";
+import { showGame, step } from "../table/navigation.js";
+import { State } from "../table/state.js";
+import { say } from "../table/status.js";
 import { Overview } from "../watch/overview.js";
 import { ScoreChart } from "../watch/scores.js";
 
@@ -17,7 +21,8 @@ const POLL_MS = 500;
 const LINGER_MS = 2000;
 
 export class Watch {
-  #table = new Table(this);
+  /** @type {State} */
+  state = new State(this);
   #chart = new ScoreChart();
   #overview = new Overview({
     choose: (number) => this.#choose(number),
@@ -29,7 +34,7 @@ export class Watch {
   #follow = tool("Follow live", "play", () => this.#choose(null), "L");
   element = html(
     "div.watch",
-    this.#table.layout({
+    layout(this.state, {
       above: this.#chart.element,
       tools: [
         this.#follow,
@@ -51,7 +56,6 @@ export class Watch {
   /** @param {URLSearchParams} fields */
   async open(fields) {
     this.#picked = Number.parseInt(fields.get("game") ?? "", 10) || null;
-    this.#table.board.setPieces([]);
     do {
       if (!document.hidden) await this.#refresh();
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -59,16 +63,18 @@ export class Watch {
   }
 
   onShow() {
-    const [table, game] = [this.#table, this.#game];
+    const [state, game] = [this.state, this.#game];
     if (!game) return;
     const { number, names, reports, ending } = game;
-    table.setPlayers(names, {}, ending && { ...ending, winner: null });
-    this.#chart.draw(names, reports, table.ply);
-    this.#follow.disabled = this.#picked === null && table.atEnd;
-    if (!ending) return table.say("busy", `Game ${number}`, `${names.south} – ${names.north}`);
+    const { score } = this.#overview;
+    state.set({ players: { south: { name: names.south }, north: { name: names.north } } });
+    this.#chart.draw(names, reports, state.ply);
+    this.#follow.disabled = this.#picked === null && state.atEnd;
+    if (!ending)
+      return say(state, "busy", `Game ${number}`, `${names.south} – ${names.north}`, score);
     const { result, termination, reason } = ending;
     const why = reason ? `${capital(termination)}: ${reason}.` : `It ended by ${termination}.`;
-    table.say("calm", `Game ${number}: ${whoWon(result)}`, why);
+    say(state, "calm", `Game ${number}: ${whoWon(result)}`, why, score);
   }
 
   /** @param {number | null} number */
@@ -76,7 +82,7 @@ export class Watch {
     this.#picked = number;
     this.#seenAt = 0;
     showAddress(number ? `#/watch?game=${number}` : "#/watch");
-    this.#table.goTo(Infinity);
+    if (this.state.isSet) step(this.state, Infinity);
     scrollTo({ top: 0 });
     return this.#refresh();
   }
@@ -87,7 +93,7 @@ export class Watch {
     const { number, names, line, ending } = this.#game;
     const tags = { Round: String(number), White: names.south, Black: names.north };
     const end = ending && { Result: ending.result, Termination: ending.termination };
-    visit(gameLink(view, line, this.#table.ply), { tags: { ...tags, ...end } });
+    visit(gameLink(view, line, this.state.ply), { tags: { ...tags, ...end } });
   }
 
   async #refresh() {
@@ -102,7 +108,7 @@ export class Watch {
       if (refresh === this.#refreshes && this.element.isConnected) await this.#show(match);
     } catch (refusal) {
       this.#game = null;
-      this.#table.say("bad", "There is nothing to show", `${capital(reasonOf(refusal))}.`);
+      say(this.state, "bad", "There is nothing to show", `${capital(reasonOf(refusal))}.`);
     }
   }
 
@@ -112,41 +118,36 @@ export class Watch {
    */
   #toFollow({ game, live, finished }) {
     if (this.#picked !== null) return undefined;
-    const isHeld = game && !(game.ending && this.#game?.ending && this.#table.atEnd);
+    const isHeld = game && !(game.ending && this.#game?.ending && this.state.atEnd);
     if (isHeld || (game && performance.now() - this.#seenAt < LINGER_MS)) return undefined;
     return (live[0] ?? (this.#page ? game : finished[0]))?.number;
   }
 
   /** @param {Match | null} match */
   async #show(match) {
-    const [table, before] = [this.#table, this.#game];
+    const [state, before] = [this.state, this.#game];
     const game = match?.game ?? null;
     if (match) this.#overview.show(match, game?.number ?? null, this.#page);
     else this.#overview.element.hidden = true;
     if (!game) {
       this.#game = null;
       const awaited = match ? (this.#picked ? `game ${this.#picked}` : "a game") : "the match";
-      return table.say("busy", `Waiting for ${awaited}`, "It will appear here by itself.");
+      return say(state, "busy", `Waiting for ${awaited}`, "It will appear here by itself.");
     }
     const isSame = game.number === before?.number;
-    if (
-      isSame &&
-      JSON.stringify([game.line, game.ending]) === JSON.stringify([before.line, before.ending])
-    ) {
-      this.#follow.disabled = this.#picked === null && table.atEnd;
+    if (isSame && same([game.line, game.ending], [before.line, before.ending])) {
+      this.#follow.disabled = this.#picked === null && state.atEnd;
       return;
     }
-    const described = await table.fetch(game.line);
-    if (!described) return;
+    const refresh = this.#refreshes;
+    const described = await describe(game.line);
+    if (refresh !== this.#refreshes) return;
     // The referee knows of endings that the rules do not, such as a forfeit.
     const outcome = game.ending ? { winner: null, ...described.outcome, ...game.ending } : null;
-    const isLookingBack = isSame && !table.atEnd;
-    const hasMoved = isSame && !isLookingBack && described.moves.length > table.ply;
+    const isLookingBack = isSame && !state.atEnd;
+    const hasMoved = isSame && !isLookingBack && described.moves.length > state.ply;
     [this.#game, this.#seenAt] = [game, performance.now()];
-    table.display(
-      { ...described, outcome },
-      isLookingBack ? table.ply : Infinity,
-      hasMoved ? 0 : undefined,
-    );
+    const ply = isLookingBack ? state.ply : Infinity;
+    showGame(state, { ...described, outcome }, { ply, seen: hasMoved ? 0 : undefined });
   }
 }

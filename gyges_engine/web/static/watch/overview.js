@@ -81,11 +81,13 @@ export class Overview {
   #standings = new Section("Standings");
   #finished = new Section("Finished games");
   #underWay = html("section.card.stack.under-way", html("h2", "Under way"), this.#live);
+  /** The standings in one line, for a screen on which they lie below the board. */
+  score = html("p.match-score");
   element = html(
     "div.overview",
     { hidden: true },
-    this.#underWay,
     this.#standings.element,
+    this.#underWay,
     this.#finished.element,
   );
 
@@ -103,6 +105,8 @@ export class Overview {
     const { live, engines, facts, finished, hasOlder, played, planned, rules } = match;
     this.element.hidden = false;
     this.#showLive(live, chosen);
+    const score = engines.map((it) => `${it.wins + it.draws / 2} ${it.name}`).join(" · ");
+    if (score !== this.score.textContent) this.score.textContent = score;
     const progress = `${played}${planned ? ` of ${planned}` : ""} games · ${rules} rules`;
     this.#standings.show([progress, engines, facts], () => [
       html("p.quiet", progress),
