@@ -8,6 +8,7 @@ import { capital, counted, fill, html } from "../dom.js";
 import { recall } from "../preferences.js";
 import { rulesText } from "../rule-sets.js";
 import { ask } from "../server.js";
+import { backupPanel } from "./backup.js";
 import { whoWon } from "./wording.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -49,6 +50,7 @@ function studyTitle({ key, tags: { White, Black, Event, Round } = {}, result }) 
 /** @param {(kind: Entry["kind"], key: string) => unknown} onDelete */
 export function showSaved(onDelete) {
   const list = html("div");
+  let shownKind = "";
 
   /** @param {Entry} entry */
   function row(entry) {
@@ -86,6 +88,7 @@ export function showSaved(onDelete) {
    * @param {number} pages
    */
   function show(kind, pages = 1) {
+    shownKind = kind;
     /** @param {{entries: Entry[], more: boolean, faults: string[]}} answer */
     const draw = ({ entries, more, faults }) =>
       html(
@@ -98,6 +101,12 @@ export function showSaved(onDelete) {
     fill(list, whenReady(ask("saved", { kind: kind || null, pages }), draw));
   }
 
-  const box = dialog("Your games", choice("Show", "kind", Object.entries(KINDS), "", show), list);
+  const kinds = choice("Show", "kind", Object.entries(KINDS), "", show);
+  const box = dialog(
+    "Your games",
+    kinds,
+    list,
+    backupPanel(() => show(shownKind)),
+  );
   show("");
 }
