@@ -78,7 +78,6 @@ def test_a_kept_line_that_the_rules_forbid_becomes_a_comment(person):
     person.push("Done")
     person.push("Back")
     person.enters("a1-b3")
-    person.push("End")
     person.push("Review as classic")
     person.page.wait_for_url(lambda url: "report" in url)
     record = person.shared()
