@@ -15,6 +15,10 @@ const done = (request) =>
     request.onerror = () => reject(request.error);
   });
 
+/** @param {unknown} error */
+export const isFull = (error) =>
+  error instanceof DOMException && error.name === "QuotaExceededError";
+
 export class Files {
   /** Whether the copy has been read or changed since `begin`. */
   isUsed = false;
@@ -83,7 +87,12 @@ export class Files {
   async commit() {
     const changes = this.#changes;
     this.#changes = new Map();
-    const isCurrent = this.#isInMemory || (await this.#write(changes));
+    const isCurrent =
+      this.#isInMemory ||
+      (await this.#write(changes).catch((error) => {
+        if (!isFull(error)) this.#disconnect();
+        throw error;
+      }));
     for (const [path, file] of isCurrent ? changes : []) {
       if (!file) this.#stored.delete(path);
       else this.#take({ ...file, serial: file.serial || this.#serial + 1 });
@@ -145,12 +154,15 @@ export class Files {
       opening.result.createObjectStore(TABLE, { keyPath: "serial", autoIncrement: true });
     const database = await done(opening);
     // The user has cleared the site's data, or the browser has dropped the connection.
-    database.onclose = database.onversionchange = () => {
-      database.close();
-      this.#database = null;
-      this.#stored.clear();
-      this.#serial = 0;
-    };
+    database.onclose = database.onversionchange = () => this.#disconnect();
     return database;
+  }
+
+  /** The next commit connects again, and reads all the files afresh. */
+  #disconnect() {
+    this.#database?.close();
+    this.#database = null;
+    this.#stored.clear();
+    this.#serial = 0;
   }
 }

@@ -10,11 +10,15 @@ import { announce } from "../notices.js";
 export async function keepOffline(onProgress) {
   try {
     const workers = navigator.serviceWorker;
-    const registering = workers.register("service-worker.js");
+    const script = new URL("service-worker.js", location.href).href;
+    // The site that holds the board may have a service worker of its own.
+    const isKept = () => workers.controller?.scriptURL === script;
+    const registering = workers.register(script);
     // Offline, the look for a new version fails, and the one that is kept goes on.
-    if (workers.controller) registering.catch(() => {});
+    if (isKept()) registering.catch(() => {});
     else await installed(await registering, onProgress);
-    workers.oncontrollerchange = () => announce("A new version is ready. Reload to use it.");
+    if (isKept())
+      workers.oncontrollerchange = () => announce("A new version is ready. Reload to use it.");
   } catch {
     const cause = isSecureContext ? "the browser did not keep it" : "its address is not https";
     announce(`This board will not work offline, because ${cause}.`);

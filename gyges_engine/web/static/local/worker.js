@@ -2,7 +2,7 @@
 // The static board's worker, which runs `web/worker.py`. Its first message names the files to start
 // with, and each further one is a question. Replies are texts, and its own news are objects.
 
-import { Files } from "./files.js";
+import { Files, isFull } from "./files.js";
 import { startQuickly } from "./snapshot.js";
 
 const NO_STORAGE =
@@ -64,24 +64,25 @@ function post() {
  * @param {string} question
  */
 async function answer(python, question) {
-  files.begin();
-  const isQuick = python.receive(question);
-  const { isUsed, hasChanges } = files;
-  try {
-    // A long question reads the store later, so the copy catches up now.
-    if ((isUsed || !isQuick) && !(await files.commit()) && isQuick) {
-      replies.length = 0;
-      return await answer(python, question);
+  for (;;) {
+    files.begin();
+    const isQuick = python.receive(question);
+    const { isUsed, hasChanges } = files;
+    // A long question reads the files later, so their copy catches up now.
+    if (!isQuick) {
+      post();
+      return void (await files.commit().catch(() => {}));
     }
-    if (hasChanges) postMessage({ event: "stored" });
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-    const cause =
-      error.name === "QuotaExceededError"
-        ? FULL
-        : `the browser's storage has failed: ${error.message}`;
-    if (isQuick)
+    try {
+      if (isUsed && !(await files.commit())) {
+        replies.length = 0;
+        continue;
+      }
+      if (hasChanges) postMessage({ event: "stored" });
+    } catch (error) {
+      const cause = isFull(error) ? FULL : `the browser's storage has failed: ${error}`;
       replies.splice(0, Infinity, JSON.stringify({ id: JSON.parse(question).id, error: cause }));
+    }
+    return post();
   }
-  post();
 }
