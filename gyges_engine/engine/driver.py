@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from gyges_engine.engine.analysis import Analysis, score_from_kernel
 from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.engine.helpers import helping
+from gyges_engine.engine.openings import proven_opening
 from gyges_engine.engine.root import PlayRoot, Root, Variation
 from gyges_engine.engine.search import Steps
 from gyges_engine.engine.setups import setup_root
@@ -78,7 +79,7 @@ class Driver:
         proofs.begin(position, drawn)
         for searcher in searchers:
             searcher.begin()
-        self._table = TableProofs(memory, position)
+        self._table, self._opening = TableProofs(memory, position), proven_opening(spec.game)
         self._questions = Questions(position, spec.root_moves, proofs) if spec.prove else None
         self._node_limit = min(limit.nodes or _NO_NODE_LIMIT, _NO_NODE_LIMIT)
         self._is_repeatable = not clock.has_deadline and bool(limit.nodes or limit.depth)
@@ -274,6 +275,9 @@ class Driver:
     # The report
 
     def _line(self, variation: Variation) -> Line:
+        if (opening := self._opening) and opening.plies % 2 == 0:
+            lost = Variation.proven(opening.plies, variation.moves[:1])
+            variation = min(variation, lost, key=lambda each: each.value)
         # A proof holds whether or not its depth was finished.
         is_bound = not (variation.plies or variation in self._exact)
         return _as_line(self._spec, variation, "lower" if is_bound else None)

@@ -15,13 +15,13 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-from gyges_engine.book.setup_book import shipped_book
 from gyges_engine.engine.analysis import Analysis
 from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.engine.control import Control
 from gyges_engine.engine.driver import Driver
 from gyges_engine.engine.limit import Limit, check_range
 from gyges_engine.engine.memory import check_hash_size, check_threads, no_room
+from gyges_engine.engine.openings import asks_for_a_move, book_line
 from gyges_engine.engine.search import Search, SteppedSearch, Steps
 from gyges_engine.engine.setups import varied_setups
 from gyges_engine.engine.skill import FULL_SKILL, LEVELS, play
@@ -92,7 +92,7 @@ class Engine:
         self.move_overhead = move_overhead
         self.threads = threads
         self.own_book = own_book
-        """Whether a search for one move, with a limit, takes its set-up from the book."""
+        """Whether a limited search for one move takes its set-up and first moves from the book."""
         self.skill = skill
         self.contempt = contempt
         self.play_on_line = play_on_line
@@ -353,10 +353,11 @@ class Engine:
             searchers = self._prepare(self._threads if control.has_threads else 1)
             clock = TimeManager(spec.limit, position.turn, self.move_overhead, self._parameters)
             random = self._timed_random if clock.has_deadline else self._untimed_random
+            from_book = own_book and asks_for_a_move(spec, clock)
+            from_book &= position.in_setup or skill == FULL_SKILL
+            if from_book and (line := book_line(spec, clock, len(searchers), random)):
+                return Analysis((line,), time=clock.elapsed)
             if position.in_setup:
-                from_book = own_book and _asks_for_a_move(spec, clock)
-                if from_book and (line := shipped_book().choose(position, random)):
-                    return Analysis((line,), time=clock.elapsed)
                 spec = varied_setups(spec, random, from_book=from_book)
             self._use_table_at(skill)
             if skill == FULL_SKILL:
@@ -402,10 +403,3 @@ def _spec(
         root_moves=None if root_moves is None else [*map(game.position.parse_move, root_moves)],
         prove=(prove or limit.mate is not None) and not game.position.in_setup,
     )
-
-
-def _asks_for_a_move(spec: SearchSpec, clock: TimeManager) -> bool:
-    """Whoever wants several lines, certain moves, a proof or an endless search is analysing."""
-    limit = spec.limit
-    has_an_end = clock.has_deadline or bool(limit.depth or limit.nodes)
-    return has_an_end and spec.multipv == 1 and spec.root_moves is None and limit.mate is None

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from gyges_engine.engine.openings import proven_opening
 from gyges_engine.engine.spec import SearchSpec
 from gyges_engine.engine.steps import Pausing, PausingSearcher
 from gyges_engine.engine.table_proofs import TableProofs
@@ -112,7 +113,12 @@ class PlayRoot:
         self._settled: list[Variation] = []
         self._searched: list[int] | None = None
         """None stands for all the safe moves, which the kernel lists faster itself."""
-        is_plain = allowed is None and spec.multipv == 1 and not (proofs.drawn or proofs)
+        self._openings: dict[Position, int] = {}
+        """The plies of a published win, by the position after its move, which is all its line."""
+        if (opening := proven_opening(spec.game)) and (move := opening.move):
+            self._openings[advance(position, move)] = opening.plies
+        knows_more = proofs.drawn or proofs or self._openings
+        is_plain = allowed is None and spec.multipv == 1 and not knows_more
         if not (is_plain and safe) or api.rules.can_win(*asked):
             moves = position.legal_moves() if allowed is None else allowed
             safe = self._searched = self._sort_out(moves, set(safe))
@@ -135,6 +141,8 @@ class PlayRoot:
                 settled.append(Variation(self._draw, (move,)))
             elif plies := self._proofs.plies(after):
                 settled.append(Variation.proven(plies + 1, (move,)))
+            elif after in self._openings:
+                settled.append(Variation.proven(self._openings[after], (move,)))
             elif move.code in safe:
                 searched.append(move.code)
             else:
@@ -155,7 +163,8 @@ class PlayRoot:
         for variation in best_first(settled):
             if len(best) == self._multipv and variation.value <= best[-1].value:
                 break
-            if variation.plies > 1:
+            after = advance(self._position, variation.moves[0])
+            if variation.plies == 2 or (variation.plies > 2 and self._proofs.plies(after)):
                 line = finder.after(self._position, variation.moves[0], variation.plies)
                 variation = Variation.proven(*line)
             best = self._selection.of([*best, variation])

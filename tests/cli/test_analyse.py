@@ -166,6 +166,11 @@ def test_a_file_keeps_its_columns_and_notes_a_repetition_beside_them(gyges, monk
     assert run.err.endswith("repeats the position, which draws. No way to play on was found.\n")
 
 
+def test_a_proven_opening_has_the_result_of_its_proof(gyges):
+    out = gyges("analyse", "132231/000000/000000/000000/000000/112233", "--depth", 3).out
+    assert re.search(r"Best move: \S+ \(win within \d+\)", out)
+
+
 def test_the_rules_reach_the_search(result):
     blocked = "333322/221111/000000/000000/000000/000000 s"
     assert result(blocked, "--depth", 1)["bestmove"] is not None
