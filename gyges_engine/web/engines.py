@@ -74,4 +74,4 @@ class OwnEngines:
 
 def reset(engine: Engine) -> None:
     """Undo all that an earlier question may have set."""
-    engine.skill = FULL_SKILL
+    engine.skill, engine.contempt, engine.play_on_line = FULL_SKILL, 0, False

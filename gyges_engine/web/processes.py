@@ -11,7 +11,7 @@ from gyges_engine.kernel import api
 from gyges_engine.protocol import EngineDied, EngineProcess, EngineTimeout
 from gyges_engine.web.engines import KEPT_IDLE, AnyEngine, Cancelled, Request
 from gyges_engine.web.limits import MAX_TABS
-from gyges_engine.web.searches import set_level
+from gyges_engine.web.searches import set_contempt, set_level
 
 T = TypeVar("T")
 
@@ -50,6 +50,7 @@ class Processes:
             try:
                 with _stopping(engine, stop):
                     set_level(engine, FULL_SKILL)
+                    set_contempt(engine, 0)
                     return (yield from job(engine))
             finally:
                 if engine.alive and len(self._idle) < KEPT_IDLE:

@@ -18,7 +18,7 @@ from gyges_engine.game import Position
 from gyges_engine.kernel import api
 from gyges_engine.store import Store
 from gyges_engine.validation import validate
-from gyges_engine.web import backups, games, puzzles, routes, schema, searches
+from gyges_engine.web import backups, games, lines, puzzles, routes, schema, searches, worths
 from gyges_engine.web.engines import AnyEngine, Engines, Request
 from gyges_engine.web.explorer import LibraryExplorer
 from gyges_engine.web.library import Library
@@ -94,7 +94,8 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
         "engine": with_engine(Fields, searches.describe_engine, Lane.LOADING),
         "solver": plain(Fields, lambda _: api.load("proof"), Lane.LOADING),
         "best": with_engine(schema.EngineTurn, searches.best_move),
-        "analyse": with_engine(schema.GameFields, searches.analyse),
+        "analyse": with_engine(schema.GameFields, lines.analyse),
+        "worths": with_engine(worths.PieceInHand, worths.worths),
         "review": with_engine(schema.ReviewedGame, searches.review),
         "judge": checked(schema.GameFields, puzzles.judge, Lane.SEARCH),
         "hint": checked(schema.GameFields, puzzles.hint, Lane.SEARCH),

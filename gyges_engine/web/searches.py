@@ -11,6 +11,7 @@ from gyges_engine import __version__
 from gyges_engine.analysis import review_game
 from gyges_engine.analysis.adviser import ANALYSE_MODE, GRACE_SECONDS, find_option
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
+from gyges_engine.engine.contempt import AGAINST_A_PERSON
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.engine.steps import Pausing
 from gyges_engine.errors import GygesError
@@ -19,17 +20,15 @@ from gyges_engine.game.setups import random_setup
 from gyges_engine.records import Record
 from gyges_engine.web.engines import AnyEngine, Request
 from gyges_engine.web.games import read_game
-from gyges_engine.web.limits import MAX_SEARCH_SECONDS
 from gyges_engine.web.routes import route_of
 from gyges_engine.web.schema import EngineTurn, Fields, GameFields, Json, ReviewedGame
-from gyges_engine.web.verdicts import explain, write_line
+from gyges_engine.web.verdicts import explain
 
 if TYPE_CHECKING:
     from gyges_engine.protocol import EngineProcess, Info
 
 _CAREFUL_LEVEL = 9
 """The lowest level at which our engine sees every route."""
-_LINES = 3
 
 
 class Choice(NamedTuple):
@@ -55,36 +54,11 @@ def best_move(engine: AnyEngine, question: EngineTurn, _request: Request) -> Pau
         setup = random_setup(game.position.cells, game.position.turn, game.rules, random.Random())
         return {"move": str(setup), "route": None}
     set_level(engine, max(round(question.level), _CAREFUL_LEVEL if careful else 0))
+    set_contempt(engine, AGAINST_A_PERSON)
     move, _ = yield from think(engine, game, Limit(time=question.seconds))
     if careful and (safe := game.position.safe_moves()) and move not in safe:
         move = random.choice(safe)  # Another engine may never see the danger.
     return {"move": str(move), "route": route_of(game.position, move)}
-
-
-def analyse(engine: AnyEngine, question: GameFields, request: Request) -> Pausing[Json]:
-    """Report the best lines as they change, until stopped or out of time.
-
-    South's `chance` comes from the latest best score that was not a bound.
-    """
-    game = game_in_play(question)
-    position = game.position
-    state: Json = {"lines": []}
-
-    def report(analysis: Analysis) -> None:
-        lines = [write_line(position, line.pv, line.score, line.bound) for line in analysis.lines]
-        if not analysis.bound:
-            state["chance"] = lines[0]["score"]["chance"]
-        state.update(lines=lines, depth=analysis.depth, nodes=analysis.nodes)
-        request.report(state)
-
-    limit = Limit(time=MAX_SEARCH_SECONDS)
-    move, score = yield from think(
-        engine, game, limit, lines=_LINES, prove=True, on_analysis=report
-    )
-    if not state["lines"]:
-        line = write_line(position, [move], score)
-        state.update(lines=[line], chance=line["score"] and line["score"]["chance"])
-    return state
 
 
 def review(engine: AnyEngine, question: ReviewedGame, request: Request) -> None:
@@ -158,6 +132,13 @@ def set_level(engine: AnyEngine, level: int) -> None:
     elif skill := find_option(engine, "Skill Level"):
         least, most = skill.min or 0, FULL_SKILL if skill.max is None else skill.max
         engine.set_option(skill.name, round(least + (most - least) * level / FULL_SKILL))
+
+
+def set_contempt(engine: AnyEngine, cp: int) -> None:
+    if isinstance(engine, Engine):
+        engine.contempt = cp
+    else:
+        set_option(engine, "Contempt", cp)
 
 
 def set_option(engine: EngineProcess, name: str, value: int) -> None:

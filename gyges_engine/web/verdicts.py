@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from gyges_engine.analysis import BookMove, MoveReview
-from gyges_engine.game import Move, Position, Side
+from gyges_engine.game import Game, Move, Position, Side
+from gyges_engine.game.lines import passes, repeats
 from gyges_engine.game.position import advance
 from gyges_engine.game.score import ALWAYS_SHORTEST, Bound, Score
 from gyges_engine.web.routes import route_of
@@ -29,16 +30,19 @@ def explain(review: MoveReview) -> Json:
 
 
 def write_line(
-    position: Position,
+    start: Game | Position,
     moves: Sequence[Move],
     score: Score | None = None,
     bound: Bound | None = None,
 ) -> Json:
     """Only the first move has a route, since the others are made on other boards."""
+    position = start.position if isinstance(start, Game) else start
     return {
         "moves": list(map(str, moves)),
         "route": route_of(position, moves[0]),
         "score": score and write_score(score, position.turn, bound),
+        "passes": passes(start, moves),
+        "repeats": repeats(start, moves),
     }
 
 

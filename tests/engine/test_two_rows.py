@@ -1,6 +1,7 @@
 """The engine's choice among the set-ups on two rows."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -106,7 +107,8 @@ def test_a_stopped_search_has_a_set_up(position, threads):
     assert Game(position, take_back=True).push(search.wait().best_move).setup
 
 
-def test_without_a_table_in_the_book_the_set_up_is_searched_and_varies():
+def test_without_a_table_in_the_book_the_set_up_is_searched_and_varies(monkeypatch):
+    monkeypatch.setenv("GYGES_BOOK", str(Path(__file__).parents[1] / "data" / "book-v1.book"))
     engine = Engine(hash_mb=1, own_book=True)
     position = Position.parse("startpos", "modern+no-replacement")
     found = [engine.analyse(position, Limit(depth=2)) for _ in range(8)]
