@@ -100,10 +100,14 @@ class Book:
         best = listed[0][1]
         if best.value <= -MOST_CP and (position.rules.two_rows or not position.in_setup):
             return None  # Some move that is not listed may hold.
+        if not position.in_setup:
+            least = nodes
+        else:  # A glance is no match for a search among all the set-ups on two rows.
+            least = self.graph[key_of(position)].glance * position.rules.two_rows
         weights = [
             max(MARGIN - (best.merit - choice.merit), 0)
             * (choice.tier == best.tier)
-            * (position.in_setup or is_proven(choice.value) or choice.nodes > nodes)
+            * (is_proven(choice.value) or choice.nodes > least)
             * (advance(position, move).cells not in seen)
             for move, choice in listed
         ]

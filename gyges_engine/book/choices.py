@@ -1,5 +1,6 @@
 """What a node's moves are worth, their order, and backing that up through the graph."""
 
+import sys
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from math import exp
@@ -46,10 +47,16 @@ class Choice(NamedTuple):
 
     @property
     def tier(self) -> int:
-        """An index of TIERS."""
+        """An index of TIERS. A lead counts only as far as it outlasts the doubt."""
         if is_proven(self.value):
             return len(TIERS) - 1 if self.value > 0 else 0
-        return 1 + bisect(_TIER_CHANCES, chance(self.value))
+        said = chance(self.value)
+        return 1 + bisect(_TIER_CHANCES, max(said - _doubt(self.nodes), min(said, 0.5)))
+
+    @property
+    def promise(self) -> tuple[int, float]:
+        """The order in which to check moves, which takes a lead at its word."""
+        return self._replace(nodes=sys.maxsize).tier, self.merit
 
     @property
     def merit(self) -> float:

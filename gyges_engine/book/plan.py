@@ -165,7 +165,8 @@ def _task(graph: Graph, key: Key, share: float, current: Pass) -> Task | None:
 
 def _weighted(graph: Graph, key: Key) -> Iterator[tuple[Choice, float]]:
     """Each move, with the part of the position's share that it inherits."""
-    node, listed, position = graph[key], choices(graph, key), position_of(key)
+    node, position = graph[key], position_of(key)
+    listed = sorted(choices(graph, key), key=lambda choice: choice.promise, reverse=True)
     if position.in_setup and position.turn is Side.SOUTH:
         if not node.glance:
             listed += (Choice(it, 0, 0) for it in node.moves if child_key(key, it) not in graph)

@@ -129,7 +129,7 @@ class Searcher:
         setups = {key_of(advance(position, move)): move for move in position.legal_moves()}.values()
         if position.turn is Side.SOUTH:
             return Finding(task.key, dict.fromkeys(map(code_of, setups), 0), 0, glance)
-        moves = {}
+        moves: dict[int, int] = {}
         for move in setups:
             search = self._fresh(glance).analyse(position, Limit(nodes=glance), root_moves=[move])
             moves |= _values(search.lines)

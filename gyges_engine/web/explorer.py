@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Hashable
 
-from gyges_engine.analysis import Explorer, book_moves
+from gyges_engine.analysis.openings import BookMove, Explorer, book_moves
+from gyges_engine.book.book import grade
+from gyges_engine.engine.steps import Pausing
 from gyges_engine.web.games import read_game
 from gyges_engine.web.library import Library
 from gyges_engine.web.schema import GameFields, Json
-from gyges_engine.web.verdicts import write_book_move
 
 
 class LibraryExplorer:
@@ -19,11 +20,20 @@ class LibraryExplorer:
         self._counted: set[Hashable] = set()
         self._counting = threading.Lock()
 
-    def explore(self, question: GameFields) -> Json:
+    def explore(self, question: GameFields) -> Pausing[Json]:
         position = read_game(question).positions[-1]
         with self._counting:
-            self._count()
-            tallies = self._explorer.moves(position)
+            games = self._library.games()
+            if not self._counted <= games.keys():
+                self._explorer, self._counted = Explorer(), set()
+            explorer, counted = self._explorer, self._counted
+            new = games.keys() - counted
+        for name in new:
+            with self._counting:  # Another tab may be counting too.
+                if name not in counted:
+                    explorer.add(games[name])
+                    counted.add(name)
+            yield None
         played = [
             {
                 "move": str(tally.move),
@@ -32,14 +42,29 @@ class LibraryExplorer:
                 "draws": tally.draws,
                 "north": tally.north_wins,
             }
-            for tally in tallies
+            for tally in explorer.moves(position)
         ]
-        return {"played": played, "book": list(map(write_book_move, book_moves(position)))}
+        return {
+            "played": played,
+            "book": [
+                {**write_book_move(each), "isPass": position.play(each.move).cells == position.cells}
+                for each in book_moves(position)
+            ],
+            "turn": position.turn.value,
+            "inSetup": position.in_setup,
+            "listsAll": position.in_setup and not position.rules.two_rows,
+        }
 
-    def _count(self) -> None:
-        games = self._library.games()
-        if not self._counted <= games.keys():
-            self._explorer, self._counted = Explorer(), set()
-        for name in games.keys() - self._counted:
-            self._explorer.add(games[name])
-        self._counted = set(games)
+
+def write_book_move(entry: BookMove) -> Json:
+    return {
+        "move": str(entry.move),
+        "rank": entry.rank,
+        "of": entry.of,
+        "chance": entry.south_chance,
+        "proven": entry.proven and str(entry.proven),
+        "tier": entry.tier,
+        "nodes": entry.nodes,
+        "trap": grade(entry.trap),
+        "risk": grade(entry.risk),
+    }

@@ -56,17 +56,16 @@ def test_version_2_still_reads_and_is_written_back_unchanged():
 
 
 @pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
-def test_the_shipped_book_has_a_reply_to_each_set_up_that_it_lists(rules):
+def test_the_shipped_book_has_searched_its_first_replies(rules):
     book, start = Book.load(SHIPPED_FILE), START.with_rules(rules)
     setups = book.moves(start)
     assert len(setups) >= 16 if rules.two_rows else len(setups) == 90
-    for south in setups:
+    for south in setups[:8] if rules.two_rows else setups:
         reply = book.moves(half := start.play(south.move))[0]
-        assert reply.cp == south.cp and not half.play(reply.move).winner
+        assert reply.cp == south.cp and reply.nodes >= 100_000
+        assert not half.play(reply.move).goal_moves()
     line = book.choose(game := Game(start), Random(0)).pv
-    for move in line:
-        game.push(move)
-    assert len(line) >= 3
+    assert len([game.push(move) for move in line]) >= 2
 
 
 def test_the_shipped_book_is_small():

@@ -138,11 +138,11 @@ def test_draws_rank_by_who_is_likely_to_go_wrong(sketch):
     assert sketch.played("321123") == {"121233", "332121"}
 
 
-def test_a_few_points_at_a_glance_do_not_outrank_a_checked_move(sketch):
-    sketch.add("321123", {"112233": 0, "121233": 25})
+def test_a_lead_at_a_glance_is_checked_first_and_not_yet_played(sketch):
+    sketch.add("321123", {"112233": 0, "121233": 90})
     sketch.add(PAIR, {"a1-a4": 0})
     assert sketch.played("321123") == {"112233", "332211"}
-    assert sketch.due("321123", 3)[key_of(game("321123 121233").position)].nodes == DEEP // 4
+    assert sketch.due("321123", 3)[key_of(game("321123 121233").position)].nodes == DEEP
 
 
 def test_a_first_move_is_played_only_if_it_was_checked_more_deeply(sketch):

@@ -1,13 +1,25 @@
 // @ts-check
-// What the book thinks of each set-up, and how each move has fared in the user's own games.
+// What the book thinks of each move, and how each move has fared in the user's own games.
 
-/** @import { BookMove } from "../types.js" */
-
-import { counted, fill, html } from "../dom.js";
+import { capital, counted, fill, html } from "../dom.js";
 import { ask } from "../server.js";
 import { percent } from "./wording.js";
 
 /** @typedef {{move: string, games: number, south: number, draws: number, north: number}} Tally */
+/**
+ * @typedef {object} Entry
+ * @property {string} move
+ * @property {boolean} isPass
+ * @property {string} tier For the mover.
+ * @property {number} nodes
+ * @property {string | null} trap
+ * @property {string | null} risk
+ * @property {string | null} proven
+ */
+/** @typedef {{book: Entry[], turn: string, inSetup: boolean, listsAll: boolean}} Advice */
+
+const TRUSTED_NODES = 1_000_000;
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 0 });
 
 export class Explorer {
   element = html(
@@ -27,42 +39,74 @@ export class Explorer {
   async show(line) {
     const asked = ++this.#asked;
     this.element.inert = true; // Its moves are those of the position before.
-    /** @type {{book: BookMove[], played: Tally[]}} */
-    const { book, played } = await ask("explore", line);
+    /** @type {Advice & {played: Tally[]}} */
+    const { played, ...advice } = await ask("explore", line);
     if (asked !== this.#asked) return;
     this.element.inert = false;
     this.element.scrollTop = 0;
     fill(
       this.element,
       html("h2", "Your games", played.length > 0 && html("small", "South · drawn · North")),
-      played.map((tally) => this.#row(tally.move, counted(tally.games, "game"), results(tally))),
+      played.map((tally) =>
+        this.#row(tally.move, {}, [
+          html("b", tally.move),
+          html("span.quiet", counted(tally.games, "game")),
+          results(tally),
+        ]),
+      ),
       !played.length && html("p.quiet", "None of them goes on from here."),
-      html("h2", "The book", book.length > 0 && html("small", "South's chance")),
-      !book.length && html("p.quiet", whyNoBook(line)),
-      book.map(({ move, rank, of, chance, proven }) => {
-        const title = proven ? `Proven: ${proven}.` : "";
-        const figure = `${proven ? "proven, " : ""}${percent(chance)}`;
-        return this.#row(move, `${rank} of ${of}`, html("span.chance", { title }, figure));
-      }),
+      html("h2", "The book"),
+      advice.book.length ? this.#book(advice) : html("p.quiet", whyNoBook(advice)),
     );
+  }
+
+  /** @param {Advice} advice */
+  #book({ book, turn, inSetup, listsAll }) {
+    const kind = inSetup ? "set-up" : "move";
+    const titles = [capital(kind), `${capital(turn)} is`, "Nodes", "Trap", "Risk"];
+    const key = [
+      !listsAll && `Only the ${kind}s that it has studied.`,
+      "Trap: how easily the opponent goes wrong next. Risk: how easily you do after that.",
+    ];
+    return html(
+      "div.book",
+      html(
+        "div.titles",
+        titles.map((title) => html("small", title)),
+      ),
+      book.map((entry) => this.#entry(entry)),
+      html("p.key", key.filter(Boolean).join(" ")),
+    );
+  }
+
+  /** @param {Entry} entry */
+  #entry({ move, isPass, tier, nodes, trap, risk, proven }) {
+    const isProven = tier === "won" || tier === "lost";
+    const isChecked = isProven || nodes >= TRUSTED_NODES;
+    const title = proven ? `Proven: ${proven}.` : isChecked ? "" : "Only a short search says so.";
+    return this.#row(move, { title, class: isChecked ? "" : "unchecked" }, [
+      html("b", move, isPass && html("small", " pass")),
+      html("span", { class: tier }, tier),
+      html("small", isProven ? "proof" : COMPACT.format(nodes)),
+      [trap, risk].map((grade) => html("small", grade ?? "–")),
+    ]);
   }
 
   /**
    * @param {string} move
-   * @param {string} detail
-   * @param {HTMLElement} figure
+   * @param {Record<string, string>} attributes
+   * @param {(HTMLElement | HTMLElement[])[]} parts
    */
-  #row(move, detail, figure) {
-    const parts = [html("b", move), html("span.quiet", detail), figure];
-    return html("button", { onclick: () => this.#onPick(move) }, parts);
+  #row(move, attributes, parts) {
+    return html("button", { ...attributes, onclick: () => this.#onPick(move) }, parts);
   }
 }
 
-/** @param {{rules: string}} line */
-const whyNoBook = ({ rules }) =>
-  rules.includes("+")
-    ? "It does not cover these rules."
-    : "It covers the set-ups, and has nothing for this position.";
+/** @param {Advice} advice */
+const whyNoBook = ({ inSetup }) =>
+  `It has nothing for this position, since it holds only ${
+    inSetup ? "the set-ups that it has studied" : "the first moves after the best set-ups"
+  }. The engine can search any other.`;
 
 /**
  * A bar of the wins and draws. Unfinished games leave their part of it empty.
