@@ -47,7 +47,10 @@ class LibraryExplorer:
         return {
             "played": played,
             "book": [
-                {**write_book_move(each), "isPass": position.play(each.move).cells == position.cells}
+                {
+                    **write_book_move(each),
+                    "isPass": position.play(each.move).cells == position.cells,
+                }
                 for each in book_moves(position)
             ],
             "turn": position.turn.value,

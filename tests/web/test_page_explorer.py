@@ -13,7 +13,7 @@ DATA = Path(__file__).parents[1] / "data"
 
 
 def explore(person, start, rules="classic"):
-    person.opens(f"#/analyse?start={start}&rules={rules.replace('+', '%2B')}")
+    person.opens(f"#/analyse?v=1&start={start}&rules={rules.replace('+', '%2B')}")
     person.page.get_by_role("switch", name="Engine").uncheck()
     person.page.get_by_role("switch", name="Explorer").check()
     return person.page.locator(".explorer .book button")
