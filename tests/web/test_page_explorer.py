@@ -23,7 +23,7 @@ def test_first_moves_show_their_tier_and_depth_until_the_book_ends(person, monke
     monkeypatch.setenv("GYGES_BOOK", str(DATA / "book-v2.book"))
     rows = explore(person, "standard")
     expect(rows.first.locator("> *")).to_have_text(["a1-c2", "level", "4K", "low", "–"])
-    person.sees("Only the moves that it has studied")
+    person.sees("only what it has studied")
     rows.first.click()
     person.sees_moves("a1-c2")
     person.sees("North is")
@@ -37,7 +37,7 @@ def test_set_ups_on_two_rows_fit_a_phone(person):
     rows = explore(person, "startpos", "classic+two-rows")
     start = Position.parse("startpos", "classic+two-rows")
     expect(rows.locator("b")).to_have_text([str(each.move) for each in book_moves(start)])
-    person.sees("Only the set-ups that it has studied")
+    person.sees("only what it has studied")
     assert person.page.locator(".explorer").evaluate("it => it.scrollWidth <= it.clientWidth")
     rows.first.click()
     expect(rows.locator("b").first).to_have_text(

@@ -18,6 +18,7 @@ import { percent } from "./wording.js";
  */
 /** @typedef {{book: Entry[], turn: string, inSetup: boolean, listsAll: boolean}} Advice */
 
+const KEY = "Trap: how easily the opponent goes wrong next. Risk: how easily you do after that.";
 const TRUSTED_NODES = 1_000_000;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 0 });
 
@@ -44,6 +45,7 @@ export class Explorer {
     if (asked !== this.#asked) return;
     this.element.inert = false;
     this.element.scrollTop = 0;
+    const isPartial = advice.book.length > 0 && !advice.listsAll;
     fill(
       this.element,
       html("h2", "Your games", played.length > 0 && html("small", "South · drawn · North")),
@@ -55,27 +57,23 @@ export class Explorer {
         ]),
       ),
       !played.length && html("p.quiet", "None of them goes on from here."),
-      html("h2", "The book"),
+      html("h2", "The book", isPartial && html("small", "only what it has studied")),
       advice.book.length ? this.#book(advice) : html("p.quiet", whyNoBook(advice)),
     );
   }
 
   /** @param {Advice} advice */
-  #book({ book, turn, inSetup, listsAll }) {
-    const kind = inSetup ? "set-up" : "move";
-    const titles = [capital(kind), `${capital(turn)} is`, "Nodes", "Trap", "Risk"];
-    const key = [
-      !listsAll && `Only the ${kind}s that it has studied.`,
-      "Trap: how easily the opponent goes wrong next. Risk: how easily you do after that.",
-    ];
+  #book({ book, turn, inSetup }) {
+    const titles = [inSetup ? "Set-up" : "Move", `${capital(turn)} is`, "Nodes", "Trap", "Risk"];
     return html(
       "div.book",
       html(
         "div.titles",
+        { title: KEY },
         titles.map((title) => html("small", title)),
       ),
       book.map((entry) => this.#entry(entry)),
-      html("p.key", key.filter(Boolean).join(" ")),
+      html("p.key", KEY),
     );
   }
 
@@ -84,8 +82,9 @@ export class Explorer {
     const isProven = tier === "won" || tier === "lost";
     const isChecked = isProven || nodes >= TRUSTED_NODES;
     const title = proven ? `Proven: ${proven}.` : isChecked ? "" : "Only a short search says so.";
+    const rows = move.split("/").map((row, at) => [at > 0 && ["/", html("wbr")], row]);
     return this.#row(move, { title, class: isChecked ? "" : "unchecked" }, [
-      html("b", move, isPass && html("small", " pass")),
+      html("b", rows, isPass && html("small", " pass")),
       html("span", { class: tier }, tier),
       html("small", isProven ? "proof" : COMPACT.format(nodes)),
       [trap, risk].map((grade) => html("small", grade ?? "–")),
