@@ -44,16 +44,14 @@ def test_bounces_that_the_player_chose_are_kept_but_hold_no_later_move_back(pers
     person.opens(link_to("review", OPENING[:2]))
     person.click("c1", "d1")
     person.push("Bounce")
-    person.click("e1")
-    person.push("Replace")
-    person.click("a5")
-    person.sees_moves(*OPENING[:3])
+    person.click("d2")
+    person.sees_moves(*OPENING[:2], "c1-d2")
     person.settles()
     (study,) = site.studies().values()
-    assert study["nodes"][-1]["written"] == "c1-d1xe1-a5"
+    assert study["nodes"][-1]["written"] == "c1-d1-d2"
     person.push("Start")
-    person.enters("312123")  # The piece on c1 now reaches e1 without a bounce.
-    person.sees_moves("312123", *OPENING[1:3])
+    person.enters("112233")  # The piece on c1 now reaches d2 without a bounce.
+    person.sees_moves("112233", OPENING[1], "c1-d2")
 
 
 def test_the_original_move_is_the_games_again_when_it_is_played_again(person):

@@ -33,6 +33,9 @@ def test_a_match_is_followed_and_a_finished_game_is_opened(person, site, gyges, 
             f"{NAME}\n−0.12 · depth 1",
         ]
         person.sees("1 of 4 games")
+        person.push("Review")
+        wait_until(site.studies)
+        page.go_back()
     page.locator(".cards.idle").wait_for()
 
     assert gyges("match", "--out", out).status == 0
@@ -62,13 +65,15 @@ def test_a_match_is_followed_and_a_finished_game_is_opened(person, site, gyges, 
     person.push("Review")
     page.wait_for_url(lambda url: "#/report" in url)
     person.sees_moves(*moves)
-    wait_until(site.studies)
-    page.go_back()
-    person.sees("Game 3: drawn")
-    person.push("Review")
-    page.wait_for_url(lambda url: "#/report?study" in url)
-    person.settles()
-    assert len(site.studies()) == 1
+    wait_until(lambda: len(site.studies()) == 2)
+    for number in (3, 2):  # Game 2 was first reviewed while it was under way.
+        person.opens(f"#/watch?game={number}")
+        person.sees(f"Game {number}: drawn")
+        person.push("Review")
+        page.wait_for_url(lambda url: "#/report?study" in url)
+        person.sees("1/2-1/2 · drawn")
+        person.settles()
+    assert [len(study["nodes"]) for study in site.studies().values()] == [len(moves) + 1] * 2
 
 
 def test_the_link_is_there_only_when_a_match_is_served(person, site):

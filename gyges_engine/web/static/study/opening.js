@@ -117,15 +117,38 @@ async function findStudy(view, fields, usual) {
  */
 async function fromLink(view, { game, ply }) {
   /** @type {Origin} */
-  const { key: own, played, tags } = history.state ?? {};
-  const isKnownGame = game.moves.length > 0 && (tags || view === "report");
-  const key = own ?? (isKnownGame ? digest([game, tags]) : undefined);
+  const { key, played, tags } = history.state ?? {};
+  if (!key && game.moves.length && (tags || view === "report")) return findAgain(game, ply, tags);
   let study = key ? await Study.open(key) : null;
-  // A link that is opened anew means its own moves, whatever has become of its study.
-  const moves = study?.line(study.tree.root.line()).moves;
-  if (study && !own && `${moves}` !== `${game.moves}`) return fromLine(game, ply, { tags });
   if (played) study ??= new Study(await ask("game as study", played), new Stored("study", key));
   return study ? { study, node: study.tree.at(ply) } : fromLine(game, ply, { tags, key });
+}
+
+/**
+ * The key comes from the game, so the same link or match game leads to the same study, unless its
+ * moves have been changed. A match game is known by its names and first moves, since it may grow.
+ * @param {Line} line
+ * @param {number} ply
+ * @param {Origin["tags"]} tags
+ */
+async function findAgain(line, ply, tags) {
+  const { Result, Termination, ...names } = tags ?? {};
+  const beginning = tags ? [[names, line.start, line.rules, line.moves.slice(0, 2)]] : [];
+  for (const key of [...beginning, [line, tags]].map(digest)) {
+    const [study, fresh] = await Promise.all([Study.open(key), fromLine(line, ply, { tags, key })]);
+    if (!study) return fresh;
+    const [known, all] = [study.tree.root.line(), fresh.study.tree.root.line()];
+    if (known.some(({ move }, index) => move !== all[index]?.move)) continue;
+    const more = all.slice(known.length);
+    const { ending } = fresh.study.tree;
+    if (more.length || (ending && !study.tree.ending))
+      study.edit(study.tree.end, () => {
+        for (const node of more) study.add(study.tree.end, node.fields());
+        study.tree.end.ending ??= ending;
+      });
+    return { ...fresh, study, node: study.tree.at(ply) };
+  }
+  return fromLine(line, ply, { tags });
 }
 
 /**
