@@ -9,20 +9,29 @@ INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --editable
 RELEASE := 3f5ca71
 GYGES_RELEASE ?= $(CURDIR)/build/release-$(RELEASE)/bin/python
 # A script asks for linting and type checking with its first line.
-CHECKED_JS = $(shell grep -rl '^// @ts-check' gyges_engine/web/static)
+CHECKED_JS = $(shell grep -rlI '^// @ts-check' gyges_engine tools)
+WEB := build/web/gyges-engine.mjs
+WEB_SOURCES = $(shell find gyges_engine tools/web -name __pycache__ -prune -o -type f -print)
 
 # Without cached bytecode, every engine that a test or a benchmark starts is slower than a user's.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-checked test-slow test-train test-oldest test-windows test-arm bench lint format wheel-check clean
+.PHONY: run setup web test test-checked test-slow test-train test-oldest test-windows test-arm bench lint format wheel-check clean
 
 run: $(VENV)/.core
 	@$(PY) -m gyges_engine analyse $(ARGS)
 
 setup: $(VENV)/.dev
 
+# The engine and the board for a static host. This needs Node and npm.
+web: $(WEB)
+
+$(WEB): $(VENV)/.linker node_modules/.package-lock.json $(WEB_SOURCES)
+	$(PY) tools/web/build.py $(@D)
+
 # Compiling first keeps the compiler off the clock of every test that starts an engine.
-test: $(VENV)/.dev
+# The tests of build/web are skipped until `make web` has been run once.
+test: $(VENV)/.dev $(wildcard $(WEB))
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
@@ -45,7 +54,7 @@ test-oldest test-windows test-arm:
 
 # Saves the run in .benchmarks/ and compares it with the last, or with ARGS=--benchmark-compare=0001.
 bench: export GYGES_RELEASE := $(GYGES_RELEASE)
-bench: $(VENV)/.dev $(GYGES_RELEASE)
+bench: $(VENV)/.dev $(GYGES_RELEASE) $(wildcard $(WEB))
 	$(PY) -m gyges_engine warmup
 	$(PY) -m pytest bench --benchmark-autosave --benchmark-columns=min,median,max,rounds \
 		$(if $(wildcard .benchmarks/*/*.json),--benchmark-compare) $(ARGS)
@@ -58,6 +67,7 @@ lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(VENV)/bin/lint-imports
 	npx biome ci --error-on-warnings $(CHECKED_JS)
 	npx tsc --project jsconfig.json
+	npx tsc --project gyges_engine/wasm/jsconfig.json
 
 format: $(VENV)/.dev node_modules/.package-lock.json
 	$(PY) -m ruff check --fix-only .
@@ -84,6 +94,11 @@ $(VENV)/.core: pyproject.toml $(VENV)/.made
 $(VENV)/.dev: pyproject.toml $(VENV)/.made
 	$(INSTALL) '.[cluster,env,web,dev]'
 	@touch $@ $(VENV)/.core
+
+# Of Zig, only its copy of LLVM's WebAssembly linker is used.
+$(VENV)/.linker: $(VENV)/.core
+	$(PY) -m pip install --quiet --disable-pip-version-check ziglang==0.17.0
+	@touch $@
 
 # One release, so that a CPU build of it, installed or offered to pip, is taken.
 $(VENV)/.train: $(VENV)/.dev

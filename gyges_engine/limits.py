@@ -1,15 +1,19 @@
 """The largest inputs that are accepted. Each is well above real use; more is refused at once."""
 
+import sys
+
+_IS_WASM = sys.platform == "emscripten"
+
 MAX_DEPTH = 64
 """Plies of a search or a perft."""
 
-MAX_HASH_MB = 65_536
+MAX_HASH_MB = 1024 if _IS_WASM else 65_536
 """Megabytes of a hash table."""
 
 MAX_MULTIPV = 256
 """Lines that one search reports."""
 
-MAX_THREADS = 256
+MAX_THREADS = 1 if _IS_WASM else 256
 """Threads of one computation."""
 
 MAX_HISTORY = 10_000

@@ -38,7 +38,7 @@ from gyges_engine.limits import MAX_MULTIPV
 from gyges_engine.network import Weights, shipped_weights
 from gyges_engine.prover.lazy import LazyProver
 from gyges_engine.prover.proofs import Proofs
-from gyges_engine.threads import needing_threads, try_threads
+from gyges_engine.threads import HAS_THREADS, needing_threads, try_threads
 
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Searcher
@@ -317,7 +317,7 @@ class Engine:
         """
         spec = _spec(position, limit, multipv, root_moves, prove)
         spec = replace(spec, reports_depths=on_depth is not None)
-        stepped = self._stepped(spec, Control(ponder=ponder, has_threads=True))
+        stepped = self._stepped(spec, Control(ponder=ponder, has_threads=HAS_THREADS))
         return Search(stepped, on_depth, on_done, on_error)
 
     def steps(

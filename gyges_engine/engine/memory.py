@@ -1,5 +1,7 @@
 """Refusing a table or threads that do not fit, before the system ends the process for them."""
 
+import sys
+
 from gyges_engine.engine.limit import check_range
 from gyges_engine.errors import LimitError
 from gyges_engine.kernel import api
@@ -16,7 +18,8 @@ _BESIDES_MB = 512
 def check_hash_size(megabytes: int, *, least: int = 1, freed: int = 0) -> int:
     """Return the size, or raise LimitError. `freed` megabytes are given up to make room."""
     megabytes = check_range("the hash size in MB", megabytes, least, MAX_HASH_MB)
-    if megabytes > _SURELY_FITS_MB:
+    # WebAssembly's memory never shrinks after a trial, and a table that does not fit just fails.
+    if megabytes > _SURELY_FITS_MB and sys.platform != "emscripten":
         with api.loading():
             import psutil
 

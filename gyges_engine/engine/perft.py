@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from gyges_engine.engine.limit import check_range
 from gyges_engine.engine.memory import check_hash_size, check_threads
+from gyges_engine.engine.steps import Pausing
 from gyges_engine.errors import LimitError
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
@@ -21,9 +23,10 @@ from gyges_engine.threads import needing_threads
 if TYPE_CHECKING:
     from gyges_engine.kernel.api.perft import Counter as KernelCounter
 
-__all__ = ["PerftStopped", "divide", "perft"]
+__all__ = ["PerftStopped", "divide", "divide_in_steps", "perft"]
 
 _POLL_SECONDS = 0.005
+_STEP_DEPTH = 3
 
 
 class PerftStopped(Exception):
@@ -72,7 +75,7 @@ def divide(
         for move in waiting:
             if counter.stop[0]:
                 return
-            counts[move] = _count(counter, advance(position, move), depth - 1)
+            counts[move] = sum(_counts(counter, advance(position, move), depth - 1, MAX_DEPTH))
 
     with ThreadPoolExecutor(threads) as pool:
         try:
@@ -90,16 +93,32 @@ def divide(
     return {move: counts[move] for move in moves}
 
 
-def _count(counter: KernelCounter, position: Position, depth: int) -> int:
+def divide_in_steps(
+    position: Position, depth: int, stop: threading.Event
+) -> Pausing[dict[Move, int]]:
+    """As `divide`, for an event loop: on the caller's thread, in steps of about a millisecond."""
+    counter = api.perft.new_counter(position.rules.flags, 0, True)
+    counts = dict.fromkeys(position.legal_moves(), 0)
+    for move in counts:
+        for count in _counts(counter, advance(position, move), depth - 1, _STEP_DEPTH):
+            counts[move] += count
+            yield
+            if stop.is_set():
+                raise PerftStopped
+    return counts
+
+
+def _counts(counter: KernelCounter, position: Position, depth: int, deepest: int) -> Iterator[int]:
+    """The count in parts, each of which the kernel takes at most `deepest` plies to find."""
     if depth == 0 or position.winner or counter.stop[0]:
-        return int(depth == 0)
-    if position.in_setup:
-        setups = legal_setups(position.turn, position.rules)
-        if depth == 1:
-            return len(setups)
-        moves = takewhile(lambda _: not counter.stop[0], setups)
-        return sum(_count(counter, advance(position, move), depth - 1) for move in moves)
-    count = api.perft.count(counter, position.cells, position.turn is Side.NORTH, depth)
-    if count >= api.perft.TOO_MANY:
-        raise LimitError(f"there are more than {api.perft.TOO_MANY:,} sequences after one move")
-    return count
+        yield int(depth == 0)
+    elif position.in_setup and depth == 1:
+        yield len(legal_setups(position.turn, position.rules))
+    elif position.in_setup or depth > deepest:
+        for move in takewhile(lambda _: not counter.stop[0], position.legal_moves()):
+            yield from _counts(counter, advance(position, move), depth - 1, deepest)
+    else:
+        count = api.perft.count(counter, position.cells, position.turn is Side.NORTH, depth)
+        if count >= api.perft.TOO_MANY:
+            raise LimitError(f"there are more than {api.perft.TOO_MANY:,} sequences after one move")
+        yield count

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
-import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 from gyges_engine.engine.analysis import Analysis
 from gyges_engine.engine.control import Control
-
-_POLL_SECONDS = 0.05
-"""Waits are cut into pieces, because Ctrl-C does not interrupt one on Windows."""
+from gyges_engine.threads import Background
 
 Steps = Generator[Analysis | None, None, Analysis]
 """A search yields each new analysis, or None at a pause, and returns the final one."""
@@ -63,17 +60,15 @@ class Search:
     ) -> None:
         self._stepped, self._process = stepped, os.getpid()
         self._on_depth, self._on_done, self._on_error = on_depth, on_done, on_error
-        self._finished = threading.Event()
-        self._error: BaseException | None = None
         try:
-            threading.Thread(target=self._main, daemon=True).start()
+            self._background = Background(self._run())
         except KeyboardInterrupt:  # The thread may have begun, and nobody else could stop it.
             self.stop()
             raise
 
     @property
     def done(self) -> bool:
-        return self._finished.is_set()
+        return self._background.done
 
     @property
     def _is_orphan(self) -> bool:
@@ -93,29 +88,15 @@ class Search:
         """The result, or None if it is not ready in time. Raises whatever ended the search."""
         if self._is_orphan and not self.done:
             raise RuntimeError("this search runs in the process that this one was forked from")
-        if timeout is None:
-            while not self._finished.wait(_POLL_SECONDS):
-                pass
-        elif not self._finished.wait(timeout):
-            return None
-        if self._error is not None:
-            raise self._error
-        return self._stepped.result
+        return self._stepped.result if self._background.wait(timeout) else None
 
-    def _main(self) -> None:
-        try:
-            self._run()
-        except BaseException as error:
-            self._error = error
-        finally:
-            self._finished.set()
-
-    def _run(self) -> None:
+    def _run(self) -> Iterator[None]:
         try:
             with closing(self._stepped):
                 for analysis in self._stepped:
                     if analysis is not None and self._on_depth is not None:
                         self._on_depth(analysis)
+                    yield
         except Exception as error:
             if self._on_error is not None:
                 self._on_error(error)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,8 +11,10 @@ if TYPE_CHECKING:
     from gyges_engine.kernel.api.search import Memory, Result, Searcher
 
 STEP_NODES, STEP_SECONDS = 100_000, 0.02
-"""The most nodes in a step of a search that pauses, and the most time in one of its prover."""
+"""The most nodes and the most time in a step of a search that pauses."""
 _LEAST_STEP_NODES = 1000
+NO_NODE_LIMIT = (1 << 63) - 1
+"""Under Pyodide `sys.maxsize` would be reached within minutes."""
 
 T = TypeVar("T")
 
@@ -40,9 +41,10 @@ class Pace:
         return self._memory.is_stopped or self._clock.remaining <= 0
 
     def step_nodes(self, searched: int) -> int:
-        """The last step before the deadline is cut to fit, at the speed so far."""
+        """As many as fit in a step, or before the deadline, at the speed so far."""
         speed = max(searched, 1) / max(self._clock.elapsed, 1e-6)
-        return int(min(STEP_NODES, max(_LEAST_STEP_NODES, speed * self._clock.remaining)))
+        seconds = min(STEP_SECONDS, self._clock.remaining)
+        return int(min(STEP_NODES, max(_LEAST_STEP_NODES, speed * seconds)))
 
 
 class PausingSearcher:
@@ -55,7 +57,7 @@ class PausingSearcher:
     def __init__(self, searcher: Searcher, pace: Pace | None = None) -> None:
         self._searcher, self.parameters = searcher, searcher.parameters
         self._pace = pace if pace and pace.pauses else None
-        self._end, self._pause_at = sys.maxsize, _LEAST_STEP_NODES
+        self._end, self._pause_at = NO_NODE_LIMIT, _LEAST_STEP_NODES
 
     def allow(self, nodes: int) -> None:
         """Stop after so many more nodes."""

@@ -44,8 +44,8 @@ def shift_right(word: int, count: int) -> int:
 
 
 @primitive
-def multiply_high(one: int, other: int) -> int:
-    """The upper word of the product of two unsigned words."""
+def multiply_high(word: int, count: int) -> int:
+    """The upper word of the unsigned product: a hash, scaled to an array of `count` items."""
 
 
 @primitive

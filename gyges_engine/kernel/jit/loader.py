@@ -18,11 +18,14 @@ from gyges_engine.kernel.jit.structs import Struct, ctype_of
 BAD_INDEX = "gyges_bad_index"
 """The function that the checked build calls before it gives up."""
 
+_SIDE_MODULES = Path(__file__).parents[1] / "api"
+"""Pyodide cannot compile. There each part comes ready made, as a shared library in this folder."""
+
 _FORK_SECONDS = 10
 """The longest that a fork waits. It may hold a lock that an import needs, such as `logging`'s."""
 
 _linked: dict[str, Any] = {}
-"""For each part, LLVM's engine, which owns its code."""
+"""For each part, what owns its code: LLVM's engine, or under Pyodide a shared library."""
 _compiling: dict[str, threading.Lock] = {}
 _announce: Callable[[str], object] | None = None
 _fault = threading.local()
@@ -95,6 +98,8 @@ def is_loaded(part: str) -> bool:
 
 def cached_in(part: str) -> Path | None:
     """The folder that holds a part's machine code, if any does."""
+    if sys.platform == "emscripten":
+        return _SIDE_MODULES
     with loading():
         path, code = cache.find(_file_name(part))
     return path.parent if path and code else None
@@ -103,6 +108,10 @@ def cached_in(part: str) -> Path | None:
 def load(*parts: str) -> None:
     """Make these parts ready to call. Those that the cache lacks are compiled in parallel."""
     if all(map(is_loaded, parts)):
+        return
+    if sys.platform == "emscripten":
+        for part in parts:
+            _linked[part] = ctypes.CDLL(_SIDE_MODULES / f"{_file_name(part)}.wasm")
         return
     with loading():
         _check_system()
@@ -198,9 +207,11 @@ def bind(entry: Callable[..., Any]) -> Callable[..., Any]:
 
     *arguments, result = map(ctype_of, entry.__annotations__.values())
     passed = [ctypes.POINTER(each) if issubclass(each, Struct) else each for each in arguments]
+    prototype, owner = ctypes.CFUNCTYPE(result, *passed), _linked[entry.__module__]
+    if sys.platform == "emscripten":
+        return prototype((symbol(entry), owner))
     with loading():  # A call to llvmlite holds its lock.
-        address = _linked[entry.__module__].get_function_address(symbol(entry))
-    native: Any = ctypes.CFUNCTYPE(result, *passed)(address)
+        native: Any = prototype(owner.get_function_address(symbol(entry)))
     if CHECKED:
         native.errcheck = _raise_bad_index
     return cast(Callable[..., Any], native)

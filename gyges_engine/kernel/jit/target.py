@@ -1,29 +1,34 @@
 """What the kernel is compiled for. No other module knows which processor this is."""
 
 import os
+import sys
 from typing import Final
 
-from llvmlite import binding as llvm
+IS_WASM: Final = sys.platform == "emscripten" or os.environ.get("GYGES_TARGET") == "wasm"
+"""Whether this process runs under Pyodide, or compiles for it."""
 
 
-def _host_features() -> str:
-    if os.environ.get("NUMBA_CPU_NAME") == "generic":
-        return ""
+def _host() -> tuple[str, str, str]:
+    from llvmlite import binding as llvm
+
+    name = os.environ.get("NUMBA_CPU_NAME")
     try:
-        return str(llvm.get_host_cpu_features().flatten())
+        features = "" if name == "generic" else llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM cannot tell on every system.
-        return ""
+        features = ""
+    features = os.environ.get("NUMBA_CPU_FEATURES", features)
+    return llvm.get_process_triple(), name or llvm.get_host_cpu_name(), features
 
 
-TRIPLE: Final[str] = llvm.get_process_triple()
-CPU_NAME: Final[str] = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
-FEATURES: Final = os.environ.get("NUMBA_CPU_FEATURES", _host_features())
+TRIPLE, CPU_NAME, FEATURES = ("wasm32-unknown-emscripten", "generic", "") if IS_WASM else _host()
 
 CHECKED: Final = os.environ.get("GYGES_CHECKED", "") not in ("", "0")
 """Whether every index is tested. A bad one then raises IndexError from the entry."""
 
 # A vector of two registers runs two floods at once, and each hides the other's latency.
-if "+avx512bw" in FEATURES.split(","):
+if IS_WASM:
+    CODE_PATH, LANES = "wasm", 4
+elif "+avx512bw" in FEATURES.split(","):
     # Of these processors, only Zen 5 has been measured to gain by that.
     CODE_PATH, LANES = "avx512", 16 if CPU_NAME == "znver5" else 8
 elif "+avx2" in FEATURES.split(","):

@@ -1,9 +1,9 @@
 """Vectors of integers, on which Python's operators work lane by lane.
 
-They are LLVM's target-neutral vectors, so they become AVX-512, AVX2, SSE2 or NEON, in as many
-registers as it takes. A plain number beside a vector stands for that number in every lane, and
-`>>` brings in zeros. To a type checker a vector is an `int`, which suits the functions that accept
-either.
+They are LLVM's target-neutral vectors, so they become AVX-512, AVX2, SSE2, NEON or WebAssembly's
+SIMD, in as many registers as it takes. A plain number beside a vector stands for that number in
+every lane, and `>>` brings in zeros. To a type checker a vector is an `int`, which suits the
+functions that accept either.
 """
 
 from gyges_engine.kernel.jit.decorators import primitive

@@ -1,7 +1,8 @@
 """The engine's loop: read a line, choose the dialect that it belongs to, execute it.
 
 Commands run one after another on the main thread. Only `go` runs on a thread of its own, so
-`stop` and `isready` are heard during a search.
+`stop` and `isready` are heard during a search. Under Pyodide there are no threads, and
+`wasm/gyges-engine.mjs` takes turns between `execute` and `step`.
 """
 
 import re
@@ -23,6 +24,8 @@ from gyges_engine.protocol.server.streams import read_lines, write_lines
 
 _QUIT_SECONDS = 0.2
 """How long `quit` waits for a stopped search to answer. It does not wait for the compiler."""
+_TURN_SECONDS = 0.002
+"""A turn ends with the first step that ends after so long."""
 
 _VALUE = re.compile(r"(?<=\s)value\s", re.IGNORECASE)
 
@@ -49,18 +52,32 @@ class Server:
 
     def run(self, lines: Iterable[str]) -> None:
         """Serve until `quit` or the end of input."""
-        for line in lines:
-            if not line.strip() or line.lstrip().startswith("#"):
-                continue
-            command, arguments = _split(line, self._commands)
-            if command == "quit":
-                self._session.close(finish=False, timeout=_QUIT_SECONDS)
-                return
-            self._choose_dialect(command, arguments)
-            if len(line) > MAX_LINE:
-                self._dialect.refuse(command, f"a line may have at most {MAX_LINE} characters")
-            else:
-                self._dialect.execute(command, arguments)
+        if all(map(self.execute, lines)):
+            self.end_input()
+
+    def execute(self, line: str) -> bool:
+        """Returns False after `quit`."""
+        is_too_long = len(line) > MAX_LINE
+        line = line.removeprefix("\ufeff")  # In scripts that were joined, any line may have one.
+        if not line.strip() or line.lstrip().startswith("#"):
+            return True
+        command, arguments = _split(line, self._commands)
+        if command == "quit":
+            self._session.close(finish=False, timeout=_QUIT_SECONDS)
+            return False
+        self._choose_dialect(command, arguments)
+        if is_too_long:
+            self._dialect.refuse(command, f"a line may have at most {MAX_LINE} characters")
+        else:
+            self._dialect.execute(command, arguments)
+        return True
+
+    def step(self) -> bool:
+        """Give the running `go` its turn, where it has no thread. Returns whether it needs more."""
+        running = self._session.running
+        return running is not None and not running.wait(_TURN_SECONDS)
+
+    def end_input(self) -> None:
         self._session.close(finish=True, timeout=_QUIT_SECONDS)
 
     def _choose_dialect(self, command: str, arguments: Words) -> None:
@@ -89,14 +106,17 @@ def serve(rules: Rules | None = None) -> NoReturn:
 
 def main() -> NoReturn:
     """The `gyges_engine` program."""
-    if "bench" in sys.argv[1:]:
+    serve(read_flags(sys.argv[1:]))
+
+
+def read_flags(arguments: list[str]) -> Rules | None:
+    """The value of `--rules`. Any other argument ends the program, once it is answered."""
+    if not arguments:
+        return None
+    if "bench" in arguments:
         from gyges_engine.protocol.server import bench
 
-        sys.exit(bench.run(sys.argv[1:]))
-    serve(_rules_flag() if sys.argv[1:] else None)
-
-
-def _rules_flag() -> Rules | None:
+        sys.exit(bench.run(arguments))
     import argparse  # Here, because most clients pass no argument and are waiting for `uciok`.
 
     parser = argparse.ArgumentParser(
@@ -107,7 +127,7 @@ def _rules_flag() -> Rules | None:
     )
     parser.add_argument("--rules", help="presets the Rules option")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    name = parser.parse_args().rules
+    name = parser.parse_args(arguments).rules
     try:
         return None if name is None else Rules.parse(name)
     except GygesError as error:

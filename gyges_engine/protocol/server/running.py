@@ -1,18 +1,19 @@
-"""What `go` leaves running: a search or a perft, on another thread. Each answers exactly once.
+"""What `go` leaves running: a search or a perft, in the background. Each answers exactly once.
 
 Both have `stop`, which asks for the answer and does not wait, and `wait`, which tells whether the
-thread has ended in time. `open_ended` says that the work may go on until `stop`. `answered` is set
+work has ended in time. `open_ended` says that the work may go on until `stop`. `answered` is set
 just before the answer is written, so it is true by the time that a client reacts.
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gyges_engine.engine import Analysis, Engine, Limit
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.protocol.server import runtime
+from gyges_engine.threads import HAS_THREADS, Background
 
 FALLBACK_SECONDS = 0.02
 """The time of a search whose limit cannot be read. With no limit it would lose on time."""
@@ -126,22 +127,20 @@ class RunningPerft:
         self, position: Position, depth: int, threads: int, send: Callable[..., None]
     ) -> None:
         self._stopped, self._send = threading.Event(), send
-        self._thread = threading.Thread(target=self._count, args=(position, depth, threads))
-        self._thread.start()
+        self.wait = Background(self._count(position, depth, threads)).wait
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def wait(self, timeout: float) -> bool:
-        self._thread.join(timeout)
-        return not self._thread.is_alive()
-
-    def _count(self, position: Position, depth: int, threads: int) -> None:
+    def _count(self, position: Position, depth: int, threads: int) -> Iterator[None]:
         # Imported here, since its thread pool would delay the handshake.
-        from gyges_engine.engine.perft import PerftStopped, divide
+        from gyges_engine.engine.perft import PerftStopped, divide, divide_in_steps
 
         try:
-            counts = divide(position, depth, threads=threads, stop=self._stopped)
+            if HAS_THREADS:
+                counts = divide(position, depth, threads=threads, stop=self._stopped)
+            else:
+                counts = yield from divide_in_steps(position, depth, self._stopped)
             lines = [f"{move}: {count}" for move, count in counts.items()]
             lines += ["", f"Nodes searched: {sum(counts.values())}"]
         except PerftStopped:

@@ -40,4 +40,6 @@ def exit_now(status: int = 0) -> NoReturn:
 
     Nothing is lost: output is flushed line by line, and the kernel's cache is written atomically.
     """
+    if sys.platform == "emscripten":  # The JavaScript that called Python ends the worker, or Node.
+        raise SystemExit(status)
     os._exit(status)

@@ -13,7 +13,7 @@ _writing = threading.Lock()
 
 
 def read_lines(stream: BinaryIO) -> Iterator[str]:
-    """The lines of a stream, whatever its line ends, byte order mark or stray bytes.
+    """The lines of a stream, whatever its line ends, encoding or stray bytes.
 
     A line longer than `MAX_LINE` comes as soon as that is known, cut to one character more, and
     the rest of it is skipped.
@@ -26,8 +26,8 @@ def read_lines(stream: BinaryIO) -> Iterator[str]:
         text = io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8", "replace")
         starts_a_line = True
         while piece := text.readline(MAX_LINE + 1):
-            if starts_a_line:  # Scripts that were joined have a byte order mark on a later line.
-                yield piece.removeprefix("\ufeff").removesuffix("\n")
+            if starts_a_line:
+                yield piece.removesuffix("\n")
             starts_a_line = piece.endswith("\n")
 
 

@@ -6,9 +6,10 @@ each is only translated, once for each set of argument types.
 
 import functools
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
@@ -18,10 +19,26 @@ from gyges_engine.kernel.jit.compiler.lowering import Call, implements
 from gyges_engine.kernel.jit.compiler.structs import value_type
 from gyges_engine.kernel.jit.decorators import FUNCTIONS, Kind
 from gyges_engine.kernel.jit.structs import ctype_of
+from gyges_engine.kernel.jit.target import IS_WASM, TRIPLE
 
 Function = Callable[..., Any]
 
 CONTEXT = cpu_target.target_context
+
+
+def _wasm_codegen() -> Any:
+    """Numba knows only its host, but what it writes is portable until LLVM optimises it."""
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    codegen = copy(CONTEXT.codegen())
+    codegen._tm = binding.Target.from_triple(TRIPLE).create_target_machine(
+        features="+simd128,+bulk-memory", opt=3, reloc="pic", codemodel="default"
+    )
+    codegen._data_layout = str(codegen._tm.target_data)
+    return codegen
+
+
+CODEGEN = _wasm_codegen() if IS_WASM else CONTEXT.codegen()
 
 
 class Unbuilt(JITCodeLibrary):  # type: ignore[misc]
@@ -46,7 +63,7 @@ def translate(function: Function, arguments: tuple[Any, ...], result: Any = None
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.error_model = "numpy"  # It spares each division a test for zero.
     flags.forceinline = FUNCTIONS[function] is Kind.INLINE
-    library, typing = Unbuilt(CONTEXT.codegen(), function.__qualname__), cpu_target.typing_context
+    library, typing = Unbuilt(CODEGEN, function.__qualname__), cpu_target.typing_context
     translated = compile_extra(typing, CONTEXT, function, arguments, result, flags, {}, library)
     libraries.append(library)
     return translated

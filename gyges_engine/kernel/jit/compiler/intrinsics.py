@@ -19,6 +19,7 @@ from gyges_engine.kernel.jit.compiler.lowering import (
     llvm,
 )
 from gyges_engine.kernel.jit.compiler.structs import Items, item_address, make_items
+from gyges_engine.kernel.jit.target import IS_WASM
 
 
 @implements(intrinsics.popcount, types.unliteral)
@@ -46,10 +47,14 @@ def _shift_right(call: Call, word: Any, count: Any) -> Any:
     return call.builder.lshr(word, count)
 
 
-@implements(intrinsics.multiply_high, lambda one, other: types.int64)
-def _multiply_high(call: Call, one: Any, other: Any) -> Any:
+@implements(intrinsics.multiply_high, lambda word, count: types.int64)
+def _multiply_high(call: Call, word: Any, count: Any) -> Any:
     wide, builder = ir.IntType(128), call.builder
-    product = builder.mul(builder.zext(one, wide), builder.zext(other, wide))
+    if IS_WASM:  # It has no wider product, but there no count has more than 32 bits.
+        high, low = builder.lshr(word, I64(32)), builder.and_(word, I64(0xFFFFFFFF))
+        carry = builder.lshr(builder.mul(low, count), I64(32))
+        return builder.lshr(builder.add(builder.mul(high, count), carry), I64(32))
+    product = builder.mul(builder.zext(word, wide), builder.zext(count, wide))
     return builder.trunc(builder.lshr(product, wide(64)), I64)
 
 

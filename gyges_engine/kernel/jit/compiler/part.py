@@ -10,12 +10,13 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 
 from gyges_engine.kernel.jit.compiler import functions, intrinsics, vectors  # noqa: F401
-from gyges_engine.kernel.jit.compiler.functions import CONTEXT, Function, Unbuilt
+from gyges_engine.kernel.jit.compiler.functions import CODEGEN, CONTEXT, Function, Unbuilt
 from gyges_engine.kernel.jit.compiler.lowering import ADDRESS, Call
 from gyges_engine.kernel.jit.compiler.structs import allow_on_stack, read, value_type
 from gyges_engine.kernel.jit.decorators import FUNCTIONS, Kind
 from gyges_engine.kernel.jit.loader import BAD_INDEX, symbol
 from gyges_engine.kernel.jit.structs import STACK_TYPES, ctype_of
+from gyges_engine.kernel.jit.target import TRIPLE
 
 
 class _Whole(Unbuilt):
@@ -25,6 +26,7 @@ class _Whole(Unbuilt):
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
+        module.triple = TRIPLE
         for each in *module.functions, *module.global_variables:
             if not each.is_declaration and each.name not in self.entries:
                 each.linkage = "internal"
@@ -47,7 +49,7 @@ def link_part(part: str) -> Any:
     entries = [f for f, kind in FUNCTIONS.items() if kind is Kind.ENTRY and f.__module__ == part]
 
     with global_compiler_lock:
-        whole = _Whole(CONTEXT.codegen(), part)
+        whole = _Whole(CODEGEN, part)
         whole.entries = frozenset(map(symbol, entries))
         module = whole.create_ir_module(part)
         for entry in entries:

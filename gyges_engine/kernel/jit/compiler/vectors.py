@@ -1,6 +1,7 @@
 """The instructions for `jit.vectors`, and for Python's operators on vectors."""
 
 import operator
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -10,7 +11,7 @@ from numba.extending import models, register_model
 from gyges_engine.kernel.jit import vectors
 from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, call_symbol, implements, llvm
 from gyges_engine.kernel.jit.compiler.structs import item_address
-from gyges_engine.kernel.jit.target import HAS_PERMUTE
+from gyges_engine.kernel.jit.target import HAS_PERMUTE, IS_WASM
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -140,15 +141,32 @@ for _name, _instruction in {
     _overload(_name, _instruction)
 
 
+def _registers(call: Call, vector: Any) -> list[Any]:
+    """A vector in pieces of 128 bits, for the instructions of WebAssembly that LLVM overlooks."""
+    width = 128 // vector.type.element.width
+    orders = (list(range(first, first + width)) for first in range(0, vector.type.count, width))
+    return [
+        call.builder.shuffle_vector(vector, vector, ir.VectorType(I32, width)(o)) for o in orders
+    ]
+
+
 @implements(vectors.any_set, lambda value: types.boolean)
 def _any_set(call: Call, value: Any) -> Any:
-    if isinstance(value.type, ir.VectorType):
+    if isinstance(value.type, ir.VectorType) and IS_WASM:
+        value = llvm(call, "wasm.anytrue", I32, reduce(call.builder.or_, _registers(call, value)))
+    elif isinstance(value.type, ir.VectorType):
         value = llvm(call, "vector.reduce.or", value.type.element, value)
     return call.builder.icmp_unsigned("!=", value, value.type(0))
 
 
 @implements(vectors.lanes_set, lambda vector: types.int64)
 def _lanes_set(call: Call, vector: Any) -> Any:
+    if IS_WASM:
+        builder, mask, width = call.builder, I32(0), 128 // vector.type.element.width
+        for piece in reversed(_registers(call, _ones_if_zero(call, vector))):
+            zeros = llvm(call, "wasm.bitmask", I32, piece)
+            mask = builder.or_(builder.shl(mask, I32(width)), zeros)
+        return builder.xor(builder.zext(mask, I64), I64((1 << vector.type.count) - 1))
     flags = call.builder.icmp_unsigned("!=", vector, vector.type(None))
     return call.builder.zext(call.builder.bitcast(flags, ir.IntType(vector.type.count)), I64)
 
@@ -177,7 +195,11 @@ def _widened(call: Call, vector: Any) -> Any:
 @implements(vectors.dot, lambda one, other: types.int64)
 def _dot(call: Call, one: Any, other: Any) -> Any:
     builder, wide = call.builder, ir.VectorType(I32, one.type.count)
-    products = builder.mul(builder.sext(one, wide), builder.sext(other, wide))
+    if IS_WASM:
+        dot = partial(call_symbol, call, "llvm.wasm.dot", ir.VectorType(I32, 4))
+        products = reduce(builder.add, map(dot, _registers(call, one), _registers(call, other)))
+    else:
+        products = builder.mul(builder.sext(one, wide), builder.sext(other, wide))
     return builder.sext(llvm(call, "vector.reduce.add", I32, products), I64)
 
 
