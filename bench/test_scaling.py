@@ -26,8 +26,8 @@ def run(name, amount, **environment):
 @pytest.mark.parametrize(
     ("name", "amount", "times_slower", "more_megabytes"),
     [
-        # A board is 36 bytes, and as many for the checked copy, 16 packed and 4 of result.
-        ("positions", 100_000, 11, 100),
+        # A board is 36 bytes, and its result 4.
+        ("positions", 100_000, 11, 40),
         ("nodes", 2_000_000, 11, 5),
         ("hash_size", 32, 1.25, 9 * 32 + 5),
     ],

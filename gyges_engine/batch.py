@@ -6,7 +6,7 @@ board for the next player, by reversing its rows. An action is a move in that sa
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, Final, NamedTuple
 
@@ -40,6 +40,8 @@ WIN: Final[int] = scores.WIN - 1
 """The evaluation of a board whose mover can score at once. Every other is far lower."""
 
 _NO_DROP = SQUARES
+_CHUNK = 16_384
+"""So many boards are copied at a time. Their memory is used again, and stays in the cache."""
 _HASH_MB = 4
 """The table is emptied for each board, so a larger one would slow short searches."""
 _MARK = np.dtype(np.uint8, metadata={"gyges_engine": "these boards' rules are not classic"})
@@ -102,24 +104,26 @@ class Searched(NamedTuple):
 
 def count_moves(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.int32]:
     """The number of legal moves on each board."""
-    return _each(api.batch.count_moves, _pack(_cells(boards), _rules(boards, rules)), np.int32)
+    return _each(api.batch.count_moves, boards, rules, np.int32)
 
 
 def can_win(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
     """Whether each board's mover can score at once."""
-    return _each(api.batch.can_win, _pack(_cells(boards), _rules(boards, rules)), np.bool_)
+    return _each(api.batch.can_win, boards, rules, np.bool_)
 
 
 def evaluate(
     boards: ArrayLike, rules: Rules | str | None = None, *, engine: Engine | None = None
 ) -> NDArray[np.int32]:
     """`Engine.evaluate` of each board, in hundredths for its mover, or WIN where he can score."""
-    cells = _cells(boards)
-    batch = _pack(cells, _rules(boards, rules))
-    weights = shipped_weights() if engine is None else engine.weights
-    values = np.array(api.search.evaluate(weights.network, cells.tobytes(), False, batch.rules))
-    values[_each(api.batch.can_win, batch, np.bool_)] = WIN
-    values[_each(api.batch.is_stuck, batch, np.bool_)] = scores.DRAW
+    array, weights = _shaped(boards), shipped_weights() if engine is None else engine.weights
+    values = np.empty(len(array), np.int32)
+    for rows, cells, batch in _chunks(array, _rules(boards, rules)):
+        won, stuck = np.zeros((2, batch.count), np.bool_)
+        api.batch.can_win(batch, won)
+        api.batch.is_stuck(batch, stuck)
+        found = api.search.evaluate(weights.network, cells.tobytes(), False, batch.rules)
+        values[rows] = np.where(won, WIN, np.where(stuck, scores.DRAW, found))
     return values
 
 
@@ -180,15 +184,15 @@ def _value(score: Score) -> int:
 
 def legal_mask(boards: ArrayLike, rules: Rules | str | None = None) -> NDArray[np.bool_]:
     """Which actions are legal on each board, with shape (N, ACTIONS)."""
-    batch = _pack(_cells(boards), _rules(boards, rules))
-    return _each(api.batch.mark_legal, batch, np.bool_, ACTIONS)
+    return _each(api.batch.mark_legal, boards, rules, np.bool_, ACTIONS)
 
 
 def children(boards: ArrayLike, rules: Rules | str | None = None) -> Children:
     """The result of every legal move on every board. There are some 300 to a board."""
     rules = _rules(boards, rules)
     batch = _pack(_cells(boards), rules)
-    count = int(_each(api.batch.count_moves, batch, np.int32).sum(dtype=np.int64))
+    api.batch.count_moves(batch, counts := np.empty(batch.count, np.int32))
+    count = int(counts.sum(dtype=np.int64))
     after, won = np.empty((count, WIDTH, WIDTH), np.uint8), np.empty(count, np.bool_)
     parents, actions = np.empty(count, np.int64), np.empty(count, np.int32)
     api.batch.expand(batch, after, parents, actions, won)
@@ -232,7 +236,7 @@ def mirror_actions(actions: ArrayLike) -> NDArray[np.int32]:
 
     Mirroring twice changes nothing, so `mirror_actions(range(ACTIONS))` also reorders a mask.
     """
-    checked = _in_range(_array(actions, "actions", InvalidMoveError))
+    checked = _in_range(_array(actions, "actions", InvalidMoveError).copy())
     mirrored: NDArray[np.int32] = _mirrored_actions()[checked]
     return mirrored
 
@@ -343,31 +347,45 @@ def _is_marked(boards: object) -> bool:
 
 
 def _each(
-    entry: Callable[[Batch, Any], None], batch: Batch, kind: type, *shape: int
+    entry: Callable[[Batch, Any], None],
+    boards: ArrayLike,
+    rules: Rules | str | None,
+    kind: type,
+    *shape: int,
 ) -> NDArray[Any]:
     """What an entry of the kernel writes for each board, into zeros."""
-    results: NDArray[Any] = np.zeros((batch.count, *shape), kind)
-    entry(batch, results)
+    array = _shaped(boards)
+    results: NDArray[Any] = np.zeros((len(array), *shape), kind)
+    for rows, _, batch in _chunks(array, _rules(boards, rules)):
+        entry(batch, results[rows])
     return results
+
+
+def _chunks(array: NDArray[Any], rules: Rules) -> Iterator[tuple[slice, NDArray[np.uint8], Batch]]:
+    for first in range(0, len(array), _CHUNK):
+        rows = slice(first, first + _CHUNK)
+        cells = _cells(array[rows], first)
+        yield rows, cells, _pack(cells, rules, first)
 
 
 # Compiled code trusts its indices, so all that it is given passes through the functions below. They
 # check copies, which no other thread can change afterwards.
 
 
-def _pack(cells: NDArray[np.uint8], rules: Rules) -> Batch:
+def _pack(cells: NDArray[np.uint8], rules: Rules, first: int = 0) -> Batch:
+    """`first` is the caller's number for the first row."""
     part = api.batch
     batch = part.new_batch(len(cells), rules.flags)
     if (row := part.fill(batch, cells)) != part.ALL_WELL:
         try:
             to_position(cells[row])
         except InvalidPositionError as error:
-            raise InvalidPositionError(f"row {row}: {error}") from None
+            raise InvalidPositionError(f"row {first + row}: {error}") from None
     assert row == part.ALL_WELL
     return batch
 
 
-def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
+def _shaped(boards: ArrayLike) -> NDArray[Any]:
     array = _array(boards, "boards", InvalidPositionError)
     if array.shape != (0,) and array.shape[1:] not in ((WIDTH, WIDTH), (SQUARES,)):
         single = array.shape in ((WIDTH, WIDTH), (SQUARES,))
@@ -375,8 +393,14 @@ def _cells(boards: ArrayLike) -> NDArray[np.uint8]:
         raise InvalidPositionError(
             f"boards have shape (N, 6, 6) or (N, 36), not {array.shape}{hint}"
         )
+    return array
+
+
+def _cells(boards: ArrayLike, first: int = 0) -> NDArray[np.uint8]:
+    array = _shaped(boards).copy(order="C")
     if (fault := _first_outside(array, SIZES[-1] + 1)) is not None:
-        raise InvalidPositionError(f"row {fault[0]}: there is no piece of size {array[fault]}")
+        row = first + fault[0]
+        raise InvalidPositionError(f"row {row}: there is no piece of size {array[fault]}")
     return array.astype(np.uint8, copy=False).reshape(-1, WIDTH, WIDTH)
 
 
@@ -386,8 +410,7 @@ def _actions(actions: ArrayLike, ignored: NDArray[np.bool_]) -> NDArray[np.int32
         raise InvalidMoveError(
             f"actions have shape {ignored.shape}, one a board, not {array.shape}"
         )
-    array[ignored] = 0
-    return _in_range(array)
+    return _in_range(np.where(ignored, 0, array))
 
 
 def _in_range(actions: NDArray[Any]) -> NDArray[np.int32]:
@@ -402,14 +425,14 @@ def _flags(done: ArrayLike, count: int) -> NDArray[np.bool_]:
     array = _array(done, "done", GygesError, holding="booleans")
     if array.shape != (count,):
         raise GygesError(f"done has shape ({count},), one a board, not {array.shape}")
-    return array.astype(np.bool_, copy=False)
+    return array.astype(np.bool_, order="C")
 
 
 def _array(
     given: ArrayLike, name: str, refusal: type[GygesError], holding: str = "integers"
 ) -> NDArray[Any]:
     try:
-        array = np.asarray(given).copy(order="C")
+        array = np.asarray(given)
     except ValueError:
         raise refusal(f"the rows of {name} differ in length") from None
     # NumPy takes an empty list for floats.

@@ -171,6 +171,15 @@ def test_any_layout_gives_the_same_answers(boards, layout):
     assert same(few, boards[:11])
 
 
+def test_chunks_change_neither_the_answers_nor_the_row_that_is_named(boards, monkeypatch):
+    whole = tuple(question(boards) for question in QUESTIONS)
+    monkeypatch.setattr(batch, "_CHUNK", 2)
+    assert same(tuple(question(boards) for question in QUESTIONS), whole)
+    for bad in with_cell(4), with_cell(1):
+        with pytest.raises(InvalidPositionError, match="row 2: "):
+            batch.count_moves(bad)
+
+
 def test_the_last_vector_may_be_partly_full():
     winning = batch.to_boards(["000000/000000/000000/000000/000000/100000 s"])
     for count in range(1, 18):
