@@ -1,8 +1,8 @@
 """The searches that grow the book, as workers make them and as the log keeps them."""
 
 import hashlib
-import sys
 from contextlib import closing
+from operator import index
 from typing import NamedTuple
 
 from gyges_engine.book.graph import (
@@ -21,7 +21,6 @@ from gyges_engine.book.graph import (
     value_of,
 )
 from gyges_engine.engine import Engine, Limit, Line
-from gyges_engine.engine.limit import check_range
 from gyges_engine.game import Move, Position, Side
 from gyges_engine.game.position import advance
 from gyges_engine.jobs import JsonObject
@@ -39,6 +38,7 @@ position is then no longer the one to check."""
 
 _NODES_PER_MB = 1_000_000
 _MOST_HASH_MB = 256
+_VALUES, _COUNTS = range(-WIN, WIN), range(1 << 63)
 
 
 class Task(NamedTuple):
@@ -83,16 +83,13 @@ class Finding(NamedTuple):
         def code(move: str) -> int:
             return code_of(as_stored(position, position.parse_move(move)))
 
-        def value(number: int) -> int:
-            return check_range("a value", number, -WIN, WIN)
-
         return cls(
             key_of(position),
-            {code(move): value(number) for move, number in record["moves"].items()},
-            check_range("glance", record["glance"], 0, sys.maxsize),
-            check_range("nodes", record["nodes"], 0, sys.maxsize),
+            {code(move): _within(_VALUES, value) for move, value in record["moves"].items()},
+            _within(_COUNTS, record["glance"]),
+            _within(_COUNTS, record["nodes"]),
             code(record["best"]) if record["best"] else 0,
-            value(record["score"]),
+            _within(_VALUES, record["score"]),
         )
 
     def add_to(self, graph: dict[Key, Node], *, is_stale: bool = False) -> None:
@@ -175,6 +172,12 @@ class Searcher:
         self._engine.set_hash(_hash_mb(nodes))
         self._engine.new_game()
         return self._engine
+
+
+def _within(allowed: range, number: int) -> int:
+    if index(number) not in allowed:
+        raise ValueError(number)
+    return number
 
 
 def _hash_mb(nodes: int) -> int:

@@ -16,6 +16,7 @@ from gyges_engine.cli.given_game import read_game
 from gyges_engine.cli.options import MovesOption, check_seconds
 from gyges_engine.errors import GygesError
 from gyges_engine.jobs import open_pool
+from gyges_engine.kernel import api
 
 _MOST_NODES, _MOST_PASSES = 10**12, 20
 _REPORT_SECONDS = 10.0
@@ -75,6 +76,8 @@ def command(
     """
     check_seconds(time)
     roots = _roots(position, moves, rules)
+    if scheduler is None and not api.is_cached("search"):
+        console.note("Compiling the kernel first.")
     began = reported = perf_counter()
     workers = open_pool(Searcher, concurrency=concurrency, scheduler=scheduler, notify=console.note)
     with closing(Grower(folder, start)) as grower, workers as pool:
@@ -94,6 +97,8 @@ def command(
         except KeyboardInterrupt:
             console.note(f"The book is in {grower.path}. Run the same command again to resume.")
             raise
+    if not number:
+        console.note(f"The book already has all that pass {passes} would add.")
     print(grower.path)
 
 

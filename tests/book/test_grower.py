@@ -94,6 +94,7 @@ def test_the_command_gives_one_book_however_it_runs(gyges, tmp_path):
         log.write('{"engine": "torn')
     gyges("book", tmp_path / "two", *PREPARE, "--passes", 5, "--concurrency", 2)
     assert (tmp_path / "two" / "setups.book").read_bytes() == path.read_bytes()
+    assert "already has all" in gyges("book", tmp_path / "two", *PREPARE, "--passes", 5).err
     shown = json.loads(gyges("openings", "321123", "112233", "--book", path, "--json").out)
     assert (shown["setup"], shown["replies"][0]["checked"]) == ("112233", 4000)
 
