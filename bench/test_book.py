@@ -1,38 +1,107 @@
-"""Whether the book's first replies stand up to a long search. GYGES_BOOK names another book."""
+"""The book against long searches and against the release's: `pytest bench/test_book.py -s`.
+
+GYGES_BOOK names another book to measure.
+"""
+
+import os
+import subprocess
+from collections import Counter
+from itertools import cycle
+from random import Random
 
 import pytest
 
-from gyges_engine import Engine, Limit, Position
-from gyges_engine.analysis import book_moves
+from gyges_engine import Engine, Game, Limit, Position, Rules, Side
+from gyges_engine.book.book import Book, default_book
+from gyges_engine.book.graph import mirrored
+from gyges_engine.tournament.statistics.estimates import elo
 
 NODES = 30_000_000
 ERROR = 0.2
 
+RELEASE = os.environ.get("GYGES_RELEASE", "")
+BOOK_PATH = """
+from importlib.resources import files
+print(files("gyges_engine") / "data" / "setups.book")
+"""
+PAIRS = 240
+MOVE_NODES = 100_000, 1_000_000
+MOST_PLIES = 200
+
 
 def first_replies(rules):
-    """South's 48 set-ups. The book searched one image of each pair, so this gives the other."""
-    start = Position.parse("startpos", rules)
-    for south in start.legal_moves():
-        if south.setup >= south.setup[::-1]:
-            reply = book_moves(start.play(south))[0]
-            yield south, reply, start.play(south).play(reply.move)
+    """South's set-ups, with the reply to each.
+
+    The book searched one of two mirror images. This gives the other, which is searched differently.
+    """
+    book, start = default_book(), Position.parse("startpos", rules)
+    for south in book.moves(start):
+        if south.move.setup >= mirrored(south.move).setup:
+            yield south, book.moves(start.play(south.move))[0]
+
+
+def test_contents(benchmark):
+    """What the book has had, and what it says. A position counts with its last search only."""
+    graph = benchmark.pedantic(default_book).graph
+    print(f"\n{len(graph):,} positions, {sum(node.nodes for node in graph.values()):,} nodes")
+    for rules in Rules.COMBINATIONS:
+        setups, replies = zip(*first_replies(rules), strict=True)
+        tiers = Counter(each.tier for each in setups)
+        millions = Counter(round(each.nodes / 1e6, 1) for each in replies if not each.score.win)
+        print(f"{rules}: South is {dict(tiers)}, by million nodes {dict(sorted(millions.items()))}")
 
 
 @pytest.mark.parametrize("rule_sets", [("classic", "modern")], ids="+".join)
 def test_first_replies(benchmark, target, rule_sets):
     engine = Engine()
 
-    def errors():
-        found = []
+    def surprises():
+        """South's chance by the long search, less the book's."""
         for rules in rule_sets:
-            for south, reply, position in first_replies(rules):
+            for south, reply in first_replies(rules):
                 engine.new_game()
+                position = Position.parse("startpos", rules).play(south.move).play(reply.move)
                 chance = engine.analyse(position, Limit(nodes=NODES)).score.win_chance
-                if chance - reply.south_chance >= ERROR:
-                    said = f"{reply.south_chance:.0%} at {reply.nodes:,} nodes"
-                    found.append(f"{rules} {south} {reply.move}: {chance:.0%}, not {said}")
-        return found
+                yield chance - reply.south_chance, f"{rules} {south.move} {reply.move}"
 
-    found = benchmark.pedantic(errors)
-    print("", *found, sep="\n")
-    target(1, "", [len(found)])
+    found = benchmark.pedantic(lambda: sorted(surprises(), reverse=True))
+    print("", *(f"{line}: {100 * points:+.0f} points" for points, line in found[:8]), sep="\n")
+    target(1, "", [sum(points >= ERROR for points, _ in found)])
+
+
+def winner(rules, books, engines, nodes, random):
+    """Of a game in which each side uses its book as `OwnBook` does."""
+    game = Game("startpos", rules)
+    for engine in engines.values():
+        engine.new_game()
+    while not game.outcome() and len(game.moves) < MOST_PLIES:
+        side = game.position.turn
+        line = books[side].choose(game, random, nodes)
+        game.push((line or engines[side].analyse(game, Limit(nodes=nodes)).lines[0]).pv[0])
+    return game.position.winner
+
+
+@pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+def test_against_the_book_of_the_release(benchmark, target):
+    """Each pair of games has a node limit of its own, so that no two games need be the same."""
+    path = subprocess.check_output([RELEASE, "-I", "-c", BOOK_PATH], encoding="utf-8")
+    ours, theirs = default_book(), Book.load(path.strip())
+    engines, random = {side: Engine(hash_mb=4) for side in Side}, Random(1)
+    least, most = MOVE_NODES
+    results = Counter()
+
+    def half_points(rules, nodes):
+        for side in Side:
+            won = winner(rules, {side: ours, side.opponent: theirs}, engines, nodes, random)
+            points = 1 if won is None else 2 * (won is side)
+            results[f"as {side}", ("losses", "draws", "wins")[points]] += 1
+            yield points
+
+    def play():
+        limits = (round(least * (most / least) ** random.random()) for _ in range(PAIRS))
+        return Counter(sum(half_points(*each)) for each in zip(cycle(Rules.ALL), limits))
+
+    pairs = benchmark.pedantic(play)
+    lead = elo(tuple(pairs[points] for points in range(5)))
+    print("", lead, *sorted(results.items()), sep="\n")
+    target(0, "Elo", [lead.value], at_least=True)
