@@ -30,6 +30,8 @@ from gyges_engine.kernel.api.scores import MAX_EVALUATION
 SHIPPED_FILE = Path(__file__).parent.parent / "data" / "setups.book"
 MARGIN = 0.05
 """A move is played less often the more merit it lacks against the best, and never at so much."""
+_RIVAL_REPLIES = 8
+"""A search for a reply on two rows is taken to divide its nodes among so many."""
 
 
 class BookMove(NamedTuple):
@@ -91,7 +93,8 @@ class Book:
     def choose(self, game: Game, random: Random, nodes: int = 0) -> Line | None:
         """One of the best moves, or None if a search of that many nodes should choose instead.
 
-        After the set-ups, it plays only what was checked more deeply, and nothing that repeats.
+        After the set-ups, and as North on two rows, it plays only what was checked more deeply than
+        that search would. It plays nothing that repeats.
         """
         position, seen = game.position, {each.cells for each in game.positions}
         listed = self._choices(position)
@@ -100,10 +103,7 @@ class Book:
         best = listed[0][1]
         if best.value <= -MOST_CP and (position.rules.two_rows or not position.in_setup):
             return None  # Some move that is not listed may hold.
-        if not position.in_setup:
-            least = nodes
-        else:  # A glance is no match for a search among all the set-ups on two rows.
-            least = self.graph[key_of(position)].glance * position.rules.two_rows
+        least = self._least_nodes(position, nodes)
         weights = [
             max(MARGIN - (best.merit - choice.merit), 0)
             * (choice.tier == best.tier)
@@ -115,6 +115,16 @@ class Book:
             return None
         move, choice = random.choices(listed, weights)[0]
         return Line(score_of(choice.value), (move, *self._line(advance(position, move))))
+
+    def _least_nodes(self, position: Position, search: int) -> int:
+        """What a move's check must exceed, to be a better choice than a search of that size."""
+        if not position.in_setup:
+            return search
+        if not position.rules.two_rows:
+            return 0
+        # A glance is no match for a search that screens all the set-ups on two rows.
+        glance = self.graph[key_of(position)].glance
+        return max(glance, search // _RIVAL_REPLIES) if position.turn is Side.NORTH else glance
 
     def _line(self, position: Position) -> Iterator[Move]:
         """The first choices, until the book ends or a position recurs."""

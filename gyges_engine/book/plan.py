@@ -49,6 +49,8 @@ RECHECK = 16
 HOME_ROW_CHOICES = 3
 """So many of the best set-ups on the home row are listed on two rows as well."""
 
+_STANDARD_SETUP = "321123"
+
 
 class Root(NamedTuple):
     """A line to prepare. Its last position gets the share, and the others a short search."""
@@ -58,11 +60,16 @@ class Root(NamedTuple):
 
 
 def whole_book() -> list[Root]:
-    """The empty board under all rules. An option that fewer people play gets less."""
-    return [
-        Root(Game("startpos", rules), 1 / 8 if rules.no_replacement else 1 / (1 + rules.two_rows))
-        for rules in Rules.COMBINATIONS
-    ]
+    """The empty board and the standard set-ups, under all rules. Rarer options get less."""
+    roots = []
+    for rules in Rules.COMBINATIONS:
+        share = 1 / 8 if rules.no_replacement else 1 / (1 + rules.two_rows)
+        standard = Game("startpos", rules)
+        standard.push(_STANDARD_SETUP)
+        if not rules.two_rows:
+            standard.push(_STANDARD_SETUP)
+        roots += Root(Game("startpos", rules), share), Root(standard, share)
+    return roots
 
 
 class Owed(NamedTuple):

@@ -85,10 +85,10 @@ def command(
     if is_whole and top > _MOST_ROWS:
         raise GygesError(f"--top is at most {_MOST_ROWS}, as mirror images share a row")
     loaded = Book.load(path)
-    if not loaded.moves(game.position):
+    if not (loaded.moves(game.position) or _last_move(loaded, game)):
         raise FileError(
             f"the book {path} does not reach this position under {game.rules} rules:"
-            f' add it with `gyges book FOLDER "{game.position}" --rules {game.rules}`'
+            f" add it with {_growing(game)}"
         )
     if is_whole:
         _print_whole(loaded, game.position, top, svg, as_json)
@@ -96,6 +96,13 @@ def command(
         print(json.dumps(_line_object(loaded, game)))
     else:
         _print_line(loaded, game, top)
+
+
+def _growing(game: Game) -> str:
+    """The command that adds a line to the book."""
+    start = f' "{game.start}"' if any(game.start.cells) else ""
+    moves = f" --moves {format_moves(game.moves)}" if game.moves else ""
+    return f"`gyges book FOLDER{start}{moves} --rules {game.rules}`"
 
 
 def _print_whole(book: Book, start: Position, top: int, svg: Path | None, as_json: bool) -> None:
@@ -175,6 +182,14 @@ def _print_line(book: Book, game: Game, top: int) -> None:
     if last := _last_move(book, game):
         mover = position.turn.opponent
         print(f"{last.move} is {last.tier} for {mover}, and ranks {last.rank} of {last.of}.")
+    if not listed:
+        over = game.outcome()
+        print(
+            f"The game is over: {over}."
+            if over
+            else f"The book ends here. {_growing(game)} goes on."
+        )
+        return
     if position.in_setup and not game.rules.two_rows:
         print(f"When North sets up at random, South's chance is {_mean(listed):.0%}.")
     else:

@@ -29,12 +29,11 @@ def book_line(spec: SearchSpec, clock: TimeManager, threads: int, random: Random
 
     A game that began after the set-ups is always searched, since its position was given to be.
     """
-    if spec.game.position.in_setup:
-        return default_book().choose(spec.game, random)
+    game = spec.game
     nodes = min(spec.limit.nodes or math.inf, clock.longest * threads * _NODES_A_SECOND)
-    if not spec.game.start.in_setup or nodes == math.inf:
-        return None
-    return default_book().choose(spec.game, random, int(nodes))
+    if nodes == math.inf:  # A depth does not say how large the search would be.
+        return default_book().choose(game, random) if game.position.in_setup else None
+    return default_book().choose(game, random, int(nodes)) if game.start.in_setup else None
 
 
 def proven_opening(game: Game) -> Entry | None:

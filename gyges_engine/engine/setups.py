@@ -33,7 +33,7 @@ class _Stopped(Exception):
 
 
 def varied_setups(spec: SearchSpec, random: Random, *, from_book: bool) -> SearchSpec:
-    """Make the choice of a set-up vary under options, for which the book has no tables."""
+    """Make the choice of a set-up vary under options, where the book has no answer."""
     position = spec.game.position
     if position.rules.two_rows:
         return replace(spec, seed=random.getrandbits(32))

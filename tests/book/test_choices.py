@@ -8,7 +8,7 @@ from gyges_engine import Game, Move, Position, Score
 from gyges_engine.book.book import Book
 from gyges_engine.book.book_file import pack, unpack
 from gyges_engine.book.choices import back_up
-from gyges_engine.book.graph import WIN, as_stored, code_of, key_of
+from gyges_engine.book.graph import WIN, as_stored, child_key, code_of, key_of
 from gyges_engine.book.plan import Pass, Root, due
 from gyges_engine.book.searches import Finding
 
@@ -167,6 +167,21 @@ def test_later_passes_go_further_and_no_deeper_than_the_cap(sketch):
         first: DEEP,
         second: DEEP,
     }
+
+
+def test_on_two_rows_a_long_search_finds_its_own_reply(sketch):
+    start = Position.parse("startpos", "classic+two-rows")
+    half = start.play(south := Move.parse("321123"))
+    reply = code_of(Move.parse("000300/132120"))
+    Finding(key_of(start), {code_of(south): 0}, 1000, 1000).add_to(sketch.graph)
+    Finding(key_of(half), {reply: 0}, 1000, 1000).add_to(sketch.graph)
+
+    def knows(position, nodes):
+        return sketch.book.choose(Game(position), Random(0), nodes) is not None
+
+    assert not knows(half, 0)
+    Finding(child_key(key_of(half), reply), {}, 1000, 50_000).add_to(sketch.graph)
+    assert knows(half, 100_000) and not knows(half, DEEP) and knows(start, DEEP)
 
 
 def test_a_two_row_set_up_mirrors_row_by_row(sketch):

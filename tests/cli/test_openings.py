@@ -110,6 +110,16 @@ def test_the_replies_to_one_set_up(openings):
     assert [row.split()[1] for row in rows] == [each["setup"] for each in answer["replies"][:2]]
 
 
+def test_where_the_book_ends_it_gives_the_last_verdict_and_the_way_on(openings, gyges, tmp_path):
+    line = "321123", "112233"
+    assert json.loads(openings(*line, "--json").out)["replies"] == []
+    shown = openings(*line).out
+    assert "112233 is level for North" in shown
+    hint = re.search(r"`gyges book FOLDER (.*)`", shown)[1].split()
+    grown = gyges("book", tmp_path, *hint, "--nodes", 1000, "--passes", 3, "--start", "empty")
+    assert "for South" in gyges("openings", *line, "--book", grown.out.strip()).out
+
+
 def test_first_moves_from_any_position(gyges):
     shown = gyges("openings", "--book", SAMPLE.with_name("book-v2.book"), "--position", "standard")
     assert re.search(r"1  a1-c2 +level +4,000  low +-\n +1  f1-d2", shown.out)
