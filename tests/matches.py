@@ -12,7 +12,7 @@ from processes import PATIENCE
 
 from gyges_engine import Game
 from gyges_engine.jobs import open_pool
-from gyges_engine.tournament.play import runner
+from gyges_engine.tournament.play import workers
 from gyges_engine.tournament.play.results import Results
 
 OPENINGS = [
@@ -46,7 +46,7 @@ def _open_pool(make_arena, *, concurrency, **cluster):
 @pytest.fixture
 def out(tmp_path, monkeypatch):
     """The match's folder. Without --concurrency, its worker runs in this process, to save time."""
-    monkeypatch.setattr(runner, "open_pool", _open_pool)
+    monkeypatch.setattr(workers, "open_pool", _open_pool)
     return tmp_path / "out"
 
 

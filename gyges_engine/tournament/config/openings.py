@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from gyges_engine import textfile
 from gyges_engine.game import Position, Rules
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.generated import RandomOpenings, home_row_setups, shuffle_key
@@ -47,6 +48,11 @@ class Openings:
         checksum = hashlib.sha256("\n".join(book).encode()).hexdigest()[:16]
         description = f"{len(book)} from a file ({checksum})"
         return cls(description, [book[index] for index in order], start, book=book)
+
+    def keep_copy(self, file: Path | None, copy: Path) -> None:
+        """Write the openings of `file`, so that the run can be resumed without it."""
+        if file and file.resolve() != copy.resolve():
+            textfile.write_text(copy, "".join(f"{line}\n" for line in self.book))
 
     @property
     def is_lost(self) -> bool:

@@ -3,7 +3,7 @@
 import os
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,10 @@ class Request:
     startup_timeout: float = 120.0
 
 
+def _stored_match(folder: Path) -> Settings | None:
+    return next(reversed(read_settings(folder)), None)
+
+
 def read_request(
     commands: Sequence[str],
     flags: Mapping[str, object],
@@ -66,10 +70,13 @@ def read_request(
     names: Sequence[str] = (),
     options: Sequence[str] = (),
     assignments: Sequence[str] = (),
+    stored: Callable[[Path], Settings | None] = _stored_match,
+    fewest: int = 2,
 ) -> Request:
-    """`flags` win over the `config` file. The last three are --name, --option and --set.
+    """`flags` win over the `config` file. The three lists are --name, --option and --set.
 
-    With no engine at all, the match in the `out` folder supplies whatever is not given.
+    With no engine at all, what `stored` finds in the `out` folder supplies whatever is not given.
+    Otherwise there must be at least `fewest` engines.
     """
     given, tables = ({}, []) if config is None else keys.read_file(config)
     typed = {key: value for key, value in flags.items() if value is not None}
@@ -79,9 +86,9 @@ def read_request(
 
     folder = given.pop("out", None)
     out = Path(folder) if folder else _new_folder()
-    earlier = next(reversed(read_settings(out)), None)
+    earlier = stored(out)
     if tables or not folder:
-        base = _new_match(tables, given, earlier)
+        base = _new_match(tables, given, earlier, fewest)
     elif earlier:
         base = replace(earlier, engines=tuple(earlier.engines[index] for index in earlier.lineup))
         tables = [{} for _ in base.engines]
@@ -117,13 +124,15 @@ def _new_folder() -> Path:
     return matches / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}"
 
 
-def _new_match(tables: list[Table], given: Table, earlier: Settings | None) -> Settings:
+def _new_match(
+    tables: list[Table], given: Table, earlier: Settings | None, fewest: int
+) -> Settings:
     """The default settings for these engines."""
-    if not 2 <= len(tables) <= MAX_ENGINES:
+    if not fewest <= len(tables) <= MAX_ENGINES:
         adds_one = earlier and len(tables) == 1
         advice = "; to add one to a match, name it after all the others" if adds_one else ""
         raise MatchError(
-            f"a match takes from 2 to {MAX_ENGINES} engines, not {len(tables)}{advice}"
+            f"a match takes from {fewest} to {MAX_ENGINES} engines, not {len(tables)}{advice}"
         )
     defaults = Settings(
         engines=tuple(Entrant(command=each["command"], limits=_DEFAULT_BUDGET) for each in tables),

@@ -15,7 +15,7 @@ import psutil
 
 from gyges_engine.game import Rules, Side
 from gyges_engine.kernel import api
-from gyges_engine.protocol import EngineError, EngineProcess
+from gyges_engine.protocol import EngineError, EngineOption, EngineProcess
 from gyges_engine.protocol.client.command import resolve_command
 from gyges_engine.tournament.config.settings import RANDOM, SELF, Entrant
 from gyges_engine.tournament.errors import MatchError
@@ -49,6 +49,7 @@ class Profile:
     rules: tuple[Rules, ...] | None = None
     """None if the engine does not say."""
     is_helios: bool = False
+    options: tuple[EngineOption, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,17 +74,18 @@ class Arena:
 
     def inspect(self, numbered: tuple[int, Entrant]) -> Reply[Profile]:
         title = f"handshake of engine {numbered[0] + 1}"
-        return self._reply(title, lambda: self._inspect(*numbered))
+        return self.reply(title, lambda: self._inspect(*numbered))
 
     def play(self, fixture: Fixture) -> Reply[FinishedGame]:
         title = f"game {fixture.number}: South is {fixture.south + 1}, North is {fixture.north + 1}"
-        return self._reply(title, lambda: self._play(fixture))
+        return self.reply(title, lambda: self.game(fixture))
 
     def close(self) -> None:
         while self._running:
             self._running.popitem()[1][0].close()
 
-    def _reply(self, title: str, task: Callable[[], T]) -> Reply[T]:
+    def reply(self, title: str, task: Callable[[], T]) -> Reply[T]:
+        """Run a task, whose traffic gets this title in the protocol log."""
         self._traffic, self._started = StringIO(), perf_counter()
         self._traffic.write(f"# {title}\n")
         try:
@@ -103,21 +105,21 @@ class Arena:
             return Profile(index, RANDOM, digest_of([RANDOM]))
         return self._engine(index, entrant)[1]
 
-    def _play(self, fixture: Fixture) -> FinishedGame:
-        _load_rules()
-        seats = {Side.SOUTH: fixture.south, Side.NORTH: fixture.north}
-        players = {side: self._player(fixture, index) for side, index in seats.items()}
+    def game(self, fixture: Fixture) -> FinishedGame:
+        settings, seats = fixture.settings, {Side.SOUTH: fixture.south, Side.NORTH: fixture.north}
+        # The seed uses the round, because the game's number depends on how the match grew.
+        seed = f"{settings.seed} {2 * fixture.round - (fixture.south < fixture.north)}"
+        players = {side: self.player(at, settings.engines[at], seed) for side, at in seats.items()}
         try:
             return Referee(fixture, players, broadcast(self._results, fixture)).play()
         except EngineError as error:  # The engine cannot play under these settings: no forfeit.
             raise MatchError(f"game {fixture.number}: {error}") from error
 
-    def _player(self, fixture: Fixture, index: int) -> Player:
-        entrant = fixture.settings.engines[index]
+    def player(self, index: int, entrant: Entrant, seed: str) -> Player:
+        """An engine, which is started if it is not running. `seed` is for `random`."""
+        _load_rules()
         if entrant.command == RANDOM:
-            # The seed uses the round, because the game's number depends on how the match grew.
-            game = 2 * fixture.round - (fixture.south < fixture.north)
-            return RandomPlayer(f"{fixture.settings.seed} {game} {index}")
+            return RandomPlayer(f"{seed} {index}")
         engine, profile = self._engine(index, entrant)
         if entrant.digest and (profile.id, profile.digest) != (entrant.id, entrant.digest):
             raise MatchError(
@@ -132,7 +134,8 @@ class Arena:
         key = repr((index, entrant.command, entrant.folder, entrant.options))
         if key in self._running and not self._running[key][0].alive:
             self._running.pop(key)[0].close()
-        self._running[key] = self._running.pop(key, None) or self._start(index, entrant)
+        running = self._running.pop(key, None)
+        self._running[key] = running or self._start(index, entrant)
         return self._running[key]
 
     def _make_room(self) -> None:
@@ -157,8 +160,9 @@ class Arena:
             digest = engine_digest(engine, arguments, Path(folder or ""), entrant.options)
         except (EngineError, OSError) as error:
             raise MatchError(f"engine {index + 1}: {error}") from error
+        rules, options = engine.supported_rules, tuple(engine.options.values())
         is_helios = engine.dialect == "helios"
-        return engine, Profile(index, engine.name, digest, engine.supported_rules, is_helios)
+        return engine, Profile(index, engine.name, digest, rules, is_helios, options)
 
 
 def _folder_of(entrant: Entrant) -> str | None:

@@ -23,26 +23,36 @@ _GO_ON = "Put the old one back, or add --as-new to go on with this one as a new 
 
 def resolve_settings(request: Request, profiles: Sequence[Profile]) -> tuple[Settings, Openings]:
     """`profiles` are the handshakes of the request's engines, in their order."""
+    settings = resolve_engines(request, profiles)
+    if request.earlier and request.book == request.out / BOOK and not request.book.exists():
+        openings = Openings(request.earlier.openings)
+    else:
+        openings = Openings.load(settings, request.book)
+    helios = next(
+        (name for name, each in _playing(settings, profiles).items() if each.is_helios), ""
+    )
+    if helios and settings.openings != RANDOM_SETUPS:
+        _check_for_helios(helios, openings)
+    return replace(settings, openings=openings.description), openings
+
+
+def resolve_engines(request: Request, profiles: Sequence[Profile]) -> Settings:
+    """The settings with the engines' names and identities, and the rules and margin that suit."""
     settings = request.settings
     engines = list(map(_identified, settings.engines, profiles))
     if request.earlier:
         engines = _continued(request.earlier, engines, request)
     settings = replace(settings, engines=_named(engines))
-    names = (settings.engines[index].name for index in settings.lineup)
-    playing = dict(zip(names, profiles, strict=True))
-
-    rules = _choose_rules(None if "rules" in request.undecided else settings.rules, playing)
-    settings = replace(settings, rules=rules.name)
-    if request.earlier and request.book == request.out / BOOK and not request.book.exists():
-        openings = Openings(request.earlier.openings)
-    else:
-        openings = Openings.load(settings, request.book)
-    helios = next((name for name, profile in playing.items() if profile.is_helios), None)
-    if helios and settings.openings != RANDOM_SETUPS:
-        _check_for_helios(helios, openings)
-    if "margin" in request.undecided and (helios or any(e.limits.movetime for e in engines)):
+    overshoots = any(p.is_helios for p in profiles) or any(e.limits.movetime for e in engines)
+    if "margin" in request.undecided and overshoots:
         settings = replace(settings, margin=_MARGIN_FOR_A_MOVE)
-    return replace(settings, openings=openings.description), openings
+    asked = None if "rules" in request.undecided else settings.rules
+    return replace(settings, rules=_choose_rules(asked, _playing(settings, profiles)).name)
+
+
+def _playing(settings: Settings, profiles: Sequence[Profile]) -> dict[str, Profile]:
+    """The profiles by the engines' names."""
+    return dict(zip((settings.names[index] for index in settings.lineup), profiles, strict=True))
 
 
 def _identified(entrant: Entrant, profile: Profile) -> Entrant:

@@ -17,7 +17,7 @@ class RandomPlayer:
     def new_game(self, rules: str) -> None:
         """Does nothing: this player has no state, and each position carries its rules."""
 
-    def play(self, game: Game, limit: Limit, *, timeout: float | None) -> PlayResult:
+    def play(self, game: Game, limit: Limit, **_: object) -> PlayResult:
         position = game.position
         if position.in_setup:
             move = random_setup(position.cells, position.turn, position.rules, self._random)

@@ -3,26 +3,21 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
-from typing import TextIO, TypeVar
 
-from gyges_engine import textfile
-from gyges_engine.jobs import Journal, open_pool
-from gyges_engine.jobs.errors import writing
+from gyges_engine.jobs import Journal
 from gyges_engine.tournament.config.request import Request
 from gyges_engine.tournament.config.settings import VARIED
 from gyges_engine.tournament.config.stored import BOOK, GROWN, LOG, check_comparable
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play import live, pgn_file
-from gyges_engine.tournament.play.arena import Arena, Reply
+from gyges_engine.tournament.play.arena import Arena
 from gyges_engine.tournament.play.entry import resolve_settings
 from gyges_engine.tournament.play.finished_game import FinishedGame
 from gyges_engine.tournament.play.results import Results
 from gyges_engine.tournament.play.schedule import Played
 from gyges_engine.tournament.play.tally import Tally
-
-T = TypeVar("T")
+from gyges_engine.tournament.play.workers import Workers
 
 _FILE_NAMES = (LOG.file_name, GROWN.file_name, BOOK, pgn_file.FILE_NAME, live.FOLDER)
 _MOST_REPEATS = 20
@@ -35,22 +30,9 @@ class Match:
     def __init__(self, request: Request, stack: ExitStack, notify: Callable[[str], None]) -> None:
         self.folder, self._notify = request.out, notify
         _check_folder(self.folder)
-        self._traffic = _open_protocol_log(request, stack)
         held = stack.enter_context(ExitStack())  # The folder is let go once the workers have ended.
-        arena = partial(
-            Arena,
-            startup_timeout=request.startup_timeout,
-            keep_traffic=request.protocol_log is not None,
-            results=self.folder if request.scheduler is None else None,
-        )
-        pool = open_pool(
-            arena, concurrency=request.concurrency, scheduler=request.scheduler, notify=notify
-        )
-        self._pool = stack.enter_context(pool)
-        # The workers shake hands, because on a cluster only they need to have the engines.
-        replies = self._pool.map(Arena.inspect, enumerate(request.settings.engines))
-        profiles = sorted(map(self._unwrap, replies), key=lambda profile: profile.engine)
-        self.settings, self._openings = resolve_settings(request, profiles)
+        self._workers = Workers(request, stack, notify, own_files=_FILE_NAMES, is_watched=True)
+        self.settings, self._openings = resolve_settings(request, self._workers.shake_hands())
         self._take_folder(held, request.book)
 
     def play(self) -> Iterator[FinishedGame]:
@@ -61,7 +43,7 @@ class Match:
         most_repeats = max(_MOST_REPEATS, len(self._openings.positions))
         repeats_before = tally.repeated_pairs
         missing = self._played.missing(self.settings, self._openings)
-        for game in map(self._unwrap, self._pool.map(Arena.play, missing)):
+        for game in self._workers.map(Arena.play, missing):
             self._journal.append(vars(game))
             self._pgn.append(game)
             if tally.add(game):
@@ -82,9 +64,7 @@ class Match:
         self._journal = stack.enter_context(closing(Journal(self.folder, LOG, header)))
         earlier = Results(self.folder)
         self._resume(earlier)
-        copy = self.folder / BOOK
-        if book and book.resolve() != copy.resolve():
-            textfile.write_text(copy, "".join(f"{line}\n" for line in self._openings.book))
+        self._openings.keep_copy(book, self.folder / BOOK)
         if self.settings != earlier.settings:
             GROWN.create(self.folder, asdict(self.settings))
         pgn = pgn_file.PgnFile(Results(self.folder), self._notify)
@@ -118,15 +98,6 @@ class Match:
         sprt = self.settings.sprt
         return sprt is not None and sprt.verdict(self.tally.pentanomial[0, 1]) is not None
 
-    def _unwrap(self, reply: Reply[T]) -> T:
-        if self._traffic is not None:
-            with writing(self._traffic.name):
-                self._traffic.write(reply.traffic)
-                self._traffic.flush()
-        if isinstance(reply.value, MatchError):
-            raise reply.value
-        return reply.value
-
 
 @contextmanager
 def open_match(
@@ -138,24 +109,8 @@ def open_match(
 
 
 def _check_folder(folder: Path) -> None:
-    """Refuse a folder that cannot be used, before any engine is started."""
-    if folder.exists() and not folder.is_dir():
-        raise MatchError(f"{folder} is a file, and the results need a folder")
     if (folder / pgn_file.FILE_NAME).exists() and not (folder / LOG.file_name).exists():
         raise MatchError(
             f"{folder} holds a {pgn_file.FILE_NAME} and no {LOG.file_name}: "
             "choose another folder, or those games would be overwritten"
         )
-    Journal.check_free(folder)
-
-
-def _open_protocol_log(request: Request, stack: ExitStack) -> TextIO | None:
-    if request.protocol_log is None:
-        return None
-    path = Path(request.protocol_log).resolve()
-    if path.parent == request.out.resolve() and path.name in _FILE_NAMES:
-        raise MatchError(f"the protocol log cannot be {path.name}, which holds the results")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    log = path.open("a", encoding="utf-8", errors="backslashreplace")
-    stack.callback(writing(path)(log.close))  # Closing repeats a write that failed.
-    return log

@@ -17,11 +17,14 @@ _UNWRAPPED = 10_000
 
 
 def show(standings: JsonObject, *, anchored: bool) -> None:
-    """Print on standard output."""
+    print_out(render(standings, anchored=anchored))
+
+
+def print_out(tables: RenderableType) -> None:
     output = Console()
     if not output.is_terminal:
         output.width = _UNWRAPPED
-    output.print(render(standings, anchored=anchored))
+    output.print(tables)
 
 
 def render(standings: JsonObject, *, anchored: bool = False) -> RenderableType:
