@@ -1,6 +1,7 @@
 """`EngineProcess`: any engine behind one interface."""
 
 import contextlib
+import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -78,13 +79,14 @@ class EngineProcess:
         startup_timeout: float = 120.0,
     ) -> None:
         arguments = resolve_command(command, cwd)
+        env = {**os.environ, "GYGES_TUNABLE": "1"} if command == "self" else None
         self._startup_timeout = startup_timeout
         self._lock = threading.Lock()
         self._searching = False
         self._rules_value = ""
         """What the engine's `Rules` option is known to hold."""
         for greetings in _GREETINGS:
-            self._connection, self._handshake = Connection(arguments, cwd, log), Handshake()
+            self._connection, self._handshake = Connection(arguments, cwd, log, env), Handshake()
             try:
                 self._speak(self._handshake.greet(self._connection, greetings, startup_timeout))
                 self.name = self._handshake.name or Path(arguments[0]).stem

@@ -1,13 +1,14 @@
 """The options of the native dialect. To add one, add an entry to `option_table`."""
 
-import os.path
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from gyges_engine.engine.contempt import MAX_CONTEMPT
 from gyges_engine.engine.skill import FULL_SKILL
 from gyges_engine.game import Rules
+from gyges_engine.kernel.api.parameters import TABLE
 from gyges_engine.limits import MAX_HASH_MB, MAX_MULTIPV, MAX_THREADS
 from gyges_engine.protocol.server import values
 from gyges_engine.protocol.server.session import Session
@@ -68,7 +69,15 @@ def option_table(session: Session) -> list[Option]:
             lambda text: partial(engine.set_eval_file, _path(text)),
         ),
         Option("Clear Hash", "button", lambda _: engine.clear_hash),
+        *(_search_parameters(session) if os.environ.get("GYGES_TUNABLE") == "1" else ()),
     ]
+
+
+def _search_parameters(session: Session) -> Iterator[Option]:
+    """They are offered only to a tuner, since they would crowd a GUI's dialog."""
+    for name, row in TABLE.items():
+        value = session.parameters.get(name, row.value)
+        yield _spin(name, value, row.low, row.high, partial(session.set_parameter, name))
 
 
 def _spin(name: str, default: int, low: int, high: int, apply: Callable[[int], object]) -> Option:

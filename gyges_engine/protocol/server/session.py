@@ -27,6 +27,8 @@ class Session:
         self.ponder = False
         self.show_wdl = False
         self.analyse_mode = False
+        self.parameters: dict[str, int] = {}
+        """Those of the search's parameters that options have set."""
         self.default_rules = Rules.CLASSIC
         """The selected dialect's default, which holds while `chosen_rules` is None."""
         self.chosen_rules = rules
@@ -39,6 +41,10 @@ class Session:
 
     def set_hash(self, megabytes: int) -> None:
         self._reserve(self.engine.set_hash, self.engine.hash_mb, megabytes)
+
+    def set_parameter(self, name: str, value: int) -> None:
+        self.parameters[name] = value
+        self.engine.tune(**self.parameters)
 
     def set_threads(self, count: int) -> None:
         self.reserve_threads(count)
