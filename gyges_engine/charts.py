@@ -4,11 +4,15 @@ Leather draws them. Matplotlib would add 100 MB to the install and half a second
 and Pygal puts a script into every chart.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle, product
 from xml.etree.ElementTree import Element, tostring
 
 import leather
 from leather import theme
+
+Chart = leather.Chart
 
 _WIDTH, _HEIGHT = 800, 300
 _LAST_LABEL = 40
@@ -23,18 +27,34 @@ theme.title_color = theme.legend_color = theme.axis_title_color = theme.label_co
 theme.title_font_family = theme.legend_font_family = "sans-serif"
 theme.axis_title_font_family = theme.tick_font_family = "sans-serif"
 theme.default_series_colors = ["#4585cc", "#3a9d5d", "#d9822b"]
+_COLOURS = [*theme.default_series_colors, "#cc4b4b", "#9168c9", "#2aa7b3", "#c760a8", "#888"]
+_DASHES = ["none", "8 4", "2 3"]
 
 
 def lines(
-    series: Mapping[str, Sequence[tuple[float, float]]], x_label: str, y_label: str, title: str = ""
+    series: Mapping[str, Sequence[tuple[float, float]]],
+    x_label: str,
+    y_label: str,
+    title: str = "",
+    *,
+    log_x: bool = False,
 ) -> leather.Chart:
-    """A line for each name, with a legend if there are several."""
+    """A line for each name, with a legend if there are several. `log_x` needs every x above 0."""
     chart = leather.Chart(title)
-    chart.add_x_axis(name=x_label, tick_formatter=_tick)
+    if log_x:  # Leather has no such scale, so it gets the exponents.
+        series = {name: [(math.log10(x), y) for x, y in each] for name, each in series.items()}
+        exponents = [x for points in series.values() for x, _ in points]
+        ticks = list(range(math.floor(min(exponents)), math.floor(max(exponents)) + 2))
+        chart.add_x_scale(ticks[0], ticks[-1])
+        chart.add_x_axis(ticks, lambda exponent, *_: _tick(10.0**exponent), x_label)
+    else:
+        chart.add_x_axis(name=x_label, tick_formatter=_tick)
     chart.add_y_axis(name=y_label, tick_formatter=_tick)
-    for name, points in series.items():
+    styles = cycle(product(_DASHES, _COLOURS))
+    for (name, points), (dashes, colour) in zip(series.items(), styles, strict=False):
         # Leather finds no ticks for values that differ only in their last digits.
-        chart.add_line([(x, round(y, 5)) for x, y in points], name=name)
+        rounded = [(x, round(y, 5)) for x, y in points]
+        chart.add_line(rounded, name=name, stroke_color=colour, stroke_dasharray=dashes)
     return chart
 
 

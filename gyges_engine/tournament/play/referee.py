@@ -31,9 +31,10 @@ class Referee:
         self._players = players
         self._game = Game(fixture.opening, settings.rules)
         self._plies: list[Ply] = []
+        self._seats = {Side.SOUTH: fixture.south, Side.NORTH: fixture.north}
         self._clocks = {
             side: Clock(settings.engines[engine].limits, settings.margin)
-            for side, engine in ((Side.SOUTH, fixture.south), (Side.NORTH, fixture.north))
+            for side, engine in self._seats.items()
         }
 
     def play(self) -> FinishedGame:
@@ -56,7 +57,7 @@ class Referee:
     def _play_out(self) -> _Ending:
         try:
             for side in Side:
-                self._players[side].new_game(self._settings.rules)
+                self._prepare(side)
             while (outcome := self._game.outcome()) is None:
                 side = self._game.position.turn
                 if verdict := adjudicate(self._settings, self._plies, side.opponent):
@@ -70,6 +71,13 @@ class Referee:
         except EngineTimeout as error:
             return side.opponent, ends.HANG, str(error)
         return outcome.winner, outcome.termination.value, ""
+
+    def _prepare(self, side: Side) -> None:
+        player = self._players[side]
+        if self._fixture.options and isinstance(player, EngineProcess):
+            for name, value in self._fixture.options[self._seats[side]].items():
+                player.set_option(name, value)
+        player.new_game(self._settings.rules)
 
     def _play_move(self, side: Side) -> _Ending | None:
         """Returns an ending if the mover forfeits the game."""

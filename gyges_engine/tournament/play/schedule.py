@@ -5,7 +5,7 @@ its round and its two seats, whatever is added later. Its number is only a label
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 
@@ -24,6 +24,8 @@ class Fixture:
     north: int
     opening: str
     round: int = 1
+    options: tuple[Mapping[str, str], ...] = ()
+    """For each engine, options that are set before this game, without a restart."""
 
 
 class Played:

@@ -1,0 +1,1 @@
+"""`gyges tune`: tuning an engine's numeric options by SPSA."""
