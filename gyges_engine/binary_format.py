@@ -5,6 +5,7 @@ import struct
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from gyges_engine.errors import FileError
 T = TypeVar("T")
 
 _CHECKSUM = struct.Struct("<I")
+_PIECE_BYTES = 2**16
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class BinaryFormat:
     def load(self, path: str | os.PathLike[str], parse: Callable[[bytes], T]) -> T:
         try:
             with Path(path).open("rb") as file:
-                return parse(file.read(self.largest))
+                # One read would reserve `largest`, and WebAssembly never gives memory back.
+                pieces = iter(lambda: file.read(_PIECE_BYTES), b"")
+                return parse(b"".join(islice(pieces, self.largest // _PIECE_BYTES + 1)))
         except OSError as error:
             raise FileError(f"cannot read the {self.kind} {path}: {error.strerror}") from None
         except ValueError as error:

@@ -1,6 +1,7 @@
 """The book's file, and playing from it. Nothing here depends on the shipped book's scores."""
 
 import struct
+import tracemalloc
 import zlib
 from collections import Counter
 from pathlib import Path
@@ -155,3 +156,11 @@ def test_an_endless_search_is_analysis():
     search = Engine(hash_mb=1, own_book=True).start(START, Limit())
     search.stop()
     assert search.wait().depth >= 1
+
+
+def test_a_small_book_is_read_in_little_memory():
+    tracemalloc.start()
+    Book.load(SAMPLE_2)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 32 << 20
