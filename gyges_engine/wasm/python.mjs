@@ -14,9 +14,10 @@ export const isNode = typeof process === "object" && !("WorkerGlobalScope" in gl
 /**
  * Start Python. It can import the engine, and whatever the further bundles hold.
  * @param {(URL | string)[]} bundles
+ * @param {object} options Further ones for `loadPyodide`.
  * @returns {Promise<Pyodide>}
  */
-export async function startPython(bundles = []) {
+export async function startPython(bundles = [], options = {}) {
   /** @type {[typeof import("pyodide"), ...Uint8Array[]]} */
   const [{ loadPyodide }, ...archives] = await Promise.all([
     import(new URL("pyodide.mjs", PYODIDE).href),
@@ -24,6 +25,7 @@ export async function startPython(bundles = []) {
   ]);
   const failure = instantiationFailure();
   const loading = loadPyodide({
+    ...options,
     indexURL: isNode ? (await import("node:url")).fileURLToPath(PYODIDE) : PYODIDE.href,
     env: { PYTHONPATH: LIBRARY },
     async fsInit(files) {

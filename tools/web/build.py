@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import board
 import licences
 from folder import CLONE, PYODIDE, Build
 
@@ -79,7 +80,9 @@ def main(folder: Path) -> None:
         build = Build(Path(scratch, "site"), Path(scratch, "modules"))
         compile_kernel(build)
         licences.add(build)
-        add_engine(build, add_pyodide(build))
+        pyodide = add_pyodide(build)
+        add_engine(build, pyodide)
+        board.add(build, pyodide)
         shutil.rmtree(folder, ignore_errors=True)
         build.folder.rename(folder)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
