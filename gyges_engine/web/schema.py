@@ -26,7 +26,7 @@ Kind = Literal["game", "study"]
 class Fields(BaseModel):
     """Names are in camel case in JSON. Other members are ignored, and null counts as absent."""
 
-    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
