@@ -7,8 +7,6 @@ from gyges_engine.web import searches
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-MODERN_ONLY = "c1xe1-e4"
-"""After two standard set-ups."""
 
 
 def moves_of(record):
@@ -69,18 +67,19 @@ def test_the_original_move_is_the_games_again_when_it_is_played_again(person):
 
 
 def test_a_kept_line_that_the_rules_forbid_becomes_a_comment(person):
-    person.opens(link_to("review", ["321123", "321123", MODERN_ONLY, "f6-f5"], "modern"))
+    person.opens(link_to("review", ["123123", "321123", "c1-d2", "c6-c5"], "modern"))
     person.push("Back")
     person.push("Comment")
     person.page.get_by_label("Text").fill("A slip")
     person.push("Done")
     person.push("Back")
-    person.enters("a1-b3")
+    person.enters("a1-a2")
+    person.push("End")
     person.push("Review as classic")
     person.page.wait_for_url(lambda url: "report" in url)
     record = person.shared()
-    assert (record.rules.name, moves_of(record)[2]) == ("classic", "a1-b3")
-    assert record.comments == {2: f"Not legal under classic: {MODERN_ONLY} (A slip) f6-f5"}
+    assert (record.rules.name, moves_of(record)[2]) == ("classic", "a1-a2")
+    assert record.comments == {2: "Not legal under classic: c1-d2 (A slip) c6-c5"}
 
 
 def test_the_set_up_card_shows_the_games_own_set_up(person, site):

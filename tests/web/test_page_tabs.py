@@ -129,7 +129,7 @@ def test_taps_during_an_outage_act_on_what_the_board_shows(person, site):
     person.sees("South's move")
     person.pauses()
     site.stop()
-    person.click("c1", "d1", "d2", "a1", "b3", "b6", "b4")
+    person.click("c1", "d1", "e1", "a1", "b3", "b6", "b4")
     person.was_told("Waiting to play a1-b3")
     site.start()
     person.sees("North's move")

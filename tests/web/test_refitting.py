@@ -7,7 +7,8 @@ from gyges_engine.errors import GygesError
 from gyges_engine.web.refitting import Refitted, refit
 from gyges_engine.web.studies import Study
 
-MODERN_ONLY = "c1xe1-e4"
+MODERN_ONLY = "c1-d2"
+START = "123123/000000/000000/000000/000000/321123 s"
 
 
 def study(*nodes, root=None, **fields):
@@ -17,23 +18,20 @@ def study(*nodes, root=None, **fields):
         for number, (parent, move, *more) in enumerate(nodes, start=1)
     ]
     nodes = [{"id": 0, **(root or {})}, *listed]
-    return Refitted.model_validate({"start": "standard", "nodes": nodes, **fields})
+    return Refitted.model_validate({"start": START, "nodes": nodes, **fields})
 
 
 def test_a_route_that_no_longer_fits_gives_way_to_its_move():
     routes = [(0, "c1-d2", {"written": "c1-d1-d2"}), (0, "c1-c2", {"written": "c1-d1-c2"})]
-    _, kept, rerouted = refit(study(*routes))["nodes"]
-    assert (kept["written"], rerouted["move"], rerouted.get("written")) == (
-        "c1-d1-d2",
-        "c1-c2",
-        None,
-    )
+    _, kept, rerouted = refit(study(*routes, start="standard"))["nodes"]
+    assert kept["written"] == "c1-d1-d2"
+    assert (rerouted["move"], rerouted.get("written")) == ("c1-c2", None)
 
 
 def test_only_a_variation_is_set_aside_and_only_on_request():
-    lines = [(0, "a1-b3"), (0, MODERN_ONLY), (2, "c6-c5", {"comment": "So"}), (2, "d6-d5")]
+    lines = [(0, "a1-a2"), (0, MODERN_ONLY), (2, "c6-c5", {"comment": "So"}), (2, "d6-d5")]
     root, move = refit(study(*lines, root={"comment": "Mine."}, setAside=True))["nodes"]
-    assert move["move"] == "a1-b3"
+    assert move["move"] == "a1-a2"
     assert root["comment"] == (
         f"Mine. Not legal under classic: {MODERN_ONLY} c6-c5 (So) or, after {MODERN_ONLY}, d6-d5"
     )
