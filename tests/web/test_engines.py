@@ -9,7 +9,7 @@ from processes import is_gone, wait_until
 from gyges_engine import Position
 from gyges_engine.engine.steps import finish
 from gyges_engine.protocol import EngineProcess
-from gyges_engine.web import schema, searches
+from gyges_engine.web import lines, schema, searches
 from gyges_engine.web.engines import Request
 
 EXAMPLE = [sys.executable, str(Path(__file__).parents[2] / "tools" / "example_engine.py")]
@@ -23,7 +23,7 @@ def lines_of(path):
 @pytest.mark.parametrize("ending", ["close", "stop"])
 def test_a_search_is_stopped_when_the_page_closes_or_says_so(site, tmp_path, monkeypatch, ending):
     # In this dialect, the fake engine takes an hour to mean that it should wait for `stop`.
-    monkeypatch.setattr("gyges_engine.web.searches.MAX_SEARCH_SECONDS", 3600)
+    monkeypatch.setattr("gyges_engine.web.lines.MAX_SEARCH_SECONDS", 3600)
     heard = tmp_path / "transcript"
     client = site.start("--transcript", heard, "--dialect", "helios").connect()
     client.send("analyse", start="standard", rules="helios")
@@ -99,7 +99,7 @@ def test_another_engine_proves_in_analysis_and_the_next_move_is_play_again():
                 engine.stop()
 
         request = Request(report, notify=print)
-        best = finish(searches.analyse(engine, schema.GameFields(**game), request))["lines"][0]
+        best = finish(lines.analyse(engine, schema.GameFields(**game), request))["lines"][0]
         turn = schema.EngineTurn(**game, seconds=0.01)
         played = finish(searches.best_move(engine, turn, request))
     assert (best["score"]["winner"], best["moves"][-1][2:]) == ("south", "-goal")

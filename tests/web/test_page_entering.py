@@ -3,10 +3,7 @@
 import pytest
 from sample_game import CARELESS, OPENING, WIN, link_to
 
-from gyges_engine.web import searches
-
 expect = pytest.importorskip("playwright.sync_api").expect
-
 
 
 def moves_of(record):
@@ -137,8 +134,8 @@ def test_a_result_that_is_given_first_stays_while_the_moves_are_entered(person, 
 
 @pytest.mark.parametrize("tags", ['[White "Ada"]', ""])
 def test_an_engines_line_decides_no_game(person, site, monkeypatch, tags):
-    lines = [{"moves": [CARELESS, WIN], "score": None}]
-    monkeypatch.setattr(searches, "analyse", lambda *_: {"lines": lines})
+    lines = [{"moves": [CARELESS, WIN], "score": None, "passes": []}]
+    monkeypatch.setattr("gyges_engine.web.lines.analyse", lambda *_: {"lines": lines})
     person.opens("#/analyse")
     person.imports(f"{tags} {' '.join(OPENING)}")
     person.sees_moves(*OPENING)

@@ -2,6 +2,7 @@
 
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from processes import PATIENCE
@@ -185,12 +186,12 @@ def test_an_engine_line_is_stepped_through_and_kept(person, site, monkeypatch):
 
     def analyse(_, question, request):
         for moves in (OPENING[2:], ["a1-b3"]) if len(question.moves) == 2 else ():
-            score = {"chance": 0.7, "cp": 90}
-            request.report({"lines": [{"moves": moves, "score": score}], "chance": 0.7})
+            line = {"moves": moves, "score": {"chance": 0.7, "cp": 90}, "passes": []}
+            request.report({"lines": [line], "chance": 0.7})
             update.wait(PATIENCE)
-        return {"lines": []}
+        return {"lines": [], "chance": 0.7}
 
-    monkeypatch.setattr(searches, "analyse", analyse)
+    monkeypatch.setattr("gyges_engine.web.lines.analyse", analyse)
     page = person.page
     person.opens(link_to("analyse", OPENING[:2]))
     page.locator(".line button").nth(1).hover()
@@ -218,7 +219,13 @@ def test_a_bound_is_shown_neither_as_a_chance_nor_as_a_distance(person, monkeypa
         Info(score=Score(win=-12), pv=(moves[1],), multipv=2),
         Info(score=Score(win=-4), pv=(moves[2],), multipv=3),
     ]
-    monkeypatch.setattr(EngineProcess, "play", lambda *_, on_info, **__: [*map(on_info, infos)])
+
+    def play(*_, on_info, **__):
+        for info in infos:
+            on_info(info)
+        return SimpleNamespace(move=moves[0], score=infos[0].score)
+
+    monkeypatch.setattr(EngineProcess, "play", play)
     person.opens(link_to("analyse", OPENING[:3]))
     person.sees("South 38% · finished")
     expect(person.page.locator(".line .score")).to_have_text(["≤ +0.98", "S within 12", "S in 4"])

@@ -56,7 +56,14 @@
  * @property {number} [chance]
  */
 
-/** @typedef {{moves: string[], route: Route | null, score: Score | null}} EngineLine */
+/**
+ * @typedef {object} EngineLine
+ * @property {string[]} moves
+ * @property {Route | null} route Of the first move.
+ * @property {Score | null} score
+ * @property {number[]} passes The indices of the moves that leave the board as it was.
+ * @property {boolean} repeats It ends in a repetition.
+ */
 
 /**
  * `proven` is a proven result in words.

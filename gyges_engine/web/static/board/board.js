@@ -8,11 +8,12 @@ import { fill, html, svg } from "../dom.js";
 import { centre, HEIGHT, opponent, pathOf, pointsOf, WIDTH } from "./geometry.js";
 import { listenToKeys } from "./keys.js";
 import { listenToPointer } from "./pointer.js";
-import { arrow, baseLine, hollows, piece, spot, trail, wood } from "./shapes.js";
+import { arrow, baseLine, hollows, piece, pill, spot, trail, wood } from "./shapes.js";
 
 /** @typedef {number | undefined} Place A square, a goal, or nowhere. */
 /** @typedef {[square: number, kind: string]} Mark */
 /** @typedef {[route: Route | null | undefined, kind: string]} Arrow */
+/** @typedef {{square: number, text: string, kind: string, spoken: string}} Label */
 
 /**
  * What presses and drags mean: a Mover, an Arranger or an Editor.
@@ -32,7 +33,17 @@ const STEP_MS = 130;
 const LONGEST_GLIDE_MS = 1500;
 /** @type {Record<string, number>} */
 const MARK_RADII = { landing: 15, "landing far": 10, "landing drop": 13 };
-const LAYERS = ["baseLines", "hollows", "trail", "preview", "pieces", "marks", "arrows", "cursor"];
+const LAYERS = [
+  "baseLines",
+  "hollows",
+  "trail",
+  "preview",
+  "pieces",
+  "marks",
+  "arrows",
+  "worths",
+  "cursor",
+];
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {number[]} point */
@@ -51,6 +62,8 @@ export class Board {
   #pieces = new Map();
   /** @type {number[]} */
   #cells = [];
+  /** @type {Label[]} */
+  #labels = [];
   #plates = { south: html("div.plate"), north: html("div.plate") };
   #overlay = html("div.overlay");
   #voice = html("div.unseen", { "aria-live": "polite" });
@@ -177,6 +190,20 @@ export class Board {
     this.#paint("arrows", () =>
       arrows.map(([route, kind]) => route && arrow(route, this.bottom, kind)).reverse(),
     );
+  }
+
+  /** @param {Label[]} labels */
+  label(labels) {
+    this.#labels = labels;
+    this.#paint("worths", () => labels.map((each) => pill(each, this.bottom)));
+  }
+
+  /**
+   * A square's labels, for a screen reader.
+   * @param {number} square
+   */
+  spokenLabels(square) {
+    return this.#labels.filter((each) => each.square === square).map(({ spoken }) => spoken);
   }
 
   /** @param {Route | null | undefined} route */

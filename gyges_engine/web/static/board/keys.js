@@ -1,12 +1,22 @@
 // A cursor that the arrow keys move, so that the keyboard can do all that a pointer does.
 
+import { isForThePage } from "../shortcuts.js";
 import { nameOf, neighbour } from "./geometry.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
+let latest = null;
+
+// A piece that a pointer has picked up leaves the focus off the board.
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && isForThePage(event) && latest?.surface.isConnected)
+    latest.tool?.cancel();
+});
+
 export function listenToKeys(board) {
   const { surface } = board;
   let cursor = null;
+  latest = board;
 
   function moveTo(square) {
     cursor = square;
@@ -40,9 +50,5 @@ export function listenToKeys(board) {
       return;
     }
     event.preventDefault();
-  });
-
-  board.element.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Escape" && target !== surface) board.tool?.cancel();
   });
 }

@@ -20,7 +20,7 @@ import { NORTH_GOAL, nameOf, pathOf } from "./geometry.js";
 
 /**
  * A move under way.
- * @typedef {object} Progress
+ * @typedef {object} Hand
  * @property {Landing} route As far as it goes.
  * @property {Map<number, Landing>} landings The routes on from there.
  * @property {"landing" | "choosing" | "dropping"} stage The choice is between bounce and replace.
@@ -35,7 +35,7 @@ const endOf = (route) => pathOf(route).at(-1);
 const byLanding = (routes) => new Map(routes.map((route) => [endOf(route), route]));
 
 export class Mover {
-  /** @type {Progress | null} */
+  /** @type {Hand | null} */
   #move = null;
   /** @type {Landing[]} */
   #landings = [];
@@ -46,8 +46,10 @@ export class Mover {
    * @param {number[]} cells
    * @param {(text: string, seen: number) => unknown} onMove `seen` counts the steps shown already.
    * @param {LegalMoves} legal
+   * @param {(hand: Hand | null) => void} onHand It hears each change of the move under way.
    */
-  constructor(board, cells, onMove, legal) {
+  constructor(board, cells, onMove, legal, onHand) {
+    this.onHand = onHand;
     this.board = board;
     this.cells = cells;
     this.onMove = onMove;
@@ -82,10 +84,10 @@ export class Mover {
   }
 
   cancel() {
-    const begun = Boolean(this.#move);
+    if (!this.#move) return false;
     this.#move = null;
     this.draw();
-    return begun;
+    return true;
   }
 
   /** @param {Place} square */
@@ -96,7 +98,7 @@ export class Mover {
   /** @param {number} square */
   describe(square) {
     if (this.#marks().some(([marked, kind]) => marked === square && kind.startsWith("landing")))
-      return "in reach";
+      return ["in reach", ...this.board.spokenLabels(square)].join(", ");
     return this.canLift(square) && "can move";
   }
 
@@ -120,6 +122,7 @@ export class Mover {
     board.mark(this.#marks());
     board.preview(move?.route);
     board.offer(move?.stage === "choosing" && this.#question(move), move && endOf(move.route));
+    this.onHand(this.#move);
   }
 
   /** @type {(answer: Promise<Landing[]>, take: (landings: Landing[]) => void) => Promise<void>} */
@@ -143,7 +146,7 @@ export class Mover {
     this.draw();
   }
 
-  /** @param {Progress["stage"]} stage */
+  /** @param {Hand["stage"]} stage */
   #enter(stage) {
     if (this.#move) this.#move.stage = stage;
     this.draw();
@@ -185,7 +188,7 @@ export class Mover {
     const here = endOf(route);
     const mayPick = seen === 0 && this.legal.starts.includes(here);
     const bounces = route.legs.map((leg) => leg[leg.length - 1]);
-    /** @type {Progress} */
+    /** @type {Hand} */
     const move = { route, landings: new Map(), isChosen, mayPick, stage: "choosing" };
     this.#move = move;
     this.#expect(this.legal.onward(route.start, bounces), (onward) => {
@@ -212,7 +215,7 @@ export class Mover {
     this.onMove(squares.join("-") + (drop === null ? `-${last}` : `x${last}-${word(drop)}`), seen);
   }
 
-  /** @param {Progress} move */
+  /** @param {Hand} move */
   #question({ route, landings, mayPick }) {
     const bounce = primary("Bounce", () => this.#enter("landing"), "B");
     const select = () => this.#pick(endOf(route));

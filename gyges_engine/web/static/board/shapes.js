@@ -25,6 +25,18 @@ export function spot(square, bottom, kind, r) {
   return svg("circle", { class: kind, cx, cy, r, "data-square": square });
 }
 
+/** A few characters in a pill, at the foot of a square. */
+export function pill({ square, text, kind }, bottom) {
+  const [x, y] = centre(square, bottom);
+  const width = Math.min(14 + 19 * text.length, 94);
+  return svg(
+    "g",
+    { class: kind, transform: `translate(${x} ${y + 32})`, "data-square": square },
+    svg("rect", { x: -width / 2, y: -16, width, height: 32, rx: 16 }),
+    svg("text", {}, text),
+  );
+}
+
 export function wood() {
   const outline = `M2 ${HEIGHT / 2}${HALF_OUTLINE}`;
   const half = (transform) => svg("path", { class: "wood", d: `${outline}v1H2z`, transform });

@@ -1,17 +1,32 @@
 // @ts-check
-// The engine's best lines for the position on the board, kept up to date while it thinks.
+// The engine's best lines for the position on the board, kept up to date while it thinks. While a
+// piece is in hand the lines stand still, and the engine values that piece's moves instead.
 
 /** @import { Arrow } from "../board/board.js" */
+/** @import { State } from "../table/state.js" */
 /** @import { EngineLine, Line, Score } from "../types.js" */
 /** @import { Gauge } from "./gauge.js" */
+/** @import { Worths } from "./worths.js" */
 
-import { fill, html } from "../dom.js";
+import { capital, fill, html } from "../dom.js";
 import { reasonOf, search, stopSearch } from "../server.js";
+import { passTag, repetitionTag, tag } from "./tags.js";
 import { percent, scoreText } from "./wording.js";
+import { labelsFor } from "./worths.js";
 
 const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
+const ROWS = 3;
 
-/** @typedef {{lines: EngineLine[], chance?: number | null, depth?: number, nodes?: number}} Report */
+/**
+ * @typedef {object} Report
+ * @property {EngineLine[]} lines
+ * @property {EngineLine | null} [playsOn] If the best line only repeats, the best that does not.
+ * @property {number | null} [chance] South's.
+ * @property {number} [depth]
+ * @property {number} [nodes]
+ * @property {boolean} [isFinal]
+ */
+/** @typedef {(moves: string[], count: number) => unknown} OnPick For a click on a line's nth move. */
 
 /** @param {Score | null} score It has the colour of the side that leads. */
 function badge(score) {
@@ -19,18 +34,36 @@ function badge(score) {
   return html(`span.score.${leader}`, score ? scoreText(score) : "–");
 }
 
+/**
+ * What playing on gives up against the draw.
+ * @param {Score | null} score
+ * @param {State} state
+ */
+function priceTag(score, { frame }) {
+  const cost = (score?.cp ?? 0) * (frame.turn === "south" ? -1 : 1);
+  const loses = score?.winner && score.winner !== frame.turn;
+  const price = loses ? "loses" : cost > 0 ? `costs ${(cost / 100).toFixed(2)}` : "costs nothing";
+  return tag(`playing on ${price}`, "The best line of a player who will not draw.");
+}
+
 export class EngineLines {
   #lines = html("div.lines");
   #effort = html("p.effort");
-  element = html("div", this.#lines, this.#effort);
-  /** @type {Arrow[]} */
-  arrows = [];
+  element = html("div", { hidden: true }, this.#lines, this.#effort);
+  /** @type {{game: Line, onPick: OnPick} | null} */
+  #asked = null;
+  /** @type {Report} */
+  #report = { lines: [] };
+  /** @type {{piece: number, worths: Worths} | null} */
+  #valued = null;
 
   /**
+   * @param {State} state
    * @param {Gauge} gauge
    * @param {(arrows: Arrow[]) => void} onPoint
    */
-  constructor(gauge, onPoint) {
+  constructor(state, gauge, onPoint) {
+    this.state = state;
     this.gauge = gauge;
     this.onPoint = onPoint;
   }
@@ -38,30 +71,55 @@ export class EngineLines {
   stop() {
     stopSearch();
     this.element.hidden = true;
-    this.#draw([], () => {});
+    this.#begin(null);
   }
 
   /**
    * @param {Line} game
-   * @param {(moves: string[], count: number) => unknown} onPick For a click on a line's nth move.
+   * @param {OnPick} onPick
    */
-  async analyse(game, onPick) {
-    /** @type {(report: Report, done?: boolean) => void} */
-    const report = ({ lines, chance = null, depth, nodes }, done) => {
-      const facts = [
-        chance !== null && `South ${percent(chance)}`,
-        depth && `depth ${depth}`,
-        nodes && `${COUNT.format(nodes)} positions`,
-        done ? "finished" : "thinking…",
-      ];
-      if (lines.length) this.gauge.set(chance);
-      this.#draw(lines, onPick);
-      this.#effort.textContent = facts.filter(Boolean).join(" · ");
-    };
+  analyse(game, onPick) {
     this.element.hidden = false;
-    report({ lines: [] });
+    this.#begin({ game, onPick });
+    if (this.state.hand) this.follow();
+    else this.#think(game);
+  }
+
+  /** Turn to the piece in hand, or back to the lines once it is put down. */
+  follow() {
+    const piece = this.state.hand?.route.start;
+    if (this.#asked && piece !== this.#valued?.piece) {
+      this.#valued = null;
+      if (piece !== undefined) this.#value(this.#asked.game, piece);
+      else if (this.#report.isFinal) stopSearch();
+      else this.#think(this.#asked.game);
+    }
+    this.#draw();
+  }
+
+  /** @param {{game: Line, onPick: OnPick} | null} asked */
+  #begin(asked) {
+    [this.#asked, this.#report, this.#valued] = [asked, { lines: [] }, null];
+    this.#drawLines();
+    this.#draw();
+  }
+
+  /**
+   * A search that was broken off begins again, and is shown once it is as deep as it was.
+   * @param {Line} game
+   */
+  async #think(game) {
+    const { depth: least = 0 } = this.#report;
+    /** @param {Report} report */
+    const show = (report) => {
+      if ((report.depth ?? 0) < least && !report.isFinal) return;
+      this.#report = report;
+      this.gauge.set(report.chance ?? null);
+      this.#drawLines();
+      this.#draw();
+    };
     try {
-      report(await search("analyse", game, report), true);
+      show({ ...(await search("analyse", game, show)), isFinal: true });
     } catch (refusal) {
       this.gauge.set(null);
       this.#effort.textContent = reasonOf(refusal);
@@ -69,33 +127,84 @@ export class EngineLines {
   }
 
   /**
-   * @param {EngineLine[]} lines
-   * @param {(moves: string[], count: number) => unknown} onPick
+   * @param {Line} game
+   * @param {number} piece
    */
-  #draw(lines, onPick) {
+  async #value(game, piece) {
+    /** @param {Worths} worths */
+    const show = (worths) => {
+      this.#valued = { piece, worths };
+      this.#draw();
+    };
+    show({ landings: {}, depth: 0 });
+    try {
+      show(await search("worths", { ...game, piece }, show));
+    } catch (refusal) {
+      this.#effort.textContent = reasonOf(refusal);
+    }
+  }
+
+  /** The lines that have a row. The way to play on comes right after the line that repeats. */
+  get #rows() {
+    const { lines, playsOn } = this.#report;
+    if (!playsOn) return lines;
+    const others = lines.slice(1).filter(({ moves }) => String(moves) !== String(playsOn.moves));
+    return [lines[0], playsOn, ...others].slice(0, ROWS);
+  }
+
+  /** @returns {Arrow[]} They would hide the worths. */
+  get #arrows() {
+    if (this.#valued) return [];
+    return this.#rows.map(({ route }, index) => [route, index ? "other" : "best"]);
+  }
+
+  /** What is drawn on the board, and the words under the lines. */
+  #draw() {
+    const { hand, frame } = this.state;
+    const worths = this.#valued?.worths;
+    const { chance = null, depth, nodes, isFinal } = this.#report;
+    const facts = worths
+      ? [
+          `${capital(frame.turn)}'s chances`,
+          "✕ loses at once",
+          worths.depth && `depth ${worths.depth}`,
+        ]
+      : [
+          chance !== null && `South ${percent(chance)}`,
+          depth && `depth ${depth}`,
+          nodes && `${COUNT.format(nodes)} positions`,
+          isFinal ? "finished" : "thinking…",
+        ];
+    this.#effort.textContent = facts.filter(Boolean).join(" · ");
+    this.state.set({ labels: hand && worths ? labelsFor(hand, worths, frame.turn) : [] });
+    this.onPoint(this.#arrows);
+  }
+
+  #drawLines() {
     /** @param {EngineLine} line */
-    const row = ({ score, moves, route }) =>
+    const row = (line) =>
       html(
         "div.line",
         {
-          onpointerenter: () => this.onPoint([[route, "best"]]),
-          onpointerleave: () => this.onPoint(this.arrows),
+          onpointerenter: () => this.onPoint([[line.route, "best"]]),
+          onpointerleave: () => this.onPoint(this.#arrows),
         },
-        badge(score),
-        moves.map((move, index) =>
+        badge(line.score),
+        line === this.#report.playsOn && priceTag(line.score, this.state),
+        line.repeats && repetitionTag(), // The end of a long line is cut off.
+        line.moves.map((move, index) =>
           html(
             "button",
-            { tabindex: index ? -1 : 0, onclick: () => onPick(moves, index + 1) },
+            { tabindex: index ? -1 : 0, onclick: () => this.#asked?.onPick(line.moves, index + 1) },
             move,
+            line.passes.includes(index) && passTag(),
           ),
         ),
       );
     const focused = [...this.#lines.children].findIndex((line) =>
       line.querySelector(":focus-visible"),
     );
-    fill(this.#lines, lines.map(row));
+    fill(this.#lines, this.#rows.map(row));
     this.#lines.children[focused]?.querySelector("button")?.focus();
-    this.arrows = lines.map(({ route }, index) => [route, index ? "other" : "best"]);
-    this.onPoint(this.arrows);
   }
 }

@@ -7,12 +7,13 @@
 /** @import { TreeNode } from "./tree.js" */
 
 import { actions, button, primary, tool } from "../controls.js";
-import { html } from "../dom.js";
+import { html, same } from "../dom.js";
 import { gameLink, visit } from "../link.js";
 import { announce } from "../notices.js";
 import { importGame } from "../parts/importer.js";
 import { showSaved } from "../parts/saved-games.js";
 import { share } from "../parts/share.js";
+import { passTag, repetitionTag } from "../parts/tags.js";
 import { layout } from "../table/layout.js";
 import { explore, pick } from "../table/navigation.js";
 import { editBar } from "./edit-bar.js";
@@ -63,7 +64,10 @@ export function notes(state) {
   const { node, sideLine } = state;
   if (sideLine)
     return [
-      html("div.row.chips", lineChips(state, node, sideLine, state.sideMoves.length)),
+      html(
+        "div.row.chips",
+        lineChips(state, node, sideLine, state.sideMoves.length, sideMarks(state)),
+      ),
       actions(
         primary("Keep the line", () => keepLine(state), "K"),
         button("Leave it", () => pick(state, node.id), { key: "L" }),
@@ -81,13 +85,31 @@ export function notes(state) {
 }
 
 /**
+ * The passes of the line that is being tried, and whether it goes round in a circle.
+ * @param {State} state
+ */
+function sideMarks({ game, node }) {
+  const frames = game.frames.slice(node.ply);
+  const passes = frames
+    .slice(1)
+    .flatMap(({ cells }, index) => (same(cells, frames[index].cells) ? index : []));
+  const positions = frames.map(({ position }) => position);
+  const last = positions.pop() ?? "";
+  return {
+    passes,
+    repeats: positions.includes(last) || game.outcome?.termination === "repetition",
+  };
+}
+
+/**
  * Buttons that each put a line on the board as far as their move.
  * @param {State} state
  * @param {TreeNode} from
  * @param {string[]} moves
  * @param {number} [current] How many of the moves are on the board.
+ * @param {{passes?: number[], repeats?: boolean}} marks
  */
-export function lineChips(state, from, moves, current) {
+export function lineChips(state, from, moves, current, { passes = [], repeats = false } = {}) {
   return moves.map((move, index) =>
     html(
       "button.chip",
@@ -96,6 +118,8 @@ export function lineChips(state, from, moves, current) {
         onclick: () => state.pending || explore(state, from, moves, index + 1),
       },
       move,
+      passes.includes(index) && passTag(),
+      repeats && index === moves.length - 1 && repetitionTag(),
     ),
   );
 }

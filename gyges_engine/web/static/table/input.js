@@ -78,6 +78,8 @@ export function takeGestures(state, board) {
   let passing = "";
   /** @type {(text: string, seen?: number) => unknown} */
   const onMove = (text, seen) => makeMove(state, text, seen);
+  /** @param {State["hand"]} hand */
+  const onHand = (hand) => (hand || state.hand) && state.set({ hand });
 
   /** The card begins with the game's own set-up, and what is changed on it outlives a reload. */
   function arranger() {
@@ -100,7 +102,7 @@ export function takeGestures(state, board) {
     passing = "";
     if (!state.isOpen || !takesMoves(state)) board.use(null);
     else if (state.frame.inSetup) board.use(arranger());
-    else board.use(new Mover(board, state.frame.cells, onMove, legalMoves(state)));
+    else board.use(new Mover(board, state.frame.cells, onMove, legalMoves(state), onHand));
   });
 }
 

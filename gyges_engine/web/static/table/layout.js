@@ -51,6 +51,7 @@ function boardOf(state) {
   });
   state.watch(["arrows"], () => board.point(state.arrows));
   state.watch(["marks"], () => board.mark(state.marks));
+  state.watch(["labels"], () => board.label(state.labels));
   takeGestures(state, board);
   state.watch(["game"], () => {
     const { frame, seen } = state;

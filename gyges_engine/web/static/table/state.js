@@ -2,7 +2,8 @@
 // The one state of the view that is open. Everything changes it through `set`, and each part of
 // the page watches the fields that it draws.
 
-/** @import { Arrow, Mark } from "../board/board.js" */
+/** @import { Arrow, Label, Mark } from "../board/board.js" */
+/** @import { Hand } from "../board/mover.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Game, Line, Side } from "../types.js" */
 
@@ -27,7 +28,15 @@ import { Study } from "../study/study.js";
 /** @typedef {"calm" | "busy" | "good" | "warn" | "bad"} Tone */
 
 /** What a new position puts an end to. */
-const AFRESH = { awaited: null, pending: false, seen: undefined, arrows: [], marks: [] };
+const AFRESH = {
+  awaited: null,
+  pending: false,
+  seen: undefined,
+  arrows: [],
+  marks: [],
+  labels: [],
+  hand: null,
+};
 
 export class State {
   /** The moves in the list. A view that shows a plain game has a study that is never stored. */
@@ -60,6 +69,10 @@ export class State {
   arrows = [];
   /** @type {Mark[]} */
   marks = [];
+  /** @type {Label[]} */
+  labels = [];
+  /** @type {Hand | null} The move that the person has begun on the board. */
+  hand = null;
   /** @type {{tone: Tone, title: string, text?: string, extras?: Child}} */
   status = { tone: "busy", title: "Setting the table…" };
 

@@ -32,7 +32,7 @@ export class Analyse {
   /** What the engine and the explorer were last asked, so that a new comment restarts neither. */
   #asked = "";
   #gauge = new Gauge();
-  #lines = new EngineLines(this.#gauge, (arrows) => this.#point(arrows));
+  #lines = new EngineLines(this.state, this.#gauge, (arrows) => this.#point(arrows));
   #explorer = new Explorer((move) => makeMove(this.state, move, 0));
   element = studyLayout(this.state, "analyse", {
     gauge: this.#gauge.element,
@@ -56,6 +56,12 @@ export class Analyse {
     ],
   });
 
+  constructor() {
+    const { state } = this;
+    // This comes after the layout's watchers, so a new position is known before the hand is empty.
+    state.watch(["hand"], () => state.isOpen && !state.isBusy && this.#lines.follow());
+  }
+
   /** @param {URLSearchParams} fields */
   open(fields) {
     this.#explorer.element.hidden = true;
@@ -77,7 +83,7 @@ export class Analyse {
     const outcome = state.atEnd ? state.game.outcome : null;
     const asked = JSON.stringify([line, node.id, this.#shown]);
     this.#describe(outcome);
-    if (asked === this.#asked) return this.#point(this.#lines.arrows);
+    if (asked === this.#asked) return this.#lines.follow();
     this.#asked = asked;
     this.#explorer.element.hidden = !this.#shown.explorer;
     if (this.#shown.explorer) this.#explorer.show(line);
