@@ -6,7 +6,6 @@ GYGES_BOOK names another book to measure.
 import os
 import subprocess
 from collections import Counter
-from itertools import cycle
 from random import Random
 
 import pytest
@@ -25,7 +24,7 @@ from importlib.resources import files
 print(files("gyges_engine") / "data" / "setups.book")
 """
 PAIRS = 240
-MOVE_NODES = 100_000, 1_000_000
+MOVE_NODES = 50_000, 500_000
 MOST_PLIES = 200
 
 
@@ -81,27 +80,27 @@ def winner(rules, books, engines, nodes, random):
     return game.position.winner
 
 
+def play_pair(number, ours, theirs, engines):
+    """Our half points as each side. A pair has its own node limit, so that the games differ."""
+    random, rules = Random(number), Rules.ALL[number % len(Rules.ALL)]
+    least, most = MOVE_NODES
+    nodes = round(least * (most / least) ** random.random())
+    points = {}
+    for side in Side:
+        won = winner(rules, {side: ours, side.opponent: theirs}, engines, nodes, random)
+        points[side] = 1 if won is None else 2 * (won is side)
+    return points
+
+
 @pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
 def test_against_the_book_of_the_release(benchmark, target):
-    """Each pair of games has a node limit of its own, so that no two games need be the same."""
     path = subprocess.check_output([RELEASE, "-I", "-c", BOOK_PATH], encoding="utf-8")
-    ours, theirs = default_book(), Book.load(path.strip())
-    engines, random = {side: Engine(hash_mb=4) for side in Side}, Random(1)
-    least, most = MOVE_NODES
-    results = Counter()
-
-    def half_points(rules, nodes):
-        for side in Side:
-            won = winner(rules, {side: ours, side.opponent: theirs}, engines, nodes, random)
-            points = 1 if won is None else 2 * (won is side)
-            results[f"as {side}", ("losses", "draws", "wins")[points]] += 1
-            yield points
-
-    def play():
-        limits = (round(least * (most / least) ** random.random()) for _ in range(PAIRS))
-        return Counter(sum(half_points(*each)) for each in zip(cycle(Rules.ALL), limits))
-
-    pairs = benchmark.pedantic(play)
-    lead = elo(tuple(pairs[points] for points in range(5)))
-    print("", lead, *sorted(results.items()), sep="\n")
+    players = default_book(), Book.load(path.strip()), {side: Engine(hash_mb=4) for side in Side}
+    pairs = benchmark.pedantic(lambda: [play_pair(number, *players) for number in range(PAIRS)])
+    totals = Counter(sum(pair.values()) for pair in pairs)
+    lead = elo(tuple(totals[points] for points in range(5)))
+    print(f"\n{lead}")
+    for side in Side:
+        games = Counter(pair[side] for pair in pairs)
+        print(f"As {side}: {games[2]} wins, {games[1]} draws, {games[0]} losses")
     target(0, "Elo", [lead.value], at_least=True)
