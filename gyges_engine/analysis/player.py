@@ -10,7 +10,7 @@ from gyges_engine.game import Move, Side
 from gyges_engine.records import Record
 from gyges_engine.records.record import DRAWN, UNFINISHED, WIN_FOR
 from gyges_engine.records.tags import NAME_TAGS
-from gyges_engine.records.verdict import Judgement
+from gyges_engine.records.verdict import Difficulty, Judgement
 
 
 @dataclass
@@ -50,6 +50,8 @@ class PlayerSummary:
     moves: int = 0
     """How many moves were judged. A set-up is judged only if it is careless."""
     errors: Counter[Judgement] = field(default_factory=Counter)
+    difficulties: Counter[Difficulty | None] = field(default_factory=Counter)
+    """The same errors, by how hard they were to see."""
 
     def add(self, record: Record, reviews: Sequence[MoveReview]) -> None:
         for side in sides_of(self.name, record):
@@ -61,6 +63,7 @@ class PlayerSummary:
                 self.moves += review.judgement is not Judgement.SETUP
                 if review.judgement.is_error:
                     self.errors[review.judgement] += 1
+                    self.difficulties[review.difficulty] += 1
 
     def setups(self) -> list[tuple[Side, Move, Results]]:
         """South's and then North's, the most played first."""

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from gyges_engine import __version__
 from gyges_engine.analysis import review_game, with_review
@@ -57,7 +58,8 @@ def command(
 ) -> None:
     """Judge every move of recorded games, in any format that `gyges convert` reads.
 
-    A move takes one search, and an error up to six. With no limit given, each lasts 0.3 seconds.
+    --time and --nodes are the average for a move: 0.3 seconds if no limit is given. Most of that
+    goes where the game was still open.
     """
     if as_json and as_pgn:
         raise GygesError("choose one of --json and --pgn")
@@ -75,12 +77,15 @@ def command(
         name = f"gyges_engine {__version__}" if isinstance(adviser, Engine) else adviser.name
         summary = None if player is None else PlayerSummary(player)
         for count, (number, record) in enumerate(records.items(), start=1):
-            reviews = review_game(record, adviser, limit)
+            progress = f"Reviewing game {count:,} of {len(records):,}"
             if summary:
-                console.note(f"Reviewing game {count:,} of {len(records):,}")
-                summary.add(record, list(reviews))
+                console.note(progress)
+            with Console(stderr=True).status(progress):  # Only a terminal shows it.
+                reviews = list(review_game(record, adviser, limit))
+            if summary:
+                summary.add(record, reviews)
             elif as_json:
-                print(json.dumps(game_object(number, record, name, list(reviews))))
+                print(json.dumps(game_object(number, record, name, reviews)))
             elif as_pgn:
                 write_pgn(with_review(record, reviews, name).pgn())
             else:

@@ -20,7 +20,7 @@ class Judgement(Enum):
     BEST = "best"
     GOOD = "good"
     LOST = "lost"
-    """The game could not be saved."""
+    """The game was lost already, or as good as lost."""
     INACCURACY = "inaccuracy"
     MISTAKE = "mistake"
     BLUNDER = "blunder"
@@ -39,7 +39,32 @@ class Judgement(Enum):
         return self.value
 
 
+class Difficulty(Enum):
+    """How hard something is to see, by the least search that sees it. The easiest is first."""
+
+    OBVIOUS = "obvious"
+    EASY = "easy"
+    HARD = "hard"
+    VERY_HARD = "very hard"
+    ENGINE_ONLY = "engine only"
+
+    @property
+    def sentence(self) -> str:
+        if self is Difficulty.OBVIOUS:
+            return "This is obvious: the way to the goal is open."
+        if self is Difficulty.ENGINE_ONLY:
+            most = max(NODES_TO_SEE.values())
+            return f"Only an engine sees this: a search of {most:,} positions does not."
+        return f"This is {self} to see: it takes a search of {NODES_TO_SEE[self]:,} positions."
+
+    def __str__(self) -> str:
+        return self.value
+
+
+NODES_TO_SEE = {Difficulty.EASY: 1000, Difficulty.HARD: 10_000, Difficulty.VERY_HARD: 100_000}
+
 _SIGNS = {"inaccuracy": "?!", "mistake": "?", "missed win": "?", "blunder": "??"}
+_LOST_THE_GAME = "lost the game"
 _SCORE = re.compile(r"(win|loss) (?:with)?in ([0-9]{1,5})|[+-][0-9]{1,7}\.[0-9]{2}")
 
 
@@ -55,6 +80,9 @@ class Verdict:
     """After an error: the opponent's best line. It is a forced win if `allows_win`."""
     held: tuple[Line, ...] = ()
     """After an error: moves that keep what the position was worth, best first."""
+    difficulty: Difficulty | None = None
+    """How hard the error is to see, or after another move, a clear lead."""
+    lost_the_game: bool = False
 
     @property
     def allows_win(self) -> bool:
@@ -73,6 +101,10 @@ class Verdict:
         if self.refutation:
             parts.append(f"refutation {format_moves(self.refutation)}")
         parts += (f"held {format_moves(line.pv)} ({line.score})" for line in self.held)
+        if self.difficulty:
+            parts.append(f"difficulty {self.difficulty}")
+        if self.lost_the_game:
+            parts.append(_LOST_THE_GAME)
         return "; ".join(parts)
 
     @staticmethod
@@ -82,7 +114,7 @@ class Verdict:
         Version 0.1 wrote `win in 11` for a bound, so a distance is always read as one.
         """
         head, *parts = text.split(";")
-        best, held = None, []
+        best, held, difficulty, lost_the_game = None, [], None, False
         refutation: tuple[Move, ...] = ()
         try:
             judgement, score = _scored(head)
@@ -94,6 +126,10 @@ class Verdict:
                         refutation = tuple(map(Move.parse, moves.split()))
                     case ["held", line]:
                         held.append(_read_line(line))
+                    case ["difficulty", name]:
+                        difficulty = Difficulty(name.strip())
+                    case _ if part.strip() == _LOST_THE_GAME:
+                        lost_the_game = True
                     case _:
                         raise ValueError(part)
             return Verdict(
@@ -102,6 +138,8 @@ class Verdict:
                 best=best,
                 refutation=refutation,
                 held=tuple(held),
+                difficulty=difficulty,
+                lost_the_game=lost_the_game,
             )
         except ValueError:
             raise GygesError(f"{quoted(text)} is not a verdict") from None

@@ -1,6 +1,6 @@
 """A player's summary as tables."""
 
-from gyges_engine.analysis import Judgement
+from gyges_engine.analysis import Difficulty, Judgement
 from gyges_engine.analysis.player import PlayerSummary, Results
 from gyges_engine.terminal.screen import say
 
@@ -16,11 +16,13 @@ def show_summary(summary: PlayerSummary) -> None:
     for side, results in summary.by_side.items():
         say(_row(f"as {side}", results))
     say(_row("in all", summary.total))
-    say()
-    say(_ERRORS.format(f"of {summary.moves:,} moves", "count", "in a hundred"), "dim")
-    for kind in (kind for kind in Judgement if kind.is_error):
-        count = summary.errors[kind]
-        say(_ERRORS.format(kind.value, count, f"{100 * count / (summary.moves or 1):.1f}"))
+    kinds = {str(kind): summary.errors[kind] for kind in Judgement if kind.is_error}
+    tiers = {str(tier): summary.difficulties[tier] for tier in Difficulty}
+    for heading, counts in (f"of {summary.moves:,} moves", kinds), ("errors, to see", tiers):
+        say()
+        say(_ERRORS.format(heading, "count", "in a hundred"), "dim")
+        for label, count in counts.items():
+            say(_ERRORS.format(label, count, f"{100 * count / (summary.moves or 1):.1f}"))
     if setups := summary.setups():
         say()
         say(_RESULTS.format("set-up", *_HEADINGS), "dim")

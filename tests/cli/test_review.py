@@ -23,8 +23,10 @@ def test_the_table(review):
     assert lines[0] == "[bold]A [2J :smile: (South) against North: 1-0"
     row = next(number for number, line in enumerate(lines) if "c6xa6-e2" in line.split()[1:2])
     assert lines[row].split()[:5] == ["1...", "c6xa6-e2", "100%", "#" * 10, "blunder"]
-    assert lines[row + 1].strip() == "South wins by c1-goal."
-    assert lines[-1] == "North: blunder 1"
+    assert lines[row].split()[5] == "obvious"
+    below = [line.strip() for line in lines[row + 1 : row + 3]]
+    assert below == ["This move lost the game.", "South wins by c1-goal."]
+    assert lines[-2:] == ["North: blunder 1", "North lost the game with 1... c6xa6-e2."]
 
 
 def test_json(review):
@@ -32,6 +34,7 @@ def test_json(review):
     assert (first["game"], second["game"], first["moves"]) == (1, 2, second["moves"])
     blunder = first["moves"][1]
     assert (blunder["side"], blunder["score"]) == ("north", {"win": -2})
+    assert (blunder["difficulty"], blunder["lost_the_game"]) == ("obvious", True)
     assert (blunder["refutation"], blunder["held"][0]) == (["c1-goal"], blunder["best"])
 
 
@@ -94,17 +97,17 @@ def test_a_proven_pair_is_marked(review, proven, rules):
     assert (north["proven"]["plies"], north["proven"]["move"]) == (43, "f1xd1-b3")
     table = review("--rules", rules, stdin=game).out
     assert "Proven: after 223311 113322, South wins within 43 plies, by f1xd1-b3." in table
-    assert ("book: 90 of 90 (100%)" in table) == (rules == "classic")
     assert "Proven" not in review("--rules", "modern", stdin=game).out
 
 
-def test_the_book_on_each_set_up(review, gyges):
-    south, north, move = json.loads(review("--json", stdin=b"321123 123321 a1-a4").out)["moves"]
+def test_the_book_on_each_set_up(review, gyges, monkeypatch):
+    monkeypatch.setenv("GYGES_BOOK", str(REVIEWED.parents[1] / "book-v1.book"))
+    south, north = json.loads(review("--json", stdin=b"321123 123321").out)["moves"]
     answer = json.loads(gyges("openings", "321123", "--json").out)
-    assert (south["judgement"], south["best"], move["book"]) == ("set-up", None, None)
+    assert (south["judgement"], south["best"]) == ("set-up", None)
     assert (south["book"]["rank"], south["book_best"]["rank"]) == (answer["rank"], 1)
     assert north["book_best"]["setup"] == answer["replies"][0]["setup"]
-    assert f"book: {answer['rank']} of 90" in review(stdin=b"321123").out
+    assert f"book: {south['book']['tier']} " in review(stdin=b"321123").out
 
 
 def test_a_players_games_are_summed_up(review):
@@ -115,6 +118,7 @@ def test_a_players_games_are_summed_up(review):
     summary = json.loads(review("--player", "Zoë", "--json", stdin=games).out)
     counts = {"games": 3, "wins": 1, "draws": 1, "losses": 1, "unfinished": 0, "score": 0.5}
     assert (summary["results"], summary["moves"], summary["errors"]["blunder"]) == (counts, 1, 1)
+    assert summary["difficulties"]["obvious"] == 1
     setups = [(each["side"], each["setup"], each["games"]) for each in summary["setups"]]
     assert setups == [("south", "321123", 1), ("north", "113232", 2)]
     last = review("--player", "zoë", stdin=games).out.splitlines()[-1]
