@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,12 +38,13 @@ class Puzzle:
 
 def read_puzzles(path: textfile.StrPath) -> list[Puzzle]:
     """The puzzles that `gyges puzzles` wrote. Raises FileError, naming the line, for a bad file."""
-    return _read(path, replay=True)
+    return parse_puzzles(textfile.read_text(path), path)
 
 
-def _read(path: textfile.StrPath, *, replay: bool) -> list[Puzzle]:
+def parse_puzzles(text: str, path: textfile.StrPath, *, replay: bool = True) -> list[Puzzle]:
+    """As `read_puzzles`, from a file's text. Without `replay`, the moves are taken to be legal."""
     puzzles, has_header = [], False
-    for number, line in textfile.read_lines(path):
+    for number, line in textfile.content_lines(text, path):
         name, *version = line.lower().split()
         with textfile.at_line(path, number):
             if name == "gyges-puzzles":  # It comes again in files that were joined.
@@ -73,6 +74,10 @@ def _parse(row: str) -> Puzzle:
     return Puzzle(Position.parse(found[2], found[1]), plies, line, grade)
 
 
+def easiest_first(puzzles: Iterable[Puzzle]) -> list[Puzzle]:
+    return sorted(puzzles, key=lambda puzzle: (puzzle.grade, puzzle.plies))
+
+
 def shipped_puzzles(rules: Rules | str = "classic") -> Sequence[Puzzle]:
     """Easiest first. There are none under `helios` rules, or with an option."""
     return _shipped().get(Rules.parse(rules), ())
@@ -80,5 +85,5 @@ def shipped_puzzles(rules: Rules | str = "classic") -> Sequence[Puzzle]:
 
 @functools.cache
 def _shipped() -> dict[Rules, tuple[Puzzle, ...]]:
-    puzzles = sorted(_read(_SHIPPED, replay=False), key=lambda puzzle: (puzzle.grade, puzzle.plies))
+    puzzles = easiest_first(parse_puzzles(_SHIPPED.read_text("utf-8"), _SHIPPED, replay=False))
     return {r: tuple(p for p in puzzles if p.position.rules == r) for r in Rules.ALL}

@@ -18,12 +18,14 @@ from gyges_engine.game import Position
 from gyges_engine.kernel import api
 from gyges_engine.store import Store
 from gyges_engine.validation import validate
-from gyges_engine.web import backups, games, lines, puzzles, routes, schema, searches, worths
+from gyges_engine.web import backups, games, lines, review, routes, schema, searches, worths
 from gyges_engine.web.engines import AnyEngine, Engines, Request
 from gyges_engine.web.explorer import LibraryExplorer
 from gyges_engine.web.library import Library
 from gyges_engine.web.limits import MAX_BACKUP_BYTES, MAX_UPLOAD_BYTES
+from gyges_engine.web.own_errors import OwnErrors
 from gyges_engine.web.played import as_study
+from gyges_engine.web.puzzles import Attempt, Collection, PuzzleFile, Puzzles
 from gyges_engine.web.refitting import Refitted, refit
 from gyges_engine.web.schema import Fields, Json
 from gyges_engine.web.studies import Study, import_games
@@ -64,7 +66,7 @@ def plain(kind: type[F], answer: Callable[[F], object], lane: Lane = Lane.QUICK)
 
 
 def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
-    library = Library(store)
+    library, puzzles, own_errors = Library(store), Puzzles(store), OwnErrors(store)
 
     def with_engine(kind: type[F], answer: _Search[F], lane: Lane = Lane.SEARCH) -> Handler:
         def lend(question: F, request: Request) -> object:
@@ -89,16 +91,21 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
         "back up": plain(Fields, lambda _: backups.download(store)),
         "restore": plain(schema.Upload, lambda asked: backups.upload(asked, store)),
         "explore": plain(schema.GameFields, LibraryExplorer(library).explore, Lane.EXPLORER),
-        "puzzles": plain(schema.RuleSet, puzzles.listing),
+        "puzzles": plain(Collection, puzzles.listing),
+        "puzzle files": plain(Fields, lambda _: puzzles.files()),
+        "add puzzles": plain(PuzzleFile, puzzles.add),
+        "remove puzzles": plain(Collection, puzzles.remove),
+        "own errors": plain(Fields, lambda _: own_errors.listing(), Lane.EXPLORER),
         "watching": plain(Fields, lambda _: False),
         "engine": with_engine(Fields, searches.describe_engine, Lane.LOADING),
         "solver": plain(Fields, lambda _: api.load("proof"), Lane.LOADING),
         "best": with_engine(schema.EngineTurn, searches.best_move),
         "analyse": with_engine(schema.GameFields, lines.analyse),
         "worths": with_engine(worths.PieceInHand, worths.worths),
-        "review": with_engine(schema.ReviewedGame, searches.review),
-        "judge": checked(schema.GameFields, puzzles.judge, Lane.SEARCH),
-        "hint": checked(schema.GameFields, puzzles.hint, Lane.SEARCH),
+        "review": with_engine(review.ReviewedGame, review.review),
+        "retry": with_engine(review.Retry, review.retry),
+        "judge": plain(Attempt, puzzles.judge, Lane.SEARCH),
+        "hint": plain(Attempt, puzzles.hint, Lane.SEARCH),
         "stop": plain(Fields, lambda _: None, Lane.SEARCH),
     }
 

@@ -41,10 +41,6 @@ class Question(Fields):
     ask: str
 
 
-class RuleSet(Fields):
-    rules: str
-
-
 class Upload(Fields):
     data: str
     """In base 64."""
@@ -89,12 +85,6 @@ class ShownGame(GameFields):
     """End the game when every move leaves the opponent a win."""
     salvage: StrictBool = False
     """Stop before a move that cannot be played, and do not refuse the game."""
-
-
-class ReviewedGame(GameFields):
-    seconds: Seconds
-    first: Annotated[StrictInt, Field(ge=1)] = 1
-    """The ply to begin with."""
 
 
 class Ending(Fields):

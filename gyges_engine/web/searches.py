@@ -8,7 +8,6 @@ from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from gyges_engine import __version__
-from gyges_engine.analysis import review_game
 from gyges_engine.analysis.adviser import ANALYSE_MODE, GRACE_SECONDS, find_option
 from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
 from gyges_engine.engine.contempt import AGAINST_A_PERSON
@@ -17,12 +16,10 @@ from gyges_engine.engine.steps import Pausing
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Rules
 from gyges_engine.game.setups import random_setup
-from gyges_engine.records import Record
 from gyges_engine.web.engines import AnyEngine, Request
 from gyges_engine.web.games import read_game
 from gyges_engine.web.routes import route_of
-from gyges_engine.web.schema import EngineTurn, Fields, GameFields, Json, ReviewedGame
-from gyges_engine.web.verdicts import explain
+from gyges_engine.web.schema import EngineTurn, Fields, GameFields, Json
 
 if TYPE_CHECKING:
     from gyges_engine.protocol import EngineProcess, Info
@@ -59,17 +56,6 @@ def best_move(engine: AnyEngine, question: EngineTurn, _request: Request) -> Pau
     if careful and (safe := game.position.safe_moves()) and move not in safe:
         move = random.choice(safe)  # Another engine may never see the danger.
     return {"move": str(move), "route": route_of(game.position, move)}
-
-
-def review(engine: AnyEngine, question: ReviewedGame, request: Request) -> None:
-    """Report the verdict on each move in turn."""
-    whole, skipped = read_game(question), min(question.first - 1, len(question.moves))
-    record = Record(whole.positions[skipped], whole.moves[skipped:])
-    if not isinstance(engine, Engine):
-        set_option(engine, "MultiPV", 1)
-    for verdict in review_game(record, engine, Limit(time=question.seconds), stop=request.stop):
-        stored = {"text": str(verdict.verdict), "seconds": question.seconds}
-        request.report({"ply": skipped + verdict.ply, "verdict": {**stored, **explain(verdict)}})
 
 
 def game_in_play(question: GameFields) -> Game:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gyges_engine.analysis import BookMove, MoveReview
+from gyges_engine.analysis.judging import holding
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.lines import passes, repeats
 from gyges_engine.game.position import advance
@@ -13,11 +14,17 @@ from gyges_engine.web.schema import Json
 
 def explain(review: MoveReview) -> Json:
     position, refutation = review.position, review.refutation
-    better = review.held or ([review.best] if review.best and review.judgement.is_error else [])
+    best, difficulty = review.best, review.difficulty
+    # A verdict of an earlier release may offer a lost move.
+    better = holding(review.held or [best], best) if best and review.judgement.is_error else ()
     return {
         "judgement": str(review.judgement),
         "isError": review.judgement.is_error,
         "score": write_score(review.score, position.turn),
+        "isProven": review.score.win is not None and not (best and best.score.win is None),
+        "lostTheGame": review.lost_the_game,
+        "difficulty": difficulty and {"name": str(difficulty), "sentence": difficulty.sentence},
+        "before": best and write_score(best.score, position.turn),
         "allowsWin": review.allows_win,
         "refutation": write_line(advance(position, review.move), refutation)
         if refutation
@@ -71,5 +78,7 @@ def write_book_move(entry: BookMove) -> Json:
         "rank": entry.rank,
         "of": entry.of,
         "chance": entry.south_chance,
+        "tier": entry.tier,
+        "nodes": entry.nodes,
         "proven": entry.proven and str(entry.proven),
     }

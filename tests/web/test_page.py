@@ -1,12 +1,11 @@
 """The page, in Chromium. The `person` fixture fails a test on any error in the console."""
 
-import json
 import re
 import threading
 
 from sample_game import CARELESS, OPENING, WIN, after_opening
 
-from gyges_engine import Position, Rules
+from gyges_engine import Position
 from gyges_engine.records import read_records
 
 LINK_V1 = (
@@ -257,40 +256,6 @@ def test_the_editor_takes_digits_and_pastes_and_keeps_its_side(person):
     person.sees("North to move")
     assert person.pieces() == {0: 3, 34: 1, 35: 2}
     assert person.centre("a1") > person.centre("f1")
-
-
-def test_a_puzzle_is_solved_across_a_reload(person, site, puzzles):
-    page, puzzle = person.page, puzzles[Rules.MODERN][1]
-    start, line = puzzle.position, list(map(str, puzzle.line))
-    wrong = next(move for move in start.legal_moves() if start.play(move) != start.play(line[0]))
-    person.opens("#/puzzles?rules=modern")
-    person.sees("0 of 2 solved")
-    page.get_by_label("Puzzle number").fill("2")
-    person.keys("Enter")
-    person.sees("in 3 moves")
-    person.type_move(wrong)
-    person.sees(f"{wrong} is not the move")
-    person.push("Try again")
-    person.push("Hint")
-    assert person.marked("hinted") == {puzzle.line[0].start}
-    person.type_move(line[0])
-    person.sees_moves(*line[:2])
-    page.reload()
-    person.sees_moves(*line[:2])
-    person.type_move(line[2])
-    person.sees_moves(*line[:4])
-    person.visits("Rules")
-    person.visits("Puzzles")
-    person.sees_moves(*line[:4])
-    person.type_move(line[4])
-    person.sees("1 of 2 solved")
-
-    # Version 0.1 kept the progress in the browser, under the name by which the page was opened.
-    released = json.dumps([f"modern {puzzles[Rules.MODERN][0].position}"])
-    page.evaluate("text => localStorage.setItem('gyges.1.solved', text)", released)
-    page.reload()
-    person.sees("2 of 2 solved")
-    assert len(site.connect().ask("solved")) == 2
 
 
 def test_every_example_of_the_rules_is_drawn(person, site):

@@ -1,17 +1,15 @@
 """Analyse, Review and clicking a game in: one tree, of which nothing is lost."""
 
 import threading
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from processes import PATIENCE
-from sample_game import CARELESS, OPENING, WIN, after_opening, link_to
+from sample_game import CARELESS, OPENING, after_opening, link_to
 
 from gyges_engine import Score
 from gyges_engine.protocol import EngineProcess, Info
-from gyges_engine.records import parse_records, read_records
-from gyges_engine.web import searches
+from gyges_engine.records import parse_records
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -19,25 +17,6 @@ SAMPLE = "#/analyse?study=fedcba9876543210"
 GAME = f'[White "Ada"] {{Before.}} {" ".join(OPENING[:5])} {{Five.}} {OPENING[5]}! {{Six.}} 0-1'
 OTHER = "c6-c5"
 """In place of the fourth ply."""
-
-
-@pytest.fixture
-def reviews(monkeypatch):
-    """Each review that is asked for. None goes past its first verdict until `go_on` is set."""
-
-    class Reviews(list):
-        go_on = threading.Event()
-
-    def review_game(record, engine, limit, stop):
-        asked.append((len(record.moves), limit.time))
-        for verdict in real(record, engine, limit, stop=stop):
-            yield verdict
-            while not (asked.go_on.wait(0.01) or stop.is_set()):
-                pass
-
-    asked, real = Reviews(), searches.review_game
-    monkeypatch.setattr(searches, "review_game", review_game)
-    return asked
 
 
 def main_line(record):
@@ -242,90 +221,6 @@ def test_the_rules_change_for_the_whole_tree_or_not_at_all(person):
     person.was_told("c1xe1-a5 is illegal")
     expect(page.get_by_label("Rules", exact=True)).to_have_value("modern+two-rows")
     assert person.shared().rules.name == "modern+two-rows"
-
-
-def test_a_review_is_kept_and_goes_on_where_it_was_left(person, reviews):
-    page = person.page
-    person.opens("#/review")
-    person.imports(GAME)
-    expect(page.get_by_label("Reviewing")).to_have_attribute("value", "1")
-    person.push("Share")
-    person.sees("The review is not finished: it has covered 1 of 6 plies")
-    page.reload()
-    expect(page.get_by_label("Reviewing")).to_have_attribute("value", "2")
-    reviews.go_on.set()
-    person.sees("The review is ready")
-    person.sees("0-1 · North won")
-    expect(page.locator(".status blockquote")).to_have_text("Before.")
-    person.push("Deeper")
-    person.sees("The review is ready")
-    person.push("Analyse")
-    person.sees("South to set up")
-    page.go_back()
-    person.sees("The review is ready")
-    page.reload()
-    person.sees("The review is ready")
-    assert reviews == [(6, 0.25), (5, 0.25), (6, 2)]
-
-    person.push("Forward")
-    person.sees("The book ranks it")
-
-
-def test_a_review_is_exported_and_imported_unchanged(person, reviews):
-    reviews.go_on.set()
-    released = Path(__file__).parents[1] / "data" / "records" / "reviewed-v1.pgn"
-    person.opens("#/review")
-    person.imports(released.read_text(encoding="utf-8"))
-    person.sees("The review is ready")
-    first = person.shared()
-    assert first.comments == next(read_records(released)).comments
-    address = person.page.url
-    person.imports(first.pgn())
-    person.page.wait_for_url(lambda url: url != address)
-    person.sees("1 missed win")
-    assert person.page.locator('.moves [data-marks~="+="]').count() == 1
-    assert (person.shared(), len(reviews)) == (first, 1)
-
-
-def test_an_error_is_replayed_and_retried(person, site, reviews):
-    reviews.go_on.set()
-    page, better = person.page, after_opening(4).safe_moves()[0]
-    verdict = (
-        f"mistake (loss in 4); best {better} (+0.10); refutation {OPENING[5]} {CARELESS} {WIN}"
-    )
-    nodes = [
-        {"id": ply + 1, "parent": ply, "move": move, "verdict": {"text": "good (+0.00)"}}
-        for ply, move in enumerate(OPENING[:5])
-    ]
-    nodes[-1]["verdict"]["text"] = verdict
-    study = {"start": "startpos", "nodes": [{"id": 0}, *nodes]}
-    site.start().connect().ask("save study", **study, key="1" * 16, revision="a")
-    person.opens(f"#/report?study={'1' * 16}")
-    person.push("Next error")
-    person.sees("It lets North win")
-    assert page.locator(".arrows .arrow").count() == 1
-    person.push(WIN)
-    page.wait_for_selector('.piece[data-square="37"]')
-    person.push("Back")
-    page.wait_for_selector('.piece[data-square="37"]', state="detached")
-    person.push("Leave it")
-    person.push("Retry")
-    person.sees("Find a better move")
-    person.type_move(OPENING[4])
-    person.sees(f"{OPENING[4]} does not hold")
-    assert reviews == []
-
-
-def test_a_click_on_the_graph_picks_the_ply_under_it(person, reviews):
-    moves = ["321123", "321123", *["c1xd1-c1", "c6xd6-c6"] * 30]
-    page = person.page
-    person.opens(link_to("report", moves))
-    page.wait_for_selector(".moves button")
-    box = page.locator(".graph").bounding_box()
-    for ply in (1, 2, 31, 60, 61):
-        x = box["width"] * (7 + 346 * ply / len(moves)) / 360
-        page.locator(".graph").click(position={"x": x, "y": 9})
-        expect(page.locator(".moves [aria-current]")).to_have_attribute("data-node", str(ply))
 
 
 def test_a_game_that_is_clicked_in_is_mended_in_the_middle(person):

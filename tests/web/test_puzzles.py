@@ -1,9 +1,12 @@
 """Judging attempts at a puzzle."""
 
+import base64
+from dataclasses import replace
+
 import pytest
 
 from gyges_engine import Position, Rules
-from gyges_engine.analysis.puzzles import shipped_puzzles
+from gyges_engine.analysis.puzzles import HEADER, shipped_puzzles
 
 
 @pytest.fixture
@@ -64,3 +67,41 @@ def test_the_shipped_puzzles_are_listed_and_defended(client, rules):
 
 def test_only_shipped_puzzles_are_judged(client):
     assert client.refusal("hint", start="standard") == "there is no such puzzle"
+
+
+def upload(text, name="mine.txt", encoding="utf-8"):
+    return {"name": name, "data": base64.b64encode(text.encode(encoding)).decode()}
+
+
+def test_a_file_of_puzzles_is_kept_and_judged(client, puzzle):
+    puzzle = replace(puzzle, position=puzzle.position.with_rules("modern+two-rows"))
+    text = f"{HEADER}\n{puzzle}\n"
+    file = client.ask("add puzzles", **upload(text, "../My puzzles.txt"))
+    messy = f"# Mine\n{text}\n{text.upper()}".replace("\n", " \r\n").replace("\t", "  ")
+    for encoding in ("utf-16", "utf-8-sig"):
+        assert client.ask("add puzzles", **upload(messy, "My puzzles", encoding)) == file
+    assert (client.ask("puzzle files"), file[:-9]) == ([file], "My-puzzles")
+    (listed,) = client.ask("puzzles", file=file)
+    assert (listed["rules"], listed["plies"]) == ("modern+two-rows", 5)
+    judged = client.ask("judge", file=file, **attempt(puzzle, puzzle.line[0]))
+    assert judged == {"wins": True, "defence": str(puzzle.line[1])}
+    client.ask("remove puzzles", file=file)
+    assert "no file of puzzles" in client.refusal("puzzles", file=file)
+
+
+def test_a_file_that_was_put_in_the_store_is_offered(client, site, puzzle):
+    (site.games / "puzzles").mkdir(parents=True)
+    (site.games / "puzzles" / "Zoë 1.txt").write_text(f"{HEADER}\n{puzzle}", encoding="utf-8")
+    assert client.ask("puzzle files") == ["Zoë 1"]
+    assert len(client.ask("puzzles", file="Zoë 1")) == 1
+
+
+def test_a_bad_file_of_puzzles_is_refused(client, puzzle):
+    illegal = replace(puzzle, line=puzzle.line[::-1][1:] + puzzle.line[-1:])
+    for text, cause in [
+        (HEADER, "holds no puzzle"),
+        ("321123 321123", "not a file of puzzles"),
+        (f"{HEADER}\n{illegal}", "line 2"),
+    ]:
+        assert cause in client.refusal("add puzzles", **upload(text))
+    assert client.ask("puzzle files") == []

@@ -113,12 +113,6 @@ def test_every_format_is_imported_and_so_is_an_archive_of_them(client):
     assert moves == [list(map(str, game.moves))] * 2 * len(texts)
 
 
-def test_a_review_may_begin_in_the_middle(client):
-    client.ask("review", start="startpos", moves=[*OPENING, CARELESS], seconds=0.01, first=6)
-    assert [report["ply"] for report in client.progress] == [6, 7]
-    assert client.progress[-1]["verdict"]["allowsWin"]
-
-
 def test_the_explorer_counts_each_game_once_and_follows_the_folder(client, site):
     def tallies(*moves):
         played = client.ask("explore", start="startpos", moves=moves)["played"]

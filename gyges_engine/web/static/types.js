@@ -67,17 +67,21 @@
 
 /**
  * `proven` is a proven result in words.
- * @typedef {{move: string, rank: number, of: number, chance: number, proven: string | null}} BookMove
+ * @typedef {{move: string, rank: number, of: number, chance: number, tier: string, nodes: number, proven: string | null}} BookMove
  */
 
 /**
  * The engine's opinion of a move. Only `text` and `seconds` are stored; the rest follows from them.
  * @typedef {object} Verdict
  * @property {string} text
- * @property {number | null} seconds For each search, unless the verdict was imported.
+ * @property {number | null} seconds For a move, in its latest pass, unless it was imported.
  * @property {string} judgement
  * @property {boolean} isError
  * @property {Score & {chance: number}} score
+ * @property {(Score & {chance: number}) | null} before What the best move was worth.
+ * @property {boolean} isProven No search can change the judgement.
+ * @property {boolean} lostTheGame
+ * @property {{name: string, sentence: string} | null} difficulty
  * @property {boolean} allowsWin
  * @property {EngineLine | null} refutation
  * @property {EngineLine[]} held

@@ -1,9 +1,10 @@
 // @ts-check
-// The server's verdicts on moves, in signs and words.
+// The engine's verdicts on moves, in signs and words.
 
-/** @import { Side, Verdict } from "../types.js" */
+/** @import { BookMove, Side, Verdict } from "../types.js" */
 
 import { capital, counted, html } from "../dom.js";
+import { isSettled } from "../study/reviewing.js";
 import { percent } from "./wording.js";
 
 /** @type {Record<string, {sign: string, plural: string, tone: "warn" | "bad"}>} */
@@ -19,48 +20,74 @@ const TITLES = {
   "set-up": "a set-up",
   best: "the best move",
   good: "a good move",
-  lost: "nothing would have held",
+  lost: "the game was already lost",
 };
 
-/** @param {Verdict | undefined} verdict An error has a sign in the move list. */
+/**
+ * What stands behind an error in the list of moves.
+ * @param {Verdict | undefined} verdict
+ */
 export function sign(verdict) {
   if (!verdict?.isError) return null;
-  const kind = verdict.judgement;
-  return html("i", { "data-kind": kind, "data-sign": ERRORS[kind].sign, title: kind });
+  const { judgement, lostTheGame } = verdict;
+  const unsettled = !isSettled(verdict);
+  const notes = [judgement, lostTheGame && "lost the game", unsettled && "not settled"];
+  return html("i", {
+    class: unsettled ? "unsettled" : lostTheGame && "losing",
+    "data-kind": judgement,
+    "data-sign": ERRORS[judgement].sign,
+    title: notes.filter(Boolean).join(", "),
+  });
 }
 
 /** @type {(move: string, verdict: Verdict) => string} */
-export const title = (move, { judgement }) => `${move}: ${TITLES[judgement] ?? judgement}`;
+export function title(move, { judgement, lostTheGame }) {
+  if (lostTheGame) return `${move}: the ${judgement} that lost the game`;
+  return `${move}: ${TITLES[judgement] ?? judgement}`;
+}
 
 /**
- * What a move has led to.
+ * What a move has led to, and how hard that is to see.
  * @param {Verdict} verdict
  */
-export function consequence({ score, isError, allowsWin, book, bookBest, proven }) {
-  const proof = proven && `Proven: ${proven}.`;
-  if (book && bookBest) {
-    const best =
-      book.rank > 1 ? ` Its best is ${bookBest.move}, with ${percent(bookBest.chance)}.` : "";
-    const rank = `The book ranks it ${book.rank} of ${book.of}`;
-    if (proof) return `${proof} ${rank}.${best}`;
-    return `${rank}, and gives South ${percent(book.chance)}.${best}`;
+export function consequence(verdict) {
+  const { book, bookBest, proven, difficulty } = verdict;
+  const sentences = [
+    proven ? `Proven: ${proven}.` : outlook(verdict),
+    difficulty?.sentence,
+    book && bookBest && bookOpinion(book, bookBest),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** @param {Verdict} verdict */
+function outlook({ score, before, isError, allowsWin }) {
+  if (!score.winner) {
+    const change = isError && before ? `goes from ${percent(before.chance)} to` : "is";
+    return `South's winning chance ${change} ${percent(score.chance)}.`;
   }
-  if (proof) return proof;
-  if (!score.winner) return `South's winning chance is ${percent(score.chance)}.`;
   if (isError && allowsWin) return `It lets ${capital(score.winner)} win.`;
   return `${capital(score.winner)} ${score.plies === 1 ? "has won" : "has a forced win"}.`;
+}
+
+/** @type {(played: BookMove, best: BookMove) => string} */
+function bookOpinion({ tier, nodes }, best) {
+  const depth = new Intl.NumberFormat("en-GB", { notation: "compact", compactDisplay: "long" });
+  const checked = nodes ? `, checked to ${depth.format(nodes)} positions` : "";
+  const better = best.tier === tier ? "" : ` It prefers ${best.move} (${best.tier}).`;
+  return `The book's verdict is “${tier}”${checked}.${better}`;
 }
 
 /**
  * A side's errors, counted by kind.
  * @param {Side} side
- * @param {Verdict[]} verdicts On that side's moves.
+ * @param {(Verdict | undefined)[]} verdicts On that side's moves.
  */
 export function tally(side, verdicts) {
   const counts = Object.entries(ERRORS).flatMap(([kind, { plural }]) => {
-    const count = verdicts.filter(({ judgement }) => judgement === kind).length;
+    const count = verdicts.filter((verdict) => verdict?.judgement === kind).length;
     return count ? [html("span", { "data-kind": kind }, counted(count, kind, plural))] : [];
   });
-  const errors = counts.length ? counts : html("span", "no errors");
-  return html("p", html("b", capital(side)), errors);
+  const none = verdicts.every(isSettled) ? "no errors" : "no errors so far";
+  return html("p", html("b", capital(side)), counts.length ? counts : html("span", none));
 }

@@ -1,167 +1,122 @@
 // @ts-check
-// Puzzles: win by force in so many moves, against the longest defence.
+// Puzzles: win by force against the longest defence, or do better than in a stored game.
 
-import { actions, menu, primary, tool } from "../controls.js";
+/** @import { Exercise } from "../puzzles/collections.js" */
+
+import { actions, button, menu, primary, tool } from "../controls.js";
 import { capital, counted, fill, html } from "../dom.js";
 import { gameLink, showAddress, visit } from "../link.js";
 import { announce, during } from "../notices.js";
 import { recall, remember } from "../preferences.js";
-import { ask, search, stopSearch } from "../server.js";
+import { loadErrors, loadPuzzles, playerName } from "../puzzles/collections.js";
+import { fileTitle, manageFiles, reviewAll } from "../puzzles/dialogs.js";
+import { Picker } from "../puzzles/picker.js";
+import { ask, reasonOf, stopSearch } from "../server.js";
 import { layout } from "../table/layout.js";
 import { loadGame } from "../table/navigation.js";
 import { State } from "../table/state.js";
 import { offerReturn, say } from "../table/status.js";
 
-/** @typedef {{start: string, plies: number, grade: number}} Puzzle */
+/** A collection's name is the field of an address that leads to it. */
+const [CLASSIC, OWN_ERRORS] = ["rules=classic", "from=games"];
+const EMPTY_TABLE = { start: "standard", rules: "classic", moves: [] };
 
-const RULE_SETS = ["classic", "modern"];
-const GRADES = ["Easy", "Fair", "Tricky", "Hard", "Very hard"];
+/** @param {string} file */
+const fileSource = (file) => `${new URLSearchParams({ file })}`;
 
 export class Puzzles {
   /** @type {State} */
   state = new State(this);
-  /** @type {Puzzle[]} */
-  #puzzles = [];
-  #index = 0;
-  #rules = RULE_SETS[0];
-  /** @type {Set<string>} Each as its rules and position, since a puzzle's number may change. */
-  #solved = new Set();
+  #source = CLASSIC;
+  /** @type {string[]} */
+  #files = [];
   #hints = 0;
-  /** @type {HTMLInputElement} */
-  #number = html("input", {
-    type: "number",
-    min: 1,
-    "aria-label": "Puzzle number",
-    onchange: () => this.#goToNumber(),
-  });
-  #tick = html("b.tick", { title: "Solved", hidden: true }, "✓");
-  #grade = menu("Difficulty", (picked) =>
-    this.#begin(this.#firstOpen(({ grade }) => String(grade) === picked)),
-  );
-  #ruleSet = menu(
-    "Rules",
-    (rules) => visit(`#/puzzles?rules=${rules}`),
-    RULE_SETS.map((value) => html("option", { value }, capital(value))),
-  );
-  #progress = html("div.progress");
+  #sources = menu("Collection", (source) => visit(`#/puzzles?${source}`));
+  /** @type {Picker} */
+  #picker = new Picker(this.#sources, (exercise) => this.#begin(exercise));
   #hint = tool("Hint", "hint", () => this.#giveHint(), "H");
+  #tools = [
+    tool("Restart", "undo", () => this.#begin(this.#picker.current), "U"),
+    tool("Analyse", "chart", () => visit(gameLink("analyse", this.state.line(), this.state.ply))),
+    tool("Previous", "back", () => this.#picker.go(-1)),
+    tool("Next", "forward", () => this.#picker.go(1), "N"),
+  ];
   element = layout(this.state, {
-    above: html(
-      "div.picker",
-      html("label", html("b", "Puzzle"), this.#number, this.#tick),
-      this.#grade,
-      this.#ruleSet,
-      this.#progress,
-    ),
-    tools: [
-      this.#hint,
-      tool("Restart", "undo", () => this.#begin(this.#index), "U"),
-      tool("Analyse", "chart", () => visit(gameLink("analyse", this.state.line(), this.state.ply))),
-      tool("Previous", "back", () => this.#begin(this.#index - 1)),
-      tool("Next", "forward", () => this.#begin(this.#index + 1), "N"),
-    ],
+    above: this.#picker.element,
+    tools: [this.#hint, this.#tools, tool("Files", "open", () => this.#manageFiles())],
   });
 
   /** @param {URLSearchParams} fields */
   async open(fields) {
-    const wishes = [fields.get("rules") ?? "", recall("puzzleRules", "")];
-    this.#rules = wishes.find((name) => RULE_SETS.includes(name)) ?? this.#rules;
-    this.#ruleSet.value = this.#rules;
-    remember("puzzleRules", this.#rules);
-    this.#puzzles = await ask("puzzles", { rules: this.#rules });
-    await this.#record([]);
+    const picker = this.#picker;
+    this.#files = await ask("puzzle files");
+    this.#chooseSource(fields);
+    const [collection] = await Promise.all([this.#load(), picker.record()]);
     if (!this.state.isOpen) return;
-    const grades = [...new Set(this.#puzzles.map(({ grade }) => grade))];
-    fill(
-      this.#grade,
-      grades.map((value) => html("option", { value }, GRADES[value - 1])),
-    );
-    const asked = Number.parseInt(fields.get("number") ?? "", 10) - 1;
+    const asked = picker.offer(collection, fields);
     const moves = (fields.get("moves") ?? "").split(",").filter(Boolean);
-    if (this.#puzzles[asked]) await this.#begin(asked, moves);
-    else await this.#begin(this.#firstOpen(() => true));
+    await (asked ? this.#begin(asked, moves) : this.#begin(picker.firstOpen()));
     during(ask("solver"), "Preparing the solver. The first time, this takes a while.");
   }
 
-  async onReturn() {
-    await this.#record([]);
-    if (this.state.isSet) this.#drawPicker();
+  onReturn = () => this.#picker.record();
+
+  /** @param {URLSearchParams} fields */
+  #chooseSource(fields) {
+    const titles = new Map([
+      [CLASSIC, "Classic"],
+      ["rules=modern", "Modern"],
+      [OWN_ERRORS, "Errors in my games"],
+      ...this.#files.map((file) => /** @type {const} */ ([fileSource(file), fileTitle(file)])),
+    ]);
+    const named = [...fields].map((field) => `${new URLSearchParams([field])}`);
+    const wishes = [...named, recall("puzzleSource", `rules=${recall("puzzleRules", "")}`)];
+    this.#source = wishes.find((wish) => titles.has(wish)) ?? CLASSIC;
+    remember("puzzleSource", this.#source);
+    const options = [...titles].map(([value, title]) =>
+      html("option", { value, selected: value === this.#source }, title),
+    );
+    fill(this.#sources, options);
   }
 
-  /**
-   * The server keeps the progress. The browser keeps only what the server has yet to take.
-   * @param {string[]} solved
-   */
-  async #record(solved) {
-    const unsent = [...recall("solved", /** @type {string[]} */ ([])), ...solved];
-    remember("solved", unsent);
+  async #load() {
+    const [[name, value]] = new URLSearchParams(this.#source);
     try {
-      this.#solved = new Set(await ask("solved", { puzzles: unsent }));
-      remember("solved", null);
+      if (this.#source === OWN_ERRORS) return await loadErrors();
+      return await loadPuzzles(name === "file" ? { file: value } : { rules: value });
     } catch (refusal) {
-      this.#solved = new Set([...this.#solved, ...unsent]);
-      announce(/** @type {Error} */ (refusal).message, "trouble");
+      announce(reasonOf(refusal), "trouble");
+      return { exercises: [], filters: [] };
     }
   }
 
-  get #puzzle() {
-    return this.#puzzles[this.#index];
-  }
-
-  /** @param {Puzzle} puzzle */
-  #key({ start }) {
-    return `${this.#rules} ${start}`;
-  }
-
-  /**
-   * The first unsolved puzzle of a kind, or else the first of that kind.
-   * @param {(puzzle: Puzzle) => boolean} wanted
-   */
-  #firstOpen(wanted) {
-    const open = this.#puzzles.findIndex(
-      (puzzle) => wanted(puzzle) && !this.#solved.has(this.#key(puzzle)),
+  #manageFiles() {
+    manageFiles(this.#files, (file) =>
+      visit(`#/puzzles?${file ? fileSource(file) : this.#source}`),
     );
-    return open < 0 ? this.#puzzles.findIndex(wanted) : open;
   }
 
   /**
-   * @param {number} index
-   * @param {string[]} moves Those of an attempt that is taken up again.
+   * @param {Exercise | undefined} exercise
+   * @param {string[]} tried The moves of an attempt that is taken up again.
    */
-  async #begin(index, moves = []) {
+  async #begin(exercise, tried = []) {
     const { state } = this;
-    const wrapped = (index + this.#puzzles.length) % this.#puzzles.length;
-    const line = { start: this.#puzzles[wrapped].start, rules: this.#rules, moves };
+    const line = exercise?.line ?? EMPTY_TABLE;
     stopSearch();
-    this.#index = wrapped;
-    await loadGame(state, line, { salvage: true });
-    if (state.isBusy) return;
-    state.set({ bottom: state.game.frames[0].turn });
-    this.#drawPicker();
+    this.#picker.current = exercise;
+    this.#picker.draw();
+    await loadGame(state, { ...line, moves: [...line.moves, ...tried] }, { salvage: true });
+    if (!state.isBusy) state.set({ bottom: state.game.frames[line.moves.length].turn });
   }
 
-  #goToNumber() {
-    const index = this.#number.valueAsNumber - 1;
-    if (this.#puzzles[index]) return this.#begin(index);
-    announce(`The puzzles go from 1 to ${this.#puzzles.length}.`, "trouble");
-    return this.#drawPicker();
-  }
-
-  #drawPicker() {
-    const { length } = this.#puzzles;
-    const solved = this.#puzzles.filter((puzzle) => this.#solved.has(this.#key(puzzle))).length;
-    Object.assign(this.#number, { max: length, value: this.#index + 1 });
-    this.#tick.hidden = !this.#solved.has(this.#key(this.#puzzle));
-    this.#grade.value = String(this.#puzzle.grade);
-    fill(
-      this.#progress,
-      html("progress", { max: length, value: solved, "aria-label": "Solved" }),
-      html("small.quiet.whole", `${solved} of ${length} solved`),
-    );
+  /** The moves since the exercise began. */
+  get #tried() {
+    return this.state.game.moves.slice(this.#picker.current?.line.moves.length);
   }
 
   mayMove() {
-    return this.state.atEnd && this.state.ply % 2 === 0;
+    return Boolean(this.#picker.current) && this.state.atEnd && this.#tried.length % 2 === 0;
   }
 
   /** @type {(text: string, seen?: number) => unknown} */
@@ -171,59 +126,80 @@ export class Puzzles {
 
   onShow() {
     const { state } = this;
-    const { frames, moves } = state.game;
-    const solver = frames[0].turn;
-    const left = counted((this.#puzzle.plies - state.ply + 1) / 2, "move");
-    const attempt = moves.length ? `&moves=${moves.join(",")}` : "";
+    const [exercise, tried] = [this.#picker.current, this.#tried];
+    const attempt = tried.length ? `&moves=${tried.join(",")}` : "";
     stopSearch();
-    showAddress(`#/puzzles?rules=${this.#rules}&number=${this.#index + 1}${attempt}`);
+    showAddress(`#/puzzles?${this.#source}&${new URLSearchParams(this.#picker.fields)}${attempt}`);
     this.#hints = 0;
     this.#hint.disabled = !this.mayMove();
-    state.set({ players: { [solver]: { name: "You" } } });
-    if (!state.atEnd) offerReturn(state);
-    else if (!this.mayMove()) this.#judge();
-    else if (state.ply) say(state, "good", "Right. Keep going", `Reach the goal within ${left}.`);
+    for (const each of this.#tools) each.disabled = !exercise;
+    const solver = exercise && state.game.frames[exercise.line.moves.length].turn;
+    state.set({ players: solver ? { [solver]: { name: "You" } } : {} });
+    if (!exercise || !solver) this.#sayThereIsNone();
+    else if (!state.atEnd) offerReturn(state);
+    else if (!this.mayMove()) this.#judge(exercise);
     else {
-      const task = `Reach the goal in ${left}, whatever the defence.`;
-      say(state, "calm", `${capital(solver)} to play and win`, task);
+      const [title, text] = exercise.task(solver, tried.length);
+      say(state, tried.length ? "good" : "calm", title, text, this.#offerReview());
     }
   }
 
-  async #judge() {
+  #sayThereIsNone() {
+    const offer = this.#offerReview();
+    if (this.#source !== OWN_ERRORS || (this.#picker.collection.exercises.length && !offer))
+      return say(this.state, "calm", "No puzzle is of this kind", "Choose another below.");
+    const text = offer
+      ? "They come from the reviews of your games."
+      : "Finish a game, or import some in Review. Their errors then come here.";
+    say(this.state, "calm", "No errors to train yet", text, offer);
+  }
+
+  /** A button for the chosen player's games that have no review. */
+  #offerReview() {
+    const { collection, chosen } = this.#picker;
+    const { unreviewed = [], seconds = 0 } = collection;
+    const games = unreviewed.filter(
+      ({ players }) => !chosen.player || players.map(playerName).includes(chosen.player),
+    );
+    const again = `#/puzzles?${OWN_ERRORS}&${new URLSearchParams(chosen)}`;
+    const start = () => reviewAll(games, seconds, () => visit(again));
+    return (
+      games.length > 0 && actions(button(`Review ${counted(games.length, "new game")}`, start))
+    );
+  }
+
+  /** @param {Exercise} exercise */
+  async #judge(exercise) {
     const { state } = this;
     const { frame } = state;
-    const retry = primary("Try again", () => loadGame(state, state.line(-1)), "T");
+    const { game } = exercise;
+    const again = primary("Try again", () => loadGame(state, state.line(-1)), "T");
+    const review = game && button("See the review", () => visit(game));
     say(state, "busy", "Checking…");
-    const { wins, defence, message } = await search("judge", state.line()).catch(
-      (refusal) => refusal,
-    );
+    const judgement = await exercise.judge(state.line()).catch(reasonOf);
+    if (typeof judgement === "string")
+      return say(state, "bad", "No verdict", judgement, actions(again));
+    const { isRight, defence, text, threat } = judgement;
     if (defence) {
       await state.motion;
       if (state.frame === frame && !state.isBusy)
         await loadGame(state, state.line(Infinity, defence), { seen: 0 });
-    } else if (wins) {
-      await this.#celebrate();
+    } else if (isRight) {
+      const next = primary("Next puzzle", () => this.#picker.go(1));
+      say(state, "good", "Solved", text, actions(next, review));
+      await this.#picker.record(exercise.key);
     } else {
-      const fault = frame.win
-        ? `${capital(frame.turn)} would score with ${frame.win.move}.`
-        : "It does not force a win in time.";
-      const title = message ? "No verdict" : `${frame.move} is not the move`;
-      state.set({ arrows: [[frame.win, "threat"]] });
-      say(state, "bad", title, message ?? fault, actions(retry));
+      const fault = frame.win ? `${capital(frame.turn)} would score with ${frame.win.move}.` : text;
+      state.set({ arrows: [[frame.win ?? threat, "threat"]] });
+      say(state, "bad", `${frame.move} is not the move`, fault, actions(again, review));
     }
-  }
-
-  async #celebrate() {
-    const next = primary("Next puzzle", () => this.#begin(this.#index + 1));
-    say(this.state, "good", "Solved", "", actions(next));
-    await this.#record([this.#key(this.#puzzle)]);
-    this.#drawPicker();
   }
 
   /** First the piece, and when asked again, its move. */
   async #giveHint() {
     const { state } = this;
-    const route = await search("hint", state.line());
+    const route = await this.#picker.current?.hint(state.line());
+    if (!route) return;
     if (this.#hints++) {
       state.set({ arrows: [[route, "best"]] });
       say(state, "calm", "Hint", `Play ${route.move}.`);

@@ -1,48 +1,58 @@
 // @ts-check
 // The engine's report on a study's main line: a graph, each error with what it allowed, and a
-// second try. The verdicts are stored with the study, so a review goes on where it was left.
+// second try. It is refined for as long as it is open.
 
 /** @import { TreeNode } from "../study/tree.js" */
 /** @import { Side, Verdict } from "../types.js" */
 
 import { actions, button, primary, tool } from "../controls.js";
-import { fill, html } from "../dom.js";
+import { capital, counted, fill, html } from "../dom.js";
+import { showAddress } from "../link.js";
 import { Gauge } from "../parts/gauge.js";
 import { Graph } from "../parts/graph.js";
 import { consequence, ERRORS, tally, title } from "../parts/verdicts.js";
 import { fitting, resultText, scoreText } from "../parts/wording.js";
 import { rulesText } from "../rule-sets.js";
-import { reasonOf, search, stopSearch } from "../server.js";
+import { reasonOf, stopSearch } from "../server.js";
 import { play } from "../study/editing.js";
 import { catchUp, openIn, openStudy } from "../study/opening.js";
 import { lineChips, notes, offerImport, studyLayout } from "../study/panel.js";
+import {
+  isDue,
+  isSettled,
+  progressOf,
+  retry,
+  review,
+  SECONDS,
+  secondsOf,
+  verdictsOf,
+} from "../study/reviewing.js";
 import { checkMove } from "../table/fetching.js";
 import { explore, pick, redraw } from "../table/navigation.js";
 import { State } from "../table/state.js";
 import { say } from "../table/status.js";
 
-const SECONDS = { quick: 0.25, deep: 2 };
-
 export class Review {
   /** @type {State} */
   state = new State(this);
-  /** The length of a search, once Deeper has been pressed. */
-  #wanted = 0;
-  /** The main line that is being reviewed, or whose review has failed. */
-  #underWay = "";
+  #wanted = SECONDS.usual;
+  /** The main line, and the seconds, of the review that was last begun. */
+  #subject = "";
+  #isRunning = false;
   #failure = "";
-  /** @type {TreeNode | null} The error that is being tried again. */
-  #retried = null;
-  /** @type {Verdict | null} On the second try that is on the board. */
+  /** The ply of the main line that was last on the board, or from which a variation left it. */
+  #place = 0;
+  /** @type {(Verdict & {holds: boolean}) | null} On the second try that is on the board. */
   #secondTry = null;
   #gauge = new Gauge();
-  #graph = new Graph((/** @type {number} */ ply) => pick(this.state, this.#mainLine[ply]?.id));
+  #graph = new Graph((ply) => pick(this.state, this.#mainLine[ply]?.id));
   #tally = html("div.tally");
+  #progress = html("progress", { max: 1, "aria-label": "Reviewing" });
   #next = tool("Next error", "forward", () => this.#nextError(), "N");
   #deeper = tool("Deeper", "search", () => this.#restart(SECONDS.deep));
   element = studyLayout(this.state, "report", {
     gauge: this.#gauge.element,
-    above: html("div.report", this.#graph.element, this.#tally),
+    above: html("div.report", this.#graph.element, this.#progress, this.#tally),
     tools: [
       this.#next,
       this.#deeper,
@@ -69,130 +79,130 @@ export class Review {
     return this.state.study.verdicts.get(id);
   }
 
+  /** The error that is being tried again. The history keeps it, so that a reload does. */
+  get #retried() {
+    const { children } = this.state.node;
+    return children.find(
+      (node) => node.id === history.state?.retry && this.#verdictOn(node)?.isError,
+    );
+  }
+
+  set #retried(node) {
+    showAddress(location.hash, { ...history.state, retry: node?.id });
+  }
+
+  // The review
+
   /** A deeper review that was cut off is taken up again. */
   get #seconds() {
-    const spent = this.#mainLine.map((node) => this.#verdictOn(node)?.seconds ?? 0);
-    return Math.max(SECONDS.quick, this.#wanted, ...spent);
+    return Math.max(this.#wanted, ...verdictsOf(this.state.study).map(secondsOf));
   }
 
-  /** The moves of the main line that have yet to be judged. */
-  get #due() {
-    const seconds = this.#seconds;
-    return this.#mainLine.slice(1).filter((node) => {
-      const verdict = this.#verdictOn(node);
-      return !verdict || (verdict.seconds ?? SECONDS.quick) < seconds;
-    });
-  }
-
-  /** Start, change or stop the review, to suit the main line as it is now. */
+  /** Start, change or stop the review, to suit the main line as it is now. It rests in a retry. */
   async #review() {
-    const { study } = this.state;
-    const [nodes, seconds, [first]] = [this.#mainLine, this.#seconds, this.#due];
-    const subject = JSON.stringify([study.rules, seconds, nodes.map(({ id, move }) => [id, move])]);
-    if (subject === this.#underWay) return;
-    stopSearch();
-    this.#underWay = first ? subject : "";
+    const { state } = this;
+    const line = this.#mainLine.map(({ id, move }) => [id, move]);
+    const subject = this.#retried ? "" : JSON.stringify([state.study.rules, this.#seconds, line]);
+    if (subject === this.#subject) return;
+    this.#subject = subject;
     this.#failure = "";
-    if (!first) return;
-    /** @param {{ply: number, verdict: Verdict}} report */
-    const take = ({ ply, verdict }) => {
-      study.judge([[nodes[ply], verdict]]);
-      this.state.set({ study });
-    };
+    this.#isRunning = subject !== "" && isDue(state.study, this.#seconds);
+    if (!this.#isRunning) return stopSearch();
+    const refresh = () => state.set({ study: state.study });
     try {
-      await search("review", { ...study.line(nodes), seconds, first: first.ply }, take);
-      this.#underWay = "";
+      await review(state.study, this.#seconds, refresh);
     } catch (refusal) {
       this.#failure = reasonOf(refusal);
-      this.#summarise();
     }
+    this.#isRunning = false;
+    refresh();
   }
 
   /** @param {number} seconds */
   #restart(seconds) {
     this.#wanted = seconds;
-    this.#underWay = "";
-    this.#retried = null;
-    redraw(this.state);
-  }
-
-  #summarise() {
-    const { state } = this;
-    const [, ...nodes] = this.#mainLine;
-    const verdicts = nodes.map((node) => this.#verdictOn(node));
-    const gap = verdicts.indexOf(undefined);
-    const judged = verdicts.slice(0, gap < 0 ? undefined : gap).flatMap((each) => each ?? []);
-    const left = this.#due.length;
-    /** @param {Verdict} verdict */
-    const point = ({ score, isError, judgement }) => ({
-      chance: score.chance,
-      kind: isError && judgement,
-    });
-    /** @param {Side} side */
-    const errorsOf = (side) => {
-      const parity = state.game.frames[0].turn === side ? 0 : 1;
-      return tally(
-        side,
-        judged.filter((_, index) => index % 2 === parity),
-      );
-    };
-    this.#graph.draw(nodes.length, judged.map(point));
-    this.#graph.select(state.node.branches()[0]?.parent?.ply ?? state.node.ply);
-    this.#next.disabled = !verdicts.some((verdict) => verdict?.isError);
-    this.#deeper.disabled = !nodes.length || this.#seconds >= SECONDS.deep;
-    if (this.#failure) {
-      const again = button("Try again", () => this.#restart(this.#seconds));
-      fill(this.#tally, html("p.error", this.#failure), again);
-    } else if (left) {
-      const [max, value] = [nodes.length, nodes.length - left];
-      fill(this.#tally, html("progress", { max, value, "aria-label": "Reviewing" }));
-    } else fill(this.#tally, errorsOf("south"), errorsOf("north"));
+    this.#subject = "";
+    this.#retried = undefined;
+    return this.state.sideLine ? pick(this.state, this.state.node.id) : redraw(this.state);
   }
 
   get #warning() {
-    const [all, left] = [this.#mainLine.length - 1, this.#due.length];
-    const warning = `The review is not finished: it has covered ${all - left} of ${all} plies.`;
-    return left ? warning : undefined;
+    const { length } = verdictsOf(this.state.study).filter((verdict) => !isSettled(verdict));
+    const warning = `The review is not finished: it has yet to settle ${counted(length, "move")}.`;
+    return length ? warning : undefined;
+  }
+
+  #summarise() {
+    const { study, game } = this.state;
+    const verdicts = verdictsOf(study);
+    /** @param {Side} side */
+    const errorsOf = (side) => {
+      const parity = game.frames[0].turn === side ? 0 : 1;
+      return tally(
+        side,
+        verdicts.filter((_, index) => index % 2 === parity),
+      );
+    };
+    this.#graph.draw(verdicts);
+    this.#graph.select(this.#place);
+    this.#next.disabled = !verdicts.some((verdict) => verdict?.isError);
+    this.#deeper.disabled = !verdicts.length || this.#seconds >= SECONDS.deep;
+    this.#progress.value = progressOf(study, this.#seconds);
+    this.#progress.style.visibility = this.#isRunning ? "" : "hidden";
+    if (this.#failure) {
+      const again = button("Try again", () => this.#restart(this.#seconds));
+      fill(this.#tally, html("p.error", this.#failure), again);
+    } else fill(this.#tally, verdicts.some(Boolean) && [errorsOf("south"), errorsOf("north")]);
   }
 
   #nextError() {
     const errors = this.#mainLine.filter((node) => this.#verdictOn(node)?.isError);
-    const { node, sideLine } = this.state;
-    const from = this.#retried?.ply ?? node.ply + (sideLine ? 1 : 0);
+    const from = this.#retried?.ply ?? this.#place;
     return pick(this.state, (errors.find(({ ply }) => ply > from) ?? errors[0]).id);
   }
 
+  // What is said beside the board
+
   onShow() {
     const { state } = this;
-    const { node, game } = state;
-    const verdict = this.#verdictOn(node);
-    if (this.#retried?.parent?.id !== node.id) this.#retried = null;
-    if (this.#retried && state.sideLine) return this.#tellRetry();
+    const { node, game, sideLine } = state;
+    const [verdict, retried] = [this.#verdictOn(node), this.#retried];
+    this.#retried = retried;
+    if (!sideLine) this.#place = node.branches()[0]?.parent?.ply ?? node.ply;
     this.#review();
     this.#summarise();
-    this.#gauge.set(state.sideLine ? null : (verdict?.score.chance ?? null));
-    if (this.#retried) return this.#inviteRetry(this.#retried);
-    if (state.sideLine) {
+    this.#gauge.set(sideLine ? null : (verdict?.score.chance ?? null));
+    if (retried) return sideLine ? this.#tellRetry() : this.#inviteRetry(retried);
+    if (sideLine) {
       state.set({ arrows: [[game.frames[state.ply + 1]?.route, "other"]] });
       return say(state, "calm", "The engine's line", "", notes(state));
     }
     if (verdict) return this.#explain(node, verdict);
     if (node.branches().length)
       return say(state, "calm", node.move, "Only the main line is reviewed.", notes(state));
-    if (!game.moves.length) {
-      const importer = primary("Import a record", () => offerImport("report"));
-      return say(state, "calm", "No moves to review yet", "", actions(importer));
-    }
-    const { ending } = state.study.tree;
-    const result = ending ? `${resultText(ending)}. ` : "";
-    const ready = !this.#due.length;
-    say(
-      state,
-      ready ? "calm" : "busy",
-      ready ? "The review is ready" : "Reviewing…",
-      `${result}Rules: ${rulesText(game.rules)}. ${fitting(game.fits)}`,
+    if (game.moves.length) return this.#introduce();
+    const importer = primary("Import a record", () => offerImport("report"));
+    say(state, "calm", "No moves to review yet", "", actions(importer));
+  }
+
+  #introduce() {
+    const { state } = this;
+    const { study, game } = state;
+    const verdicts = verdictsOf(study);
+    const losing = this.#mainLine.find((node) => this.#verdictOn(node)?.lostTheGame);
+    const result = study.tree.ending ? `${resultText(study.tree.ending)}. ` : "";
+    const facts = `${result}Rules: ${rulesText(game.rules)}. ${fitting(game.fits)}`;
+    const loser = losing && capital(game.frames[losing.ply - 1].turn);
+    const label = `${loser} ${verdicts.every(isSettled) ? "lost the game" : "seems to have lost"} with`;
+    const extras = [
+      losing &&
+        chips(label, [html("button.chip", { onclick: () => pick(state, losing.id) }, losing.move)]),
       notes(state),
-    );
+    ];
+    if (this.#failure) say(state, "bad", "The review has stopped", facts, extras);
+    else if (!this.#isRunning) say(state, "calm", "The review is ready", facts, extras);
+    else if (!verdicts.every(Boolean)) say(state, "busy", "Reviewing…", facts, extras);
+    else say(state, "busy", "Refining the review…", "What is faint may still change.", extras);
   }
 
   /**
@@ -201,10 +211,8 @@ export class Review {
    */
   #explain(node, verdict) {
     const { state } = this;
-    const { isError, judgement, refutation, held } = verdict;
+    const { isError, judgement, refutation, held, lostTheGame } = verdict;
     const before = node.parent ?? node;
-    const retry = primary("Retry", () => this.#retry(node), "T");
-    retry.disabled = this.#due.length > 0; // It would stop the review.
     const better = held.map(({ moves, score }) =>
       html(
         "button.chip",
@@ -212,18 +220,22 @@ export class Review {
         moves[0],
       ),
     );
+    const usualTone = lostTheGame ? "bad" : judgement === "best" ? "good" : "calm";
     state.set({ arrows: [[refutation?.route, "threat"]] });
     say(
       state,
-      isError ? ERRORS[judgement].tone : judgement === "best" ? "good" : "calm",
+      isError ? ERRORS[judgement].tone : usualTone,
       title(node.move, verdict),
       consequence(verdict),
+      !isSettled(verdict) && html("p.quiet", "Not settled yet: a longer search may change this."),
       refutation && chips("Reply:", lineChips(state, node, refutation.moves)),
-      isError && chips(judgement === "missed win" ? "Winning:" : "Better:", better),
-      isError && actions(retry),
+      chips(judgement === "missed win" ? "Winning:" : "Better:", better),
+      isError && actions(primary("Retry", () => this.#retry(node), "T")),
       notes(state),
     );
   }
+
+  // A second try
 
   /** @param {TreeNode} node */
   #retry(node) {
@@ -242,64 +254,41 @@ export class Review {
     return !(this.#retried && this.state.sideLine);
   }
 
-  /** @type {(text: string, seen?: number) => unknown} */
-  onMove(text, seen) {
-    return this.#retried ? this.#tryAgain(this.#retried, text, seen) : play(this.state, text, seen);
-  }
-
-  /**
-   * A second try is reviewed like any move, unless the review has already judged its board.
-   * @param {TreeNode} error
-   * @param {string} text
-   * @param {number} [seen]
-   */
-  async #tryAgain(error, text, seen) {
+  /** @type {(text: string, seen?: number) => Promise<unknown>} */
+  async onMove(text, seen) {
     const { state } = this;
-    const marked = this.#verdictOn(error);
-    const { frames, start, rules, moves } = await checkMove(state, text);
-    const [played, after] = [state.game.frames[error.ply], frames[error.ply]];
-    const held = marked?.held.find(({ moves }) => moves[0] === after.move);
+    const error = this.#retried;
+    const verdict = error && this.#verdictOn(error);
+    if (!error || !verdict) return play(state, text, seen);
+    const { start, rules, moves } = await checkMove(state, text);
     this.#secondTry = null;
-    if (marked && after.position === played?.position) this.#secondTry = marked;
-    else if (marked && held?.score?.chance !== undefined) {
-      const score = { ...held.score, chance: held.score.chance };
-      this.#secondTry = { ...marked, isError: false, allowsWin: false, refutation: null, score };
-    }
     await explore(state, state.node, moves.slice(-1), 1, seen);
-    if (this.#secondTry || !state.isOpen) return;
-    const question = { start, rules, moves, seconds: this.#seconds, first: error.ply };
+    if (!state.isOpen) return;
     try {
-      await search("review", question, ({ verdict }) => {
-        this.#secondTry = verdict;
-        state.set({ study: state.study });
-      });
+      this.#secondTry = await retry({ start, rules, moves }, error.move, verdict);
     } catch (refusal) {
-      pick(state, state.node.id);
+      await pick(state, state.node.id);
       throw refusal;
     }
+    state.set({ study: state.study });
   }
 
   #tellRetry() {
     const { state } = this;
     const [{ move }, verdict] = [state.frame, this.#secondTry];
     if (!verdict) return say(state, "busy", `Checking ${move}…`);
-    const failed = verdict.isError || verdict.allowsWin;
+    const { holds } = verdict;
     const again = button("Try again", () => pick(state, state.node.id), {
       key: "T",
-      kind: failed ? "primary" : "plain",
+      kind: holds ? "plain" : "primary",
     });
     const onward = button("Next error", () => this.#nextError(), {
-      kind: failed ? "plain" : "primary",
+      kind: holds ? "primary" : "plain",
     });
     state.set({ arrows: [[verdict.refutation?.route, "threat"]] });
     this.#gauge.set(verdict.score.chance);
-    say(
-      state,
-      failed ? "bad" : "good",
-      `${move} ${failed ? "does not hold" : "holds"}`,
-      consequence(verdict),
-      actions(again, onward),
-    );
+    const heading = `${move} ${holds ? "holds" : "does not hold"}`;
+    say(state, holds ? "good" : "bad", heading, consequence(verdict), actions(again, onward));
   }
 }
 
