@@ -138,7 +138,8 @@ def _print_whole(book: Book, start: Position, top: int, svg: Path | None, as_jso
     print(title)
     if count := len(_once(proven_openings(rules))):
         print(f"Proven pairs, mirror images once: {count}. --proven lists them.")
-    print(f"\nSouth sets up first and moves first. When both set up best, he is {setups[0].tier}.")
+    both = "set up best" if has_all_pairs else "take the book's first choice"
+    print(f"\nSouth sets up first and moves first. When both {both}, he is {setups[0].tier}.")
     if at_random is None:
         print("Only the set-ups that have been studied are listed.")
     else:
