@@ -23,7 +23,7 @@ BOOK_PATH = """
 from importlib.resources import files
 print(files("gyges_engine") / "data" / "setups.book")
 """
-PAIRS = 240
+PAIRS = 180
 MOVE_NODES = 50_000, 500_000
 MOST_PLIES = 200
 

@@ -69,6 +69,18 @@ def test_the_shipped_book_has_searched_its_first_replies(rules):
     assert len([game.push(move) for move in line]) >= 2
 
 
+def test_the_shipped_book_has_checked_a_reply_that_once_lost():
+    replies = Book.load(SHIPPED_FILE).moves(START.with_rules("modern").play("121233"))
+    assert replies[0].nodes >= 8_000_000
+    assert "323211" not in [str(each.move) for each in replies[:3]]
+
+
+@pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
+def test_the_shipped_book_knows_the_standard_set_ups(rules):
+    half = START.with_rules(rules).play("321123")
+    assert Book.load(SHIPPED_FILE).moves(half if rules.two_rows else half.play("321123"))
+
+
 def test_the_shipped_book_is_small():
     assert SHIPPED_FILE.stat().st_size <= 2_000_000
 
