@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gyges_engine.engine.engine import Engine
 from gyges_engine.engine.limit import Limit
-from gyges_engine.game import read_positions
+from gyges_engine.game import Position
 
 DEPTH = 5
 _POSITIONS = Path(__file__).parents[1] / "data" / "positions.txt"
@@ -15,7 +15,6 @@ _HASH_MB = 16
 def signature(eval_file: str | None = None) -> tuple[int, float]:
     """The search's nodes, and its seconds."""
     engine = Engine(hash_mb=_HASH_MB, threads=1, eval_file=eval_file)
-    found = [
-        engine.analyse(each, Limit(depth=DEPTH)) for each in read_positions(_POSITIONS)[::_EVERY]
-    ]
+    lines = _POSITIONS.read_text(encoding="utf-8").splitlines()[::_EVERY]
+    found = [engine.analyse(Position.parse(line), Limit(depth=DEPTH)) for line in lines]
     return sum(analysis.nodes for analysis in found), sum(analysis.time for analysis in found)

@@ -66,7 +66,10 @@ def _read_heads(content: bytes) -> dict[str, Head]:
 
 def _from_plain(plain: Head) -> Head:
     """Both buckets get the plain head's rows, rounded to bytes."""
-    import numpy as np
+    try:
+        import numpy as np
+    except ImportError:  # As under WebAssembly.
+        raise FileError("it is of an early kind, and converting that needs NumPy") from None
 
     check_limits(plain, _PLAIN)
     rows = np.frombuffer(plain.hidden, "<i2").reshape(_PLAIN.rows, plain.width)
