@@ -9,12 +9,21 @@ import marshal
 import tarfile
 from importlib.util import MAGIC_NUMBER
 from modulefinder import ModuleFinder
+from opcode import opmap
 from pathlib import Path
+from types import CodeType
+from typing import Any
 
 ROOT = Path("/modules")
 """Every module that could be packed: the standard library, the package and the wheels."""
 _HEADER = MAGIC_NUMBER + bytes(12)
 """Bytecode that has no source beside it needs no date."""
+
+
+class _Finder(ModuleFinder):
+    def scan_opcodes(self, co: CodeType) -> Any:
+        """Most functions import nothing, and reading their instructions takes most of the time."""
+        return super().scan_opcodes(co) if opmap["IMPORT_NAME"] in co.co_code[::2] else ()
 
 
 def _bytecode(source: Path, name: Path) -> bytes:
@@ -25,7 +34,7 @@ def _bytecode(source: Path, name: Path) -> bytes:
 
 
 def _modules(roots: list[str], left_out: list[str]) -> list[Path]:
-    finder = ModuleFinder([str(ROOT)], excludes=left_out)
+    finder = _Finder([str(ROOT)], excludes=left_out)
     for root in roots:
         finder.import_hook(root)
     files = (vars(module)["__file__"] for module in finder.modules.values())
@@ -39,10 +48,9 @@ def main(order: str) -> None:
     files += [path for pattern in asked["data"] for path in ROOT.glob(pattern)]
     with tarfile.open(ROOT / "bundle.tar", "w", format=tarfile.USTAR_FORMAT) as tar:
         for path in sorted(set(files)):
-            name, content = path.relative_to(ROOT), path.read_bytes()
-            if path.suffix == ".py":
-                name, content = name.with_suffix(".pyc"), _bytecode(path, name)
-            if str(name) not in asked["packed"]:
-                member = tarfile.TarInfo(str(name))
+            name, is_source = path.relative_to(ROOT), path.suffix == ".py"
+            member = tarfile.TarInfo(f"{name}c" if is_source else str(name))
+            if member.name not in asked["packed"]:
+                content = _bytecode(path, name) if is_source else path.read_bytes()
                 member.size = len(content)
                 tar.addfile(member, io.BytesIO(content))
