@@ -97,6 +97,25 @@ def test_a_click_in_a_window_that_is_behind_deletes_nothing_unseen(person, twin,
     assert outlines(site) == [(4, "newer work")]
 
 
+def test_a_game_that_has_gone_on_elsewhere_is_neither_undone_nor_resigned_unseen(person, site):
+    person.opens(site.keep(OPENING[:4], engineSide=None))
+    person.sees_moves(*OPENING[:4])
+    twin = person.in_new_tab()
+    twin.enters(OPENING[4])
+    person.button("Undo").hover()
+    person.page.mouse.down()
+    person.comes_back()
+    person.sees_moves(*OPENING[:5])
+    person.page.mouse.up()
+    person.push("Resign")
+    person.sees("Resign for North?")
+    twin.enters(OPENING[5])
+    person.comes_back()
+    person.push("Resign")
+    person.sees_moves(*OPENING)
+    assert [(len(game.moves), game.result) for game in site.played().values()] == [(6, "*")]
+
+
 def test_undo_outlives_another_tabs_change_and_keeps_it(person, twin, site):
     person.pick(OPENING[4])
     person.push("Delete from here")
@@ -129,12 +148,12 @@ def test_taps_during_an_outage_act_on_what_the_board_shows(person, site):
     person.sees("South's move")
     person.pauses()
     site.stop()
-    person.click("c1", "d1", "e1", "a1", "b3", "b6", "b4")
-    person.was_told("Waiting to play a1-b3")
+    person.click("c1", "d1", "e1", "a1", "c2", "b6", "b4")
+    person.was_told("Waiting to play a1-c2")
     site.start()
     person.sees("North's move")
     person.pauses()
-    person.sees_moves(*OPENING[:2], "a1-b3")
+    person.sees_moves(*OPENING[:2], "a1-c2")
     assert person.page.locator(".marks .picked").count() == 0
 
 
