@@ -18,10 +18,14 @@ _SEEN_LEAD = 0.75
 """A search sees a clear lead if it gives the leader this chance."""
 
 
+def is_clear_lead(score: Score) -> bool:
+    return max(score.win_chance, 1 - score.win_chance) >= CLEAR_LEAD
+
+
 def lead_difficulty(game: Game, score: Score) -> Pausing[Difficulty | None]:
     """How hard it is to see the lead that a score gives either side. None unless that is clear."""
     leads = score.win_chance > 0.5
-    if max(score.win_chance, 1 - score.win_chance) < CLEAR_LEAD:
+    if not is_clear_lead(score):
         return None
     if game.position.in_setup or game.outcome():
         return None

@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from gyges_engine.analysis.difficulty import lead_difficulty
 from gyges_engine.cli import console, options
 from gyges_engine.cli.json_objects import line_object
 from gyges_engine.cli.loaded_game import GameOption, Loading, LoadOption, OwnRulesOption, PlyOption
-from gyges_engine.engine import Analysis, Engine, Limit, Line
+from gyges_engine.engine import Analysis, Engine, Limit, Line, Score
 from gyges_engine.engine.contempt import MAX_CONTEMPT
+from gyges_engine.engine.steps import finish
 from gyges_engine.errors import GygesError
 from gyges_engine.game import Game, Move, Position
 from gyges_engine.game.lines import format_line
@@ -93,7 +95,7 @@ def command(
         analysis = search.wait()
         assert analysis is not None
         if table:
-            table.finish(analysis)
+            table.finish(analysis, of_all_moves=root_moves is None)
         else:
             print(json.dumps(_as_object(game, analysis, multipv)))
 
@@ -132,12 +134,16 @@ class _Table:
 
     def __init__(self, game: Game) -> None:
         self._game, self._shown = game, Analysis()
+        self._score = Score(cp=0)
+        """The latest that was not a bound."""
         print(game.position.diagram(), flush=True)
         if outcome := game.outcome():
             print(f"The game is over: {outcome}")
 
     def add(self, analysis: Analysis, mark: str = "") -> None:
         shown, self._shown = self._shown, analysis
+        if not analysis.bound:
+            self._score = analysis.lines[0].score
         if not shown.lines:
             print("\n" + _ROW.format("depth", "score", "chance", "nodes", "time", "line"))
         if _rows(analysis) == _rows(shown):
@@ -153,14 +159,19 @@ class _Table:
         chance, pv = "" if line.bound else line.score.percent(), format_line(self._game, line.pv)
         print(_ROW.format(depth, line.text, chance, nodes, time, pv), flush=True)
 
-    def finish(self, analysis: Analysis) -> None:
+    def finish(self, analysis: Analysis, of_all_moves: bool) -> None:
         if not analysis.lines:
             print("\nBest move: none")
             return
         # The depth that was cut short may already have changed the choice.
         if analysis.lines != self._shown.lines:
             self.add(analysis, mark="+")
-        print(f"\nBest move: {analysis.best_move} ({analysis.lines[0].text})")
+        print()
+        if of_all_moves and (difficulty := finish(lead_difficulty(self._game, self._score))):
+            turn = self._game.position.turn
+            leader = turn if self._score.win_chance > 0.5 else turn.opponent
+            print(f"{leader} leads clearly. {difficulty.sentence}")
+        print(f"Best move: {analysis.best_move} ({analysis.lines[0].text})")
         if note := repetition_note(self._game, analysis):
             print(note)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -73,8 +73,12 @@ def think(
     lines: int = 1,
     prove: bool = False,
     on_analysis: Callable[[Analysis], object] = lambda _: None,
+    meanwhile: Callable[[], Iterable[None]] = tuple,
 ) -> Pausing[Choice]:
-    """Search a game that is not over. The limit must have a time, which keeps the steps short."""
+    """Search a game that is not over. The limit must have a time, which keeps the steps short.
+
+    Our own engine's search waits for the steps of `meanwhile` after each analysis.
+    """
     assert limit.time is not None
     if not isinstance(engine, Engine):
         yield  # The one place where a series of such searches can be closed.
@@ -89,9 +93,11 @@ def think(
         for analysis in search:
             if analysis and analysis.lines:
                 on_analysis(analysis)
+                yield from meanwhile()
             yield
     assert search.result and search.result.best_move
     on_analysis(search.result)
+    yield from meanwhile()
     return Choice(search.result.best_move, search.result.score)
 
 

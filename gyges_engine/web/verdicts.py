@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gyges_engine.analysis import BookMove, MoveReview
+from gyges_engine.analysis import BookMove, Difficulty, MoveReview
 from gyges_engine.analysis.judging import holding
 from gyges_engine.game import Game, Move, Position, Side
 from gyges_engine.game.lines import passes, repeats
@@ -14,7 +14,7 @@ from gyges_engine.web.schema import Json
 
 def explain(review: MoveReview) -> Json:
     position, refutation = review.position, review.refutation
-    best, difficulty = review.best, review.difficulty
+    best = review.best
     # A verdict of an earlier release may offer a lost move.
     better = holding(review.held or [best], best) if best and review.judgement.is_error else ()
     return {
@@ -23,7 +23,7 @@ def explain(review: MoveReview) -> Json:
         "score": write_score(review.score, position.turn),
         "isProven": review.score.win is not None and not (best and best.score.win is None),
         "lostTheGame": review.lost_the_game,
-        "difficulty": difficulty and {"name": str(difficulty), "sentence": difficulty.sentence},
+        "difficulty": write_difficulty(review.difficulty),
         "before": best and write_score(best.score, position.turn),
         "allowsWin": review.allows_win,
         "refutation": write_line(advance(position, review.move), refutation)
@@ -70,6 +70,10 @@ def write_score(score: Score, mover: Side, bound: Bound | None = None) -> Json:
     if bound:
         return {**value, "bound": "lower" if (bound == "lower") == is_south else "upper"}
     return {**value, "chance": chance}
+
+
+def write_difficulty(difficulty: Difficulty | None) -> Json | None:
+    return difficulty and {"name": str(difficulty), "sentence": difficulty.sentence}
 
 
 def write_book_move(entry: BookMove) -> Json:

@@ -262,3 +262,12 @@ def test_searchmoves_follow_the_moves(result):
 )
 def test_bad_searchmoves_are_refused(gyges, words, cause):
     assert cause in gyges("analyse", "--searchmoves", *words).refusal()
+
+
+def test_a_clear_lead_says_how_hard_it_is_to_see(gyges):
+    won = "000000/000000/310200/221110/003200/030300 s"
+    key = gyges("analyse", won, "--depth", 3).out.split()[-4]
+    for moves in ([], ["--moves", key]):
+        lead, _ = gyges("analyse", won, *moves, "--depth", 3).out.splitlines()[-2:]
+        assert re.match(r"South leads clearly\. This is \w+ to see", lead)
+    assert "leads" not in gyges("analyse", won, "--depth", 3, "--searchmoves", key).out

@@ -91,3 +91,8 @@ def test_a_line_that_only_repeats_is_marked_and_priced(person, analyses, monkeyp
     person.keys("Escape")
     rows.first.locator("button").click()
     expect(person.page.locator(".chip .tag")).to_have_text(["pass", "repeats"])
+
+
+def test_a_clear_lead_says_how_hard_it_is_to_see(person, analyses):
+    analyses("000000/000000/310200/221110/003200/030300 s")
+    person.sees(re.compile(r"South 100% · \w+ to see · depth"))

@@ -4,7 +4,7 @@
 
 /** @import { Arrow } from "../board/board.js" */
 /** @import { State } from "../table/state.js" */
-/** @import { EngineLine, Line, Score } from "../types.js" */
+/** @import { EngineLine, Line, Score, Verdict } from "../types.js" */
 /** @import { Gauge } from "./gauge.js" */
 /** @import { Worths } from "./worths.js" */
 
@@ -22,6 +22,7 @@ const ROWS = 3;
  * @property {EngineLine[]} lines
  * @property {EngineLine | null} [playsOn] If the best line only repeats, the best that does not.
  * @property {number | null} [chance] South's.
+ * @property {Verdict["difficulty"]} [difficulty] Of a clear lead.
  * @property {number} [depth]
  * @property {number} [nodes]
  * @property {boolean} [isFinal]
@@ -33,6 +34,9 @@ function badge(score) {
   const leader = score?.winner ?? ((score?.cp ?? 0) < 0 ? "north" : "south");
   return html(`span.score.${leader}`, score ? scoreText(score) : "–");
 }
+
+/** @param {string} name Of a difficulty. */
+const howHard = (name) => (/easy|hard/.test(name) ? `${name} to see` : name);
 
 /**
  * What playing on gives up against the draw.
@@ -162,7 +166,7 @@ export class EngineLines {
   #draw() {
     const { hand, frame } = this.state;
     const worths = this.#valued?.worths;
-    const { chance = null, depth, nodes, isFinal } = this.#report;
+    const { chance = null, difficulty, depth, nodes, isFinal } = this.#report;
     const facts = worths
       ? [
           `${capital(frame.turn)}'s chances`,
@@ -171,11 +175,13 @@ export class EngineLines {
         ]
       : [
           chance !== null && `South ${percent(chance)}`,
+          difficulty && howHard(difficulty.name),
           depth && `depth ${depth}`,
-          nodes && `${COUNT.format(nodes)} positions`,
+          nodes && !difficulty && `${COUNT.format(nodes)} positions`,
           isFinal ? "finished" : "thinking…",
         ];
     this.#effort.textContent = facts.filter(Boolean).join(" · ");
+    this.#effort.title = difficulty?.sentence ?? "";
     this.state.set({ labels: hand && worths ? labelsFor(hand, worths, frame.turn) : [] });
     this.onPoint(this.#arrows);
   }
