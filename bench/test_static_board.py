@@ -37,7 +37,7 @@ def first_move(page, url):
     """A new game at the default level: the player confirms a set-up, and the engine answers."""
     page.goto(f"{url}#/play?new", wait_until="commit")
     page.get_by_role("button", name="Ready", exact=True).click()
-    page.wait_for_function("document.querySelectorAll('.moves button').length === 2")
+    page.wait_for_function("() => document.querySelectorAll('.moves button').length === 2")
 
 
 def test_second_visit_to_a_first_move(benchmark, target, visit):

@@ -18,26 +18,31 @@ export const isNode = typeof process === "object" && !("WorkerGlobalScope" in gl
  * @returns {Promise<Pyodide>}
  */
 export async function startPython(bundles = [], options = {}) {
-  /** @type {[typeof import("pyodide"), ...Uint8Array[]]} */
-  const [{ loadPyodide }, ...archives] = await Promise.all([
-    import(new URL("pyodide.mjs", PYODIDE).href),
-    ...[ENGINE, ...bundles].map(inflate),
-  ]);
-  const failure = instantiationFailure();
-  const loading = loadPyodide({
+  const archives = Promise.all([ENGINE, ...bundles].map(inflate));
+  const loading = Promise.race([load(archives, options), instantiationFailure()]);
+  const [pyodide] = await Promise.all([loading, archives]);
+  pyodide.runPython("import sys; sys.path.remove('')");
+  return pyodide;
+}
+
+/**
+ * @param {Promise<Uint8Array[]>} archives They are needed only once Pyodide is compiled.
+ * @param {object} options
+ */
+async function load(archives, options) {
+  /** @type {typeof import("pyodide")} */
+  const { loadPyodide } = await import(new URL("pyodide.mjs", PYODIDE).href);
+  return loadPyodide({
     ...options,
     indexURL: isNode ? (await import("node:url")).fileURLToPath(PYODIDE) : PYODIDE.href,
     env: { PYTHONPATH: LIBRARY },
     async fsInit(files) {
-      for (const [path, content] of archives.flatMap(untar)) {
+      for (const [path, content] of (await archives).flatMap(untar)) {
         files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
         files.writeFile(path, content, { canOwn: true });
       }
     },
   });
-  const pyodide = await Promise.race([loading, failure]);
-  pyodide.runPython("import sys; sys.path.remove('')");
-  return pyodide;
 }
 
 /**

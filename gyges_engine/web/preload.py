@@ -9,6 +9,7 @@ import fractions
 import importlib.metadata
 import ipaddress
 import logging
+import secrets
 import uuid
 import zoneinfo
 
@@ -16,9 +17,10 @@ import annotated_types
 import typing_extensions
 import typing_inspection.introspection
 
-import gyges_engine.analysis
+import gyges_engine.analysis.puzzles
+import gyges_engine.kernel.api.network
 import gyges_engine.kernel.api.proof
 import gyges_engine.kernel.api.rules
 import gyges_engine.kernel.api.search
 import gyges_engine.solver.solver
-import gyges_engine.store
+import gyges_engine.store.browser_folder

@@ -42,8 +42,8 @@ _HEAD = """\
     <script type="module" src="local/start.js"></script>
     """
 _STALLED = """\
-<p class="stalled">The board has not started. It needs a recent browser and a web host, and cannot
-      be opened as a file.</p>"""
+<p class="stalled">Still loading. The board needs a recent browser and a web host: it cannot be
+      opened as a file.</p>"""
 
 
 def add(build: Build, pyodide: str) -> None:

@@ -16,9 +16,9 @@ export async function startQuickly(start, key) {
   try {
     const kept = await caches.match(key, { cacheName: CACHE });
     if (kept) {
-      const snapshot = await kept.arrayBuffer();
+      const snapshot = kept.arrayBuffer();
       const pyodide = await start({ _loadSnapshot: snapshot });
-      structuredClone(snapshot, { transfer: [snapshot] }); // Pyodide would hold on to it.
+      structuredClone(null, { transfer: [await snapshot] }); // Pyodide would hold on to it.
       return pyodide;
     }
   } catch {

@@ -38,8 +38,11 @@ async function run(urls) {
   const start = (/** @type {object} */ options) => startPython([urls.archive], options);
   const pyodide = await startQuickly(start, `${urls.archive}?${urls.python}`);
   const send = (/** @type {string} */ reply) => void replies.push(reply);
+  // Imports leave little garbage, and what they make need never be looked at again.
+  pyodide.runPython("import gc; gc.disable()");
   /** @type {Python} */
   const python = pyodide.pyimport("gyges_engine.web.worker").Worker(files, send);
+  pyodide.runPython("gc.freeze(); gc.enable()");
   await opened;
   postMessage({ event: "ready" });
   for (;;) {
