@@ -7,13 +7,35 @@ import psutil
 import pytest
 from chromium import launch_options
 from peak_memory import MEGABYTE, peak_memory
-from static_host import StaticHost, built_folder
+from static_host import ASK, StaticHost, built_folder
 
 playwright = pytest.importorskip("playwright.sync_api")
 
 # The prover takes part here, and neither it nor the search runs out of work.
 ANALYSIS = "#/analyse?v=1&start=132231/000000/000000/000000/000000/112332+s"
 ANALYSIS_SECONDS = 30
+
+GAME = ["321123", "231213", "c1xe1-a5", "f6xe6-d4", "a1xe1-b3", "b6xd4-f2"]
+SEARCHES = {
+    "analyse": ("analyse", {"moves": GAME[:2]}),
+    "set-up": ("analyse", {"moves": [], "rules": "modern+two-rows"}),
+    "worths": ("worths", {"moves": GAME[:2], "piece": 2}),
+    "review": ("review", {"moves": GAME, "seconds": 10}),
+}
+_WAITS = f"""async ([name, fields, moves]) => {{
+  const ask = {ASK};
+  const waits = [];
+  let end;
+  ask([name, {{ start: "startpos", ...fields }}]).then((answer) => (end = answer));
+  for (const began = performance.now(); performance.now() < began + 4000; ) {{
+    await new Promise((done) => setTimeout(done, 50));
+    const asked = performance.now();
+    await ask(["game", {{ start: "startpos", moves }}]);
+    waits.push(performance.now() - asked);
+  }}
+  if (end !== undefined) throw new Error(`the search has ended: ${{JSON.stringify(end)}}`);
+  return waits;
+}}"""
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +66,15 @@ def test_second_visit_to_a_first_move(benchmark, target, visit):
     benchmark.pedantic(first_move, setup=lambda: (visit(), {}), rounds=5)
     target(4)
     target(1.5)
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_move_during_a_search(benchmark, target, visit, search):
+    """From the page's question about a move to its answer."""
+    page, url = visit()
+    first_move(page, url)
+    waits = benchmark.pedantic(page.evaluate, (_WAITS, [*SEARCHES[search], GAME[:3]]), rounds=1)
+    target(100, "ms", waits)
 
 
 def test_memory_of_a_tab_in_analyse(benchmark, target, visit):

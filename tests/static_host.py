@@ -9,6 +9,13 @@ import pytest
 
 PATH = "/some/where/"
 
+# The page's own way to ask, with which tests see the store and put questions of their own.
+ASK = """async ([name, fields]) => {
+  const main = document.querySelector('script[src$="main.js"]').src;
+  const { ask } = await import(new URL("server.js", main));
+  return ask(name, fields).catch((refusal) => `refused: ${refusal.message}`);
+}"""
+
 
 def built_folder():
     folder = Path(os.environ.get("GYGES_WEB_DIR") or Path(__file__).parents[1] / "build" / "web")

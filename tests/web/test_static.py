@@ -9,23 +9,17 @@ import pytest
 from person import Person
 from processes import wait_until
 from sample_game import CARELESS, OPENING, WIN, link_to
-from static_host import PATH, StaticHost, built_folder
+from static_host import ASK, PATH, StaticHost, built_folder
 
 from gyges_engine import Rules
-from gyges_engine.analysis.puzzles import shipped_puzzles
+from gyges_engine.analysis.puzzles import HEADER, shipped_puzzles
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 TESTS = Path(__file__).parents[1]
 BACKUP = TESTS / "data" / "backup-v1.zip"
 GAME = "0123456789abcdef"
-
-# The page's own way to ask, which tests use to see the store and to act as a second tab's page.
-_ASK = """async ([name, fields]) => {
-  const main = document.querySelector('script[src$="main.js"]').src;
-  const { ask } = await import(new URL("server.js", main));
-  return ask(name, fields).catch((refusal) => `refused: ${refusal.message}`);
-}"""
+RECORD = f'[White "Zoë"]\n\n{" ".join(OPENING)} {CARELESS} {WIN}'
 
 _HAS_SNAPSHOT = """async () => {
   const name = (await caches.keys()).find((name) => name.endsWith("snapshot"));
@@ -34,7 +28,7 @@ _HAS_SNAPSHOT = """async () => {
 
 
 def ask(person, name, **fields):
-    return person.page.evaluate(_ASK, [name, fields])
+    return person.page.evaluate(ASK, [name, fields])
 
 
 def save(person, key, revision, replaces="", **changes):
@@ -86,10 +80,10 @@ def test_it_loads_once_and_then_plays_offline_and_keeps_the_game(person, host):
     quiet = ask(person, "best", start="startpos", moves=setups, seconds=0.01)["move"]
     person.type_move(quiet)
     expect(person.page.locator(".moves button")).to_have_count(4)
-    assert "keep your games" not in person.page.evaluate("notices_seen.join()")
+    assert "keep your games" not in person.notices()
 
 
-def test_analysis_import_review_puzzles_and_rules(person):
+def test_analysis_import_and_rules(person):
     page = person.page
     person.opens(link_to("analyse", OPENING[:2]))
     # The analysis takes a minute, so each of these moves is made during a search.
@@ -97,39 +91,85 @@ def test_analysis_import_review_puzzles_and_rules(person):
         page.wait_for_selector(".board.live .arrow.best", state="attached")
         person.enters(move)
     assert list(map(str, person.shared().moves)) == OPENING[:4]
+    person.click("a1")
+    expect(page.locator(".worths g:not(.careless, .pass)").first).to_have_text(re.compile(r"\d"))
     assert ask(person, "explore", start="startpos")["book"]
 
     proven = ask(person, "analyse", start="003000/000000/013120/020020/030100/002103 n")
     assert proven["lines"][0]["score"]["winner"] == "north"
 
-    person.visits("Review")
-    person.push("Import a record")
-    text = f'[White "Zoë"]\n\n{" ".join(OPENING)} {CARELESS} {WIN}'
-    file = {"name": "game.pgn", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
-    page.get_by_label("Or choose a file").set_input_files(file)
-    person.sees("Zoë")
-    page.wait_for_selector('.graph [data-kind="blunder"]', state="attached")
-    for encoding in ("utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
-        data = base64.b64encode(text.encode(encoding)).decode()
+    for encoding in ("utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
+        data = base64.b64encode(RECORD.encode(encoding)).decode()
         assert ask(person, "import", data=data)["games"][0]["tags"]["White"] == "Zoë"
-
-    puzzle = shipped_puzzles(Rules.CLASSIC)[0]
-    person.opens("#/puzzles?rules=classic")
-    for ply in range(0, len(puzzle.line), 2):
-        expect(page.locator(".moves button")).to_have_count(ply)
-        person.type_move(puzzle.line[ply])
-    person.sees("1 of ")
-    assert len(ask(person, "solved")) == 1
 
     person.visits("Rules")
     page.locator(".lessons section:last-child .arrow").first.wait_for(state="attached")
     expect(page.get_by_role("link", name="Watch")).to_be_hidden()
 
 
+def upload(person, label, name, content):
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
+    person.page.get_by_label(label).set_input_files(file)
+
+
+def test_a_review_its_errors_and_puzzles(person):
+    page = person.page
+    person.opens("#/review")
+    person.push("Import")
+    upload(person, "Or choose a file", "game.pgn", RECORD.encode("utf-16"))
+    person.sees("Zoë")
+    person.sees("The review is ready")
+    person.pick(CARELESS)
+    person.push("Retry")
+    person.type_move(CARELESS)
+    person.sees(f"{CARELESS} does not hold")
+    assert CARELESS in [each["error"] for each in ask(person, "own errors")["errors"]]
+
+    puzzle = next(each for each in shipped_puzzles(Rules.MODERN) if each.plies == 5)
+    person.visits("Puzzles")
+    person.push("Files")
+    upload(person, "Add a file", "mine.txt", f"{HEADER}\n{puzzle}".encode())
+    for ply in range(0, len(puzzle.line), 2):
+        person.sees("0 of 1 solved")
+        expect(page.locator(".moves button")).to_have_count(ply)
+        person.type_move(puzzle.line[ply])
+    person.sees("1 of 1 solved")
+    assert len(ask(person, "solved")) == 1
+
+    # Off the puzzle's own line, it is the solver that finds the way.
+    first = puzzle.position.play(puzzle.line[0])
+    other = next(it for it in first.legal_moves() if first.play(it) != first.play(puzzle.line[1]))
+    moves = [str(puzzle.line[0]), str(other)]
+    assert ask(person, "hint", start=str(puzzle.position), rules="modern", moves=moves)["move"]
+
+
+def comments(person, text):
+    person.page.get_by_label("Text").fill(text)
+    person.push("Done")
+    person.settles()
+
+
 def test_tabs_share_the_store_and_none_overwrites_what_it_has_not_seen(person):
-    person.opens("#/rules")
-    assert save(person, "shared", "a") == "saved"
+    person.opens(link_to("analyse", OPENING[:5]))
+    person.page.get_by_label("Engine", exact=True).uncheck()
+    person.enters(OPENING[5])
+    person.settles()
     twin = person.in_new_tab()
+    for tab in person, twin:
+        tab.push("Comment")
+    comments(twin, "theirs")
+    person.comes_back()
+    comments(person, "mine")
+    person.was_told("saved as a copy")
+    wait_until(lambda: len(keys(twin)) == 2)
+    studies = [ask(twin, "load", kind="study", key=key) for key in keys(twin)]
+    assert [study["nodes"][-1]["comment"] for study in studies] == ["mine", "theirs"]
+    for tab in person, twin:
+        tab.visits("Rules")
+    for key in keys(twin):
+        ask(twin, "delete", kind="study", key=key)
+
+    assert save(person, "shared", "a") == "saved"
     assert save(twin, "shared", "b", "a", comment="Twin") == "saved"
     assert save(person, "shared", "c", "a") == "changed"
     assert ask(person, "load", kind="study", key="shared")["nodes"][0]["comment"] == "Twin"
@@ -139,7 +179,7 @@ def test_tabs_share_the_store_and_none_overwrites_what_it_has_not_seen(person):
     assert (save(person, "shared", "c", "b"), keys(person)) == ("deleted", ["other"])
 
     race = f"""(tab) => {{
-      window.raced = Promise.all([...Array(20).keys()].map((n) => ({_ASK})(["save study",
+      window.raced = Promise.all([...Array(20).keys()].map((n) => ({ASK})(["save study",
         {{start: "standard", nodes: [{{id: 0}}], key: `race-${{n}}`, revision: tab}}])));
     }}"""
     for name, tab in {"one": person, "two": twin}.items():
