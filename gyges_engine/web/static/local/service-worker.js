@@ -68,11 +68,21 @@ async function download() {
   const page = await fetch(INDEX, { cache: "no-cache" });
   if (!(await page.clone().text()).includes(version))
     throw new Error("index.html is of another version");
-  // A response that was redirected cannot answer a navigation.
-  await cache.put(
-    INDEX,
-    new Response(await page.blob(), { headers: { "Content-Type": "text/html" } }),
-  );
+  await cache.put(INDEX, typed(await page.blob(), "text/html"));
+}
+
+/**
+ * The site's own response will not do: if it was redirected, it cannot answer a navigation.
+ * @type {(blob: Blob, type: string | null) => Response}
+ */
+const typed = (blob, type) => new Response(blob, { headers: { "Content-Type": type ?? "" } });
+
+/** @param {Blob} blob */
+async function digest(blob) {
+  const content = await blob.arrayBuffer();
+  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", content));
+  structuredClone(null, { transfer: [content] }); // Frees it before Python needs the room.
+  return btoa(String.fromCharCode(...bytes));
 }
 
 /**
@@ -84,17 +94,16 @@ async function download() {
 async function verified(url, sha256, count) {
   for (const source of [() => kept(url), () => fetch(url), () => fetch(url, { cache: "reload" })]) {
     const response = await source();
-    const reader = response?.ok && response.clone().body?.getReader();
-    if (!reader) continue;
-    const chunks = [];
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      chunks.push(part.value);
-      count(part.value.length);
-    }
-    const content = await new Blob(chunks).arrayBuffer();
-    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content));
-    if (btoa(String.fromCharCode(...digest)) === sha256) return response;
-    count(-content.byteLength);
+    if (!response?.ok) continue;
+    const counter = new TransformStream({
+      transform(chunk, stream) {
+        count(chunk.length);
+        stream.enqueue(chunk);
+      },
+    });
+    const blob = await new Response(response.body?.pipeThrough(counter)).blob();
+    if ((await digest(blob)) === sha256) return typed(blob, response.headers.get("Content-Type"));
+    count(-blob.size);
   }
   throw new Error(`${url} is missing or damaged`);
 }

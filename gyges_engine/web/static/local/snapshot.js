@@ -8,6 +8,9 @@ const CACHE = `gyges ${new URL("../../", import.meta.url)} snapshot`;
 /** A snapshot is kept only where the games have room to spare. */
 const ROOM_BYTES = 500e6;
 
+/** @param {ArrayBuffer} buffer */
+const free = (buffer) => structuredClone(null, { transfer: [buffer] });
+
 /**
  * @param {(options: object) => Promise<any>} start Loads Pyodide with these options.
  * @param {string} key A URL that changes whenever the Python does.
@@ -18,7 +21,7 @@ export async function startQuickly(start, key) {
     if (kept) {
       const snapshot = kept.arrayBuffer();
       const pyodide = await start({ _loadSnapshot: snapshot });
-      structuredClone(null, { transfer: [await snapshot] }); // Pyodide would hold on to it.
+      free(await snapshot); // Pyodide would hold on to it.
       return pyodide;
     }
   } catch {
@@ -35,7 +38,9 @@ export async function startQuickly(start, key) {
 
 /** @type {(key: string, snapshot: Uint8Array<ArrayBuffer>) => Promise<void>} */
 async function keep(key, snapshot) {
+  const copy = new Blob([snapshot]);
+  free(snapshot.buffer);
   const { quota = 0, usage = 0 } = await navigator.storage.estimate();
   await caches.delete(CACHE);
-  if (quota - usage > ROOM_BYTES) await (await caches.open(CACHE)).put(key, new Response(snapshot));
+  if (quota - usage > ROOM_BYTES) await (await caches.open(CACHE)).put(key, new Response(copy));
 }
