@@ -120,7 +120,7 @@ class Driver:
     def _new_root(self, spec: SearchSpec | None = None) -> Root:
         spec = spec or self._spec
         if spec.game.position.in_setup:
-            return setup_root(spec, self._memory.network, self._pace.is_stopped)
+            return setup_root(spec, self._memory.network, self._pace)
         return PlayRoot(spec, self._proofs, self._table)
 
     # The search's turn

@@ -6,13 +6,14 @@ in stages, each longer than the last. The order of the layouts is random, which 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, takewhile
 from math import ceil
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from gyges_engine.book.proven_openings import is_lost
+from gyges_engine.engine.steps import Pace, Pausing
 from gyges_engine.game import Position, Side
 from gyges_engine.game.board import SETUPS, SIZES, SQUARES, WIDTH
 from gyges_engine.game.setups import HOME_ROW, placed
@@ -64,11 +65,9 @@ class Screening:
     None of North's leaves South a goal move.
     """
 
-    def __init__(
-        self, position: Position, network: Network, seed: int, is_stopped: Callable[[], bool]
-    ) -> None:
+    def __init__(self, position: Position, network: Network, seed: int, pace: Pace) -> None:
         self._position, self._network, self._chance = position, network, Random(seed)
-        self._is_stopped = is_stopped
+        self._pace = pace
         home_row = HOME_ROW[position.turn]
         layouts = [layout for layout in _LAYOUTS if layout != home_row]
         self._chance.shuffle(layouts)
@@ -82,7 +81,7 @@ class Screening:
         )
         """Boards that hold only a set-up of the mover's opponent."""
 
-    def newcomers(self, stage: Stage, least: int) -> list[bytes]:
+    def newcomers(self, stage: Stage, least: int) -> Pausing[list[bytes]]:
         """The mover's best-looking set-ups in the next layouts, and at least `least` of them."""
         first, wanted = stage is STAGES[0], max(stage.newcomers, least)
         each = ceil(wanted / stage.layouts)
@@ -93,11 +92,12 @@ class Screening:
             found += best
             if count >= stage.layouts and len(found) >= wanted:
                 break
+            yield from self._pace.pause_if_due()
         home_row = [found[0][1]] if first else []  # It is never lost at once.
         found.sort(key=lambda values: -self._chance.gauss(values[0], NOISE))
         return home_row + [setup for _, setup in found[:wanted]]
 
-    def replies(self, stage: Stage, souths: Sequence[bytes]) -> list[bytes]:
+    def replies(self, stage: Stage, souths: Sequence[bytes]) -> Pausing[list[bytes]]:
         """North's best-looking replies to each of these set-ups."""
         replies: list[bytes] = []
         for south in souths:
@@ -108,12 +108,13 @@ class Screening:
             if stage is STAGES[0] and not replies:
                 replies.append(found[0][1])  # So that each of South's set-ups has a safe reply.
             replies += [north for _, north in sorted(found, reverse=True)[:REPLIES]]
+            yield from self._pace.pause_if_due()
         latest = replies[-SPARRING_REPLIES * REPLIES :: REPLIES]
         self._opponents = [north.rjust(SQUARES, b"\0") for north in latest] or self._opponents
         return replies
 
-    def threats(self, south: bytes) -> Iterator[bytes]:
-        """All of North's safe set-ups that threaten to score, unless the search is stopped.
+    def threats(self, south: bytes) -> Iterator[list[bytes]]:
+        """North's safe set-ups that threaten to score, by layout, until the search is stopped.
 
         Each has a 3 on row 5 that faces a piece on row 2, for no other leg crosses the board.
         """
@@ -124,16 +125,18 @@ class Screening:
         for layout in self._until_stopped(STAGES[-1], _LAYOUTS):
             boards = _filled(blank, Side.NORTH, layout)
             sizes = (enumerate(boards[square::SQUARES]) for square in facing)
-            for order in sorted({order for order, size in chain(*sizes) if size == max(SIZES)}):
-                cells = boards[order * SQUARES : (order + 1) * SQUARES]
-                if can_win(cells, True, rules) and not can_win(cells, False, rules):
-                    yield cells[first:]
+            orders = sorted({order for order, size in chain(*sizes) if size == max(SIZES)})
+            yield [
+                cells[first:]
+                for cells in (boards[order * SQUARES : (order + 1) * SQUARES] for order in orders)
+                if can_win(cells, True, rules) and not can_win(cells, False, rules)
+            ]
 
     def _until_stopped(self, stage: Stage, layouts: Iterable[Layout]) -> Iterable[Layout]:
         """The first stage is always finished, for there must be a move."""
         if stage is STAGES[0]:
             return layouts
-        return takewhile(lambda _: not self._is_stopped(), layouts)
+        return takewhile(lambda _: not self._pace.is_stopped(), layouts)
 
     def _screen(
         self, side: Side, layouts: Iterable[Layout], opponents: Sequence[bytes], each: int

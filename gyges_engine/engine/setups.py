@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from gyges_engine.book.proven_openings import ProvenOpening, is_lost, proven_pai
 from gyges_engine.engine.root import Iteration, Selection, Variation
 from gyges_engine.engine.screening import STAGES, Screening, is_risky
 from gyges_engine.engine.spec import SearchSpec
-from gyges_engine.engine.steps import Pausing, PausingSearcher
+from gyges_engine.engine.steps import Pace, Pausing, PausingSearcher
 from gyges_engine.game import Move, Side
 from gyges_engine.game.board import SETUPS, SQUARES
 from gyges_engine.game.setups import setup_on
@@ -44,10 +44,10 @@ def varied_setups(spec: SearchSpec, random: Random, *, from_book: bool) -> Searc
     return replace(spec, root_moves=random.sample(playable, min(len(playable), _OFF_BOOK)))
 
 
-def setup_root(spec: SearchSpec, network: Network, is_stopped: Callable[[], bool]) -> SetupRoot:
+def setup_root(spec: SearchSpec, network: Network, pace: Pace) -> SetupRoot:
     position, allowed = spec.game.position, spec.root_moves
     if position.rules.two_rows:
-        return TwoRowRoot(spec, network, is_stopped)
+        return TwoRowRoot(spec, network, pace)
     root, every = SetupRoot(spec, network), [*map(bytes, SETUPS)]
     if position.turn is Side.SOUTH:
         root.add(souths=every if allowed is None else (), norths=every)
@@ -152,17 +152,17 @@ class SetupRoot:
 class TwoRowRoot(SetupRoot):
     """The pairs of both sides' candidates, which grow in number with each of the first depths."""
 
-    def __init__(self, spec: SearchSpec, network: Network, is_stopped: Callable[[], bool]) -> None:
+    def __init__(self, spec: SearchSpec, network: Network, pace: Pace) -> None:
         super().__init__(spec, network)
-        self._screening = Screening(spec.game.position, network, spec.seed, is_stopped)
-        self._is_free, self._is_stopped, self._stages = spec.root_moves is None, is_stopped, 0
+        self._screening = Screening(spec.game.position, network, spec.seed, pace)
+        self._is_free, self._pace, self._stages = spec.root_moves is None, pace, 0
         self._vetted: set[bytes] = set()
 
     def iterate(
         self, searcher: PausingSearcher, depth: int, previous: Sequence[Variation]
     ) -> Iteration:
         while self._stages < min(depth, len(STAGES)):
-            self._widen()
+            yield from self._widen()
         found, finished = yield from super().iterate(searcher, depth, previous)
         try:
             while finished and depth > 1 and (south := self._unvetted(found)):
@@ -189,27 +189,29 @@ class TwoRowRoot(SetupRoot):
 
     def _refutation(self, searcher: PausingSearcher, south: bytes) -> Pausing[bytes | None]:
         """A reply that leaves South no defence. The evaluation does not see all of those."""
-        for north in self._screening.threats(south):
-            value, _, finished = yield from searcher.search(
-                _board(south, north), False, 1, -PROVEN, 1 - PROVEN
-            )
-            if not finished:
-                raise _Stopped
-            if value <= -PROVEN:
-                return north
-        if self._is_stopped():
+        for norths in self._screening.threats(south):
+            for north in norths:
+                value, _, finished = yield from searcher.search(
+                    _board(south, north), False, 1, -PROVEN, 1 - PROVEN
+                )
+                if not finished:
+                    raise _Stopped
+                if value <= -PROVEN:
+                    return north
+            yield from self._pace.pause_if_due()
+        if self._pace.is_stopped():
             raise _Stopped
         return None
 
-    def _widen(self) -> None:
+    def _widen(self) -> Pausing[None]:
         stage, least = STAGES[self._stages], 0 if self._stages else self._multipv
         self._stages += 1
-        mine = self._screening.newcomers(stage, least) if self._is_free else []
+        mine = (yield from self._screening.newcomers(stage, least)) if self._is_free else []
         while mine and (lines := len({*map(self._selection.image, map(_move, mine))})) < least:
-            mine += self._screening.newcomers(stage, least - lines)
+            mine += yield from self._screening.newcomers(stage, least - lines)
         if self._as_south:
             answered = (mine or self._souths)[: stage.newcomers + 1]
-            self.add(mine, self._screening.replies(stage, answered))
+            self.add(mine, (yield from self._screening.replies(stage, answered)))
         else:
             self.add(norths=mine)
 

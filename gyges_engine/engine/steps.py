@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gyges_engine.engine.time_manager import TimeManager
@@ -36,9 +37,16 @@ class Pace:
 
     def __init__(self, clock: TimeManager, memory: Memory, *, pauses: bool) -> None:
         self._clock, self._memory, self.pauses = clock, memory, pauses
+        self._resumed = perf_counter()
 
     def is_stopped(self) -> bool:
         return self._memory.is_stopped or self._clock.remaining <= 0
+
+    def pause_if_due(self) -> Pausing[None]:
+        """For long work that is no search of the kernel's."""
+        if self.pauses and perf_counter() - self._resumed >= STEP_SECONDS:
+            yield
+            self._resumed = perf_counter()
 
     def step_nodes(self, searched: int) -> int:
         """As many as fit in a step, or before the deadline, at the speed so far."""

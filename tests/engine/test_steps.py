@@ -3,12 +3,14 @@
 import threading
 from dataclasses import replace
 from itertools import islice
+from unittest.mock import Mock
 
 import pytest
 from engine.oracle import STANDARD, check_lines, wins_in
 
 from gyges_engine import Engine, Limit, Position
 from gyges_engine.engine.steps import STEP_NODES
+from gyges_engine.kernel import api
 
 STARTPOS = Position.parse("startpos")
 TWO_ROWS = Position.parse("startpos", "classic+two-rows")
@@ -92,3 +94,14 @@ def test_the_engine_is_busy_until_the_search_ends_or_is_closed(engine):
         engine.analyse(STANDARD, Limit(depth=1))
     search.close()
     assert engine.analyse(STANDARD, Limit(depth=1)).depth == 1
+
+
+def test_the_screening_of_set_ups_on_two_rows_pauses(monkeypatch):
+    monkeypatch.setattr("gyges_engine.engine.steps.STEP_SECONDS", 0)
+    evaluate = Mock(wraps=api.search.evaluate)
+    monkeypatch.setattr(api.search, "evaluate", evaluate)
+    counts = []
+    for _ in Engine(hash_mb=1).steps(TWO_ROWS, Limit(depth=2, time=600)):
+        counts.append(evaluate.call_count)
+        evaluate.reset_mock()
+    assert max(counts) < 40 < sum(counts) / 3
