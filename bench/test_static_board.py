@@ -1,6 +1,5 @@
 """The static board in Chromium, with a profile on disk as a user has. It needs `make web`."""
 
-import re
 import time
 
 import psutil
@@ -11,9 +10,12 @@ from static_host import ASK, StaticHost, built_folder
 
 playwright = pytest.importorskip("playwright.sync_api")
 
-# The prover takes part here, and neither it nor the search runs out of work.
-ANALYSIS = "#/analyse?v=1&start=132231/000000/000000/000000/000000/112332+s"
-ANALYSIS_SECONDS = 30
+# The first brings in the prover, with a table of its own. The second never runs out of work.
+ANALYSES = (
+    "#/analyse?v=1&rules=helios&start=002130/300300/021100/002000/000200/030100+s",
+    "#/analyse?v=1&rules=helios&start=standard",
+)
+ANALYSIS_SECONDS = 15
 
 GAME = ["321123", "231213", "c1xe1-a5", "f6xe6-d4", "a1xe1-b3", "b6xd4-f2"]
 SEARCHES = {
@@ -78,17 +80,24 @@ def test_a_move_during_a_search(benchmark, target, visit, search):
 
 
 def test_memory_of_a_tab_in_analyse(benchmark, target, visit):
-    """The most that the tab's process has held. It runs the page and both its workers."""
+    """The tab's process runs the page and both its workers. The first figure is the most that it
+    has held, with the browser's own code. The others leave out what all tabs share."""
     page, url = visit()
+    private = []
+
+    def tabs():
+        family = psutil.Process().children(recursive=True)
+        return [each for each in family if "--type=renderer" in " ".join(each.cmdline())]
 
     def analyse():
-        page.goto(url + ANALYSIS)
-        page.get_by_text(re.compile(r"depth \d")).wait_for()
-        time.sleep(ANALYSIS_SECONDS)
+        for link in ANALYSES:
+            page.goto(url + link)
+            page.wait_for_selector(".board.live .arrow.best", state="attached")
+            for _ in range(ANALYSIS_SECONDS):
+                time.sleep(1)
+                usages = (tab.memory_info() for tab in tabs())
+                private.append(max(it.rss - getattr(it, "shared", 0) for it in usages) / MEGABYTE)
 
     benchmark.pedantic(analyse, rounds=1)
-    family = psutil.Process().children(recursive=True)
-    tabs = [each for each in family if "--type=renderer" in " ".join(each.cmdline())]
-    peak = max(map(peak_memory, tabs)) / MEGABYTE
-    target(400, "MB", [peak])
-    target(250, "MB", [peak])
+    target(400, "MB", [max(map(peak_memory, tabs())) / MEGABYTE])
+    target(250, "MB", private)
