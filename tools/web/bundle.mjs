@@ -4,7 +4,8 @@
 import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Tracebacks keep their lines, but the columns would add a third to the packed bytecode.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/modules", process.argv[2]);
 pyodide.runPython(readFileSync(new URL("bundle.py", import.meta.url), "utf8"));
 pyodide.globals.get("main")(readFileSync(0, "utf8"));
