@@ -83,7 +83,9 @@ class Driver:
         self._questions = Questions(position, spec.root_moves, proofs) if spec.prove else None
         self._node_limit = min(limit.nodes or _NO_NODE_LIMIT, _NO_NODE_LIMIT)
         self._is_repeatable = not clock.has_deadline and bool(limit.nodes or limit.depth)
-        self._pace = Pace(clock, memory, pauses=not (has_threads or self._is_repeatable))
+        # Clients ask for `go depth 99` where they mean a search that lasts until `stop`.
+        is_unbroken = self._is_repeatable and (limit.nodes or limit.depth != MAX_DEPTH)
+        self._pace = Pace(clock, memory, pauses=not (has_threads or is_unbroken))
         self._main = PausingSearcher(searchers[0], self._pace)
 
         self._best: list[Variation] = []

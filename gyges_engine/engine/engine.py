@@ -332,8 +332,8 @@ class Engine:
     ) -> SteppedSearch:
         """As `start`, for an event loop: the caller steps the search, on its own thread alone.
 
-        Under a depth or a node limit alone, a step is a whole depth, and the result is that of
-        `analyse` with one thread. Otherwise a step searches at most 100,000 nodes.
+        Under only a node limit or a depth below 64, a step is a whole depth, and the result is that
+        of `analyse` with one thread. Otherwise a step searches at most 100,000 nodes.
         """
         spec = _spec(position, limit, multipv, root_moves, prove)
         return self._stepped(spec, Control(ponder=ponder, has_threads=False))

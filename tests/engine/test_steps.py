@@ -59,10 +59,12 @@ def test_it_keeps_the_time_by_itself(engine, no_threads, position, limit):
     check_lines(position, search.result)
 
 
-@pytest.mark.parametrize("position", [STANDARD, STARTPOS], ids=str)
-def test_an_endless_search_takes_short_steps_until_it_is_stopped(engine, no_threads, position):
+@pytest.mark.parametrize(
+    ("position", "depth"), [(STANDARD, None), (STARTPOS, None), (STANDARD, 64)]
+)
+def test_an_endless_search_takes_short_steps_until_stopped(engine, no_threads, position, depth):
     no_threads()
-    search = engine.steps(position, Limit(), multipv=2)
+    search = engine.steps(position, Limit(depth=depth), multipv=2)
     assert None in list(islice(search, 25))
     assert search.result is None
     search.stop()
