@@ -22,6 +22,7 @@ SHORTER = {
     "bench": ["--depth", 2, "--time", 0],
     "check-engine": ["--timeout", 60],
     "match": ["--games", 2, "--margin", 60],
+    "suite": ["--sample", 4, "--margin", 60],
     "tune": ["--pairs", 2, "--margin", 60],
     "report": [],
 }

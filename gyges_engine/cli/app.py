@@ -25,6 +25,7 @@ COMMANDS = {
     "engine": "Speak UCI, UGI or the Helios dialect on standard input and output.",
     "match": "Play engines against each other.",
     "report": "Print a match's results, and write them as an HTML page.",
+    "suite": "Put positions with known answers to engines.",
     "tune": "Tune an engine's numeric options by SPSA.",
     "check-engine": "Show where an engine departs from the protocol.",
     "train": "Train a network by self-play.",

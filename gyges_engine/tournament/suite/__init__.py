@@ -1,0 +1,1 @@
+"""`gyges suite`: putting positions with known answers to engines."""
