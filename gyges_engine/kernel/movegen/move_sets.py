@@ -19,7 +19,6 @@ from gyges_engine.kernel.movegen.board import (
     behind_base_line,
     empty,
     occupied,
-    up_to_base_line,
 )
 from gyges_engine.kernel.movegen.codes import END_ON_START, NEXT_ROW, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import one_leg
@@ -95,25 +94,26 @@ def _collect(
 
 
 @helper
+def _generate_row(board: Board, starts: int, rules: int, sets: MoveSets) -> None:
+    """Inside the loop of `generate`, LLVM would first compute and spill all that it could reuse."""
+    queue = Walk()
+    walk(queue, add_board(queue, 0, 0, board, starts, SQUARES, rules), rules)
+    _collect(queue, 0, board, starts, rules, sets)
+
+
+@helper
 def generate(board: Board, rules: int, sets: MoveSets) -> None:
-    queue, candidates = Walk(), occupied(board)
-    while True:
-        starts = _row_with_a_leg(board, candidates, rules)
-        walk(queue, add_board(queue, 0, 0, board, starts, SQUARES, rules), rules)
-        _collect(queue, 0, board, starts, rules, sets)
-        if not _is_a_dead_end(sets, rules):
-            return
-        candidates &= ~up_to_base_line(starts) if rules & NEXT_ROW else 0
+    candidates = occupied(board)
+    _generate_row(board, base_line(candidates), rules, sets)
+    while _is_blocked(sets):
+        candidates = candidates ^ sets.starts if rules & NEXT_ROW else 0
+        _generate_row(board, base_line(candidates), rules, sets)
 
 
 @inline
-def _is_a_dead_end(sets: MoveSets, rules: int) -> bool:
-    """Without replacements, a row may have first legs and yet no move."""
-    return (
-        rules & NO_REPLACEMENT != 0
-        and sets.starts != 0
-        and not any_set(load(sets.landings, 0, ROW))
-    )
+def _is_blocked(sets: MoveSets) -> bool:
+    """Whether a row was tried, and has no move. That is too rare to test before the walk."""
+    return not any_set(load(sets.landings, 0, ROW)) and sets.starts != 0
 
 
 @helper
@@ -127,13 +127,13 @@ def generate_many(
     queue, tail, count = Walk(), 0, min(end - first, MAX_BOARDS)
     for at in range(count):
         board = Board(lo[first + at], hi[first + at])
-        out[at].starts = _row_with_a_leg(board, occupied(board), rules)
+        out[at].starts = base_line(occupied(board))
         tail = add_board(queue, tail, at, board, out[at].starts, SQUARES, rules)
     walk(queue, tail, rules)
     for at in range(count):
         board = Board(lo[first + at], hi[first + at])
         _collect(queue, at, board, out[at].starts, rules, out[at])
-        if _is_a_dead_end(out[at], rules):
+        if _is_blocked(out[at]):
             generate(board, rules, out[at])
     return count
 

@@ -38,7 +38,7 @@ class Fork(NamedTuple):
     """A leg with paths that are still to be followed."""
 
     board: Board
-    """Without the pieces that the route has met."""
+    """Without the piece that moves."""
     edges: Edges
     leg: int
     """The landings still to follow (pieces or the goal), and the empty squares that paths pass."""
@@ -140,4 +140,4 @@ def bounce(fork: Fork, path: Path, rules: int) -> tuple[int, Fork]:
     edges = _closing(edges, used & (rules & EDGES) - 1)
     landings, passed = _step_out(fork.board, edges, origin, _linked(origin, fork.edges) & ~second)
     leg = landings & (occupied(fork.board) | GOAL) | passed
-    return landings, Fork(without(fork.board, origin), _closing(edges, origin), leg, used & 0)
+    return landings, Fork(fork.board, _closing(edges, origin), leg, used & 0)

@@ -23,9 +23,11 @@ _SLOT = 0xFF
 """These bits of a fork's `lo`, which no square uses, hold its start's index in `landings`."""
 _FILE_BITS = 3
 
-_ROOMY = 480
+_ROOMY = 400
 """Beyond this length the queue is walked depth first, which adds at most a fork a leg, or 12."""
 _Column = Annotated[Ints, c_int64 * (_ROOMY + 12 + 3 * _LANES)]
+"""Its size is far from 4,096 bytes. A load waits for a store whose address has the same last twelve
+bits, and with such a size each column's head would wait for its neighbour's tail."""
 
 FILE_MASKS = constants(c_int64, (EACH_ROW << file for file in range(ROW)))
 _FILE_NUMBERS = constants(c_int64, range(ROW))
@@ -88,7 +90,10 @@ def add_board(
 @helper
 def walk(queue: Walk, tail: int, rules: int) -> None:
     """Follow every route of the boards that were added."""
-    _walk(queue, tail, rules, False)
+    if rules & EDGES:  # With a constant, each loop drops the work that only the other rule needs.
+        _walk(queue, tail, EDGES, False)
+    else:
+        _walk(queue, tail, 0, False)
 
 
 @inline
