@@ -16,7 +16,9 @@ def main(path: str) -> None:
     positions = from_file(path, os.environ.get("GYGES_RULES", "helios"))
     loops = passes(positions)
     for line in sys.stdin:
-        run = loops[line.strip()]
+        if (run := loops.get(line.strip())) is None:
+            print("none", flush=True)
+            continue
         started = perf_counter()
         checksum = run()
         print(1e9 * (perf_counter() - started) / len(positions), checksum, flush=True)

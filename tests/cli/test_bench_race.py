@@ -8,6 +8,7 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from processes import PATIENCE, descendants, is_gone, python, wait_until
@@ -15,7 +16,7 @@ from slow_generator import command as planted
 
 from gyges_engine import Position
 from gyges_engine.benchmark.race import FEWEST_ROUNDS
-from gyges_engine.benchmark.rivals import PerftRival
+from gyges_engine.benchmark.rivals import PerftRival, Stopwatch
 from gyges_engine.engine.perft import perft
 
 SMALL = "100000/020000/000000/000000/001000/002000 s"
@@ -184,3 +185,10 @@ def test_a_cluster_runs_the_race(bench, dask):
 )
 def test_refusals(gyges, arguments, message):
     assert message in gyges("bench", *arguments).refusal()
+
+
+def test_our_stopwatch_answers_none_for_a_loop_that_it_lacks(tmp_path):
+    (file := tmp_path / "mine.txt").write_text(SMALL, encoding="utf-8")
+    with closing(Stopwatch("self", file, PATIENCE)) as ours:
+        assert ours.time("captures") is None
+        assert ours.time("move_list")[1] == perft(Position.parse(SMALL, "helios"), 1)
