@@ -154,6 +154,15 @@ def test_a_lost_move_never_holds(other):
     assert [str(line.pv[0]) for line in verdict.held] == ["c1-c2"]
 
 
+def test_no_lost_move_is_offered_in_a_real_game(engine):
+    text = """313221 312123 f1xe1-e2 a6xb6-d5 a1xe2-a1 f6xd5-e3 d1xe3-d4 d6xe3-d3 e1xe2-c5 c6xe2-c2
+        b1xd3-e5 b6xe6-d2 a1xc1-a1 e6-goal"""
+    reviews = review(text, engine, limit=Limit(nodes=30_000))
+    offered = [line for each in reviews for line in each.held]
+    assert min(line.score.win_chance for line in offered) >= 0.1
+    assert [each.position.turn for each in reviews if each.lost_the_game] == [Side.SOUTH]
+
+
 def test_only_proven_moves_are_offered_for_a_missed_win():
     (verdict,) = judged("a1-a4", {"c1-c2": Score(win=11), "e1-e3": 400})
     assert [line.score for line in verdict.held] == [Score(win=11)]
