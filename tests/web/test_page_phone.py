@@ -1,5 +1,8 @@
 """Fingers and small screens."""
 
+from functools import partial
+
+from processes import wait_until
 from sample_game import CARELESS, OPENING, link_to
 
 SCREENS = [(320, 568), (390, 664), (568, 320), (844, 390)]
@@ -104,7 +107,8 @@ def test_every_view_fits_a_phone_with_its_choices_in_sight(person, site):
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("scrollTo(0, 0), document.documentElement.scrollWidth") == width
             for thing in things:
-                assert thing.evaluate(_IS_IN_SIGHT), (thing, width)
+                # A review redraws its panel while it is refined.
+                wait_until(partial(thing.evaluate, _IS_IN_SIGHT))
 
     person.opens(site.keep([*OPENING, CARELESS]))
     shows("Take it back", "Play on", "New")

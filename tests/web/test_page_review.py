@@ -78,7 +78,7 @@ def test_a_first_pass_is_marked_kept_and_refined(person, site, passes):
     expect(page.locator(".graph .veil, .unsettled")).to_have_count(0)
     expect(page.locator(".status blockquote")).to_have_text("Before.")
     page.locator(".status").get_by_text(CARELESS).click()
-    person.sees(f"{CARELESS}: the blunder that lost the game")
+    person.sees(f"{CARELESS} lost the game")
     person.sees("It lets North win. This is obvious")
     person.settles()
     assert len(site.studies()) == 1
@@ -169,7 +169,7 @@ def test_the_errors_of_played_games_are_found_and_trained(person, site):
     person.type_move(person.page.locator(".status p .whole").inner_text())
     person.sees("1 of 1 solved")
     person.push("See the review")
-    person.sees(f"{CARELESS}: the blunder that lost the game")
+    person.sees(f"{CARELESS} lost the game")
 
 
 def test_a_file_of_puzzles_is_trained_by_length(person, puzzles):

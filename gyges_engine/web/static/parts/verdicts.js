@@ -42,7 +42,7 @@ export function sign(verdict) {
 
 /** @type {(move: string, verdict: Verdict) => string} */
 export function title(move, { judgement, lostTheGame }) {
-  if (lostTheGame) return `${move}: the ${judgement} that lost the game`;
+  if (lostTheGame) return `${move} lost the game`;
   return `${move}: ${TITLES[judgement] ?? judgement}`;
 }
 
@@ -51,8 +51,9 @@ export function title(move, { judgement, lostTheGame }) {
  * @param {Verdict} verdict
  */
 export function consequence(verdict) {
-  const { book, bookBest, proven, difficulty } = verdict;
+  const { book, bookBest, proven, difficulty, judgement, lostTheGame } = verdict;
   const sentences = [
+    lostTheGame && `${capital(judgement)}.`, // The title has no room for it on a phone.
     proven ? `Proven: ${proven}.` : outlook(verdict),
     difficulty?.sentence,
     book && bookBest && bookOpinion(book, bookBest),

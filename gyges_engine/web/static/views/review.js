@@ -32,6 +32,9 @@ import { explore, pick, redraw } from "../table/navigation.js";
 import { State } from "../table/state.js";
 import { say } from "../table/status.js";
 
+/** A reply that is no forced win is cut to so many plies, which leaves room for the moves. */
+const REPLY_PLIES = 6;
+
 export class Review {
   /** @type {State} */
   state = new State(this);
@@ -220,6 +223,7 @@ export class Review {
         moves[0],
       ),
     );
+    const reply = refutation?.moves.slice(0, verdict.allowsWin ? undefined : REPLY_PLIES);
     const usualTone = lostTheGame ? "bad" : judgement === "best" ? "good" : "calm";
     state.set({ arrows: [[refutation?.route, "threat"]] });
     say(
@@ -228,7 +232,7 @@ export class Review {
       title(node.move, verdict),
       consequence(verdict),
       !isSettled(verdict) && html("p.quiet", "Not settled yet: a longer search may change this."),
-      refutation && chips("Reply:", lineChips(state, node, refutation.moves)),
+      reply && chips("Reply:", lineChips(state, node, reply)),
       chips(judgement === "missed win" ? "Winning:" : "Better:", better),
       isError && actions(primary("Retry", () => this.#retry(node), "T")),
       notes(state),
