@@ -43,11 +43,11 @@ def create_app(
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     engines: Engines = OwnEngines() if engine == "self" else Processes(engine)
-    watching = {
-        "watching": plain(Fields, lambda _: watch is not None),
-        "match": plain(Watched, Watcher(watch).answer, Lane.LOADING),
-    }
-    serve = partial(_serve, handlers(engines, store) | watching, set())
+    questions = handlers(engines, store)
+    if watch is not None:
+        questions["watching"] = plain(Fields, lambda _: True)
+        questions["match"] = plain(Watched, Watcher(watch).answer, Lane.LOADING)
+    serve = partial(_serve, questions, set())
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

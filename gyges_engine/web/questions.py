@@ -14,6 +14,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
 from gyges_engine.engine.steps import Pausing
+from gyges_engine.errors import GygesError
 from gyges_engine.game import Position
 from gyges_engine.kernel import api
 from gyges_engine.store import Store
@@ -97,6 +98,7 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
         "remove puzzles": plain(Collection, puzzles.remove),
         "own errors": plain(Fields, lambda _: own_errors.listing(), Lane.EXPLORER),
         "watching": plain(Fields, lambda _: False),
+        "match": plain(Fields, _no_match),
         "engine": with_engine(Fields, searches.describe_engine, Lane.LOADING),
         "solver": plain(Fields, lambda _: api.load("proof"), Lane.LOADING),
         "best": with_engine(schema.EngineTurn, searches.best_move),
@@ -116,6 +118,10 @@ def _hello(engines: Engines) -> Json:
         "uploadBytes": MAX_UPLOAD_BYTES,
         "backupBytes": MAX_BACKUP_BYTES,
     }
+
+
+def _no_match(_question: Fields) -> None:
+    raise GygesError("no match is served: start gyges serve with --watch DIR")
 
 
 def _landings(question: schema.Piece) -> list[Json]:

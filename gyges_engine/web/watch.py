@@ -35,17 +35,15 @@ class Watched(Fields):
 
 
 class Watcher:
-    """Shared by all tabs. With no folder, no match is served."""
+    """Shared by all tabs."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = threading.Lock()
         self._follower: Follower | None = None
 
     def answer(self, question: Watched) -> Json | None:
         """None until a match has begun in the folder."""
-        if self.folder is None:
-            raise GygesError("no match is served: start gyges serve with --watch DIR")
         if not (self.folder / LOG.file_name).exists():
             return None
         with self._lock:
