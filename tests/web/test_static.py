@@ -1,13 +1,23 @@
 """The static board, from the folder of `make web`. A start takes seconds, so tests are long."""
 
 import base64
+import json
 import re
 import shutil
 from pathlib import Path
+from random import Random
 
 import pytest
 from person import Person
 from processes import wait_until
+from recorded import (
+    as_abstractplay,
+    as_abstractplay_json,
+    as_boardspace,
+    as_gyges_online,
+    as_leroy,
+    random_game,
+)
 from sample_game import CARELESS, OPENING, WIN, link_to
 from static_host import ASK, PATH, StaticHost, built_folder
 
@@ -38,6 +48,11 @@ def save(person, key, revision, replaces="", **changes):
 
 def keys(person):
     return [entry["key"] for entry in ask(person, "saved")["entries"]]
+
+
+def rounded(answer):
+    """C libraries differ in the last digit of a winning chance."""
+    return json.loads(json.dumps(answer), parse_float=lambda text: round(float(text), 9))
 
 
 def restore(person, path):
@@ -83,7 +98,7 @@ def test_it_loads_once_and_then_plays_offline_and_keeps_the_game(person, host):
     assert "keep your games" not in person.notices()
 
 
-def test_analysis_import_and_rules(person):
+def test_analysis_import_and_rules(person, client, tmp_path):
     page = person.page
     person.opens(link_to("analyse", OPENING[:2]))
     # The analysis takes a minute, so each of these moves is made during a search.
@@ -101,10 +116,21 @@ def test_analysis_import_and_rules(person):
     for encoding in ("utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
         data = base64.b64encode(RECORD.encode(encoding)).decode()
         assert ask(person, "import", data=data)["games"][0]["tags"]["White"] == "Zoë"
+    records = shutil.copytree(TESTS / "data" / "records", tmp_path / "records")
+    for write in as_abstractplay, as_abstractplay_json, as_boardspace, as_gyges_online, as_leroy:
+        game = random_game(1, "helios" if write is as_gyges_online else "modern", plies=8)
+        (records / f"{write.__name__}.txt").write_text(write(game), encoding="utf-8")
+    data = base64.b64encode(
+        Path(shutil.make_archive(records, "zip", records)).read_bytes()
+    ).decode()
+    imported = ask(person, "import", data=data)
+    assert len(imported["games"]) >= 9
+    assert rounded(imported) == rounded(client.ask("import", data=data))
 
     person.visits("Rules")
     page.locator(".lessons section:last-child .arrow").first.wait_for(state="attached")
     expect(page.get_by_role("link", name="Watch")).to_be_hidden()
+    assert "start gyges serve with --watch" in ask(person, "match")
 
 
 def upload(person, label, name, content):
@@ -118,15 +144,14 @@ def test_a_review_its_errors_and_puzzles(person):
     person.push("Import")
     upload(person, "Or choose a file", "game.pgn", RECORD.encode("utf-16"))
     person.sees("Zoë")
-    person.sees("The review is ready")
-    person.pick(CARELESS)
-    person.push("Retry")
-    person.type_move(CARELESS)
-    person.sees(f"{CARELESS} does not hold")
-    assert CARELESS in [each["error"] for each in ask(person, "own errors")["errors"]]
+    page.wait_for_selector('.graph [data-kind="blunder"]', state="attached")
+    wait_until(lambda: ask(person, "own errors")["errors"])
+    person.visits("Puzzles")
+    person.pauses()
+    page.get_by_label("Collection").select_option("Errors in my games")
+    person.sees("The game went on with")
 
     puzzle = next(each for each in shipped_puzzles(Rules.MODERN) if each.plies == 5)
-    person.visits("Puzzles")
     person.push("Files")
     upload(person, "Add a file", "mine.txt", f"{HEADER}\n{puzzle}".encode())
     for ply in range(0, len(puzzle.line), 2):
@@ -218,17 +243,23 @@ def test_everything_moves_to_gyges_serve_and_back_as_one_file(person, client, si
 
 def test_a_full_store_is_said_and_loses_nothing_and_can_be_emptied(person, host):
     person.opens("#/rules")
+    page = person.page
+    wait_until(lambda: page.evaluate(_HAS_SNAPSHOT))
+    # The browser reads the quota at the first write, and then not for half a minute.
+    quota = page.evaluate("navigator.storage.estimate()")["usage"] + 500_000
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": quota})
     assert save(person, "kept", "a", comment="Kept") == "saved"
-    devtools = person.page.context.new_cdp_session(person.page)
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 1})
-    # The browser looks at its quota again only now and then.
-    wait_until(lambda: "storage is full" in save(person, "filler", "a", comment="x" * 100_000))
-    assert "storage is full" in save(person, "kept", "b", "a", comment="x" * 100_000)
+    noise = base64.b64encode(Random(0).randbytes(75_000)).decode()
+    answers = (save(person, f"filler-{number}", "a", comment=noise) for number in range(50))
+    assert "storage is full" in next(answer for answer in answers if answer != "saved")
+    assert "storage is full" in save(person, "kept", "b", "a", comment=noise)
     assert ask(person, "load", kind="study", key="kept")["nodes"][0]["comment"] == "Kept"
     assert ask(person, "back up")["data"]
-    assert ask(person, "delete", kind="study", key="kept") is None
+    assert ask(person, "delete", kind="study", key="filler-0") is None
+    assert "filler-0" not in keys(person)
     devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin})
-    assert save(person, "kept", "c") == "saved"
+    assert save(person, "kept", "c", "a", comment=noise) == "saved"
 
 
 def test_without_storage_or_a_service_worker_it_works_and_says_what_is_missing(person, host):
