@@ -11,8 +11,8 @@ from gyges_engine.web.engines import OwnEngines
 from gyges_engine.web.questions import Lane, handlers
 from gyges_engine.web.tab import Tab
 
-_HASH_MB = 32
-"""WebAssembly touches all that it allocates, and a phone has little to spare."""
+_HASH_MB = 16
+"""The prover takes as much again. WebAssembly touches all of it, and a phone has little room."""
 
 
 class Worker:
