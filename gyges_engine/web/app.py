@@ -74,6 +74,8 @@ async def _serve(handlers: Mapping[str, Handler], tabs: set[Tab], socket: WebSoc
     loop = asyncio.get_running_loop()
 
     def send_from_thread(reply: Json) -> None:
+        if loop.is_closed():
+            return
         with contextlib.suppress(CancelledError, RuntimeError):  # The server is stopping.
             asyncio.run_coroutine_threadsafe(_send(socket, reply), loop).result()
 
