@@ -11,6 +11,7 @@ from numba.extending import models, register_model
 from gyges_engine.kernel.jit import intrinsics
 from gyges_engine.kernel.jit.compiler.lowering import (
     I1,
+    I8,
     I32,
     I64,
     Call,
@@ -29,6 +30,12 @@ def _popcount(call: Call, word: Any) -> Any:
 
 @implements(intrinsics.byte_swap, types.unliteral)
 def _byte_swap(call: Call, word: Any) -> Any:
+    if IS_WASM and word.type == I64:  # It has none for a word, and a shuffle beats 20 shifts.
+        builder, pair, octets = call.builder, ir.VectorType(I64, 2), ir.VectorType(I8, 16)
+        vector = builder.bitcast(builder.insert_element(pair(ir.Undefined), word, I32(0)), octets)
+        order = map(I32, [*range(7, -1, -1), *range(15, 7, -1)])
+        swapped = call_symbol(call, "llvm.wasm.shuffle", octets, vector, vector, *order)
+        return builder.extract_element(builder.bitcast(swapped, pair), I32(0))
     return llvm(call, "bswap", word.type, word)
 
 

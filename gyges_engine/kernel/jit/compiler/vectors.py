@@ -13,6 +13,8 @@ from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, call_symbo
 from gyges_engine.kernel.jit.compiler.structs import item_address
 from gyges_engine.kernel.jit.target import HAS_PERMUTE, IS_WASM
 
+_HALF_THE_REGISTERS = 8 * 128
+
 
 class Vector(types.Type):  # type: ignore[misc]
     def __init__(self, number: Any, count: int) -> None:
@@ -38,7 +40,16 @@ def _load(call: Call, array: Any, index: Any, count: Any) -> Any:
     place = call.builder.bitcast(
         item_address(call, array, index, vector.count), vector.as_pointer()
     )
+    if IS_WASM and vector.count * vector.element.width >= _HALF_THE_REGISTERS:
+        _forbid_unrolling(call)
     return call.builder.load(place, align=1)
+
+
+def _forbid_unrolling(call: Call) -> None:
+    """Node 20 does all the loads of a basic block first, and spills what it cannot hold."""
+    nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+    # llvmlite's own `add` does not know this attribute of a call.
+    set.add(call.builder.call(nothing, []).attributes, "noduplicate")
 
 
 @implements(vectors.store, lambda array, index, vector: types.void)
