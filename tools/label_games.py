@@ -1,0 +1,62 @@
+"""Games for bench/test_review.py: python tools/label_games.py SEED... >> bench/reviewed-games.tsv
+
+Each seed gives one game between two skill levels. Each position is then searched on its own, from
+an empty table, so that the labels share nothing with a review's method.
+"""
+
+from contextlib import closing
+from random import Random
+from typing import Annotated
+
+import typer
+
+from gyges_engine import Engine, Game, Limit, Side
+from gyges_engine.game.move import format_moves
+from gyges_engine.game.setups import random_setup
+
+LEVELS = range(10, 17)
+RULES = ("classic", "modern")
+
+
+def play(seed: int) -> Game:
+    random, game = Random(seed), Game(rules=RULES[seed % len(RULES)])
+    players = {side: Engine(skill=random.choice(LEVELS), seed=seed) for side in Side}
+    while not game.outcome():
+        position = game.position
+        if position.in_setup:
+            game.push(random_setup(position.cells, position.turn, game.rules, random))
+        else:
+            game.push(players[position.turn].analyse(game, Limit(nodes=10**6)).pv[0])
+    return game
+
+
+def south_chance(game: Game, nodes: int) -> float:
+    """By the last whole depth, or by the first proof."""
+    chance = 0.5
+    if game.outcome():
+        chance = 0 if game.position.winner else 0.5
+    else:
+        with closing(Engine(hash_mb=128).steps(game, Limit(nodes=nodes), prove=True)) as search:
+            for analysis in filter(None, search):
+                if analysis.score and not analysis.bound:
+                    chance = analysis.score.win_chance
+                    if analysis.score.win is not None:
+                        break
+    return chance if game.position.turn is Side.SOUTH else 1 - chance
+
+
+def main(
+    seeds: list[int], nodes: Annotated[int, typer.Option(help="For each position.")] = 30_000_000
+) -> None:
+    """Print each game's rules and moves, and South's chance after the set-ups and each move."""
+    for seed in seeds:
+        game, chances = play(seed), []
+        moves = format_moves(game.moves)
+        while not game.position.in_setup:
+            chances.append(f"{100 * south_chance(game, nodes):.1f}")
+            game.pop()
+        print(game.rules, moves, " ".join(reversed(chances)), sep="\t", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
