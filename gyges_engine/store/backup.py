@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from time import time_ns
 from typing import Annotated
 
 from gyges_engine import textfile
@@ -25,6 +26,7 @@ _SUFFIXES = {"": (".pgn", ".json"), "studies": (".json",), "puzzles": (".txt",)}
 _PATH = re.compile(rf"(?:(\w+)/)?({KEY.pattern})(\.\w+)")
 _NS_PER_MS = 10**6
 _LAST_MS = 2**32 * 1000
+_NAMED_FAULTS = 20
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,11 @@ def restore(store: Store, data: bytes) -> Restored:
     restored, members = Restored(), _unpack(data)
     root, manifest = _manifest(members)
     incoming: dict[str, list[tuple[str, str, str, int]]] = {place: [] for place in _SUFFIXES}
-    for path, time in manifest.files.items():
+    # Someone may have added files to the archive by hand.
+    added = (path.removeprefix(root) for path in members if path.startswith(root))
+    now = time_ns() // _NS_PER_MS
+    unlisted = {path: now for path in added if path not in manifest.files and path != MANIFEST}
+    for path, time in (manifest.files | unlisted).items():
         try:
             if (parts := _split(path)) is None:
                 raise FileError(f"{path!r:.80} is not a file of the store")
@@ -94,9 +100,15 @@ def restore(store: Store, data: bytes) -> Restored:
                     restored.present += 1
                     continue
                 free = _free_key(folder, place, key, text)
-                folder.write(free + suffix, text, time * _NS_PER_MS)
+                try:
+                    folder.write(free + suffix, text, time * _NS_PER_MS)
+                except FileError as error:
+                    restored.faults.append(str(error))
+                    continue
                 restored.added += 1
                 restored.copies += free != key
+    if (more := len(restored.faults) - _NAMED_FAULTS) > 1:
+        restored.faults[_NAMED_FAULTS:] = [f"{more:,} more files could not be restored"]
     return restored
 
 

@@ -119,6 +119,22 @@ def test_a_bad_member_is_named_and_the_rest_is_restored(full, empty, tmp_path):
     assert not (tmp_path / "outside.pgn").exists()
 
 
+def test_files_that_were_added_by_hand_are_restored_or_named(full, empty):
+    added = {f"{'a' * 300}.pgn": "1. 112233", "mine.pgn": "1. 321123", "notes.doc": "words"}
+    stranger, too_long = restore(empty, zipped(members(backup(full)) | added)).faults
+    assert stranger == "'notes.doc' is not a file of the store"
+    assert "cannot write" in too_long
+    assert texts(empty) == texts(full) | {"mine.pgn": "1. 321123"}
+
+
+def test_only_the_first_faults_are_named(empty):
+    manifest = {"version": 1, "files": {f"{number}.pgn": 0 for number in range(100)}}
+    assert restore(empty, zipped({MANIFEST: json.dumps(manifest)})).faults[19:] == [
+        "19.pgn is missing from the backup",
+        "80 more files could not be restored",
+    ]
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
