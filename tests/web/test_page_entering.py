@@ -80,14 +80,13 @@ def test_a_kept_line_that_the_rules_forbid_becomes_a_comment(person):
 
 
 def test_the_set_up_card_shows_the_games_own_set_up(person, site):
-    for view in ("analyse", "report"):
-        person.opens(link_to(view, ["112233", "231213"]) + "&ply=0")
-        for side, rank, setup in [("South", 1, "112233"), ("North", 6, "231213")]:
-            person.sees(f"{side} sets up")
-            assert row(person, rank) == setup
-            person.push("Ready")
-        person.page.wait_for_selector('.moves [aria-current]:text-is("231213")')
-        person.sees_moves("112233", "231213")
+    person.opens(link_to("analyse", ["112233", "231213"]) + "&ply=0")
+    for side, rank, setup in [("South", 1, "112233"), ("North", 6, "231213")]:
+        person.sees(f"{side} sets up")
+        assert row(person, rank) == setup
+        person.push("Ready")
+    person.page.wait_for_selector('.moves [aria-current]:text-is("231213")')
+    person.sees_moves("112233", "231213")
 
     person.opens(link_to("review", ["123123", "231213"]) + "&ply=0")
     person.sees("South sets up")

@@ -125,6 +125,14 @@ def test_next_error_skips_none_from_inside_a_line(person, better):
     person.sees("This is hard to see")
 
 
+def test_a_review_asks_for_no_set_up(person, better):
+    person.opens(STUDY)
+    person.sees("The review is ready")
+    assert (person.pieces(), person.button("Ready").count()) == ({}, 0)
+    person.pick(OPENING[0])
+    assert (len(person.pieces()), person.button("Ready").count()) == (6, 0)
+
+
 def test_a_retry_outlives_a_reload_and_changes_nothing(person, better):
     person.opens(STUDY)
     person.push("Next error")

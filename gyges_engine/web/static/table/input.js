@@ -101,8 +101,9 @@ export function takeGestures(state, board) {
     if (passing) thisTab.remember(passing, null);
     passing = "";
     if (!state.isOpen || !takesMoves(state)) board.use(null);
-    else if (state.frame.inSetup) board.use(arranger());
-    else board.use(new Mover(board, state.frame.cells, onMove, legalMoves(state), onHand));
+    else if (!state.frame.inSetup)
+      board.use(new Mover(board, state.frame.cells, onMove, legalMoves(state), onHand));
+    else board.use(state.view.mayArrange?.() === false ? null : arranger());
   });
 }
 

@@ -16,6 +16,7 @@ import { Study } from "../study/study.js";
  * @property {(text: string, seen?: number) => unknown} [onMove] It must end by setting `game`, or
  *   throw. `seen` counts the steps shown already. A view without it takes no moves.
  * @property {() => boolean} [mayMove] Whether a person may move now. By default, always.
+ * @property {() => boolean} [mayArrange] Whether a set-up is offered on the board. By default, yes.
  * @property {() => string | undefined} [undoneMove] The move that was once played from here.
  */
 

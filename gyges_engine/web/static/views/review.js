@@ -254,6 +254,11 @@ export class Review {
     say(this.state, "calm", "Find a better move", text, actions(giveUp));
   }
 
+  /** A review opens before the set-ups, and should not seem to ask for one. */
+  mayArrange() {
+    return Boolean(this.#retried) || this.state.atEnd;
+  }
+
   mayMove() {
     return !(this.#retried && this.state.sideLine);
   }
