@@ -71,13 +71,15 @@ async def _serve(handlers: Mapping[str, Handler], tabs: set[Tab], socket: WebSoc
     if len(tabs) >= MAX_TABS:
         reason = f"{MAX_TABS} boards are open, which is the most. Close one to use this one."
         return await socket.close(WS_1013_TRY_AGAIN_LATER, reason)
-    loop = asyncio.get_running_loop()
+    loop, closing = asyncio.get_running_loop(), threading.Lock()
 
     def send_from_thread(reply: Json) -> None:
-        if loop.is_closed():
-            return
-        with contextlib.suppress(CancelledError, RuntimeError):  # The server is stopping.
-            asyncio.run_coroutine_threadsafe(_send(socket, reply), loop).result()
+        with closing:  # The loop runs while the socket is open, and may have stopped after that.
+            if tab not in tabs:
+                return
+            sent = asyncio.run_coroutine_threadsafe(_send(socket, reply), loop)
+        with contextlib.suppress(CancelledError):  # The server is stopping.
+            sent.result()
 
     tab = Tab(handlers, send_from_thread)
     tabs.add(tab)
@@ -92,7 +94,8 @@ async def _serve(handlers: Mapping[str, Handler], tabs: set[Tab], socket: WebSoc
             else:
                 await _send(socket, queued)
     finally:
-        tabs.remove(tab)
+        with closing:
+            tabs.remove(tab)
         tab.stop_search()  # Other questions are still answered, since one may be storing a game.
         for bell in bells.values():
             bell.put(False)

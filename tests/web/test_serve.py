@@ -1,15 +1,19 @@
 """`gyges serve`."""
 
+import asyncio
+import contextlib
 import os
 import re
 import socket
 import subprocess
+import threading
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import fake_engine
 import httpx
 import pytest
-from processes import python
+from processes import PATIENCE, python
 
 
 def test_it_serves_the_page_at_the_address_that_it_prints(tmp_path):
@@ -89,3 +93,25 @@ def test_why_it_cannot_listen_is_named_on_windows_too(
 
     monkeypatch.setattr("socket.create_server", refuse)
     assert f"port 8123: {cause};" in gyges("serve", "--games", tmp_path).refusal()
+
+
+def test_work_that_outlives_the_server_leaves_nothing_for_its_loop():
+    from gyges_engine.web import app
+    from gyges_engine.web.questions import plain
+    from gyges_engine.web.schema import Fields
+
+    has_stopped, has_gone_on = threading.Event(), threading.Event()
+    handlers = {
+        "slow": plain(Fields, lambda _: has_stopped.wait(PATIENCE)),
+        "next": plain(Fields, lambda _: has_gone_on.set()),
+    }
+    page = AsyncMock()
+    page.receive.side_effect = [
+        *({"type": "websocket.receive", "text": f'{{"id": 1, "ask": "{it}"}}'} for it in handlers),
+        {"type": "websocket.disconnect"},
+    ]
+    with contextlib.closing(asyncio.new_event_loop()) as loop:
+        loop.run_until_complete(app._serve(handlers, set(), page))
+        has_stopped.set()
+        assert has_gone_on.wait(PATIENCE)
+    page.send_text.assert_not_called()
