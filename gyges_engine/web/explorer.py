@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Hashable
 
-from gyges_engine.analysis.openings import BookMove, Explorer, book_moves
+from gyges_engine.analysis.openings import Explorer, book_moves
 from gyges_engine.book.book import grade
 from gyges_engine.engine.steps import Pausing
 from gyges_engine.web.games import read_game
 from gyges_engine.web.library import Library
 from gyges_engine.web.schema import GameFields, Json
+from gyges_engine.web.verdicts import write_book_move
 
 
 class LibraryExplorer:
@@ -49,6 +50,8 @@ class LibraryExplorer:
             "book": [
                 {
                     **write_book_move(each),
+                    "trap": grade(each.trap),
+                    "risk": grade(each.risk),
                     "isPass": position.play(each.move).cells == position.cells,
                 }
                 for each in book_moves(position)
@@ -57,17 +60,3 @@ class LibraryExplorer:
             "inSetup": position.in_setup,
             "listsAll": position.in_setup and not position.rules.two_rows,
         }
-
-
-def write_book_move(entry: BookMove) -> Json:
-    return {
-        "move": str(entry.move),
-        "rank": entry.rank,
-        "of": entry.of,
-        "chance": entry.south_chance,
-        "proven": entry.proven and str(entry.proven),
-        "tier": entry.tier,
-        "nodes": entry.nodes,
-        "trap": grade(entry.trap),
-        "risk": grade(entry.risk),
-    }
