@@ -85,11 +85,15 @@ class Shelf(ABC, Generic[T]):
                 self.folder.delete(older)
         return "saved"
 
-    def delete(self, key: str) -> None:
+    def delete(self, key: str, revision: str | None = None) -> bool:
+        """With a `revision`, a file that now has another is kept, and False is returned."""
         if names := list(filter(self.folder.state, self._names(key))):
             with self.folder.locked(f"the {self.noun} could not be deleted"):
+                if revision and (present := self.load(key)) and present.revision != revision:
+                    return False
                 for name in reversed(names):
                     self.folder.delete(name)
+        return True
 
     def latest_key(self) -> str | None:
         return next(iter(self.states()), None)

@@ -11,7 +11,15 @@ from gyges_engine.store import Index, PlayedGame, Store, Stored
 from gyges_engine.validation import validate
 from gyges_engine.web.limits import LISTED_GAMES
 from gyges_engine.web.played import read_played, summarise_played, write_played
-from gyges_engine.web.schema import GameToStore, Json, Key, ListRequest, StudyFields, StudyToStore
+from gyges_engine.web.schema import (
+    Deletion,
+    GameToStore,
+    Json,
+    Key,
+    ListRequest,
+    StudyFields,
+    StudyToStore,
+)
 from gyges_engine.web.studies import Study, game_ending, main_line
 
 _OWN_EVENTS = ("gyges play", "gyges serve")
@@ -47,8 +55,9 @@ class Library:
             raise FileError(f"the study {question.key}.json cannot be read: {error}") from None
         return {**study.fields(explained=True), "revision": stored.revision}
 
-    def delete(self, question: Key) -> None:
-        (self._store.games if question.kind == "game" else self._store.studies).delete(question.key)
+    def delete(self, question: Deletion) -> bool:
+        shelf = self._store.games if question.kind == "game" else self._store.studies
+        return shelf.delete(question.key, question.revision)
 
     def latest(self, question: ListRequest) -> Json:
         """Games and studies, newest first, and the `faults` of the files among them."""
@@ -85,6 +94,7 @@ def _summarise_study(stored: Stored[Json]) -> Json:
     parents = [node.parent for node in study.nodes]
     return {
         "kind": "study",
+        "revision": stored.revision,
         "updated": stored.updated.isoformat(),
         "rules": study.start_position().rules.name,
         "plies": len(line) - 1,

@@ -60,6 +60,7 @@ def summarise_played(stored: Stored[PlayedGame]) -> Json:
     game = stored.content
     return {
         "kind": "game",
+        "revision": stored.revision,
         "updated": stored.updated.isoformat(),
         "rules": game.record.rules.name,
         "plies": len(game.record.moves),

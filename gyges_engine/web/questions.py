@@ -86,7 +86,7 @@ def handlers(engines: Engines, store: Store) -> dict[str, Handler]:
         "save study": plain(schema.StudyToStore, library.save_study),
         "game as study": plain(schema.PlayedFields, lambda asked: as_study(asked, store)),
         "load": plain(schema.Key, library.load),
-        "delete": plain(schema.Key, library.delete),
+        "delete": plain(schema.Deletion, library.delete),
         "saved": plain(schema.ListRequest, library.latest),
         "solved": plain(schema.Solved, lambda asked: store.solved_puzzles(asked.puzzles)),
         "back up": plain(Fields, lambda _: backups.download(store)),

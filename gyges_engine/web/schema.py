@@ -140,6 +140,11 @@ class Key(Fields):
     key: str
 
 
+class Deletion(Key):
+    revision: str | None = None
+    """The one that the page has listed. Without it, any is deleted."""
+
+
 class Revision(Fields):
     key: str
     revision: Annotated[str, Field(min_length=1)]

@@ -237,3 +237,21 @@ def test_half_a_position_outlives_another_view_and_can_be_discarded(person):
     assert person.pieces() == {14: 1, 21: 1}
     person.push("Discard and go back")
     person.sees_moves(*OPENING)
+
+
+def test_a_game_that_has_changed_since_it_was_listed_is_not_deleted_unasked(person, site):
+    person.opens(site.keep(OPENING[:2], engineSide=None))
+    person.push("Games")
+    person.sees("2 plies")
+    client = site.connect()
+    (key,) = site.played()
+    game = client.ask("load", key=key)
+    newer = {"moves": OPENING, "revision": "newer", "replaces": [game["revision"]]}
+    client.ask("save game", **game | newer, key=key)
+    person.push("Delete")
+    person.push("Delete")
+    person.sees("has changed since it was listed")
+    assert len(site.played()[key].moves) == len(OPENING)
+    person.push("Delete")
+    person.page.wait_for_selector(".entry", state="detached")
+    assert site.played() == {}

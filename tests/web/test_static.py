@@ -256,7 +256,7 @@ def test_a_full_store_is_said_and_loses_nothing_and_can_be_emptied(person, host)
     assert "storage is full" in save(person, "kept", "b", "a", comment=noise)
     assert ask(person, "load", kind="study", key="kept")["nodes"][0]["comment"] == "Kept"
     assert ask(person, "back up")["data"]
-    assert ask(person, "delete", kind="study", key="filler-0") is None
+    assert ask(person, "delete", kind="study", key="filler-0") is True
     assert "filler-0" not in keys(person)
     devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin})
     assert save(person, "kept", "c", "a", comment=noise) == "saved"

@@ -18,6 +18,7 @@ const KINDS = { "": "All", game: "Played", study: "Studies" };
  * @typedef {object} Entry
  * @property {"game" | "study"} kind
  * @property {string} key
+ * @property {string} revision
  * @property {string} rules
  * @property {string} result
  * @property {number} plies
@@ -65,11 +66,17 @@ export function showSaved(onDelete) {
       variations && counted(variations, "variation"),
       rulesText(rules),
     ];
-    const remove = async () => {
-      await ask("delete", { kind, key });
+    /** @type {(revision: string | null) => Promise<void>} */
+    async function remove(revision) {
+      if (!(await ask("delete", { kind, key, revision }))) {
+        const question = `This ${kind} has changed since it was listed. Delete it all the same?`;
+        return confirmThen(question, "Delete", () => remove(null));
+      }
       element.remove();
       onDelete(kind, key);
-    };
+    }
+    const confirm = () =>
+      confirmThen(`Delete this ${kind}?`, "Delete", () => remove(entry.revision));
     const element = html(
       "div.row",
       html(
@@ -78,7 +85,7 @@ export function showSaved(onDelete) {
         html("b", kind === "game" ? gameTitle(entry) : studyTitle(entry)),
         html("small", details.filter(Boolean).join(" · ")),
       ),
-      iconButton("Delete", "bin", () => confirmThen(`Delete this ${kind}?`, "Delete", remove)),
+      iconButton("Delete", "bin", confirm),
     );
     return element;
   }
