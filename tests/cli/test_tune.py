@@ -191,6 +191,14 @@ def test_what_is_no_tuning_is_refused(gyges, out):
     assert "holds a match" in gyges("tune", "self", "--out", DATA / "match-v1").refusal()
 
 
+def test_a_match_leaves_a_tuning_s_folder_alone(tune, gyges, games, out):
+    shutil.copytree(DATA / "tuning-v2", out)
+    assert "holds a tuning" in gyges("match", toy(), toy(), *games, "--out", out).refusal()
+    # The last release let a match into such a folder.
+    shutil.copy(DATA / "match-v1" / "games.jsonl", out)
+    assert tune()["values"]["Contempt"] == 71
+
+
 def test_this_engine_tunes_its_search_unless_told_otherwise(tune):
     result = tune("self", "--pairs", 2, "--nodes", 200, "--option", "Hash=1", "--max-plies", 4)
     assert {each["name"]: each["start"] for each in result["parameters"]} == tuned_values()

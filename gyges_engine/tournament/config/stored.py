@@ -18,6 +18,8 @@ LOG = LogFormat(file_name="games.jsonl", name="gyges match", version=2)
 GROWN = LogFormat(file_name="games.settings.json", name="gyges match settings", version=2)
 BOOK = "games.openings.txt"
 """A copy of the openings, if they came from a file."""
+TUNING_LOG = "tuning.jsonl"
+"""A tuning keeps a `BOOK` too, so it cannot share a folder with a match."""
 
 _NAMES_IN_VERSION_1 = {
     "order": "openings_order",

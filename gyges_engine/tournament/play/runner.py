@@ -8,7 +8,7 @@ from pathlib import Path
 from gyges_engine.jobs import Journal
 from gyges_engine.tournament.config.request import Request
 from gyges_engine.tournament.config.settings import VARIED
-from gyges_engine.tournament.config.stored import BOOK, GROWN, LOG, check_comparable
+from gyges_engine.tournament.config.stored import BOOK, GROWN, LOG, TUNING_LOG, check_comparable
 from gyges_engine.tournament.errors import MatchError
 from gyges_engine.tournament.play import live, pgn_file
 from gyges_engine.tournament.play.arena import Arena
@@ -109,7 +109,11 @@ def open_match(
 
 
 def _check_folder(folder: Path) -> None:
-    if (folder / pgn_file.FILE_NAME).exists() and not (folder / LOG.file_name).exists():
+    if (folder / LOG.file_name).exists():
+        return
+    if (folder / TUNING_LOG).exists():
+        raise MatchError(f"{folder} holds a tuning: choose another folder")
+    if (folder / pgn_file.FILE_NAME).exists():
         raise MatchError(
             f"{folder} holds a {pgn_file.FILE_NAME} and no {LOG.file_name}: "
             "choose another folder, or those games would be overwritten"

@@ -9,12 +9,12 @@ from pydantic import Field, StrictInt
 from gyges_engine.jobs import JsonObject, LogFormat
 from gyges_engine.kernel.api.parameters import TABLE
 from gyges_engine.tournament.config.settings import RANDOM_SETUPS, SELF, Budget, Entrant, Settings
-from gyges_engine.tournament.config.stored import reading
+from gyges_engine.tournament.config.stored import TUNING_LOG, reading
 from gyges_engine.tournament.tuning.parameters import STEPS_IN_A_RANGE
 from gyges_engine.tournament.tuning.spsa import USUAL_GAIN, Parameter, Values
 from gyges_engine.validation import Finite, validate
 
-LOG = LogFormat("tuning.jsonl", "gyges-tuning", version=2)
+LOG = LogFormat(TUNING_LOG, "gyges-tuning", version=2)
 CHART = "tuning.svg"
 
 

@@ -34,11 +34,13 @@ def read_tuning_request(
     """The match between two copies of the engine. With no command, the stored one."""
 
     def stored(out: Path) -> Settings | None:
+        if plan := read_plan(out):
+            return plan.match
         if (out / MATCH_LOG.file_name).exists():
             raise MatchError(f"{out} holds a match: choose another folder")
-        if (plan := read_plan(out)) is None and command is None:
+        if command is None:
             raise MatchError("name an engine, or give --out the folder of a tuning to go on with")
-        return plan.match if plan else None
+        return None
 
     if command == RANDOM:
         raise MatchError("random has nothing to tune")
