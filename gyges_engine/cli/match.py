@@ -10,7 +10,7 @@ from gyges_engine.cli import console
 from gyges_engine.cli import match_flags as shared
 from gyges_engine.cli.match_flags import Text, Texts, flag
 from gyges_engine.cli.match_progress import follow
-from gyges_engine.tournament.config.request import read_request
+from gyges_engine.tournament.config.request import command_line, read_request
 from gyges_engine.tournament.play.runner import Match, open_match
 from gyges_engine.tournament.report import tables
 from gyges_engine.tournament.report.standings import check_anchor, summarize
@@ -80,8 +80,8 @@ def command(
         try:
             follow(match, fixed)
         except KeyboardInterrupt:
-            resuming = "The same command" if out else f'gyges match --out "{match.folder}"'
-            console.note(f"Interrupted. {resuming} resumes.")
+            resuming = command_line("gyges", "match", "--out", match.folder)
+            console.note(f"Interrupted. {'The same command' if out else resuming} resumes.")
             raise
         finally:
             _print_result(match, fixed, as_json=as_json)

@@ -13,7 +13,7 @@ from gyges_engine.cli.console import note
 from gyges_engine.cli.match_flags import Text, flag
 from gyges_engine.cli.progress import tracked
 from gyges_engine.errors import GygesError
-from gyges_engine.tournament.config.request import read_request
+from gyges_engine.tournament.config.request import command_line, read_request
 from gyges_engine.tournament.report.tables import print_out
 from gyges_engine.tournament.suite.problems import read_suite
 from gyges_engine.tournament.suite.result import Result
@@ -69,7 +69,7 @@ def command(
         try:
             _follow(run)
         except KeyboardInterrupt:
-            note(f'Interrupted. The same command resumes, with --out "{run.folder}"')
+            note(f"Interrupted. The same command resumes, with --out {command_line(run.folder)}")
             raise
         finally:
             _print_result(Result(run), as_json=as_json)

@@ -12,6 +12,7 @@ from gyges_engine.cli.console import note
 from gyges_engine.cli.match_flags import Text, Texts, flag
 from gyges_engine.cli.progress import tracked
 from gyges_engine.errors import GygesError, quoted
+from gyges_engine.tournament.config.request import command_line
 from gyges_engine.tournament.report.tables import print_out
 from gyges_engine.tournament.tuning import result
 from gyges_engine.tournament.tuning.folder import Tuning, read_plan, read_tuning
@@ -85,7 +86,7 @@ def command(
         try:
             _follow(tuner)
         except KeyboardInterrupt:
-            note(f'Interrupted. gyges tune --out "{request.out}" resumes.')
+            note(f"Interrupted. gyges tune --out {command_line(request.out)} resumes.")
             raise
         finally:
             _print_result(tuner.tuning, as_json=as_json)

@@ -110,7 +110,8 @@ def test_a_kill_loses_and_doubles_no_pair(tune, gyges, games, out, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
-def test_ctrl_c_prints_the_values_so_far(games, out, tmp_path):
+def test_ctrl_c_prints_the_values_so_far(games, tmp_path):
+    out = tmp_path / 'my "$run"'
     arguments = [toy("--stall", tmp_path / "stalled"), *BOTH, *games, "--out", out, "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with python("-m", "gyges_engine", "tune", *arguments, **pipes) as runner:
@@ -118,7 +119,7 @@ def test_ctrl_c_prints_the_values_so_far(games, out, tmp_path):
         runner.send_signal(signal.SIGINT)
         printed, said = runner.communicate(timeout=PATIENCE)
     assert (runner.returncode, json.loads(printed)["pairs"]) == (130, 20)
-    assert said.decode().endswith(f'gyges tune --out "{out}" resumes.\n')
+    assert said.decode().endswith(f"gyges tune --out '{out}' resumes.\n")
 
 
 def test_an_engine_that_crashes_is_restarted_with_its_values(tune, games, tmp_path):

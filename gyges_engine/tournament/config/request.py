@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import shlex
+import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -115,6 +117,11 @@ def read_request(
         out=out,
         **_fields_of(Request, given),
     )
+
+
+def command_line(*words: str | Path) -> str:
+    """The words as they must be typed in this system's shell."""
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(map(str, words))
 
 
 def _new_folder() -> Path:

@@ -1,8 +1,6 @@
 """The result of a tuning: its values, their paths, and the match that would confirm them."""
 
-import os
 import shlex
-import subprocess
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 
@@ -12,6 +10,7 @@ from rich.text import Text
 
 from gyges_engine import charts, textfile
 from gyges_engine.jobs import JsonObject
+from gyges_engine.tournament.config.request import command_line
 from gyges_engine.tournament.config.settings import BUILT_IN, Settings
 from gyges_engine.tournament.config.stored import BOOK
 from gyges_engine.tournament.tuning.folder import CHART, Tuning
@@ -22,14 +21,13 @@ _INHERITED = ("margin", "timeout", "max_plies", "adjudicate", "resign", "draw")
 
 
 def summarize(tuning: Tuning) -> JsonObject:
-    words = list(_confirmation(tuning))
     return {
         "values": tuning.rounded,
         "parameters": list(map(asdict, tuning.plan.parameters)),
         "pairs": len(tuning.steps),
         "planned": tuning.plan.pairs,
         "forfeits": sum(step.forfeits for step in tuning.steps),
-        "confirm": subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words),
+        "confirm": command_line(*_confirmation(tuning)),
         "chart": str(tuning.folder / CHART),
         "out": str(tuning.folder),
     }
