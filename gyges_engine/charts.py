@@ -5,6 +5,7 @@ and Pygal puts a script into every chart.
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from itertools import cycle, product
 from xml.etree.ElementTree import Element, tostring
@@ -18,6 +19,8 @@ _WIDTH, _HEIGHT = 800, 300
 _LAST_LABEL = 40
 """Room for the last label of the x axis, which Leather would cut off."""
 _MOST_LABELS = 15
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""No escape can hold these, and one of them in a name would spoil the whole image."""
 
 # Leather has one theme for the whole process. This one suits both a light and a dark page.
 theme.background_color = "none"
@@ -76,7 +79,7 @@ def svg(*charts: leather.Chart, **attributes: str) -> str:
     for row, chart in enumerate(charts):
         image.append(group := chart.to_svg_group(_WIDTH - _LAST_LABEL, _HEIGHT))
         group.set("transform", f"translate(0 {row * _HEIGHT})")
-    return tostring(image, encoding="unicode")
+    return _NOT_XML.sub("\ufffd", tostring(image, encoding="unicode"))
 
 
 def _tick(value: float, *_: int) -> str:

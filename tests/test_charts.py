@@ -13,3 +13,8 @@ def test_values_however_close_can_be_drawn(base, offsets):
     image = ElementTree.fromstring(charts.svg(charts.lines({"a": points}, "x", "y", "<title>")))
     assert image.find(".//{*}path").get("d").count("L") == len(points) - 1
     assert "<title>" in image.itertext()
+
+
+def test_a_name_that_xml_cannot_hold_spoils_no_image():
+    chart = charts.lines({"a": [(0, 0), (1, 1)]}, "x", "y", "a\x1b\uffff\udc80é")
+    assert "a\ufffd\ufffd\ufffdé" in ElementTree.fromstring(charts.svg(chart)).itertext()
