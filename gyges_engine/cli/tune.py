@@ -1,6 +1,7 @@
 """`gyges tune`"""
 
 import json
+import os.path
 from contextlib import ExitStack
 from time import perf_counter
 from typing import Annotated
@@ -12,6 +13,8 @@ from gyges_engine.cli.console import note
 from gyges_engine.cli.match_flags import Text, Texts, flag
 from gyges_engine.cli.progress import tracked
 from gyges_engine.errors import GygesError, quoted
+from gyges_engine.protocol import EngineStartError
+from gyges_engine.protocol.client.command import resolve_command
 from gyges_engine.tournament.config.request import command_line
 from gyges_engine.tournament.report.tables import print_out
 from gyges_engine.tournament.tuning import result
@@ -73,6 +76,8 @@ def command(
     if gain is not None and not 0 < gain <= 1:
         raise GygesError(f"--gain must be above 0 and at most 1, not {gain}")
     request = read_tuning_request(engine_command, flags, option or (), folder)
+    if engine_command and more and scheduler is None:  # On a cluster, only the workers have it.
+        _check_is_program(engine_command, folder)
 
     plan = read_plan(request.out)
     if plan and not (engine or param or gain) and request.settings == plan.match:
@@ -90,6 +95,14 @@ def command(
             raise
         finally:
             _print_result(tuner.tuning, as_json=as_json)
+
+
+def _check_is_program(command: str, folder: str | None) -> None:
+    """In `--param A B ENGINE`, it is B that takes the engine's place."""
+    try:
+        resolve_command(command, folder and os.path.expanduser(folder))  # noqa: PTH111
+    except EngineStartError as error:
+        raise GygesError(f"{error} (the engine must come before --param)") from error
 
 
 def _follow(tuner: Tuner) -> None:

@@ -188,6 +188,7 @@ def test_bad_parameters_leave_no_folder(gyges, games, out, words, cause):
 
 def test_what_is_no_tuning_is_refused(gyges, out):
     assert gyges("tune", "--out", out).refusal().startswith("name an engine")
+    assert "must come before --param" in gyges("tune", *BOTH, toy()).refusal()
     assert gyges("tune", "random").refusal() == "random has nothing to tune"
     assert "holds a match" in gyges("tune", "self", "--out", DATA / "match-v1").refusal()
 
