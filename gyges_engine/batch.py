@@ -5,10 +5,12 @@ Pieces have no owner, so a board is a whole position if it is always seen from t
 board for the next player, by reversing its rows. An action is a move in that same view.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,8 +29,10 @@ from gyges_engine.game.board import SIZES, SQUARES, WIDTH
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api import scores
-from gyges_engine.kernel.api.batch import Batch
 from gyges_engine.network import shipped_weights
+
+if TYPE_CHECKING:
+    from gyges_engine.kernel.api.batch import Batch
 
 ACTION_SHAPE: Final = (WIDTH, SQUARES + 1, SQUARES + 1)
 """An action is a flat index into this: the start's file, the landing and the drop.
