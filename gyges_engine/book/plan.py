@@ -61,7 +61,7 @@ class Root(NamedTuple):
 
 def whole_book() -> list[Root]:
     """The empty board and the standard set-ups, under all rules. Rarer options get less."""
-    roots = []
+    roots: list[Root] = []
     for rules in Rules.COMBINATIONS:
         share = 1 / 8 if rules.no_replacement else 1 / (1 + rules.two_rows)
         standard = Game("startpos", rules)

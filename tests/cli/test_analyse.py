@@ -80,7 +80,7 @@ def test_a_win_counts_plies_and_is_negative_for_the_loser(result):
 
 def test_a_long_win_is_within_its_plies_until_a_shorter_is_ruled_out(gyges, result):
     arguments = "002130/300300/021100/002000/000200/030100", "--rules", "helios", "--time", 600
-    *_, bound, exact, _, verdict = gyges("analyse", *arguments).out.splitlines()
+    *_, bound, exact, _, _, verdict = gyges("analyse", *arguments).out.splitlines()
     assert " win within 11    100% " in bound
     assert " win in 11    100% " in exact
     assert verdict.endswith("(win in 11)")

@@ -55,8 +55,8 @@ def test_the_server_notices_a_closed_output(number):
 
 @pytest.mark.parametrize("pipe", ["stdin", "stdout"])
 def test_the_client_reports_a_dead_engine(number, pipe, monkeypatch):
-    def start(arguments, cwd):
-        tree = ProcessTree(arguments, cwd)
+    def start(*arguments):
+        tree = ProcessTree(*arguments)
         tree.kill()
         getattr(tree, pipe).close()
         setattr(tree, pipe, ClosedPipe(number))

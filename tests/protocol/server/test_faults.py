@@ -189,7 +189,7 @@ def test_a_bad_position_is_named_and_gets_no_move(uci, position, named):
         (b"setoption name Hash", "whole number"),
         (b"setoption name Ponder value perhaps", "'perhaps'"),
         (b"setoption name Rules value chess", "'chess'"),
-        (b"setoption name Contempt value 1", "'Contempt'"),
+        (b"setoption name Courage value 1", "'Courage'"),
         (b"setoption", "expected: setoption"),
         (b"query weather", "expected: query"),
         (b"xyzzy plugh", "'xyzzy'"),

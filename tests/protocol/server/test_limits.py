@@ -140,7 +140,7 @@ def test_a_bad_helios_limit_costs_no_game(helios, option):
 @pytest.mark.parametrize(
     ("words", "blamed"),
     [
-        ("contempt 3", "unknown option 'contempt'"),
+        ("courage 3", "unknown option 'courage'"),
         ("Hash 16", "expected: setoption name"),
         ("Move Overhead value 5", "expected: setoption name"),
     ],
