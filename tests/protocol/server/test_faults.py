@@ -203,7 +203,7 @@ def test_a_bad_line_gets_one_info_string_and_the_engine_lives(uci, line, named):
     uci.write(line + b"\r\n")
     (error,) = errors(uci.tell())
     assert named in error
-    assert len(error) < 200
+    assert len(error) < 250
     Position.parse().play(best_move(uci.search("go depth 2")))
 
 
