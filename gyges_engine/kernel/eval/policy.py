@@ -52,7 +52,8 @@ def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs,
     # LLVM unrolls these two loops, and would not unroll one of 18 rounds.
     for column in range(COLUMNS):
         for board_row in range(6):
-            sums += load(rows, pattern_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
+            row = pattern_row(inputs.columns, 6, lane, column, board_row)
+            sums += load(rows, row * _BLOCK, _BLOCK)
     clamped = clamp(sums, 0, _ONE)
     return clamped * clamped >> POLICY_ACTIVATION_SHIFT
 
