@@ -15,29 +15,19 @@ class Head(NamedTuple):
     hidden: bytes = b""
     output: bytes = b""
     bias: bytes = b""
-    quads: bytes = b""
-    """Only a value head has these, and those of older releases have none."""
 
     @property
-    def quad_width(self) -> int:
-        return len(self.quads) // (architecture.VALUE.buckets * architecture.QUAD_ROWS)
-
-    @property
-    def arrays(self) -> tuple[bytes, ...]:
-        return self.hidden, self.output, self.bias, self.quads
+    def arrays(self) -> tuple[bytes, bytes, bytes]:
+        return self.hidden, self.output, self.bias
 
 
-def read_head(
-    data: io.BytesIO, shape: architecture.HeadShape, width: int, quad_width: int = 0
-) -> Head:
+def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> Head:
     if not 0 < width <= shape.max_width or width % architecture.WIDTH_STEP:
         raise FileError(
             f"its width, {width}, is not a multiple of {architecture.WIDTH_STEP} "
             f"up to {shape.max_width}"
         )
-    if quad_width > width:
-        raise FileError(f"{quad_width} of its units read the quads, but it has only {width}")
-    arrays = zip(shape.dimensions(width, quad_width), shape.quantisations, strict=True)
+    arrays = zip(shape.dimensions(width), shape.quantisations, strict=True)
     return Head(width, *(read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays))
 
 

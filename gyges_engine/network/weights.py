@@ -5,13 +5,12 @@ A file of version 3 is little-endian. Its header is:
     8 bytes   `GYGESNET`
     uint16    the version
     uint16    the value head's width
-    uint16    the number of its units that read the quads
     uint16    the policy head's width, or 0 if there is no policy
     uint32    `architecture.ARCHITECTURE_HASH`, which stands for the rest of the shape
     uint32    the CRC-32 of everything else in the file
 
 A zlib stream follows, with the value head's arrays and then the policy's: the hidden weights, the
-output weights, the biases and the quads' weights, as `architecture.HeadShape` describes them.
+output weights and the biases, as `architecture.HeadShape` describes them.
 """
 
 from __future__ import annotations
@@ -36,8 +35,8 @@ if TYPE_CHECKING:
 
 DEFAULT_FILE = Path(__file__).parent.parent / "data" / "default.net"
 
-_LARGEST = 4 * (architecture.VALUE.rows + architecture.QUAD_ROWS) * architecture.VALUE.max_width
-_FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHHI"), _LARGEST)
+_LARGEST = 4 * (architecture.VALUE.rows + 1) * architecture.VALUE.max_width
+_FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHI"), _LARGEST)
 
 
 class Weights:
@@ -67,9 +66,12 @@ class Weights:
 
     @functools.cached_property
     def _for_kernel(self) -> tuple[Network, Policy]:
-        from gyges_engine.kernel.api.network import new_network, new_policy
+        from gyges_engine.kernel.api.network import Network, Policy, lay_out
 
-        return new_network(*self.value), new_policy(*self.policy[:-1])
+        return (
+            Network(*lay_out(architecture.VALUE, *self.value)),
+            Policy(*lay_out(architecture.POLICY, *self.policy)),
+        )
 
     @property
     def network(self) -> Network:
@@ -87,7 +89,7 @@ class Weights:
         return weights
 
     def to_bytes(self) -> bytes:
-        widths = self.value.width, self.value.quad_width, self.policy.width
+        widths = self.value.width, self.policy.width
         return _FORMAT.pack(*widths, architecture.ARCHITECTURE_HASH, data=self._data())
 
     def _data(self) -> bytes:
@@ -97,14 +99,14 @@ class Weights:
 def _unpack(content: bytes) -> Weights:
     if conversion.is_old(content):
         return Weights(*conversion.convert(content))
-    _, (width, quad_width, policy_width, architecture_hash), raw = _FORMAT.unpack(content)
+    _, (width, policy_width, architecture_hash), raw = _FORMAT.unpack(content)
     if architecture_hash != architecture.ARCHITECTURE_HASH:
         raise FileError(
             f"its architecture is {architecture_hash:08x}, "
             f"and this release has {architecture.ARCHITECTURE_HASH:08x}"
         )
     data = io.BytesIO(raw)
-    value = read_head(data, architecture.VALUE, width, quad_width)
+    value = read_head(data, architecture.VALUE, width)
     policy = read_head(data, architecture.POLICY, policy_width) if policy_width else None
     check_end(data)
     return Weights(value, policy)

@@ -3,12 +3,11 @@
 Boards are given as their planes `lo` and `hi`, in their movers' view.
 """
 
-from gyges_engine.kernel.eval.architecture import ACTIVE_ROWS, COLUMNS, QUAD_ROWS, QUAD_SIDE, VALUE
+from gyges_engine.kernel.eval.architecture import ACTIVE_ROWS, COLUMNS, VALUE
 from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.eval.inputs import (
     Inputs,
     encode,
-    encode_quads,
     mirror,
     pattern_row,
     policy_situation_row,
@@ -32,7 +31,6 @@ __all__ = [
     "LANES",
     "MAX_STEMS",
     "NO_CHILD",
-    "VALUE_ROWS",
     "Worker",
     "active_rows",
     "mirror_boards",
@@ -40,8 +38,6 @@ __all__ = [
 ]
 
 NO_CHILD = -(1 << 15)
-_QUADS = QUAD_SIDE**2
-VALUE_ROWS = ACTIVE_ROWS + _QUADS
 _BUCKET_ROWS = VALUE.rows
 
 
@@ -53,20 +49,20 @@ def mirror_boards(lo: Int64s, hi: Int64s) -> None:
 
 @entry
 def active_rows(lo: Int64s, hi: Int64s, rules: int, rows: Int32s) -> None:
-    """For each board, the value head's VALUE_ROWS rows, and then those of its mirror image.
+    """For each board, the value head's ACTIVE_ROWS rows, and then those of its mirror image.
 
-    The first ACTIVE_ROWS are hidden weights, and the rest are the quads'. Each kind is numbered on
-    through the buckets. The number of boards must be a multiple of LANES.
+    Rows are numbered on through the buckets. The number of boards must be a multiple of LANES.
     """
     inputs, images, situation = Inputs(), Inputs(), value_situation_row(rules)
     for first in range(0, len(lo), LANES):
         encode(boards_at(lo, hi, first), rules, inputs)
-        encode_quads(boards_at(lo, hi, first), inputs)
         mirror(inputs, images)
         for lane in range(LANES):
-            own, bucket = tail(rows, (first + lane) * 2 * VALUE_ROWS), inputs.threatened[lane]
-            _write_value_rows(inputs, lane, situation, bucket, own)
-            _write_value_rows(images, lane, situation, bucket, tail(own, VALUE_ROWS))
+            own = tail(rows, (first + lane) * 2 * ACTIVE_ROWS)
+            _write_rows(inputs, lane, situation, own)
+            _write_rows(images, lane, situation, tail(own, ACTIVE_ROWS))
+            for number in range(2 * ACTIVE_ROWS):
+                own[number] += inputs.threatened[lane] * _BUCKET_ROWS
 
 
 @entry
@@ -110,18 +106,8 @@ def stem_examples(
 @inline
 def _write_rows(inputs: Inputs, lane: int, situation_row: int, rows: Ints) -> None:
     for number in range(6 * COLUMNS):
-        rows[number] = pattern_row(inputs.columns, 6, lane, number // 6, number % 6)
+        rows[number] = pattern_row(inputs, lane, number // 6, number % 6)
     rows[ACTIVE_ROWS - 1] = situation_row
-
-
-@inline
-def _write_value_rows(inputs: Inputs, lane: int, situation: int, bucket: int, rows: Ints) -> None:
-    _write_rows(inputs, lane, situation, rows)
-    for number in range(ACTIVE_ROWS):
-        rows[number] += bucket * _BUCKET_ROWS
-    for number in range(_QUADS):
-        row = pattern_row(inputs.quads, QUAD_SIDE, lane, number // QUAD_SIDE, number % QUAD_SIDE)
-        rows[ACTIVE_ROWS + number] = bucket * QUAD_ROWS + row
 
 
 @inline

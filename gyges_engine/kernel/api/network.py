@@ -7,51 +7,37 @@ import math
 from ctypes import c_int8, c_int16, c_int32, memmove, sizeof
 from typing import Any
 
-from gyges_engine.kernel.eval.architecture import (
-    BLOCK_BYTES,
-    POLICY,
-    QUAD_ROWS,
-    VALUE,
-    HeadShape,
-    Quantisation,
-)
+from gyges_engine.kernel.eval.architecture import BLOCK_BYTES, HeadShape, Quantisation
 from gyges_engine.kernel.eval.network import Network
 from gyges_engine.kernel.eval.policy import Policy
 from gyges_engine.kernel.jit.structs import Ints, span, zeros
 
-__all__ = ["Network", "Policy", "new_network", "new_policy"]
+__all__ = ["Network", "Policy", "lay_out"]
 
 _CTYPES: dict[str, Any] = {"b": c_int8, "h": c_int16, "i": c_int32}
 
 
-def new_network(width: int, hidden: bytes, output: bytes, bias: bytes, quads: bytes) -> Network:
-    quad_width = len(quads) // (VALUE.buckets * QUAD_ROWS)
-    fields = *_hidden(VALUE, width, hidden), *_outputs(VALUE, width, output, bias)
-    return Network(*fields, *_hidden(VALUE, quad_width, quads))
-
-
-def new_policy(width: int, hidden: bytes, output: bytes, bias: bytes) -> Policy:
-    return Policy(*_hidden(POLICY, width, hidden), *_outputs(POLICY, width, output, bias))
-
-
-def _hidden(shape: HeadShape, width: int, raw: bytes) -> tuple[int, Ints]:
-    """The number of blocks, and the rows."""
-    blocks = math.ceil(width * shape.hidden.item_bytes / BLOCK_BYTES)
-    raw = _padded(raw, shape, shape.hidden, width)
-    return blocks, _aligned(
-        _in_blocks(raw, shape.buckets, blocks) if blocks > 1 else raw, shape.hidden
+def lay_out(
+    shape: HeadShape, width: int, hidden: bytes, output: bytes, bias: bytes
+) -> tuple[int, Ints, Ints, Ints]:
+    """The fields of a `Network` or a `Policy`. Units of weight 0 fill the last block."""
+    block = BLOCK_BYTES // shape.hidden.item_bytes
+    blocks = math.ceil(width / block)
+    if spare := blocks * block - width:
+        hidden = _padded(hidden, shape.hidden, width, spare)
+        output = _padded(output, shape.output, width, spare)
+    if blocks > 1:
+        hidden = _in_blocks(hidden, shape.buckets, blocks)
+    return (
+        blocks,
+        _aligned(hidden, shape.hidden),
+        _aligned(output, shape.output),
+        _aligned(bias, shape.bias),
     )
 
 
-def _outputs(shape: HeadShape, width: int, output: bytes, bias: bytes) -> tuple[Ints, Ints]:
-    padded = _padded(output, shape, shape.output, width)
-    return _aligned(padded, shape.output), _aligned(bias, shape.bias)
-
-
-def _padded(raw: bytes, shape: HeadShape, kind: Quantisation, width: int) -> bytes:
-    """Each row of `width` items, with units of weight 0 to fill its last block."""
-    if not (spare := -width % (BLOCK_BYTES // shape.hidden.item_bytes)):
-        return raw
+def _padded(raw: bytes, kind: Quantisation, width: int, spare: int) -> bytes:
+    """Each row of `width` items, followed by `spare` zeros."""
     length, padding = width * kind.item_bytes, bytes(spare * kind.item_bytes)
     return b"".join(raw[at : at + length] + padding for at in range(0, len(raw), length))
 

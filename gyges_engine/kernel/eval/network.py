@@ -5,18 +5,9 @@ from gyges_engine.kernel.eval.architecture import (
     COLUMNS,
     FILE_PAIRS,
     POINTS_PER_LOGIT,
-    QUAD_ROWS,
-    QUAD_SIDE,
     VALUE,
 )
-from gyges_engine.kernel.eval.inputs import (
-    Inputs,
-    encode,
-    encode_quads,
-    mirror,
-    pattern_row,
-    value_situation_row,
-)
+from gyges_engine.kernel.eval.inputs import Inputs, encode, mirror, pattern_row, value_situation_row
 from gyges_engine.kernel.eval.siblings import Siblings, bounded
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import tail
@@ -41,45 +32,33 @@ class Network(Struct):
     """By bucket and unit."""
     bias: Int32s
     """By bucket."""
-    quad_blocks: int
-    """The first so many blocks read the quads."""
-    quads: Int8s
-    """As `hidden`."""
 
 
 @inline
-def _column_sums(rows: Ints, columns: Ints, height: int, lane: int, column: int) -> int:
-    sums = load(rows, pattern_row(columns, height, lane, column, 0) * _BLOCK, _BLOCK)
-    for board_row in range(1, height):
-        row = pattern_row(columns, height, lane, column, board_row)
-        sums = saturated_sum(sums, load(rows, row * _BLOCK, _BLOCK))
+def _column_sums(rows: Ints, inputs: Inputs, lane: int, column: int) -> int:
+    sums = load(rows, pattern_row(inputs, lane, column, 0) * _BLOCK, _BLOCK)
+    for board_row in range(1, 6):
+        weights = load(rows, pattern_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
+        sums = saturated_sum(sums, weights)
     return sums
 
 
 @inline
 def _logit(network: Network, bucket: int, situation_row: int, inputs: Inputs, lane: int) -> int:
-    """The output for one board, on the scale of the bias.
-
-    Byte sums saturate at ±2, and the trainer's do not. It is rare for that to change a unit, which
-    runs from 0 to 1, if each column is summed by itself and the largest weights come last. Those
-    are the pairs', and above all those of the middle files.
-    """
-    total, pairs = 0, inputs.columns
-    for block in range(network.blocks):
-        place = (bucket * network.blocks + block) * _BLOCK
-        rows = tail(network.hidden, place * _ROWS)
+    """The output for one board, on the scale of the bias."""
+    total = 0
+    for block in range(bucket * network.blocks, (bucket + 1) * network.blocks):
+        rows = tail(network.hidden, block * _ROWS * _BLOCK)
         sums = load(rows, situation_row * _BLOCK, _BLOCK)
-        if block < network.quad_blocks:
-            quads = tail(network.quads, (bucket * network.quad_blocks + block) * _BLOCK * QUAD_ROWS)
-            for file in range(QUAD_SIDE):
-                sums = saturated_sum(sums, _column_sums(quads, inputs.quads, QUAD_SIDE, lane, file))
+        # Byte sums saturate at ±2, and the trainer's do not. Summing each column by itself, and
+        # the middle files last, makes it rare for that to change a unit, which runs from 0 to 1.
         for left in range(0, COLUMNS, FILE_PAIRS):
-            sums = saturated_sum(sums, _column_sums(rows, pairs, 6, lane, left))
-            sums = saturated_sum(sums, _column_sums(rows, pairs, 6, lane, left + 2))
-            sums = saturated_sum(sums, _column_sums(rows, pairs, 6, lane, left + 1))
+            sums = saturated_sum(sums, _column_sums(rows, inputs, lane, left))
+            sums = saturated_sum(sums, _column_sums(rows, inputs, lane, left + 2))
+            sums = saturated_sum(sums, _column_sums(rows, inputs, lane, left + 1))
         # SCReLU. Multiplying one factor by the weight first keeps the product within 16 bits.
         units = widened(clamp(sums, 0, _ONE))
-        total += dot(units * load(network.output, place, _BLOCK), units)
+        total += dot(units * load(network.output, block * _BLOCK, _BLOCK), units)
     return network.bias[bucket] + total * _TO_BIAS_SCALE
 
 
@@ -90,7 +69,6 @@ def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
     for first in range(0, siblings.count, LANES):
         boards = boards_at(siblings.lo, siblings.hi, first)
         store(siblings.threatened, first, encode(boards, rules, inputs))
-        encode_quads(boards, inputs)
         mirror(inputs, images)
         for lane in range(min(LANES, siblings.count - first)):
             bucket = siblings.threatened[first + lane]

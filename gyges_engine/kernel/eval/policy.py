@@ -52,8 +52,7 @@ def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs,
     # LLVM unrolls these two loops, and would not unroll one of 18 rounds.
     for column in range(COLUMNS):
         for board_row in range(6):
-            row = pattern_row(inputs.columns, 6, lane, column, board_row)
-            sums += load(rows, row * _BLOCK, _BLOCK)
+            sums += load(rows, pattern_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
     clamped = clamp(sums, 0, _ONE)
     return clamped * clamped >> POLICY_ACTIVATION_SHIFT
 

@@ -1,22 +1,21 @@
-"""The hidden weights that both heads have, in floating point.
+"""The hidden layer that both heads have, in floating point.
 
-A pair or a quad has 256 patterns, and most are rare. So while it learns, each row is the sum of a
-row of its own and one for each *half*: what it has on its left file, and on its right one.
+A pair of squares has 256 patterns, and most are rare. So while it learns, each row is the sum of
+a row of its own and one for each of its two squares, which all the pairs with that square share.
 """
 
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.random import Generator
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, hardtanh
 
 from gyges_engine.kernel.api import architecture
 
 _STATES = 1 << architecture.PLANES_PER_GROUP
-"""The states of one half."""
+"""The states of one square."""
 _POLISHES = 3
 
 Table = NDArray[np.float64]
@@ -47,49 +46,49 @@ def _row_sums(table: Tensor, rows: Tensor) -> Tensor:
     return embedding_bag(rows, table, mode="sum") if rows.is_cuda else RowSums.apply(table, rows)
 
 
-class Embedding:
-    """Rows of hidden weights: in each bucket, 256 for each pair or quad, and then any others."""
-
+class HiddenLayer:
     def __init__(
-        self, shape: tuple[int, int, int], start: Table, random: Generator | None, device: str
+        self, shape: tuple[int, int, int], start: Table, random: np.random.Generator, device: str
     ) -> None:
         """`shape` is the number of buckets, and the rows and the units of each.
 
-        The first units are those of `start`, if it has any. The others are random, or else zero.
+        The first units are those of `start`, if it has any. The others are random.
         """
         buckets, each, width = shape
-        rows, tuples = buckets * each, -(-each // architecture.PATTERNS)
+        rows = buckets * each
         bucket, row = np.divmod(np.arange(rows), each)
-        place, pattern = np.divmod(row, architecture.PATTERNS)
-        place += bucket * tuples
-        states = np.array([architecture.file_states(n) for n in range(architecture.PATTERNS)])
-        shared = [(2 * place + side) * _STATES + states[pattern, side] for side in (0, 1)]
-        own, halves = np.zeros((rows, width)), np.zeros((buckets * tuples * 2 * _STATES, width))
-        if random:
-            halves = random.normal(0.008, 0.05, halves.shape)
+        pair, pattern = np.divmod(row, architecture.PATTERNS)
+        pair += bucket * architecture.ACTIVE_ROWS
+        states = np.array([architecture.square_states(n) for n in range(architecture.PATTERNS)])
+        shared = [(2 * pair + side) * _STATES + states[pattern, side] for side in (0, 1)]
+        pairs = np.zeros((rows, width))
+        squares = random.normal(
+            0.008, 0.05, (buckets * 2 * architecture.ACTIVE_ROWS * _STATES, width)
+        )
         if start.size:
             given = start.reshape(rows, -1)
             units = slice(given.shape[1])
-            own[:, units], halves[:, units] = given, 0
-            _polish(own[:, units], halves[:, units], shared)
-        self.own, self.halves = parameter(own, device), parameter(halves, device)
+            pairs[:, units], squares[:, units] = given, 0
+            _polish(pairs[:, units], squares[:, units], shared)
+        self.pairs, self.squares = parameter(pairs, device), parameter(squares, device)
         self._shared = torch.from_numpy(np.stack(shared, axis=1).astype(np.int32)).to(device)
 
     def table(self) -> Tensor:
-        return self.own + _row_sums(self.halves, self._shared)
+        return self.pairs + _row_sums(self.squares, self._shared)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        return _row_sums(self.table(), rows)
+        """SCReLU of the sums of the rows."""
+        return hardtanh(_row_sums(self.table(), rows), 0, 1).square()
 
     def clip(self, low: float, high: float) -> None:
         table = self.table().detach()
-        self.own.detach().add_(table.clamp(low, high) - table)
+        self.pairs.detach().add_(table.clamp(low, high) - table)
 
 
-def _polish(own: Table, halves: Table, shared: list[NDArray[Any]]) -> None:
-    """Median polish: move what the patterns with one half have in common to that half's row."""
-    for half_rows in shared * _POLISHES:
-        for row in np.unique(half_rows):
-            common = np.median(own[half_rows == row], axis=0)
-            own[half_rows == row] -= common
-            halves[row] += common
+def _polish(pairs: Table, squares: Table, shared: list[NDArray[Any]]) -> None:
+    """Median polish: move what the pairs with one square have in common to that square's row."""
+    for square_rows in shared * _POLISHES:
+        for row in np.unique(square_rows):
+            common = np.median(pairs[square_rows == row], axis=0)
+            pairs[square_rows == row] -= common
+            squares[row] += common
