@@ -76,6 +76,7 @@ class Driver:
         self._proofs, self._prover = proofs, prover
         position, limit, drawn = spec.game.position, spec.limit, seen_twice(spec.game)
         memory.begin(position.rules.flags, key(position)[1], drawn, _kernel_contempt(spec))
+        memory.use_threads(len(searchers))
         proofs.begin(position, drawn)
         for searcher in searchers:
             searcher.begin()

@@ -1,4 +1,7 @@
-"""Lazy SMP: further threads search the same root, and help only by filling the shared table."""
+"""Further threads, which search the same root and hand their results over through the table.
+
+`kernel/search/abdada.py` says how they divide the work.
+"""
 
 from __future__ import annotations
 
@@ -26,21 +29,19 @@ def helping(
     """
     threads, released, over = [], threading.Event(), threading.Event()
 
-    def help_with(searcher: Searcher, number: int) -> None:
+    def help_with(searcher: Searcher) -> None:
         released.wait()
         if over.is_set():
             return
         root, best = new_root(), list[Variation]()
-        # Each helper skips other depths, so that they run ahead of each other and not in step.
         for depth in range(1, MAX_DEPTH + 1):
-            if depth == 1 or (depth + number) % (2 + number // 2):
-                best, finished = finish(root.iterate(PausingSearcher(searcher), depth, best))
-                if not finished or over.is_set():
-                    return
+            best, finished = finish(root.iterate(PausingSearcher(searcher), depth, best))
+            if not finished or over.is_set():
+                return
 
     try:
-        for number, searcher in enumerate(searchers):
-            thread = threading.Thread(target=help_with, args=(searcher, number), daemon=True)
+        for searcher in searchers:
+            thread = threading.Thread(target=help_with, args=[searcher], daemon=True)
             with needing_threads(len(searchers) + 1):
                 thread.start()
             threads.append(thread)

@@ -9,8 +9,8 @@ from gyges_engine.limits import MAX_HASH_MB, MAX_THREADS
 from gyges_engine.threads import too_many_threads
 
 _SURELY_FITS_MB = 64
-_THREAD_MB = 24
-"""Address space for one thread: its stack, its move-list cache and its workspace."""
+_THREAD_MB = 16
+"""Address space for one thread: its stack and its workspace."""
 _BESIDES_MB = 512
 """Address space for what may follow the table: LLVM, and the threads' stacks and heaps."""
 

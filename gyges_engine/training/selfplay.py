@@ -17,6 +17,8 @@ RANDOM_PLIES, DECISIVE, RESIGNATION = 3, 500, 0.4
 _ROOTS_AT_ONCE = 1024
 _HASH_MB = 2
 """The table holds those roots' inner nodes. If they do not fit, it keeps the deeper ones."""
+_CACHED_LISTS = 1 << 10
+"""Few suffice, because each search is small and shares most of its nodes with the last one."""
 _MOST_INNER = (_HASH_MB << 20) // 16
 
 Seed = tuple[int, ...]
@@ -43,7 +45,9 @@ class SelfPlayer:
 
     def play(self, task: Task) -> tuple[Seed, SelfPlayBatch]:
         """The task's seed, by which results can be put back in order, and its samples."""
-        memory = api.search.Memory(_HASH_MB, new_parameters(), *task.weights.for_kernel)
+        memory = api.search.Memory(
+            _HASH_MB, new_parameters(), *task.weights.for_kernel, _CACHED_LISTS
+        )
         random = np.random.default_rng(task.seed)
         parts, roots, inner = [], task.roots, task.inner
         while roots > 0 or inner > 0:
@@ -79,9 +83,6 @@ class SelfPlayer:
             _samples(lo=lo, hi=hi, label=labels, rules=task.rules),
             _samples(lo=inner_lo[kept], hi=inner_hi[kept], rules=task.rules),
         )
-
-    def close(self) -> None:
-        """There is nothing to release."""
 
 
 def _samples(**columns: np.typing.ArrayLike) -> Samples:

@@ -8,7 +8,7 @@ from engine import vandal
 from engine.oracle import WINS, check_lines, replay, undecided
 from protocol.server.wire import Wire, best_move, reports
 
-from gyges_engine import Limit
+from gyges_engine import Engine, Limit
 
 
 @pytest.mark.parametrize("damage", [vandal.plant_moves, vandal.tear, vandal.scribble])
@@ -24,6 +24,17 @@ def test_lines_stay_legal_and_wins_true(engine, monkeypatch, damage):
             assert analysis.best_move in position.safe_moves()
             if plies and analysis.score.win is not None:
                 assert analysis.score.win >= plies
+
+
+def test_a_torn_move_list_changes_nothing(monkeypatch):
+    def results():
+        positions = undecided(6, boards.from_games)
+        found = [Engine(hash_mb=1).analyse(each, Limit(nodes=100_000)) for each in positions]
+        return [(analysis.nodes, analysis.lines) for analysis in found]
+
+    expected = results()
+    vandal.before_each_iteration(vandal.tear_lists, monkeypatch.setattr)
+    assert results() == expected
 
 
 def test_the_real_process_with_wrong_moves_planted():

@@ -29,6 +29,14 @@ def tear(memory, rng):
     entries[used, 0] = rng.permutation(entries[used, 0])
 
 
+def tear_lists(memory, rng):
+    """In every second cached move list, one word comes from another."""
+    lists = np.frombuffer(memory._lists, np.int64).reshape(len(memory._lists), -1)
+    used = np.flatnonzero(lists[:, 0] | lists[:, 1])[::2]
+    words = rng.integers(0, lists.shape[1], len(used))
+    lists[used, words] = lists[rng.permutation(used), words]
+
+
 def scribble(memory, rng):
     entries = _entries(memory)
     entries[::2] = rng.integers(-(2**63), 2**63, entries[::2].shape)

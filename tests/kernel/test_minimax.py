@@ -1,6 +1,7 @@
 """With its selectivity set to nothing, the search gives the minimax score."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
@@ -30,16 +31,22 @@ def seen_twice(game):
     return {position for position, count in Counter(game.positions).items() if count > 1}
 
 
-def search(weights, game, depth, contempt):
+def search(weights, game, depth, contempt, threads=1):
+    """The scores that the threads find."""
     parameters = new_parameters(**dict.fromkeys(UNSELECTIVE, 0))
     memory = api.search.Memory(1, parameters, *weights.for_kernel)
     cells, north, rules = query(game.position)
     memory.begin(rules, north, frozenset(query(each)[:2] for each in seen_twice(game)), contempt)
     # No entry can hold this context, so no deeper score is taken from the table.
     memory.shared.table.context = CONTEXTS
-    searcher = api.search.Searcher(memory)
-    searcher.begin()
-    return searcher.search(cells, north, depth, -INFINITY, INFINITY).score
+    memory.use_threads(threads)
+
+    def score(searcher):
+        searcher.begin()
+        return searcher.search(cells, north, depth, -INFINITY, INFINITY).score
+
+    with ThreadPoolExecutor(threads) as pool:
+        return set(pool.map(score, [api.search.Searcher(memory) for _ in range(threads)]))
 
 
 def minimax(weights, game, depth, contempt):
@@ -85,4 +92,10 @@ def test_an_unselective_search_is_minimax(weights, kind, count, depth):
     for position, contempt in zip(undecided(count, kind, seed=depth), cycle([0, -900, 900])):
         for game in Game(position), *(with_a_repetition(position) if depth > 2 else ()):
             asked = weights, game, depth, contempt
-            assert search(*asked) == minimax(*asked), label(position)
+            assert search(*asked) == {minimax(*asked)}, label(position)
+
+
+def test_threads_that_defer_each_other_s_moves_skip_none(weights):
+    for position in undecided(4, boards.from_games):
+        asked = weights, Game(position), 4, 0
+        assert search(*asked, threads=4) == search(*asked), label(position)

@@ -23,7 +23,7 @@ def engine_with(weights, folder):
 def misled(tmp_path):
     """Its policy is the shipped one upside down, and its shortlist begins with one child."""
     value, policy = shipped_weights().value, shipped_weights().policy
-    output, bias = ((-np.frombuffer(raw, np.int16)).tobytes() for raw in policy.arrays[1:])
+    output, bias = ((-np.frombuffer(raw, np.int16)).tobytes() for raw in policy.arrays[1:3])
     weights = Weights(value, policy._replace(output=output, bias=bias))
     engine = engine_with(weights, tmp_path)
     engine.tune(shortlist=1, favourites=1, policy_margin=20)
@@ -73,7 +73,7 @@ def test_the_move_list_cache_changes_no_result(monkeypatch):
     """Nor after a change of the rules or the network."""
 
     def results(slots):
-        monkeypatch.setattr(api.search, "CACHED_LISTS", slots)
+        monkeypatch.setattr(api.search.Memory.__init__, "__defaults__", (slots,))
         engine, found = Engine(hash_mb=1), []
 
         def search(position):

@@ -12,23 +12,24 @@ from gyges_engine.kernel.eval.scores import PROVEN, WIN
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import entry
 from gyges_engine.kernel.jit.intrinsics import tail
-from gyges_engine.kernel.jit.structs import Bytes, Int32s, span
+from gyges_engine.kernel.jit.structs import Bytes, Int32s, span, zeros
 from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, play
 from gyges_engine.kernel.movegen.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.search import table
 from gyges_engine.kernel.search.alpha_beta import search
 from gyges_engine.kernel.search.children import is_playable
+from gyges_engine.kernel.search.move_list_cache import CachedList
 from gyges_engine.kernel.search.move_picker import clear_killers
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.repetition import DRAWN_WORDS, context_at
 from gyges_engine.kernel.search.table import AGES, CONTEXTS, LOWER, UPPER, key_of, move_of, probe
-from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread, new_thread
+from gyges_engine.kernel.search.thread import MAX_PLY, SearchThread
 from gyges_engine.kernel.search.workspace import NO_LIMIT, Shared
 
 _BOARDS_AT_ONCE = MAX_MOVES // 2
 CACHED_LISTS = 1 << 15
-"""The slots of each thread's move-list cache, which take 8 MB."""
+"""The slots of the move-list cache, which take 8 MB."""
 
 Drawn = frozenset[tuple[bytes, bool]]
 """Positions that have occurred twice, as `cells, north`."""
@@ -38,9 +39,15 @@ class Memory:
     """What all threads of a search share, and what is kept from one search to the next."""
 
     def __init__(
-        self, hash_mb: int, parameters: Parameters, network: Network, policy: Policy
+        self,
+        hash_mb: int,
+        parameters: Parameters,
+        network: Network,
+        policy: Policy,
+        cached_lists: int = CACHED_LISTS,
     ) -> None:
-        self.shared = Shared(parameters=parameters)
+        self._lists = zeros(CachedList, cached_lists)
+        self.shared = Shared(parameters=parameters, move_lists=span(CachedList, self._lists))
         self.use_network(network, policy)
         self.resize(hash_mb)
 
@@ -63,6 +70,10 @@ class Memory:
 
     def use_policy(self, is_used: bool) -> None:
         self.shared.policy = self._policy if is_used else Policy()
+
+    def use_threads(self, count: int) -> None:
+        """Say how many threads will search one root together."""
+        self.shared.threads = count
 
     def use_parameters(self, parameters: Parameters) -> None:
         self.shared.parameters = parameters
@@ -134,7 +145,7 @@ class Searcher:
 
     def __init__(self, memory: Memory) -> None:
         self._shared = memory.shared
-        self._thread = new_thread(CACHED_LISTS)
+        self._thread = SearchThread()
         self._worker = self._thread.worker
         self._moves = (c_int32 * MAX_MOVES)()
 
@@ -151,7 +162,7 @@ class Searcher:
         return self._thread.deepest_ply
 
     def begin(self, node_limit: int | None = None) -> None:
-        self._worker.nodes = self._thread.deepest_ply = 0
+        self._worker.nodes = self._thread.deepest_ply = self._thread.next_poll = 0
         _clear_killers(self._thread)
         self.allow(NO_LIMIT if node_limit is None else node_limit)
 

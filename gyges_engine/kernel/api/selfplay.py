@@ -45,12 +45,10 @@ from gyges_engine.kernel.search.children import (
 )
 from gyges_engine.kernel.search.shortlist import Shortlist
 from gyges_engine.kernel.search.table import BUCKET_WORDS, NO_ENTRY, Table, board_in_slot, depth_of
-from gyges_engine.kernel.search.thread import SearchThread, new_thread
+from gyges_engine.kernel.search.thread import SearchThread
 from gyges_engine.kernel.search.workspace import Shared
 
 LONGEST_GAME = 60
-_CACHED_LISTS = 1 << 10
-"""Few suffice, because each search is small and shares most of its nodes with the last one."""
 _TRIES_TO_BRANCH = 4096
 """This many random slots are tried for an inner node. Only an almost empty table yields none."""
 _ForEachPly = array_type(c_int32, LONGEST_GAME)
@@ -149,7 +147,7 @@ def _explore(plan: Plan, moves: Shortlist) -> int:
 
 def play_games(memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats) -> None:
     """Fill the arrays with the boards of games, and their movers' winning chances."""
-    _play_games(new_thread(_CACHED_LISTS), memory.shared, plan, lo, hi, labels)
+    _play_games(SearchThread(), memory.shared, plan, lo, hi, labels)
 
 
 @entry

@@ -8,12 +8,13 @@ scores nearer to those of a far longer search.
 from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROVEN, WIN
 from gyges_engine.kernel.jit.decorators import inline, recursive
 from gyges_engine.kernel.movegen.moves import NO_MOVE, play
+from gyges_engine.kernel.search import abdada
 from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
 from gyges_engine.kernel.search.estimates import blend_fail_high, child_estimate, expectation
 from gyges_engine.kernel.search.move_picker import (
     begin_picking,
+    end_picking,
     generate_moves,
-    next_child,
     pick_root_moves,
     store_killer,
 )
@@ -35,8 +36,7 @@ from gyges_engine.kernel.search.table import (
     LOWER,
     NO_ENTRY,
     UPPER,
-    bound_of,
-    depth_of,
+    is_cut_off,
     key_of,
     make_entry,
     move_of,
@@ -64,6 +64,8 @@ def search(
     node.pv_length = 0
     worker.nodes += 1
     thread.deepest_ply = max(thread.deepest_ply, ply)
+    if shared.threads > 1 and worker.nodes >= thread.next_poll:
+        abdada.poll_the_path(thread, shared, ply)
     if must_stop(worker, shared) or (is_repetition(thread, shared, ply) and not is_root):
         return draw_score(shared, ply)
 
@@ -80,7 +82,7 @@ def search(
         return floor if floor >= beta else ceiling
 
     # Step 4. Transposition table cut-off.
-    if not on_pv and _is_tt_cut_off(tt_entry, ply, depth, beta):
+    if not on_pv and is_cut_off(tt_entry, ply, depth, beta):
         return score_of(tt_entry, ply)
 
     # Step 5. A leaf returns the estimate that its parent gave it.
@@ -104,10 +106,11 @@ def search(
     may_prune = not (has_root_moves and depth <= PLY)
     expected = expectation(parameters, node.evaluation, tt_entry)
     below, best, best_move, top_move = thread.path[ply + 1], -INFINITY, tt_move, tt_move
+    node.depth, node.beta, node.on_pv, node.deferred.count = depth, beta, on_pv, 0
 
     while True:
         # Step 8. Pick the next move, and estimate its score without a search.
-        child = next_child(worker, shared, picker, best <= -PROVEN)
+        child, rank, may_defer = abdada.next_move(worker, shared, node, best <= -PROVEN)
         if child == NO_CHILD:
             break
         move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
@@ -122,10 +125,10 @@ def search(
             full_depth -= surplus_reduction(parameters, evaluation, beta)
 
         reduced_depth = full_depth
-        if picker.rank > 0:
+        if rank > 0:
             # Step 11. Late move reductions, by rank and by how far the move trails.
             if_quiet, if_threat = late_move_reductions(
-                parameters, node, evaluation, estimate, depth, low, on_pv
+                parameters, node, rank, evaluation, estimate, low
             )
             reduced_depth -= if_threat if threatens(child) else if_quiet
 
@@ -133,7 +136,7 @@ def search(
             if reduced_depth <= 0 and estimate <= low and may_prune:
                 best = max(best, estimate)
                 if depth - PLY + extension - if_threat <= 0:
-                    break  # Every later move would be pruned too, even a threat.
+                    end_picking(picker)  # Every later move would be pruned too, even a threat.
                 continue
 
         # Step 13. Make the move. Boards are copied, so it is never unmade.
@@ -141,22 +144,32 @@ def search(
         below.evaluation, below.estimate = -evaluation, -estimate
         below.threatened = threatens(child)
 
-        # Step 14. Search with a null window at the reduced depth, then at the full depth if that
+        # Step 14. Leave a younger brother for later, if another thread is searching him now.
+        is_divided = shared.threads > 1 and not is_first and reduced_depth > 0
+        if is_divided and not abdada.claim(shared, node, below.board, child, rank, may_defer):
+            continue
+
+        # Step 15. Search with a null window at the reduced depth, then at the full depth if that
         # beats alpha. The first move, and one that falls inside the window, gets the full window.
         score = INFINITY
         if not is_first:
             score = -search(thread, shared, ply + 1, reduced_depth, -low - 1, -low)
+            if is_divided:  # Other threads may now help with a re-search.
+                abdada.release(shared, below.board)
             if score > low and full_depth > max(reduced_depth, 0):
                 score = -search(thread, shared, ply + 1, full_depth, -low - 1, -low)
         if is_first or low < score < high:
             score = -search(thread, shared, ply + 1, full_depth, -high, -low)
         if worker.stopped:
+            if thread.finished_ply == ply and not is_root:  # Another thread has the result.
+                thread.finished_ply, worker.stopped = 0, False
+                return thread.finished_score
             if is_root and not is_first and best <= -PROVEN:
                 # Every move so far is proven to lose, and this one is not, so it is the best.
                 node.pv[0], node.pv_length, thread.root_score = move, 1, evaluation
             return DRAW
 
-        # Step 15. Check for a new best move, and for a beta cut-off.
+        # Step 16. Check for a new best move, and for a beta cut-off.
         if score > best:
             best, top_move = score, move
         if score > low:
@@ -168,18 +181,18 @@ def search(
                 store_killer(picker, move)
                 break
 
-    # Step 16. Fail-high blending. A node with no safe move gets `floor`, which is a loss in two.
+    # Step 17. Fail-high blending. A node with no safe move gets `floor`, which is a loss in two.
     if not is_root:
         best = blend_fail_high(parameters, best, beta)
     best = max(floor, min(best, ceiling))
 
-    # Step 17. A mover who stands worse takes a draw by repetition, if any move gives one.
+    # Step 18. A mover who stands worse takes a draw by repetition, if any move gives one.
     if shared.drawn_count and best < draw_score(shared, ply) and not is_root:
         move = repeating_move(shared, board, legal_moves, ply)
         if move != NO_MOVE:
             best, node.pv[0], node.pv_length = draw_score(shared, ply), move, 1
 
-    # Step 18. Store the result. After a fail-low no move is known to be best, so the table's move
+    # Step 19. Store the result. After a fail-low no move is known to be best, so the table's move
     # stays, except that a proven loss keeps its longest defence.
     if not has_root_moves:
         bound = LOWER if best >= beta else UPPER if best <= alpha else EXACT
@@ -199,19 +212,6 @@ def _proven_bounds(tt_entry: int, ply: int) -> tuple[int, int]:
     floor = score_of(tt_entry, ply) if proves_win(tt_entry) else ply + 2 - WIN
     ceiling = score_of(tt_entry, ply) if proves_loss(tt_entry) else WIN - ply - 3
     return floor, ceiling
-
-
-@inline
-def _is_tt_cut_off(tt_entry: int, ply: int, depth: int, beta: int) -> bool:
-    """Whether an entry answers the null-window question: is the score at least beta?
-
-    An ordinary score does not rule out a shorter win, because its search pruned far more.
-    """
-    score = score_of(tt_entry, ply)
-    if abs(beta) >= PROVEN and abs(score) < PROVEN:
-        return False
-    needed = LOWER if score >= beta else UPPER
-    return bound_of(tt_entry) & needed != 0 and depth_of(tt_entry) >= depth
 
 
 @inline

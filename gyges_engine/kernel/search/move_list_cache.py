@@ -1,8 +1,10 @@
-"""The move-list cache: each thread's record of the best children of the boards that it has listed.
+"""The move-list cache: the best children of the boards that any thread has listed.
 
 Iterative deepening and re-searches come back to most nodes, and listing, ranking and evaluating the
 children is most of a node's cost. A hit is counted as the nodes that the list first took, so the
 cache changes a search's time and never its result. A cache of single evaluations saved only 1%.
+
+Nothing is locked. A reader copies a list, and a checksum shows if it met two different writes.
 """
 
 from ctypes import c_int16, c_int32
@@ -10,7 +12,7 @@ from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import multiply_high, prefetch
-from gyges_engine.kernel.jit.structs import Array, Ints, Struct, span_type, struct
+from gyges_engine.kernel.jit.structs import Array, Ints, Struct, constants, span_type, struct
 from gyges_engine.kernel.jit.vectors import load, store
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.search.table import key_of
@@ -18,6 +20,7 @@ from gyges_engine.kernel.search.table import key_of
 CACHED_CHILDREN = 28
 """With this many, a `CachedList` fills four cache lines."""
 _RULES_BITS = 8
+_MIXERS = constants(c_int32, (pow(0x2545F491, n + 1, 1 << 31) for n in range(2 * CACHED_CHILDREN)))
 
 
 @struct
@@ -26,7 +29,7 @@ class CachedList(Struct):
 
     board: Board
     stamp: int
-    """The epoch and the rules for which the list holds."""
+    """The epoch and the rules for which the list holds. In the cache, XOR the checksum."""
     nodes: Annotated[int, c_int16]
     """The nodes that listing and ranking took."""
     count: Annotated[int, c_int16]
@@ -58,6 +61,16 @@ def _copy(source: CachedList, target: CachedList) -> None:
 
 
 @inline
+def _checksum(cached: CachedList) -> int:
+    counts = cached.nodes | cached.count << 16 | cached.ranked_count << 32
+    checksum = key_of(cached.board, 0).word ^ counts ^ cached.evaluated_count << 48
+    for number in range(CACHED_CHILDREN):
+        checksum ^= cached.ranked[number] * _MIXERS[number]
+        checksum ^= cached.evaluated[number] * _MIXERS[CACHED_CHILDREN + number]
+    return checksum
+
+
+@inline
 def prefetch_list(cache: MoveListCache, board: Board) -> None:
     if len(cache):
         prefetch(_slot(cache, board).ranked, 0)
@@ -66,19 +79,19 @@ def prefetch_list(cache: MoveListCache, board: Board) -> None:
 @inline
 def load_list(cache: MoveListCache, board: Board, epoch: int, rules: int, out: CachedList) -> bool:
     """Copy the board's list to `out`. On a miss, begin an empty list there and return false."""
-    out.board = board
-    out.stamp = epoch << _RULES_BITS | rules
-    out.ranked_count = out.evaluated_count = 0
-    if not len(cache):
-        return False
-    old = _slot(cache, board)
-    if old.board != board or old.stamp != out.stamp:
-        return False
-    _copy(old, out)
-    return True
+    stamp, is_hit = epoch << _RULES_BITS | rules, False
+    if len(cache) and _slot(cache, board).board == board:
+        _copy(_slot(cache, board), out)
+        is_hit = out.board == board and out.stamp == stamp ^ _checksum(out)
+    out.board, out.stamp = board, stamp
+    if not is_hit:
+        out.ranked_count = out.evaluated_count = 0
+    return is_hit
 
 
 @inline
 def save_list(cache: MoveListCache, new: CachedList) -> None:
     if len(cache):
-        _copy(new, _slot(cache, new.board))
+        slot = _slot(cache, new.board)
+        _copy(new, slot)
+        slot.stamp = new.stamp ^ _checksum(new)

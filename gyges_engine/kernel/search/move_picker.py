@@ -86,6 +86,12 @@ def pick_root_moves(picker: MovePicker, moves: Ints, count: int) -> None:
 
 
 @inline
+def end_picking(picker: MovePicker) -> None:
+    """Offer no more moves. This is for the shortlist's stage and the last."""
+    picker.stage, picker.last_child = _REST, NO_CHILD
+
+
+@inline
 def store_killer(picker: MovePicker, move: int) -> None:
     if move != picker.killers[0]:
         picker.killers[1], picker.killers[0] = picker.killers[0], move
@@ -105,7 +111,7 @@ def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: boo
         if picker.stage == _TT_MOVE:
             _add_tt_move(worker, shared, picker)
         elif picker.stage == _KILLERS:
-            prefetch_list(worker.move_lists, shortlist.board)
+            prefetch_list(shared.move_lists, shortlist.board)
             _add_killers(worker, shared, picker)
         elif picker.stage == _FAVOURITE:
             open_shortlist(worker, shared, shortlist)
@@ -124,8 +130,8 @@ def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: boo
         if child == NO_CHILD and all_lose and picker.stage == _SHORTLIST and shortlist.is_ranked:
             _add_the_rest(worker, shared, picker)
             continue
-        picker.rank += 1
-        if picker.rank == 0:
+        picker.rank += child != NO_CHILD
+        if picker.rank == 0 and child != NO_CHILD:
             picker.best_evaluation = evaluation_in(child)
         if not _was_early(picker, child):
             return child

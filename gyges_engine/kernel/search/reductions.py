@@ -46,19 +46,13 @@ def surplus_reduction(parameters: Parameters, evaluation: int, beta: int) -> int
 
 @inline
 def late_move_reductions(
-    parameters: Parameters,
-    node: Node,
-    evaluation: int,
-    estimate: int,
-    depth: int,
-    alpha: int,
-    on_pv: bool,
+    parameters: Parameters, node: Node, rank: int, evaluation: int, estimate: int, alpha: int
 ) -> tuple[int, int]:
-    """The reduction of the picker's last child if it is quiet, and if it is a threat.
+    """The reduction of a child if it is quiet, and if it is a threat.
 
     Neither ever falls from one child to the next.
     """
-    per_doubling, for_futility = parameters.rank_reduction, 0
+    depth, per_doubling, for_futility = node.depth, parameters.rank_reduction, 0
     # With a win in hand, every evaluation trails alpha. Reductions must then not grow with the
     # depth, or the search for a shorter win would never become complete.
     if alpha <= MAX_EVALUATION:
@@ -68,12 +62,12 @@ def late_move_reductions(
         for_futility = (parameters.futility_reduction + growth) * trailing
     total = (  # In ten-thousandths of a ply.
         parameters.late_reduction * 100
-        + per_doubling * _doublings(node.picker.rank)
+        + per_doubling * _doublings(rank)
         + parameters.gap_reduction * _margin(parameters, node.picker.best_evaluation - evaluation)
         + for_futility
     )
     relieved = max(0, total - parameters.threat_relief * 100)
-    share = parameters.pv_share if on_pv else 100
+    share = parameters.pv_share if node.on_pv else 100
     share *= parameters.parry_share if node.threatened else 100
     return total * share * PLY // 100**4, relieved * share * PLY // 100**4
 

@@ -75,7 +75,7 @@ def open_shortlist(worker: Worker, shared: Shared, shortlist: Shortlist) -> None
         cached.evaluated_count = 0
         _evaluate_up_to(worker, shared, shortlist, _list_moves(worker, shared, shortlist))
         return
-    if load_list(worker.move_lists, shortlist.board, shared.epoch, shared.rules, cached):
+    if load_list(shared.move_lists, shortlist.board, shared.epoch, shared.rules, cached):
         worker.nodes += cached.nodes
     else:
         cached.count = _list_moves(worker, shared, shortlist)
@@ -90,7 +90,7 @@ def open_shortlist(worker: Worker, shared: Shared, shortlist: Shortlist) -> None
         shortlist.policy_floor = pack_child(best - shortlist.margin, 0, 0)
     else:
         _evaluate_up_to(worker, shared, shortlist, cached.count)
-        save_list(worker.move_lists, cached)
+        save_list(shared.move_lists, cached)
 
 
 @helper
@@ -119,7 +119,7 @@ def complete(worker: Worker, shared: Shared, shortlist: Shortlist) -> None:
             break
         cached.ranked[number] = next_below(shortlist.candidates, cached.count, last)
         cached.ranked_count = number + 1
-    save_list(worker.move_lists, cached)
+    save_list(shared.move_lists, cached)
 
 
 @inline

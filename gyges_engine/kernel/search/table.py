@@ -139,6 +139,19 @@ def proves_loss(entry: int) -> bool:
 
 
 @inline
+def is_cut_off(entry: int, ply: int, depth: int, beta: int) -> bool:
+    """Whether an entry answers the null-window question: is the score at least beta?
+
+    An ordinary score does not rule out a shorter win, because its search pruned far more.
+    """
+    score = score_of(entry, ply)
+    if abs(beta) >= PROVEN and abs(score) < PROVEN:
+        return False
+    needed = LOWER if score >= beta else UPPER
+    return bound_of(entry) & needed != 0 and depth_of(entry) >= depth
+
+
+@inline
 def _proof_strength(entry: int) -> int:
     """Higher for a shorter proof, and 0 for none."""
     return abs(score_of(entry, 0)) if proves_win(entry) or proves_loss(entry) else 0

@@ -4,14 +4,23 @@ from ctypes import c_int32
 from typing import Annotated
 
 from gyges_engine.kernel.jit.decorators import inline
-from gyges_engine.kernel.jit.structs import Array, Ints, Struct, span, struct, zeros
+from gyges_engine.kernel.jit.structs import Array, Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
-from gyges_engine.kernel.search.move_list_cache import CachedList
 from gyges_engine.kernel.search.move_picker import MovePicker
 from gyges_engine.kernel.search.workspace import Worker
 
 MAX_PLY = 96
+_MOST_DEFERRED = 32
+
+
+@struct
+class Deferred(Struct):
+    """The children that a node has put off, because other threads were in them."""
+
+    count: int
+    children: Annotated[Ints, c_int32 * _MOST_DEFERRED]
+    ranks: Annotated[Ints, c_int32 * _MOST_DEFERRED]
 
 
 @struct
@@ -23,8 +32,12 @@ class Node(Struct):
     estimate: int
     """The node's score if it is a leaf. See `estimates`."""
     threatened: int
+    depth: int
+    beta: int
+    on_pv: int
     pv_length: int
     pv: Annotated[Ints, c_int32 * MAX_PLY]
+    deferred: Deferred
     picker: MovePicker
 
 
@@ -32,17 +45,17 @@ class Node(Struct):
 class SearchThread(Struct):
     worker: Worker
     deepest_ply: int
+    next_poll: int
+    """At this count of nodes, the thread looks whether others have finished its work."""
+    finished_ply: int
+    """If not 0, the thread is stopped only until it is back at this ply, which has this score."""
+    finished_score: int
     root_score: int
     """The score of the root's `pv`, which stands even if the search is then stopped."""
     root_count: int
     """If not 0, only this many `root_moves` are searched. They must be legal and safe."""
     root_moves: Annotated[Ints, c_int32 * MAX_MOVES]
     path: Annotated[Array[Node], Node * MAX_PLY]
-
-
-def new_thread(cached_lists: int) -> SearchThread:
-    """A thread whose move-list cache has so many slots. Only Python calls this."""
-    return SearchThread(worker=Worker(move_lists=span(CachedList, zeros(CachedList, cached_lists))))
 
 
 @inline

@@ -16,6 +16,7 @@ from gyges_engine.kernel.search.parameters import Parameters
 from gyges_engine.kernel.search.table import Table
 
 NO_LIMIT = (1 << 63) - 1
+BUSY_SLOTS = 1 << 12
 
 
 @struct
@@ -26,13 +27,17 @@ class Shared(Struct):
     parameters: Parameters
     network: Network
     policy: Policy
+    move_lists: MoveListCache
     epoch: int
-    """A change of this number empties every thread's move-list cache."""
+    """A change of this number empties the move-list cache."""
     drawn: Int64s
     """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
     drawn_count: int
     contempt: int
     """A draw scores this much below 0 for the root's side, and as much above for the other."""
+    threads: int
+    busy: Annotated[Ints, c_int64 * BUSY_SLOTS]
+    """A hash set of the keys of the boards that threads are in."""
 
 
 @struct
@@ -42,7 +47,6 @@ class Worker(Struct):
     siblings: Siblings
     stems: Stems
     sieve: Sieve
-    move_lists: MoveListCache
     nodes: int
     """Boards entered, evaluated, or tested singly for a win. Each takes about the same time."""
     node_limit: int
