@@ -372,7 +372,6 @@ class Engine:
         if skill < self._table_skill:
             self._clear()  # Or the level would play from a stronger player's memory.
         self._table_is_used, self._table_skill = True, skill
-        self._loaded().use_policy(skill == FULL_SKILL)  # The levels are rated without it.
 
     def _drive(
         self, control: Control, clock: TimeManager, searchers: list[Searcher], spec: SearchSpec

@@ -59,16 +59,6 @@ def test_the_policy_spares_most_evaluations(tmp_path):
     assert 2 * nodes[0] < nodes[1]
 
 
-@pytest.mark.parametrize("skill", [10, 17])
-def test_a_lower_level_plays_as_if_there_were_no_policy(tmp_path, skill):
-    found = []
-    for engine in Engine(hash_mb=1), engine_with(Weights(shipped_weights().value), tmp_path):
-        engine.skill = skill
-        analysis = engine.analyse(STANDARD, Limit(depth=20))
-        found.append((analysis.nodes, analysis.lines))
-    assert found[0] == found[1]
-
-
 def test_the_move_list_cache_changes_no_result(monkeypatch):
     """Nor after a change of the rules or the network."""
 

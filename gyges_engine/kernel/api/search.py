@@ -65,11 +65,8 @@ class Memory:
     def use_network(self, network: Network, policy: Policy) -> None:
         """This must not be called during a search."""
         self.shared.network = self.network = network
-        self.shared.policy = self._policy = policy
+        self.shared.policy = policy
         self.shared.epoch += 1
-
-    def use_policy(self, is_used: bool) -> None:
-        self.shared.policy = self._policy if is_used else Policy()
 
     def use_threads(self, count: int) -> None:
         """Say how many threads will search one root together."""
