@@ -139,7 +139,7 @@ def _print_whole(book: Book, start: Position, top: int, svg: Path | None, as_jso
     if count := len(_once(proven_openings(rules))):
         print(f"Proven pairs, mirror images once: {count}. --proven lists them.")
     both = "set up best" if has_all_pairs else "take the book's first choice"
-    print(f"\nSouth sets up first and moves first. When both {both}, he is {setups[0].tier}.")
+    print(f"\nSouth sets up first and moves first. When both {both}, his game is {setups[0].tier}.")
     if at_random is None:
         print("Only the set-ups that have been studied are listed.")
     else:

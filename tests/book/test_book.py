@@ -69,6 +69,12 @@ def test_the_shipped_book_has_searched_its_first_replies(rules):
     assert len([game.push(move) for move in line]) >= 2
 
 
+def test_the_shipped_book_knows_the_set_up_that_wins_without_replacement():
+    start = START.with_rules("classic+no-replacement")
+    best = Book.load(SHIPPED_FILE).moves(start)[0]
+    assert (str(best.move), best.tier) == ("213123", "won")
+
+
 def test_the_shipped_book_has_checked_a_reply_that_once_lost():
     replies = Book.load(SHIPPED_FILE).moves(START.with_rules("modern").play("121233"))
     assert replies[0].nodes >= 8_000_000

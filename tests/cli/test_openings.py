@@ -32,7 +32,7 @@ def test_the_shipped_book_is_shown(gyges, rules):
 
 def test_the_advantage_the_list_and_a_plain_map(openings):
     _, advantage, listing, _, picture, key = openings("--top", 3).out.split("\n\n")
-    assert "When both set up best, he is level" in advantage
+    assert "When both set up best, his game is level" in advantage
     _, first, *others, _ = listing.splitlines()
     assert first.split()[:5] == ["1", "113322", "223311", "level", "1,000"]
     assert len(others) == 2
