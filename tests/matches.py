@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from contextlib import closing, contextmanager
+from functools import partial
 from types import SimpleNamespace
 
 import fake_engine
@@ -50,16 +51,16 @@ def out(tmp_path, monkeypatch):
     return tmp_path / "out"
 
 
+def json_of(gyges, command, *arguments, folder):
+    """Run a command that keeps its work in a folder. It must succeed."""
+    run = gyges(command, *arguments, "--out", folder, "--json")
+    assert run.status == 0, run
+    return json.loads(run.out, parse_constant=pytest.fail)
+
+
 @pytest.fixture
 def match(gyges, out):
-    """Runs `gyges match`, which must succeed, and returns its JSON."""
-
-    def play(*arguments, folder=out):
-        run = gyges("match", *arguments, "--out", folder, "--json")
-        assert run.status == 0, run
-        return json.loads(run.out, parse_constant=pytest.fail)
-
-    return play
+    return partial(json_of, gyges, "match", folder=out)
 
 
 def logged(folder):

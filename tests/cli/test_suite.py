@@ -1,13 +1,13 @@
 """`gyges suite`, on real engines."""
 
-import json
 import shutil
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import matches
 import pytest
-from matches import fake
+from matches import fake, json_of
 from processes import PATIENCE, descendants, is_gone, python, wait_until
 from toy_engine import POSITION
 from toy_engine import command as toy
@@ -35,14 +35,7 @@ def file(tmp_path):
 
 @pytest.fixture
 def suite(gyges, out):
-    """Runs `gyges suite`, which must succeed, and returns its JSON."""
-
-    def run_suite(*arguments, folder=out):
-        run = gyges("suite", *arguments, "--out", folder, "--json")
-        assert run.status == 0, run
-        return json.loads(run.out, parse_constant=pytest.fail)
-
-    return run_suite
+    return partial(json_of, gyges, "suite", folder=out)
 
 
 def saying(*lines):

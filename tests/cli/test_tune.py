@@ -6,11 +6,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import matches
 import pytest
+from matches import json_of
 from processes import PATIENCE, descendants, is_gone, python, wait_until
 from toy_engine import OPTIMUM, POSITION
 from toy_engine import command as toy
@@ -33,14 +35,7 @@ def games(tmp_path):
 
 @pytest.fixture
 def tune(gyges, out):
-    """Runs `gyges tune`, which must succeed, and returns its JSON."""
-
-    def run_tuning(*arguments, folder=out):
-        run = gyges("tune", *arguments, "--out", folder, "--json")
-        assert run.status == 0, run
-        return json.loads(run.out, parse_constant=pytest.fail)
-
-    return run_tuning
+    return partial(json_of, gyges, "tune", folder=out)
 
 
 def records(folder):
