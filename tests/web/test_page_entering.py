@@ -31,7 +31,7 @@ def test_a_click_gives_a_move_and_no_route_so_the_later_moves_follow_a_mended_on
     person.pick(game[3])
     person.enters("f1xc2-c3")
     person.sees_moves(*game[:4], "f1xc2-c3", *game[5:])
-    person.push("End")
+    person.push("Last position")
     person.sees("Review as classic")
 
 
@@ -44,7 +44,7 @@ def test_bounces_that_the_player_chose_are_kept_but_hold_no_later_move_back(pers
     person.settles()
     (study,) = site.studies().values()
     assert study["nodes"][-1]["written"] == "c1-d1-d2"
-    person.push("Start")
+    person.push("First position")
     person.enters("112233")  # The piece on c1 now reaches d2 without a bounce.
     person.sees_moves("112233", OPENING[1], "c1-d2")
 
@@ -57,7 +57,7 @@ def test_the_original_move_is_the_games_again_when_it_is_played_again(person):
     person.push("Back")
     person.enters(OPENING[2])
     person.sees_moves(*OPENING)
-    person.push("End")
+    person.push("Last position")
     person.push("Review as classic")
     person.page.wait_for_url(lambda url: "report" in url)
     assert moves_of(person.shared()) == OPENING
@@ -71,7 +71,7 @@ def test_a_kept_line_that_the_rules_forbid_becomes_a_comment(person):
     person.push("Done")
     person.push("Back")
     person.enters("a1-a2")
-    person.push("End")
+    person.push("Last position")
     person.push("Review as classic")
     person.page.wait_for_url(lambda url: "report" in url)
     record = person.shared()

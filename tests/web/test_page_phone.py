@@ -91,7 +91,7 @@ def test_a_control_that_stays_takes_quick_taps(person):
     for _ in range(3):
         person.button("Back").tap()
     person.page.wait_for_selector(f'.moves [aria-current]:text-is("{OPENING[2]}")')
-    person.push("Start")
+    person.push("First position")
     person.push("Forward")
     person.sees("North to set up")
 

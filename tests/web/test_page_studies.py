@@ -233,7 +233,7 @@ def test_a_game_that_is_clicked_in_is_mended_in_the_middle(person):
     person.sees_moves(*OPENING[:4])
     person.enters("c1-c2")
     person.sees_moves(*OPENING[:2], "c1-c2", OPENING[3])
-    person.push("Start")
+    person.push("First position")
     person.enters("332211")
     person.was_told("2 later moves no longer fit")
     person.sees_moves("332211", *OPENING[:2], "c1-c2", OPENING[3], OPENING[1])
@@ -259,7 +259,7 @@ def test_the_importer_takes_a_file_other_rules_a_link_and_many_games(person, sit
     person.was_told("2 games kept")
 
     page.get_by_role("switch", name="Explorer").check()
-    person.push("Start")
+    person.push("First position")
     person.sees("The book")
     page.locator(".explorer button", has_text="2 games").click()
     page.locator(".explorer button", has_text="1 game").filter(has_text="112233").click()

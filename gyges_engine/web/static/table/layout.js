@@ -95,10 +95,10 @@ function listOf(state) {
 /** @param {State} state */
 function stepsOf(state) {
   const steps = [
-    iconButton("Start", "first", () => step(state, -Infinity), "Home"),
+    iconButton("First position", "first", () => step(state, -Infinity), "Home"),
     iconButton("Back", "back", () => step(state, -1), "ArrowLeft"),
     iconButton("Forward", "forward", () => step(state, 1), "ArrowRight"),
-    iconButton("End", "last", () => step(state, Infinity), "End"),
+    iconButton("Last position", "last", () => step(state, Infinity), "End"),
   ];
   state.watch(["game"], () => {
     for (const [index, each] of steps.entries())
