@@ -5,7 +5,7 @@ the uint16 is the number of heads. Each head is its name, padded with zeros to 8
 uint32, and its hidden weights, output weights and biases:
 
     policy     as today
-    mirrored   as today's value head, but each hidden weight is stored with 128 added
+    mirrored   as today's value head without quads, but each hidden weight has 128 added
     value      a *plain* value head, which has one bucket and int16 hidden weights, and did not
                average a board with its mirror image
 

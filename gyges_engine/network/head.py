@@ -15,19 +15,23 @@ class Head(NamedTuple):
     hidden: bytes = b""
     output: bytes = b""
     bias: bytes = b""
+    quads: bytes = b""
+    """Only a value head has these, and those of older releases have none."""
 
     @property
-    def arrays(self) -> tuple[bytes, bytes, bytes]:
-        return self.hidden, self.output, self.bias
+    def arrays(self) -> tuple[bytes, ...]:
+        return self.hidden, self.output, self.bias, self.quads
 
 
-def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> Head:
+def read_head(
+    data: io.BytesIO, shape: architecture.HeadShape, width: int, has_quads: bool = False
+) -> Head:
     if not 0 < width <= shape.max_width or width % architecture.WIDTH_STEP:
         raise FileError(
             f"its width, {width}, is not a multiple of {architecture.WIDTH_STEP} "
             f"up to {shape.max_width}"
         )
-    arrays = zip(shape.dimensions(width), shape.quantisations, strict=True)
+    arrays = zip(shape.dimensions(width, has_quads), shape.quantisations, strict=True)
     return Head(width, *(read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays))
 
 

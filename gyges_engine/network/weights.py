@@ -5,12 +5,13 @@ A file of version 3 is little-endian. Its header is:
     8 bytes   `GYGESNET`
     uint16    the version
     uint16    the value head's width
+    uint16    1 if it reads the quads, or else 0
     uint16    the policy head's width, or 0 if there is no policy
     uint32    `architecture.ARCHITECTURE_HASH`, which stands for the rest of the shape
     uint32    the CRC-32 of everything else in the file
 
 A zlib stream follows, with the value head's arrays and then the policy's: the hidden weights, the
-output weights and the biases, as `architecture.HeadShape` describes them.
+output weights, the biases and the quads' weights, as `architecture.HeadShape` describes them.
 """
 
 from __future__ import annotations
@@ -35,8 +36,8 @@ if TYPE_CHECKING:
 
 DEFAULT_FILE = Path(__file__).parent.parent / "data" / "default.net"
 
-_LARGEST = 4 * (architecture.VALUE.rows + 1) * architecture.VALUE.max_width
-_FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHI"), _LARGEST)
+_LARGEST = 4 * (architecture.VALUE.rows + architecture.QUAD_ROWS) * architecture.VALUE.max_width
+_FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHHI"), _LARGEST)
 
 
 class Weights:
@@ -66,12 +67,9 @@ class Weights:
 
     @functools.cached_property
     def _for_kernel(self) -> tuple[Network, Policy]:
-        from gyges_engine.kernel.api.network import Network, Policy, lay_out
+        from gyges_engine.kernel.api.network import new_network, new_policy
 
-        return (
-            Network(*lay_out(architecture.VALUE, *self.value)),
-            Policy(*lay_out(architecture.POLICY, *self.policy)),
-        )
+        return new_network(*self.value), new_policy(*self.policy[:-1])
 
     @property
     def network(self) -> Network:
@@ -89,8 +87,8 @@ class Weights:
         return weights
 
     def to_bytes(self) -> bytes:
-        widths = self.value.width, self.policy.width
-        return _FORMAT.pack(*widths, architecture.ARCHITECTURE_HASH, data=self._data())
+        sizes = self.value.width, bool(self.value.quads), self.policy.width
+        return _FORMAT.pack(*sizes, architecture.ARCHITECTURE_HASH, data=self._data())
 
     def _data(self) -> bytes:
         return b"".join(self.value.arrays + self.policy.arrays)
@@ -99,14 +97,14 @@ class Weights:
 def _unpack(content: bytes) -> Weights:
     if conversion.is_old(content):
         return Weights(*conversion.convert(content))
-    _, (width, policy_width, architecture_hash), raw = _FORMAT.unpack(content)
+    _, (width, has_quads, policy_width, architecture_hash), raw = _FORMAT.unpack(content)
     if architecture_hash != architecture.ARCHITECTURE_HASH:
         raise FileError(
             f"its architecture is {architecture_hash:08x}, "
             f"and this release has {architecture.ARCHITECTURE_HASH:08x}"
         )
     data = io.BytesIO(raw)
-    value = read_head(data, architecture.VALUE, width)
+    value = read_head(data, architecture.VALUE, width, bool(has_quads))
     policy = read_head(data, architecture.POLICY, policy_width) if policy_width else None
     check_end(data)
     return Weights(value, policy)

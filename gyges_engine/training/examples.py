@@ -22,7 +22,7 @@ def mirrored(samples: Samples, which: NDArray[np.bool_]) -> Samples:
 
 def value_rows(samples: Samples) -> NDArray[np.int32]:
     """For each sample, the rows that its board picks, and those that its mirror image picks."""
-    rows = np.empty((len(samples), 2, architecture.ACTIVE_ROWS), np.int32)
+    rows = np.empty((len(samples), 2, inputs.VALUE_ROWS), np.int32)
     for rules in np.unique(samples["rules"]):
         chosen = np.flatnonzero(samples["rules"] == rules)
         padding = (0, -len(chosen) % inputs.LANES)

@@ -15,8 +15,8 @@ from torch.nn.functional import (
 from gyges_engine.kernel.api import architecture
 from gyges_engine.kernel.api.inputs import CELLS, NO_CHILD
 from gyges_engine.network import Head
+from gyges_engine.training.embedding import Embedding, parameter, row_sums
 from gyges_engine.training.examples import Stems, value_rows
-from gyges_engine.training.hidden_layer import HiddenLayer, parameter
 from gyges_engine.training.samples import Samples
 
 TEMPERATURE = 60
@@ -35,8 +35,9 @@ class FloatHead:
     """A head of any `HeadShape`, as parameters that PyTorch can learn."""
 
     shape: ClassVar[architecture.HeadShape]
-    factors: ClassVar[tuple[float, ...]] = 1, 1, 1
-    """The hidden weights, output weights and biases are these multiples of the parameters."""
+    factors: ClassVar[tuple[float, ...]] = 1, 1, 1, 1
+    """The arrays of the kernel's `Head` are these multiples of the parameters."""
+    has_quads: ClassVar[bool] = False
     output_deviation: ClassVar[float]
     """The standard deviation of random output weights."""
 
@@ -45,8 +46,11 @@ class FloatHead:
         shape = self.shape
         self._scales = [k.one * f for k, f in zip(shape.quantisations, self.factors, strict=True)]
         given = zip(start.arrays, shape.quantisations, self._scales, strict=True)
-        hidden, output, bias = (np.frombuffer(raw, kind.item) / scale for raw, kind, scale in given)
-        self.hidden = HiddenLayer((shape.buckets, shape.rows, width), hidden, random, device)
+        hidden, output, bias, quads = (np.frombuffer(raw, k.item) / by for raw, k, by in given)
+        self.hidden = Embedding((shape.buckets, shape.rows, width), hidden, random, device)
+        size = shape.buckets, architecture.QUAD_ROWS, width
+        self.quads = Embedding(size, quads, None, device) if self.has_quads else None
+        self._embeddings = [each for each in (self.hidden, self.quads) if each]
         if start.width:
             output = np.pad(output.reshape(-1, start.width), ((0, 0), (0, width - start.width)))
         else:
@@ -54,15 +58,22 @@ class FloatHead:
             bias = np.zeros(shape.outputs)
         self.output, self.bias = parameter(output, device), parameter(bias, device)
 
+    def units(self, rows: Tensor) -> Tensor:
+        """SCReLU of the sums of the rows."""
+        table = torch.cat([each.table() for each in self._embeddings])
+        return hardtanh(row_sums(table, rows), 0, 1).square()
+
     def clip_output(self) -> None:
         self.output.detach().clamp_(*(x / self._scales[1] for x in self.shape.output.limits))
 
     def clip_hidden(self) -> None:
         """This is too slow for every step, and the weights move little between two calls."""
-        self.hidden.clip(*(x / self._scales[0] for x in self.shape.hidden.limits))
+        for embedding in self._embeddings:
+            embedding.clip(*(x / self._scales[0] for x in self.shape.hidden.limits))
 
     def quantised(self) -> Head:
-        weights, arrays = (self.hidden.table(), self.output, self.bias), []
+        quads = self.quads.table() if self.quads else torch.empty(0)
+        weights, arrays = (self.hidden.table(), self.output, self.bias, quads), []
         for each, kind, scale in zip(weights, self.shape.quantisations, self._scales, strict=True):
             rounded = (each.detach() * scale).round().clamp(*kind.limits)
             arrays.append(rounded.cpu().numpy().astype(kind.item).tobytes())
@@ -70,12 +81,12 @@ class FloatHead:
 
 
 class ValueHead(FloatHead):
-    shape, output_deviation = architecture.VALUE, 0.2
+    shape, has_quads, output_deviation = architecture.VALUE, True, 0.2
 
     def logits(self, samples: Samples) -> Tensor:
         """The mean for each board and its mirror image, from the output of the board's bucket."""
         rows = torch.from_numpy(value_rows(samples)).to(self.bias.device)
-        outputs = linear(self.hidden(rows.flatten(0, 1)), self.output, self.bias)
+        outputs = linear(self.units(rows.flatten(0, 1)), self.output, self.bias)
         buckets = rows[:, 0, :1].long() // self.shape.rows
         return outputs.view(len(samples), 2, -1).mean(1).gather(1, buckets).squeeze(1)
 
@@ -89,11 +100,11 @@ class ValueHead(FloatHead):
 
 class PolicyHead(FloatHead):
     shape, output_deviation = architecture.POLICY, 0.1
-    factors = 1, _GAIN * TEMPERATURE, TEMPERATURE
+    factors = 1, _GAIN * TEMPERATURE, TEMPERATURE, 1
 
     def logits(self, stems: Stems) -> Tensor:
         """By stem and cell. Each stem is given only the outputs for its size."""
-        units = self.hidden(torch.from_numpy(stems.rows).to(self.bias.device)).split(stems.of_size)
+        units = self.units(torch.from_numpy(stems.rows).to(self.bias.device)).split(stems.of_size)
         weights, biases = (self.output * _GAIN).split(CELLS), self.bias.split(CELLS)
         return torch.cat(list(map(linear, units, weights, biases)))
 

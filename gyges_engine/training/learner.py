@@ -42,12 +42,12 @@ class Learner:
         self._policy: PolicyHead | None = None
         if settings.heads.has_value:
             self._value = ValueHead(settings.width, start.value, random, device)
-            self._optimisers["value"] = Optimiser(self._value, pair_share=1, share=1, beta=0.995)
+            self._optimisers["value"] = Optimiser(self._value, own_share=1, share=1, beta=0.995)
         if settings.heads.has_policy:
             fits = start.policy.width <= settings.policy_width
             given = start.policy if fits else Head()
             self._policy = PolicyHead(settings.policy_width, given, random, device)
-            self._optimisers["policy"] = Optimiser(self._policy, pair_share=2, share=4, beta=0.99)
+            self._optimisers["policy"] = Optimiser(self._policy, own_share=2, share=4, beta=0.99)
 
     def weights(self) -> Weights:
         return Weights(
@@ -95,7 +95,8 @@ class Learner:
     def restore(self, path: Path) -> None:
         with loading_arrays(path) as saved:
             for name, tensor in self._tensors().items():
-                tensor.copy_(torch.from_numpy(saved[name].reshape(tensor.shape)))
+                if name in saved or ".quads" not in name:  # Version 2 had no quads.
+                    tensor.copy_(torch.from_numpy(saved[name].reshape(tensor.shape)))
 
 
 def choose_device(asked: Device, notify: Callable[[str], None]) -> str:

@@ -10,20 +10,23 @@ from torch import Tensor
 
 from gyges_engine.training.heads import FloatHead
 
-_PAIR_DECAY = 0.1
-"""Weight decay pulls the rows of rare pairs back to the sum of their squares' rows."""
+_DECAY = 0.1
+"""Weight decay pulls the rows of rare patterns back to the sum of their halves' rows."""
 _WARM_UP_STEPS = 30
 
 
 class Optimiser:
-    """The pairs' rows learn at `pair_share` times the stage's rate, and the rest at `share`."""
+    """The patterns' own rows learn at `own_share` times the rate, and the rest at `share`."""
 
-    def __init__(self, head: FloatHead, *, pair_share: float, share: float, beta: float) -> None:
+    def __init__(self, head: FloatHead, *, own_share: float, share: float, beta: float) -> None:
         self._head = head
-        others = {"squares": head.hidden.squares, "output": head.output, "bias": head.bias}
-        self._parameters = {"pairs": head.hidden.pairs, **others}
+        own = {"pairs": head.hidden.own}
+        others = {"squares": head.hidden.halves, "output": head.output, "bias": head.bias}
+        if head.quads:
+            own["quads"], others["quads.halves"] = head.quads.own, head.quads.halves
+        self._parameters = own | others
         groups = [
-            {"params": [head.hidden.pairs], "weight_decay": _PAIR_DECAY, "share": pair_share},
+            {"params": list(own.values()), "weight_decay": _DECAY, "share": own_share},
             {"params": list(others.values()), "weight_decay": 0, "share": share},
         ]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, beta), fused=True)

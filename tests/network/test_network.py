@@ -15,25 +15,28 @@ from engine.oracle import STANDARD, undecided
 from gyges_engine import Engine, FileError, Limit, Side
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
-from gyges_engine.kernel.eval.architecture import ARCHITECTURE_HASH, POLICY, VALUE
+from gyges_engine.kernel.eval.architecture import ARCHITECTURE_HASH, POLICY, QUAD_ROWS, VALUE
 from gyges_engine.network import DEFAULT_FILE, Head, Weights
 
 SAMPLE = Path(__file__).parents[1] / "data" / "network-v3.net"
 GOOD = SAMPLE.read_bytes()
-DATA = zlib.decompress(GOOD[22:])
+DATA = zlib.decompress(GOOD[24:])
 
 
-def random_weights(width, most):
+def random_weights(width, most, has_quads=True):
     rng = np.random.default_rng(width)
     hidden = rng.integers(-most, most, (2, VALUE.rows, width), np.int8)
     output = rng.integers(-127, 128, (2, width), np.int16)
     bias = struct.pack("<ii", -999, 4_000_000)
-    return Weights(Head(width, hidden.tobytes(), output.tobytes(), bias))
+    quads = rng.integers(-most, most, (2, QUAD_ROWS * has_quads, width), np.int8)
+    return Weights(Head(width, hidden.tobytes(), output.tobytes(), bias, quads.tobytes()))
 
 
-def sealed(width=64, policy_width=64, data=DATA, version=3, hash=ARCHITECTURE_HASH, body=None):
+def sealed(
+    width=64, policy_width=64, quads=1, data=DATA, version=3, hash=ARCHITECTURE_HASH, body=None
+):
     """A file whose checksum is right, whatever else is wrong."""
-    header = struct.pack("<8sHHHI", b"GYGESNET", version, width, policy_width, hash)
+    header = struct.pack("<8sHHHHI", b"GYGESNET", version, width, quads, policy_width, hash)
     body = body or zlib.compress(data, 1)
     return header + struct.pack("<I", zlib.crc32(header + body)) + body
 
@@ -78,13 +81,17 @@ def plain_logit(weights, grid, rules):
     patterns = sum((plane[:, ::2] + 2 * plane[:, 1::2]) << 2 * n for n, plane in enumerate(planes))
     threatened = int(36 in theirs)
     rows = 256 * np.arange(19) + [*patterns.T.ravel(), ("no-replacement" in rules) + 2 * edges]
-    hidden, output, bias = (
+    hidden, output, bias, quads = (
         np.frombuffer(raw, item).reshape(2, -1)[threatened]
-        for raw, item in zip(weights.value.arrays, ("i1", "<i2", "<i4"), strict=True)
+        for raw, item in zip(weights.value.arrays, ("i1", "<i2", "<i4", "i1"), strict=True)
     )
     picked = hidden.reshape(VALUE.rows, -1)[rows].astype(int)
     left, middle, right = map(byte_sum, picked[:18].reshape(3, 6, -1))
-    units = np.clip(byte_sum([picked[18], left, right, middle]), 0, 64) * 4 / 255
+    near = planes[0][:, :5] + 2 * planes[0][:, 1:] + 4 * planes[1][:, :5] + 8 * planes[1][:, 1:]
+    rows = 256 * np.arange(25) + (near[:5] + 16 * near[1:]).T.ravel()
+    quads = quads.reshape(QUAD_ROWS, -1)[rows].astype(int) if quads.size else np.zeros(25, int)
+    columns = map(byte_sum, quads.reshape(5, 5, -1))
+    units = np.clip(byte_sum([picked[18], *columns, left, right, middle]), 0, 64) * 4 / 255
     return units**2 @ output / 64 + bias[0] / 255**2 / 64
 
 
@@ -98,8 +105,9 @@ def byte_sum(rows):
         lambda: Weights.load(DEFAULT_FILE),
         lambda: random_weights(64, 128),
         lambda: random_weights(320, 10),
+        lambda: random_weights(128, 10, has_quads=False),
     ],
-    ids=["shipped", "saturating", "wide"],
+    ids=["shipped", "saturating", "wide", "no quads"],
 )
 def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
     weights, path = make(), tmp_path / "some.net"
@@ -117,13 +125,13 @@ def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
 
 def test_a_file_of_version_3_is_read_and_written():
     weights = Weights.load(SAMPLE)
-    for head, shape in (weights.value, VALUE), (weights.policy, POLICY):
+    for head, shape, quads in (weights.value, VALUE, True), (weights.policy, POLICY, False):
         for raw, sizes, kind in zip(
-            head.arrays, shape.dimensions(64), shape.quantisations, strict=True
+            head.arrays, shape.dimensions(64, quads), shape.quantisations, strict=True
         ):
             assert raw == (np.arange(math.prod(sizes)) * 7 % 61 - 30).astype(kind.item).tobytes()
     written = weights.to_bytes()
-    assert (written[:18], zlib.decompress(written[22:])) == (GOOD[:18], DATA)
+    assert (written[:20], zlib.decompress(written[24:])) == (GOOD[:20], DATA)
 
 
 @pytest.mark.parametrize("name", ["network-v1.net", "network-v3.net"])
@@ -136,7 +144,7 @@ def test_any_changed_byte_and_any_cut_is_refused(name):
 
 
 VALUE_OUTPUT = 2 * VALUE.rows * 64
-POLICY_HIDDEN = VALUE_OUTPUT + 2 * (2 * 64 + 4)
+POLICY_HIDDEN = VALUE_OUTPUT + 2 * (2 * 64 + 4 + QUAD_ROWS * 64)
 DAMAGED = {
     "empty": (b"", "not a network"),
     "text": (b"version https://git-lfs.github.com/spec/v1\n", "not a network"),
@@ -147,6 +155,7 @@ DAMAGED = {
     "no units": (sealed(0), "width, 0,"),
     "odd width": (sealed(65), "width, 65,"),
     "too wide": (sealed(4096), "width, 4096,"),
+    "quads that it denies": (sealed(quads=0), "do not fit"),
     "a wide policy": (sealed(policy_width=320), "width, 320,"),
     "too few weights": (sealed(policy_width=128), "do not fit"),
     "too many weights": (sealed(policy_width=0), "do not fit"),

@@ -34,7 +34,7 @@ def samples():
 def test_the_gradient_of_the_row_sums_is_that_of_indexing():
     import torch
 
-    from gyges_engine.training.hidden_layer import RowSums
+    from gyges_engine.training.embedding import RowSums
 
     random = np.random.default_rng(1)
     table = torch.tensor(random.normal(size=(40, 3)), requires_grad=True)
@@ -86,9 +86,10 @@ def in_both(heads, head, samples):
 
 def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads, samples):
     shipped = shipped_weights().value
-    # Nineteen such weights neither fill a byte nor turn a unit fully on.
-    small = np.frombuffer(shipped.hidden, np.int8).clip(-6, 3)
-    floating, kernel = in_both(heads, shipped._replace(hidden=small.tobytes()), samples)
+    # Such weights neither fill a byte nor turn a unit fully on.
+    hidden = np.frombuffer(shipped.hidden, np.int8).clip(-4, 2).tobytes()
+    quads = np.frombuffer(shipped.quads, np.int8).clip(-2, 1).tobytes()
+    floating, kernel = in_both(heads, shipped._replace(hidden=hidden, quads=quads), samples)
     assert np.ptp(kernel) > 50 and floating == pytest.approx(kernel, abs=1.1)
 
 
@@ -99,7 +100,7 @@ def test_saturation_changes_the_shipped_value_little(heads, samples):
 
 def test_weights_beyond_a_byte_are_brought_back(heads):
     value = heads.ValueHead(64, Head(), np.random.default_rng(1), "cpu")
-    value.hidden.squares.detach().mul_(30)
+    value.hidden.halves.detach().mul_(30)
     before = value.quantised()
     value.clip_hidden()
     table = value.hidden.table().detach().numpy() * 255 / 4

@@ -162,6 +162,16 @@ def test_a_checkpoint_has_the_arrays_of_version_2(tiny):
             assert shapes == [(pairs, 64), (squares, 64), (outputs, 64), (outputs,)]
 
 
+def test_a_checkpoint_without_quads_goes_on_and_learns_them(tiny, tmp_path):
+    shutil.copytree(tiny, tmp_path, dirs_exist_ok=True)
+    for path in tmp_path.glob("learner-*.npz"):
+        with np.load(path) as saved:
+            kept = {name: saved[name] for name in saved if ".quads" not in name}
+        np.savez(path, **kept)
+    assert len(log_of(trained(tmp_path, *TINY, *THREE))) == 4
+    assert any(Weights.load(tmp_path / "latest.net").value.quads)
+
+
 def test_the_value_learns_alone(tiny, tmp_path):
     trained(tmp_path, *TINY, "--heads", "value", "--start", tiny / "latest.net", *ONE)
     before, after = (Weights.load(folder / "latest.net") for folder in (tiny, tmp_path))

@@ -1,15 +1,25 @@
 """The network's inputs, for training. They come from the same code that the search runs.
 
-Boards are given as their planes `lo` and `hi`, in their movers' view.
+Boards are given as their planes `lo` and `hi`, in their movers' view. Rows are numbered as in
+the network's file.
 """
 
-from gyges_engine.kernel.eval.architecture import ACTIVE_ROWS, COLUMNS, VALUE
+from gyges_engine.kernel.eval.architecture import (
+    ACTIVE_ROWS,
+    PAIRS,
+    PATTERNS,
+    QUAD_ROWS,
+    QUAD_SIDE,
+    QUADS,
+    VALUE,
+)
 from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.eval.inputs import (
     Inputs,
     encode,
+    encode_quads,
     mirror,
-    pattern_row,
+    pattern_at,
     policy_situation_row,
     value_situation_row,
 )
@@ -31,6 +41,7 @@ __all__ = [
     "LANES",
     "MAX_STEMS",
     "NO_CHILD",
+    "VALUE_ROWS",
     "Worker",
     "active_rows",
     "mirror_boards",
@@ -38,7 +49,8 @@ __all__ = [
 ]
 
 NO_CHILD = -(1 << 15)
-_BUCKET_ROWS = VALUE.rows
+VALUE_ROWS = ACTIVE_ROWS + QUADS
+_BUCKET_ROWS, _FIRST_QUAD_ROW = VALUE.rows, VALUE.buckets * VALUE.rows
 
 
 @entry
@@ -49,20 +61,20 @@ def mirror_boards(lo: Int64s, hi: Int64s) -> None:
 
 @entry
 def active_rows(lo: Int64s, hi: Int64s, rules: int, rows: Int32s) -> None:
-    """For each board, the value head's ACTIVE_ROWS rows, and then those of its mirror image.
+    """For each board, the value head's VALUE_ROWS rows, and then those of its mirror image.
 
-    Rows are numbered on through the buckets. The number of boards must be a multiple of LANES.
+    The rows are numbered on through the buckets of the hidden weights, and then through those of
+    the quads. The number of boards must be a multiple of LANES.
     """
     inputs, images, situation = Inputs(), Inputs(), value_situation_row(rules)
     for first in range(0, len(lo), LANES):
         encode(boards_at(lo, hi, first), rules, inputs)
+        encode_quads(boards_at(lo, hi, first), inputs)
         mirror(inputs, images)
         for lane in range(LANES):
-            own = tail(rows, (first + lane) * 2 * ACTIVE_ROWS)
-            _write_rows(inputs, lane, situation, own)
-            _write_rows(images, lane, situation, tail(own, ACTIVE_ROWS))
-            for number in range(2 * ACTIVE_ROWS):
-                own[number] += inputs.threatened[lane] * _BUCKET_ROWS
+            own, bucket = tail(rows, (first + lane) * 2 * VALUE_ROWS), inputs.threatened[lane]
+            _write_value_rows(inputs, lane, situation, bucket, own)
+            _write_value_rows(images, lane, situation, bucket, tail(own, VALUE_ROWS))
 
 
 @entry
@@ -105,9 +117,20 @@ def stem_examples(
 
 @inline
 def _write_rows(inputs: Inputs, lane: int, situation_row: int, rows: Ints) -> None:
-    for number in range(6 * COLUMNS):
-        rows[number] = pattern_row(inputs, lane, number // 6, number % 6)
+    for pair in range(PAIRS):
+        rows[pair] = pair * PATTERNS + pattern_at(inputs.columns, lane, pair // 6, pair % 6)
     rows[ACTIVE_ROWS - 1] = situation_row
+
+
+@inline
+def _write_value_rows(inputs: Inputs, lane: int, situation: int, bucket: int, rows: Ints) -> None:
+    _write_rows(inputs, lane, situation, rows)
+    for number in range(ACTIVE_ROWS):
+        rows[number] += bucket * _BUCKET_ROWS
+    first = _FIRST_QUAD_ROW + bucket * QUAD_ROWS
+    for quad in range(QUADS):
+        pattern = pattern_at(inputs.quads, lane, quad // QUAD_SIDE, quad % QUAD_SIDE)
+        rows[ACTIVE_ROWS + quad] = first + quad * PATTERNS + pattern
 
 
 @inline

@@ -10,6 +10,9 @@ neighbouring squares of a row have eight bits in a group, and this *pattern* pic
 So a group picks 18 rows. A head's *situation*, which is what it knows besides the board, picks one
 more. The sums are not updated incrementally, because every move changes the floods.
 
+The value also reads the 25 overlapping *quads*: the pieces on each two by two squares
+are a pattern too. That lowered the loss three times as much as any further kind of flood did.
+
 To add an input, add a field to `Planes`, and compute it in `inputs._planes`. That changes
 ARCHITECTURE_HASH, so the network must be trained again, or converted in `network/conversion.py`.
 """
@@ -35,9 +38,16 @@ GROUPS: Final = math.ceil(len(Planes._fields) / PLANES_PER_GROUP)
 FILE_PAIRS: Final = 3
 COLUMNS: Final = GROUPS * FILE_PAIRS
 """A *column* is the six patterns of one group on one pair of files."""
-PATTERN_ROWS: Final = 6 * COLUMNS * PATTERNS
+PAIRS: Final = 6 * COLUMNS
+PATTERN_ROWS: Final = PAIRS * PATTERNS
 """These rows are ordered by column, board row and pattern. The situations' rows follow them."""
-ACTIVE_ROWS: Final = 6 * COLUMNS + 1
+ACTIVE_ROWS: Final = PAIRS + 1
+
+QUAD_SIDE: Final = 5
+"""The quads have so many columns, of so many patterns each."""
+QUADS: Final = QUAD_SIDE**2
+QUAD_ROWS: Final = QUADS * PATTERNS
+"""These rows are an array of their own, in the same order as the pairs' rows."""
 
 WIDTH_STEP: Final = 64
 """A head's *width*, the number of its hidden units, is a multiple of this."""
@@ -86,11 +96,12 @@ class HeadShape(NamedTuple):
 
     @property
     def quantisations(self) -> tuple[Quantisation, ...]:
-        return self.hidden, self.output, self.bias
+        return self.hidden, self.output, self.bias, self.hidden
 
-    def dimensions(self, width: int) -> tuple[tuple[int, ...], ...]:
-        """The dimensions of the hidden weights, the output weights and the outputs' biases."""
-        return (self.buckets, self.rows, width), (self.outputs, width), (self.outputs,)
+    def dimensions(self, width: int, has_quads: bool = False) -> tuple[tuple[int, ...], ...]:
+        """Those of the hidden weights, the output weights, the biases and the quads' weights."""
+        quads = self.buckets, QUAD_ROWS * has_quads, width
+        return (self.buckets, self.rows, width), (self.outputs, width), (self.outputs,), quads
 
 
 VALUE: Final = HeadShape(
@@ -125,7 +136,7 @@ POLICY: Final = HeadShape(
 _MEANING = (
     Planes._fields,
     [
-        (head.situation, head.dimensions(1), [(each.item, each.one) for each in head.quantisations])
+        (head.situation, head.dimensions(1, True), [each[:2] for each in head.quantisations])
         for head in (VALUE, POLICY)
     ],
 )
@@ -133,7 +144,7 @@ ARCHITECTURE_HASH: Final = zlib.crc32(repr(_MEANING).encode())
 """A file carries this, so that its weights are never read as those of another architecture."""
 
 
-def square_states(pattern: int) -> tuple[int, ...]:
-    """The bits of a pattern's left square, and of its right one. A pattern interleaves the two."""
+def file_states(pattern: int) -> tuple[int, ...]:
+    """The bits of a pattern's left file, and of its right one. A pattern interleaves the two."""
     planes = range(PLANES_PER_GROUP)
     return tuple(sum((pattern >> 2 * n + side & 1) << n for n in planes) for side in (0, 1))

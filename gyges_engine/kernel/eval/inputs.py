@@ -7,9 +7,11 @@ from gyges_engine.kernel.eval.architecture import (
     COLUMNS,
     FILE_PAIRS,
     GROUPS,
+    PAIRS,
     PATTERN_ROWS,
-    PATTERNS,
     PLANES_PER_GROUP,
+    QUAD_SIDE,
+    QUADS,
     Planes,
 )
 from gyges_engine.kernel.eval.siblings import floods
@@ -21,6 +23,8 @@ from gyges_engine.kernel.jit.vectors import load, store
 from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board
 from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 
+_TWO_FILES = 0x03 * EACH_ROW
+
 
 @struct
 class Inputs(Struct):
@@ -28,6 +32,8 @@ class Inputs(Struct):
 
     columns: Annotated[Ints, c_int64 * (COLUMNS * LANES)]
     """A word for each column and board, whose bytes 1 to 6 are the patterns."""
+    quads: Annotated[Ints, c_int64 * (QUAD_SIDE * LANES)]
+    """The same for the quads, each in the byte of its nearer row."""
     threatened: Annotated[Ints, c_uint8 * LANES]
 
 
@@ -51,7 +57,7 @@ def encode(boards: Board, rules: int, inputs: Inputs) -> int:
     for column in range(COLUMNS):
         first, word = column // FILE_PAIRS * PLANES_PER_GROUP, boards.lo & 0
         for plane in range(min(PLANES_PER_GROUP, len(planes) - first)):
-            two_files = planes[first + plane] >> 2 * (column % FILE_PAIRS) & 0x03 * EACH_ROW
+            two_files = planes[first + plane] >> 2 * (column % FILE_PAIRS) & _TWO_FILES
             word |= two_files << 2 * plane
         store(inputs.columns, column * LANES, word)
     store(inputs.threatened, 0, threatened)
@@ -59,20 +65,48 @@ def encode(boards: Board, rules: int, inputs: Inputs) -> int:
 
 
 @inline
-def mirror(inputs: Inputs, images: Inputs) -> None:
-    """Write the columns of the boards' mirror images, which takes no further floods."""
-    left_squares = 0x55 * EACH_ROW
-    for first in range(0, GROUPS * FILE_PAIRS, FILE_PAIRS):
-        for pair in range(FILE_PAIRS):
-            word = load(inputs.columns, (first + FILE_PAIRS - 1 - pair) * LANES, LANES)
-            swapped = (word & left_squares) << 1 | word >> 1 & left_squares
-            store(images.columns, (first + pair) * LANES, swapped)
+def encode_quads(boards: Board, inputs: Inputs) -> None:
+    for file in range(QUAD_SIDE):
+        pairs = boards.lo >> file & _TWO_FILES | (boards.hi >> file & _TWO_FILES) << 2
+        store(inputs.quads, file * LANES, pairs | pairs >> ROW - 4 & 0xF0 * EACH_ROW)
 
 
 @inline
-def pattern_row(inputs: Inputs, lane: int, column: int, board_row: int) -> int:
-    pattern = inputs.columns[column * LANES + lane] >> ROW * (board_row + 1) & 0xFF
-    return (6 * column + board_row) * PATTERNS + pattern
+def _files_swapped(patterns: int) -> int:
+    return (patterns & 0x55 * EACH_ROW) << 1 | patterns >> 1 & 0x55 * EACH_ROW
+
+
+@inline
+def mirror(inputs: Inputs, images: Inputs) -> None:
+    """Write the patterns of the boards' mirror images, which takes no further floods."""
+    for first in range(0, GROUPS * FILE_PAIRS, FILE_PAIRS):
+        for pair in range(FILE_PAIRS):
+            word = load(inputs.columns, (first + FILE_PAIRS - 1 - pair) * LANES, LANES)
+            store(images.columns, (first + pair) * LANES, _files_swapped(word))
+    for file in range(QUAD_SIDE):
+        word = load(inputs.quads, (QUAD_SIDE - 1 - file) * LANES, LANES)
+        store(images.quads, file * LANES, _files_swapped(word))
+
+
+@inline
+def pattern_at(columns: Ints, lane: int, column: int, board_row: int) -> int:
+    """`columns` are the inputs' pairs or their quads."""
+    return columns[column * LANES + lane] >> ROW * (board_row + 1) & 0xFF
+
+
+@inline
+def pair_row(inputs: Inputs, lane: int, column: int, board_row: int) -> int:
+    """The kernel orders its rows by pattern first.
+
+    In the file's order, the rows of a common pattern would all compete for one set of the cache.
+    """
+    return pattern_at(inputs.columns, lane, column, board_row) * PAIRS + 6 * column + board_row
+
+
+@inline
+def quad_row(inputs: Inputs, lane: int, column: int, board_row: int) -> int:
+    place = QUAD_SIDE * column + board_row
+    return pattern_at(inputs.quads, lane, column, board_row) * QUADS + place
 
 
 @inline

@@ -11,7 +11,7 @@ from gyges_engine.kernel.eval.architecture import (
     POLICY,
     POLICY_ACTIVATION_SHIFT,
 )
-from gyges_engine.kernel.eval.inputs import Inputs, encode, pattern_row, policy_situation_row
+from gyges_engine.kernel.eval.inputs import Inputs, encode, pair_row, policy_situation_row
 from gyges_engine.kernel.eval.siblings import bounded
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
@@ -52,7 +52,7 @@ def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs,
     # LLVM unrolls these two loops, and would not unroll one of 18 rounds.
     for column in range(COLUMNS):
         for board_row in range(6):
-            sums += load(rows, pattern_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
+            sums += load(rows, pair_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
     clamped = clamp(sums, 0, _ONE)
     return clamped * clamped >> POLICY_ACTIVATION_SHIFT
 
