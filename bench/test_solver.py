@@ -27,6 +27,9 @@ NODES = 1_000_000
 RELEASE = os.environ.get("GYGES_RELEASE", "")
 DEEP = Path(__file__).with_name("deep.txt").read_text("ascii").splitlines()
 """Positions from engine games, a few plies before a long search saw the win. Not all are won."""
+UNTUNED = Path(__file__).with_name("untuned.txt").read_text("ascii").splitlines()
+"""Wins from self-play that played no part in tuning. One thread proved their mirror images in 0.6
+to 5 million nodes, so it was not chosen for its luck on these."""
 SOLVE_EACH = """
 import math, signal, sys
 from time import process_time
@@ -107,13 +110,6 @@ def solve_each(python, positions, seconds, threads=1, nodes=10**15):
     return [Times(*map(float, line.split())) for line in lines]
 
 
-@pytest.fixture(scope="module")
-def hard():
-    """The positions that one thread proves in 0.1 to 0.5 s."""
-    timed = zip(DEEP, solve_each(sys.executable, DEEP, 0.5), strict=True)
-    return [position for position, times in timed if 0.1 < times.processor <= 0.5]
-
-
 @needs_a_timer
 @needs_a_release
 def test_deep_against_the_release(benchmark, no_regression):
@@ -129,12 +125,12 @@ def test_deep_against_the_release(benchmark, no_regression):
 
 @needs_a_timer
 @needs_two_cores
-def test_deep_on_two_threads(benchmark, target, hard):
+def test_untuned_on_two_threads(benchmark, target):
     def seconds(threads):
-        return sum(times.elapsed for times in solve_each(sys.executable, hard, 60, threads))
+        return sum(times.elapsed for times in solve_each(sys.executable, UNTUNED, 60, threads))
 
     gains = ratios(benchmark, 3, one_s=lambda: seconds(1), two_s=lambda: seconds(2))
-    print(f" {len(hard)} proofs:", *(f"{gain:.2f}" for gain in gains))
+    print(f" {len(UNTUNED)} proofs:", *(f"{gain:.2f}" for gain in gains))
     target(1.7, "x", gains, at_least=True)
 
 
