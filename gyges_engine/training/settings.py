@@ -9,7 +9,7 @@ import numpy as np
 from gyges_engine.errors import GygesError, quoted
 from gyges_engine.kernel.api import architecture
 
-STAGES = ["50:1:0.002", "70:2:0.001", "120:2:0.0003", "60:3:0.0002", "30:3:0.00002"]
+STAGES = ["15:1:0.002", "15:2:0.001", "10:2:0.00005"]
 
 _MOST_GENERATIONS = 1_000_000
 
