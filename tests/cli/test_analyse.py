@@ -229,7 +229,7 @@ def test_refusals(gyges, arguments, cause):
 
 
 def test_a_score_from_an_unfinished_depth_is_marked_as_a_bound(gyges, result):
-    arguments = "standard", "--moves", "a1xb1-a1", "--nodes", 500
+    arguments = "standard", "--moves", "a1-c2", "--nodes", 500
     found = result(*arguments)
     assert (found["bound"], found["win_chance"]) == ("lower", None)
     *_, row, _, verdict = gyges("analyse", *arguments).out.splitlines()

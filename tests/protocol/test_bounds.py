@@ -8,7 +8,7 @@ from fake_engine import command
 from gyges_engine import Engine, Limit, Position, Score
 from gyges_engine.protocol import EngineProcess
 
-CUT_SHORT = Position.parse().play("a1xb1-a1")
+CUT_SHORT = Position.parse().play("a1-c2")
 """500 nodes end within depth 2, before its best move is reached."""
 
 

@@ -180,7 +180,7 @@ def test_after_uci_the_dialect_never_changes():
 
 
 def test_a_bound_is_never_given_as_the_score(helios):
-    board = Position.parse().play("a1xb1-a1").cells[::-1]
+    board = Position.parse().play("a1-c2").cells[::-1]
     exact = reports(helios.search(setpos(Position(board)), "setoption maxPly 1", "go"))[-1]["score"]
     helios.tell("uginewgame", "setoption maxPly 2", "setoption maxNodes 500")
     lines = helios.search(setpos(Position(board)), "go")

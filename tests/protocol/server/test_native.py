@@ -290,7 +290,7 @@ def test_wdl_is_shown_when_asked_for(uci):
 
 
 def test_a_score_from_an_unfinished_depth_is_a_lower_bound_without_chances(uci):
-    uci.send("setoption name UCI_ShowWDL value true", "position standard moves a1xb1-a1")
+    uci.send("setoption name UCI_ShowWDL value true", "position standard moves a1-c2")
     finished, cut_short = reports(uci.search("go nodes 500"))
     assert (finished.get("bound"), cut_short["bound"]) == (None, "lower")
     assert ("wdl" in finished, "wdl" in cut_short) == (True, False)
