@@ -183,7 +183,8 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     line, path = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12").out.splitlines()
     assert line.startswith("generation 3/3") and Path(path) == tmp_path / "continued" / "latest.net"
     old = Weights.load(OLD_FOLDER / "latest.net").value
-    assert Weights.load(path).value == old
+    continued = Weights.load(path).value
+    assert continued._replace(quads=b"") == old and not any(continued.quads)
     resumed = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12", *ONE)
     assert resumed.out.startswith("generation 4/4")
     assert files_of(tmp_path) == files_of(OLD_FOLDER)
