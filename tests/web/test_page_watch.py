@@ -36,6 +36,7 @@ def test_a_match_is_followed_and_a_finished_game_is_opened(person, site, gyges, 
         person.push("Review")
         wait_until(site.studies)
         page.go_back()
+        person.sees("Game 2 · 3 plies")  # A page that first asks after the kill has no cards.
     page.locator(".cards.idle").wait_for()
 
     assert gyges("match", "--out", out).status == 0
