@@ -5,11 +5,18 @@ import statistics
 from contextlib import closing, contextmanager
 from functools import partial
 
+import pytest
+
 from gyges_engine.benchmark.positions import DATA
 from gyges_engine.benchmark.rivals import Stopwatch
 
 SETS = ("positions", "early")
 ROUNDS = 21
+RELEASE = os.environ.get("GYGES_RELEASE", "")
+"""A Python that has the last release."""
+
+needs_a_release = pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+needs_two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
 
 
 def ratios(benchmark, rounds, **two):

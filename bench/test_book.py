@@ -3,12 +3,12 @@
 GYGES_BOOK names another book to measure.
 """
 
-import os
 import subprocess
 from collections import Counter
 from random import Random
 
 import pytest
+from racing import RELEASE, needs_a_release
 
 from gyges_engine import Engine, Game, Limit, Position, Rules, Side
 from gyges_engine.book.book import Book, default_book
@@ -18,7 +18,6 @@ from gyges_engine.tournament.statistics.estimates import elo
 NODES = 30_000_000
 ERROR = 0.2
 
-RELEASE = os.environ.get("GYGES_RELEASE", "")
 BOOK_PATH = """
 from importlib.resources import files
 print(files("gyges_engine") / "data" / "setups.book")
@@ -92,7 +91,7 @@ def play_pair(number, ours, theirs, engines):
     return points
 
 
-@pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+@needs_a_release
 def test_against_the_book_of_the_release(benchmark, target):
     path = subprocess.check_output([RELEASE, "-I", "-c", BOOK_PATH], encoding="utf-8")
     players = default_book(), Book.load(path.strip()), {side: Engine(hash_mb=4) for side in Side}

@@ -4,18 +4,15 @@
 """
 
 import math
-import os
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
-import pytest
-from racing import ratios
+from racing import RELEASE, needs_a_release, needs_two_cores, ratios
 
 from gyges_engine import Engine, Limit, Position
 
-RELEASE = os.environ.get("GYGES_RELEASE", "")
 _, *LINES = Path(__file__).with_name("verdicts.tsv").read_text("utf-8").splitlines()
 VERDICTS = {position: float(chance) for position, chance in (line.split("\t") for line in LINES)}
 ROUND = 20
@@ -34,7 +31,7 @@ def error(chances):
     return 100 * math.dist(chances, VERDICTS.values()) / math.sqrt(len(VERDICTS))
 
 
-@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
+@needs_two_cores
 def test_time_to_depth_on_two_threads(benchmark, target):
     """The errors show whether two threads see as much at that depth as one does."""
     found = {1: [], 2: []}
@@ -56,7 +53,7 @@ def test_time_to_depth_on_two_threads(benchmark, target):
     target(1.55, "x", sooner, at_least=True)
 
 
-@pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+@needs_a_release
 def test_error_in_a_tenth_of_a_second(benchmark, target):
     def error_of(python):
         chances = subprocess.check_output([python, "-I", "-c", CHANCES, *VERDICTS])

@@ -1,10 +1,9 @@
 """Perft from `standard`, under `classic` rules."""
 
-import os
 from time import perf_counter
 
 import pytest
-from racing import ratios
+from racing import needs_two_cores, ratios
 
 from gyges_engine import Position
 from gyges_engine.engine.perft import perft
@@ -27,7 +26,7 @@ def test_depth_4_with_a_hash_table(benchmark):
     assert benchmark.pedantic(perft, (STANDARD, 4), {"hash_mb": 256}) == COUNTS[4]
 
 
-@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
+@needs_two_cores
 def test_perft_on_two_threads(benchmark, target):
     """Depth 3 is so short that it would time the Python that hands out the first moves."""
 

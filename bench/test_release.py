@@ -8,13 +8,12 @@ from time import perf_counter
 
 import pytest
 from peak_memory import MEGABYTE, peak_memory
-from racing import SETS, race, ratios, stopwatch
+from racing import RELEASE, SETS, needs_a_release, race, ratios, stopwatch
 
 from gyges_engine.benchmark import stopwatch as our_stopwatch
 from gyges_engine.benchmark.loops import VARIANTS
 
-RELEASE = os.environ.get("GYGES_RELEASE", "")
-pytestmark = pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+pytestmark = needs_a_release
 
 HASH_MB = 64
 PERFT = """

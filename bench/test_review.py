@@ -2,18 +2,16 @@
 
 import json
 import math
-import os
 import subprocess
 import sys
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-import pytest
+from racing import RELEASE, needs_a_release
 
 from gyges_engine import textfile
 
-RELEASE = os.environ.get("GYGES_RELEASE", "")
 GAMES = Path(__file__).with_name("reviewed-games.tsv")
 
 OPEN = 0.05
@@ -73,7 +71,7 @@ def open_in_any(*tables):
     return [row for row, each in enumerate(chances) if max(each) > OPEN and min(each) < 1 - OPEN]
 
 
-@pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
+@needs_a_release
 def test_a_default_review(benchmark, target):
     games = [line.split("\t") for _, line in textfile.read_lines(GAMES)]
     rows, seconds = {sys.executable: [], RELEASE: []}, {sys.executable: 0, RELEASE: 0}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from racing import ratios
+from racing import needs_two_cores, ratios
 
 from gyges_engine import Engine, Limit, Position
 from gyges_engine.kernel import api
@@ -50,7 +50,7 @@ def test_ten_times(benchmark, target, name, amount, times_slower, more_megabytes
     target(more_megabytes, "MB", [big - small for small, big in zip(*peaks.values(), strict=True)])
 
 
-@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
+@needs_two_cores
 @pytest.mark.parametrize("against", ["one_thread", "two_engines"])
 def test_search_on_two_threads(benchmark, target, against):
     """Two engines that share nothing show how much of a second core the machine really has."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 from engine.oracle import wins_in
-from racing import ratios
+from racing import RELEASE, needs_a_release, needs_two_cores, ratios
 
 from gyges_engine import Engine, Limit, Position, Score, solve
 from gyges_engine.benchmark.positions import built_in
@@ -24,7 +24,6 @@ PEER_ENGINE = os.environ.get("GYGES_PEER_ENGINE")
 HELIOS_TEST = Position.parse("002130/300300/021100/002000/000200/030100", "helios")
 NODES = 1_000_000
 
-RELEASE = os.environ.get("GYGES_RELEASE", "")
 DEEP = Path(__file__).with_name("deep.txt").read_text("ascii").splitlines()
 """Positions from engine games, a few plies before a long search saw the win. Not all are won."""
 UNTUNED = Path(__file__).with_name("untuned.txt").read_text("ascii").splitlines()
@@ -50,8 +49,6 @@ for position in map(Position.parse, positions):
 """The limit is on processor time, which other programs disturb least."""
 
 needs_a_timer = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no processor timer")
-needs_a_release = pytest.mark.skipif(not RELEASE, reason="GYGES_RELEASE names no Python")
-needs_two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is one core")
 
 
 class Times(NamedTuple):

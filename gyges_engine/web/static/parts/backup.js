@@ -14,7 +14,7 @@ import { ask, Refusal } from "../server.js";
 const listed = (faults) => faults.map((fault) => html("p.error", capital(fault)));
 
 async function download() {
-  const [{ data, faults }, { backupBytes }] = await Promise.all([ask("back up"), greeting]);
+  const { data, faults, isRestorable } = await ask("back up");
   const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
   const name = `gyges-${new Date().toLocaleDateString("sv")}.zip`; // Sweden writes ISO dates.
@@ -23,7 +23,7 @@ async function download() {
   const tooLarge = "It is too large to restore here. Unpack it into the folder of gyges serve.";
   return [
     html("p", `Downloaded as ${name}.`),
-    bytes.length > backupBytes && html("p.warning", tooLarge),
+    !isRestorable && html("p.warning", tooLarge),
     listed(faults),
   ];
 }
