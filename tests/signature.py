@@ -1,7 +1,7 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
-SIGNATURE = 41172
-WITHOUT_POLICY = 67185
+SIGNATURE = 53557
+WITHOUT_POLICY = 67366
 """With the network of df8f96c, which is converted as it loads, and has no policy."""
 PROOF_SIGNATURE = 116181
 """The same for the solver: the nodes of one short proof."""

@@ -5,7 +5,7 @@ the uint16 is the number of heads. Each head is its name, padded with zeros to 8
 uint32, and its hidden weights, output weights and biases:
 
     policy     as today
-    mirrored   as today's value head without quads, but each hidden weight has 128 added
+    mirrored   as today's value head without quads or sharpness; each hidden weight has 128 added
     value      a *plain* value head, which has one bucket and int16 hidden weights, and did not
                average a board with its mirror image
 
@@ -22,10 +22,11 @@ from gyges_engine.kernel.api import architecture
 from gyges_engine.network.head import Head, check_end, check_limits, read, read_head
 
 _VALUE, _POLICY = architecture.VALUE, architecture.POLICY
+_MIRRORED = _VALUE._replace(outputs=_VALUE.buckets)
 _PLAIN = _VALUE._replace(
     situation=(("threatened", 2), ("edges", 2)), buckets=1, outputs=1, hidden=_POLICY.hidden
 )
-_HEADS = {"value": _PLAIN, "mirrored": _VALUE, "policy": _POLICY}
+_HEADS = {"value": _PLAIN, "mirrored": _MIRRORED, "policy": _POLICY}
 
 _FORMAT = BinaryFormat("network", b"GYGESNET", 2, struct.Struct("<8sHHi"), 40_000_000)
 _NAME_AND_WIDTH = struct.Struct("<8sI")
@@ -45,8 +46,12 @@ def convert(content: bytes) -> tuple[Head, Head, int]:
     ((name, value),) = heads.items()
     checksum = zlib.crc32(b"".join(value.arrays + policy.arrays))
     if name == "value":
-        return _from_plain(value), policy, checksum
-    return value._replace(hidden=value.hidden.translate(_LESS_128)), policy, checksum
+        value = _from_plain(value)
+    else:
+        value = value._replace(hidden=value.hidden.translate(_LESS_128))
+    # Outputs of zero give every board the usual sharpness.
+    output, bias = (raw + bytes(len(raw)) for raw in (value.output, value.bias))
+    return value._replace(output=output, bias=bias), policy, checksum
 
 
 def _read_heads(content: bytes) -> dict[str, Head]:

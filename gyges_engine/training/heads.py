@@ -10,6 +10,7 @@ from torch.nn.functional import (
     binary_cross_entropy_with_logits,
     hardtanh,
     linear,
+    pad,
 )
 
 from gyges_engine.kernel.api import architecture
@@ -27,6 +28,8 @@ _DECISIVE = 1200
 """Children whose evaluations lie beyond this count as equally good."""
 _GAIN = 4
 """The policy's output weights are multiplied by this, so they learn faster than its hidden ones."""
+_LEVELS = architecture.SHARPEST - architecture.CALMEST + 1
+_RIDGE = 1.0
 _MAX_LOGIT = 60.0
 """The exponential of this is still far from the limits of float32."""
 
@@ -85,10 +88,36 @@ class ValueHead(FloatHead):
 
     def logits(self, samples: Samples) -> Tensor:
         """The mean for each board and its mirror image, from the output of the board's bucket."""
+        return self._logits(*self._mean_units(samples))
+
+    def _mean_units(self, samples: Samples) -> tuple[Tensor, Tensor]:
+        """With each board's bucket."""
         rows = torch.from_numpy(value_rows(samples)).to(self.bias.device)
-        outputs = linear(self.units(rows.flatten(0, 1)), self.output, self.bias)
-        buckets = rows[:, 0, :1].long() // self.shape.rows
-        return outputs.view(len(samples), 2, -1).mean(1).gather(1, buckets).squeeze(1)
+        units = self.units(rows.flatten(0, 1)).view(len(samples), 2, -1).mean(1)
+        return units, rows[:, 0, 0].long() // self.shape.rows
+
+    def _logits(self, units: Tensor, buckets: Tensor) -> Tensor:
+        return linear(units, self.output, self.bias).gather(1, buckets[:, None]).squeeze(1)
+
+    def fit_sharpness(self, samples: Samples) -> None:
+        """By ridge regression on the units as they are, so it takes nothing from the evaluation.
+
+        A search that settled every board would move a chance p by 2p(1 - p) on average. The share
+        of that by which the labels differ from the evaluations is the sharpness.
+        """
+        with torch.no_grad():
+            units, buckets = self._mean_units(samples)
+            chances = self._logits(units, buckets).sigmoid()
+            moved = (chances.new_tensor(samples["label"].copy()) - chances).abs()
+            most = 2 * chances * (1 - chances)
+            wanted = _LEVELS * moved + (architecture.CALMEST - 0.5) * most
+            terms = pad(units, (0, 1), value=1)
+            for bucket in range(self.shape.buckets):
+                own, output = terms * (buckets == bucket)[:, None], self.shape.buckets + bucket
+                ridge = _RIDGE * torch.eye(own.shape[1], device=own.device)
+                fitted = torch.linalg.solve(own.T * most @ own + ridge, own.T @ wanted)
+                self.output[output], self.bias[output] = fitted[:-1], fitted[-1]
+        self.clip_output()
 
     def loss(self, samples: Samples) -> Tensor:
         """The cross-entropy, less that of the labels themselves."""

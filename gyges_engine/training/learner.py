@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from gyges_engine.errors import GygesError
+from gyges_engine.kernel.api import architecture
 from gyges_engine.network import Head, Weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.files import loading_arrays, save_arrays
@@ -22,9 +23,10 @@ Figures = dict[str, float]
 
 VALUE_BATCH, POLICY_BATCH = 4096, 768
 VALUE_PASSES = 3
-"""How often a root is learned from, on average. More passes overfit."""
+"""How often a root is learned from, on average, if the window is as long. More passes overfit."""
 
 _PROBED_BOARDS = 500
+_SHARPNESS_BOARDS = 200_000
 
 
 class Learner:
@@ -36,7 +38,7 @@ class Learner:
         # Adam's averages for rows that are seldom picked sink to denormals, which are slow.
         torch.set_flush_denormal(True)
         random = np.random.default_rng(settings.seed)
-        self._start = start
+        self._start, self._passes = start, min(VALUE_PASSES, settings.window)
         self._optimisers: dict[str, Optimiser] = {}
         self._value: ValueHead | None = None
         self._policy: PolicyHead | None = None
@@ -62,8 +64,9 @@ class Learner:
         figures: Figures = {}
         if value := self._value:
             figures["value"] = self._value_pass(value, fresh.roots, rate, random)
-            for _ in range(VALUE_PASSES - 1):
+            for _ in range(self._passes - 1):
                 self._value_pass(value, replay.draw(len(fresh.roots), random), rate, random)
+            value.fit_sharpness(next(_batches(fresh.roots, _SHARPNESS_BOARDS, random)))
         if policy := self._policy:
             weights = self.weights()
             probed = stems_of(weights, next(_batches(fresh.inner, _PROBED_BOARDS, random)))
@@ -95,8 +98,12 @@ class Learner:
     def restore(self, path: Path) -> None:
         with loading_arrays(path) as saved:
             for name, tensor in self._tensors().items():
-                if name in saved or ".quads" not in name:  # Version 2 had no quads.
-                    tensor.copy_(torch.from_numpy(saved[name].reshape(tensor.shape)))
+                # Older checkpoints have no quads, and no outputs for the sharpness.
+                if name in saved or ".quads" not in name:
+                    array = saved[name]
+                    is_older = array.shape[:1] == (architecture.VALUE.buckets,)
+                    part = tensor[: len(array)] if is_older else tensor
+                    part.copy_(torch.from_numpy(array.reshape(part.shape)))
 
 
 def choose_device(asked: Device, notify: Callable[[str], None]) -> str:

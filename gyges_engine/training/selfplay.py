@@ -14,6 +14,10 @@ EXPLORATION, DECAY, ODD_STARTS, BRANCHES = 0.15, 0.7, 0.04, 0.7
 RANDOM_PLIES, DECISIVE, RESIGNATION = 3, 500, 0.4
 """See `Plan`. Most games branch, because games from bare set-ups soon repeat and are overfitted."""
 
+NARROW = {"pv_margin": 70, "pv_share": 100, "parent_share": 20}
+"""A label need not be exact, but it must not be biased. With these parameters, depth 4 takes the
+nodes of a plain depth 3, and its systematic error against depth 6.5 has half the variance."""
+
 _ROOTS_AT_ONCE = 1024
 _HASH_MB = 2
 """The table holds those roots' inner nodes. If they do not fit, it keeps the deeper ones."""
@@ -46,7 +50,7 @@ class SelfPlayer:
     def play(self, task: Task) -> tuple[Seed, SelfPlayBatch]:
         """The task's seed, by which results can be put back in order, and its samples."""
         memory = api.search.Memory(
-            _HASH_MB, new_parameters(), *task.weights.for_kernel, _CACHED_LISTS
+            _HASH_MB, new_parameters(**NARROW), *task.weights.for_kernel, _CACHED_LISTS
         )
         random = np.random.default_rng(task.seed)
         parts, roots, inner = [], task.roots, task.inner

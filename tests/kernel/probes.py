@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from gyges_engine.kernel.eval.evaluation import evaluate
+from gyges_engine.kernel.eval.network import Network
 from gyges_engine.kernel.eval.policy import Policy, score_children
+from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import entry, helper
 from gyges_engine.kernel.jit.intrinsics import bits, tail
 from gyges_engine.kernel.jit.structs import Int32s, Int64s
@@ -155,3 +158,11 @@ def policy_scores(policy: Policy, lo: int, hi: int, rules: int, sieve: Sieve, ou
     grow_stems(Board(lo, hi), sets, stems)
     remove_careless(stems, rules, sieve)
     score_children(policy, stems, rules, out)
+
+
+@entry
+def sharpness(network: Network, lo: int, hi: int, rules: int) -> int:
+    siblings = Siblings()
+    siblings.lo[0], siblings.hi[0], siblings.count = lo, hi, 1
+    evaluate(network, siblings, rules)
+    return siblings.sharpness[0]

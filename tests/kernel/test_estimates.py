@@ -45,9 +45,10 @@ def test_the_children_of_the_root_keep_their_evaluations():
         assert score == -engine.evaluate(position.play(move)).cp
 
 
-def refuted_score(weights, position, alpha, share):
+def refuted_score(weights, position, alpha, share, longest=4000):
     """Of one move, by the first reply that holds it below alpha."""
-    memory = api.search.Memory(1, new_parameters(beta_share=share), *weights.for_kernel)
+    parameters = new_parameters(beta_share=share, blend_fade=0, longest_blend=longest)
+    memory = api.search.Memory(1, parameters, *weights.for_kernel)
     cells, north, rules = query(position)
     memory.begin(rules, north, frozenset())
     searcher = api.search.Searcher(memory)
@@ -64,5 +65,19 @@ def test_a_cut_off_claims_part_of_its_lead_but_the_whole_of_a_proof():
             assert part == whole
         else:
             assert part == whole + (alpha - whole) // 4
+            assert refuted_score(weights, position, alpha, 25, longest=30) == min(part, whole + 30)
             blended += part > whole
     assert blended > 10
+
+
+def test_a_margin_on_the_principal_variation_costs_at_most_itself_and_never_adds():
+    engine, losses = Engine(hash_mb=1, eval_file=NETWORK), []
+    for position in undecided(30, boards.from_games):
+        moves, scores = position.safe_moves(), []
+        for margin in 0, 200:
+            engine.new_game()
+            engine.tune(pv_margin=margin)
+            scores.append(engine.analyse(position, Limit(depth=1), root_moves=moves).score.cp)
+        if None not in scores:
+            losses.append(scores[0] - scores[1])
+    assert 0 <= min(losses) <= max(losses) <= 200

@@ -27,8 +27,8 @@ def test_a_mirrored_head_keeps_every_weight():
     assert Weights.load(DATA / "network-v2-mirrored.net").value == (
         64,
         numbers(2 * ROWS * 64, 7, 256, -128, "i1").tobytes(),
-        numbers(128, 5, 61, -30).tobytes(),
-        struct.pack("<ii", 12345, -6789),
+        numbers(128, 5, 61, -30).tobytes() + bytes(256),
+        struct.pack("<4i", 12345, -6789, 0, 0),
         b"",
     )
 
@@ -42,7 +42,7 @@ def test_a_policy_keeps_every_weight():
 def test_a_plain_head_is_the_same_in_either_version():
     first, second = (Weights.load(DATA / f"network-v{version}.net") for version in (1, 2))
     assert (first.value, first.policy) == (second.value, Head())
-    assert first.value.output == 2 * numbers(64, 5, 61, -30).tobytes()
+    assert first.value.output == 2 * numbers(64, 5, 61, -30).tobytes() + bytes(256)
 
 
 def test_a_file_has_the_checksum_that_older_training_folders_recorded():

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import referee
 from engine.oracle import STANDARD, undecided
+from kernel import probes
 
 from gyges_engine import Engine, FileError, Limit, Side
 from gyges_engine.game.legality import query
@@ -26,8 +27,8 @@ DATA = zlib.decompress(GOOD[24:])
 def random_weights(width, most, has_quads=True):
     rng = np.random.default_rng(width)
     hidden = rng.integers(-most, most, (2, VALUE.rows, width), np.int8)
-    output = rng.integers(-127, 128, (2, width), np.int16)
-    bias = struct.pack("<ii", -999, 4_000_000)
+    output = rng.integers(-127, 128, (4, width), np.int16)
+    bias = struct.pack("<4i", -999, 4_000_000, 77, -2_000_000)
     quads = rng.integers(-most, most, (2, QUAD_ROWS * has_quads, width), np.int8)
     return Weights(Head(width, hidden.tobytes(), output.tobytes(), bias, quads.tobytes()))
 
@@ -66,14 +67,16 @@ def flood(cells, edges):
 
 
 def plain_evaluation(weights, position):
+    """The points, and the sharpness before it is rounded."""
     grid = np.frombuffer(position.cells, np.uint8).reshape(6, 6).astype(int)
     grid = grid[::-1] if position.turn is Side.NORTH else grid
     views = grid, grid[:, ::-1]
-    logit = np.mean([plain_logit(weights, view, str(position.rules)) for view in views])
-    return np.clip(logit * 400 / math.log(10), -4000, 4000)
+    outputs = [plain_outputs(weights, view, str(position.rules)) for view in views]
+    logit, sharpness = np.mean(outputs, axis=0)
+    return np.clip(logit * 400 / math.log(10), -4000, 4000), np.clip(sharpness, -3, 4)
 
 
-def plain_logit(weights, grid, rules):
+def plain_outputs(weights, grid, rules):
     edges = not rules.startswith("classic")
     mine, theirs = (flood(view.ravel().tolist(), edges) for view in (grid, grid[::-1]))
     marked = [np.isin(np.arange(36), list(reached)).reshape(6, 6) for reached in (mine, theirs)]
@@ -81,10 +84,11 @@ def plain_logit(weights, grid, rules):
     patterns = sum((plane[:, ::2] + 2 * plane[:, 1::2]) << 2 * n for n, plane in enumerate(planes))
     threatened = int(36 in theirs)
     rows = 256 * np.arange(19) + [*patterns.T.ravel(), ("no-replacement" in rules) + 2 * edges]
-    hidden, output, bias, quads = (
-        np.frombuffer(raw, item).reshape(2, -1)[threatened]
-        for raw, item in zip(weights.value.arrays, ("i1", "<i2", "<i4", "i1"), strict=True)
+    hidden, output, bias, quads = map(
+        np.frombuffer, weights.value.arrays, ("i1", "<i2", "<i4", "i1")
     )
+    hidden, quads = (rows.reshape(2, -1)[threatened] for rows in (hidden, quads))
+    output, bias = output.reshape(4, -1)[threatened::2], bias[threatened::2]
     picked = hidden.reshape(VALUE.rows, -1)[rows].astype(int)
     left, middle, right = map(byte_sum, picked[:18].reshape(3, 6, -1))
     near = planes[0][:, :5] + 2 * planes[0][:, 1:] + 4 * planes[1][:, :5] + 8 * planes[1][:, 1:]
@@ -92,7 +96,7 @@ def plain_logit(weights, grid, rules):
     quads = quads.reshape(QUAD_ROWS, -1)[rows].astype(int) if quads.size else np.zeros(25, int)
     columns = map(byte_sum, quads.reshape(5, 5, -1))
     units = np.clip(byte_sum([picked[18], *columns, left, right, middle]), 0, 64) * 4 / 255
-    return units**2 @ output / 64 + bias[0] / 255**2 / 64
+    return output @ units**2 / 64 + bias / 255**2 / 64
 
 
 def byte_sum(rows):
@@ -119,8 +123,17 @@ def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
         each for each in positions if each.safe_moves() and not api.rules.can_win(*query(each))
     ]
     found = [engine.evaluate(position).cp for position in positions]
-    assert found == pytest.approx([plain_evaluation(weights, p) for p in positions], abs=1.1)
+    points, sharpness = zip(*(plain_evaluation(weights, each) for each in positions), strict=True)
+    assert found == pytest.approx(points, abs=1.1)
     assert len(set(found)) > 15
+
+    levels = []
+    for position in positions:
+        cells, north, rules = query(position)
+        ((lo, hi),) = probes.planes([(cells, north)]).tolist()
+        levels.append(probes.sharpness(weights.network, lo, hi, rules))
+    assert levels == pytest.approx(sharpness, abs=0.501)
+    assert len(set(levels)) > 1
 
 
 def test_a_file_of_version_3_is_read_and_written():
@@ -144,7 +157,7 @@ def test_any_changed_byte_and_any_cut_is_refused(name):
 
 
 VALUE_OUTPUT = 2 * VALUE.rows * 64
-POLICY_HIDDEN = VALUE_OUTPUT + 2 * (2 * 64 + 4 + QUAD_ROWS * 64)
+POLICY_HIDDEN = VALUE_OUTPUT + 2 * (4 * 64 + 8 + QUAD_ROWS * 64)
 DAMAGED = {
     "empty": (b"", "not a network"),
     "text": (b"version https://git-lfs.github.com/spec/v1\n", "not a network"),

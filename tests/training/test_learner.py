@@ -9,10 +9,11 @@ import pytest
 from gyges_engine import GygesError
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
-from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT
+from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT, VALUE
 from gyges_engine.network import Head, Weights, shipped_weights
-from gyges_engine.training.examples import stems_of
+from gyges_engine.training.examples import stems_of, value_rows
 from gyges_engine.training.samples import load_samples
+from gyges_engine.training.selfplay import SelfPlayer, Task
 from gyges_engine.training.settings import Device, Heads, Settings
 
 pytestmark = pytest.mark.train
@@ -96,6 +97,26 @@ def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads
 def test_saturation_changes_the_shipped_value_little(heads, samples):
     floating, kernel = in_both(heads, shipped_weights().value, samples)
     assert np.sqrt(np.mean((floating - kernel) ** 2)) < 12
+
+
+def test_the_sharpness_is_fitted_to_how_far_the_labels_move(heads):
+    """Here a search settles the boards of a threatened mover, and moves the others a quarter."""
+    task = Task(seed=(1,), weights=shipped_weights(), rules=4, depth=1, roots=20_000, inner=0)
+    boards, random = SelfPlayer().play(task)[1].roots, np.random.default_rng(1)
+    value = heads.ValueHead(128, shipped_weights().value, random, "cpu")
+    chances = value.logits(boards).detach().sigmoid().numpy()
+    rows = value_rows(boards)
+    threatened = rows[:, 0, 0] >= VALUE.rows
+    results = random.random(len(boards)) < chances
+    boards["label"] = chances + (results - chances) * np.where(threatened, 1, 0.25)
+
+    value.fit_sharpness(boards)
+    outputs = value.output.detach().numpy()[2:], value.bias.detach().numpy()[2:]
+    units = value.units(heads.torch.from_numpy(rows[:, 0])).detach().numpy()
+    levels = units @ outputs[0].T + outputs[1]
+    assert levels[~threatened, 0].mean() == pytest.approx(8 * 0.25 - 3.5, abs=0.2)
+    assert levels[threatened, 1].mean() == pytest.approx(8 - 3.5, abs=0.4)
+    assert value.logits(boards).detach().sigmoid().numpy() == pytest.approx(chances)
 
 
 def test_weights_beyond_a_byte_are_brought_back(heads):

@@ -151,8 +151,8 @@ def test_a_run_from_the_shipped_network_resumes_when_another_is_shipped(
     assert files_of(trained(part, *options, *ONE))["latest.net"] == files_of(whole)["latest.net"]
 
 
-def test_a_checkpoint_has_the_arrays_of_version_2(tiny):
-    heads = {"value": (9224, 1216, 2), "policy": (4620, 608, 108)}
+def test_a_checkpoint_has_the_names_and_the_rows_of_version_2(tiny):
+    heads = {"value": (9224, 1216, 4), "policy": (4620, 608, 108)}
     with np.load(tiny / "learner-2.npz") as saved:
         for head, (pairs, squares, outputs) in heads.items():
             shapes = [
@@ -162,14 +162,16 @@ def test_a_checkpoint_has_the_arrays_of_version_2(tiny):
             assert shapes == [(pairs, 64), (squares, 64), (outputs, 64), (outputs,)]
 
 
-def test_a_checkpoint_without_quads_goes_on_and_learns_them(tiny, tmp_path):
+def test_a_checkpoint_without_quads_or_sharpness_goes_on_and_learns_them(tiny, tmp_path):
     shutil.copytree(tiny, tmp_path, dirs_exist_ok=True)
     for path in tmp_path.glob("learner-*.npz"):
         with np.load(path) as saved:
             kept = {name: saved[name] for name in saved if ".quads" not in name}
-        np.savez(path, **kept)
+        outputs = [name for name in kept if name.startswith(("value.output", "value.bias"))]
+        np.savez(path, **kept | {name: kept[name][:2] for name in outputs if kept[name].ndim})
     assert len(log_of(trained(tmp_path, *TINY, *THREE))) == 4
-    assert any(Weights.load(tmp_path / "latest.net").value.quads)
+    value = Weights.load(tmp_path / "latest.net").value
+    assert any(value.quads) and any(value.output[len(value.output) // 2 :])
 
 
 def test_the_value_learns_alone(tiny, tmp_path):

@@ -10,7 +10,6 @@ from ctypes import c_int32
 
 from gyges_engine.kernel.api.search import Memory
 from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT
-from gyges_engine.kernel.eval.scores import INFINITY
 from gyges_engine.kernel.jit.decorators import entry, helper, inline
 from gyges_engine.kernel.jit.intrinsics import bits, popcount, shift_right, wrapping_multiply
 from gyges_engine.kernel.jit.structs import (
@@ -39,8 +38,8 @@ from gyges_engine.kernel.search.alpha_beta import search
 from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
     NO_CHILD,
+    evaluated_move,
     list_safe_moves,
-    move_in,
     next_below,
 )
 from gyges_engine.kernel.search.shortlist import Shortlist
@@ -49,6 +48,8 @@ from gyges_engine.kernel.search.thread import SearchThread
 from gyges_engine.kernel.search.workspace import Shared
 
 LONGEST_GAME = 60
+_WINDOW = 1000
+"""So many points are a chance of 99.7%, and a label need not tell them from more."""
 _TRIES_TO_BRANCH = 4096
 """This many random slots are tried for an inner node. Only an almost empty table yields none."""
 _ForEachPly = array_type(c_int32, LONGEST_GAME)
@@ -142,7 +143,7 @@ def _explore(plan: Plan, moves: Shortlist) -> int:
     child = next_below(moves.children, moves.count, ABOVE_ALL)
     for _ in range(int((moves.count + 1) ** _random(plan)) - 1):
         child = next_below(moves.children, moves.count, child)
-    return NO_MOVE if child == NO_CHILD else move_in(child)
+    return NO_MOVE if child == NO_CHILD else evaluated_move(child, moves.sets)
 
 
 def play_games(memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats) -> None:
@@ -171,7 +172,7 @@ def _play_games(
         board, first = _opening(thread, shared, plan), count
         while count < min(len(labels), first + LONGEST_GAME):
             root.board = lo[count], hi[count] = board
-            score = search(thread, shared, 0, plan.depth, -INFINITY, INFINITY)
+            score = search(thread, shared, 0, plan.depth, -_WINDOW, _WINDOW)
             labels[count] = 1 / (1 + math.exp(-score / POINTS_PER_LOGIT))
             count += 1
             resigns = abs(score) > plan.decisive and _random(plan) < plan.resignation

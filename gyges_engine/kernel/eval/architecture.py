@@ -13,6 +13,9 @@ more. The sums are not updated incrementally, because every move changes the flo
 The value also reads the 25 overlapping *quads*: the pieces on each two by two squares
 are a pattern too. That lowered the loss three times as much as any further kind of flood did.
 
+The value's second output is the board's *sharpness*: how far a search will move its evaluation.
+That varies tenfold from board to board, and the search spends its depth where it is high.
+
 To add an input, add a field to `Planes`, and compute it in `inputs._planes`. That changes
 ARCHITECTURE_HASH, so the network must be trained again, or converted in `network/conversion.py`.
 """
@@ -55,6 +58,10 @@ BLOCK_BYTES: Final = 128
 """The kernel sums this many bytes of each row at a time, which fit in its registers."""
 POINTS_PER_LOGIT: Final = 400 / math.log(10)
 """Scores are on Elo's scale: 400 points are odds of ten to one."""
+CALMEST: Final = -3
+SHARPEST: Final = 4
+"""Sharpness has these eight levels. Each stands for an eighth of the way from the evaluation to
+certainty, which a short search goes on average. 0 is about the mean."""
 
 
 class Quantisation(NamedTuple):
@@ -107,16 +114,17 @@ class HeadShape(NamedTuple):
 VALUE: Final = HeadShape(
     situation=(("no_replacement", 2), ("edges", 2)),
     buckets=2,
-    outputs=2,
+    outputs=4,
     hidden=Quantisation("b", one=255 / 4),
     output=Quantisation("h", one=64, most=127),
     bias=Quantisation("i", one=64 * 255**2),
     max_width=2048,
 )
-"""It gives the logit of the mover's winning chance: the mean for the board and its mirror image.
+"""Its outputs are the logit of the mover's winning chance for each bucket, and then the sharpness.
 
-Bucket 1 and output 1 are for a mover who is threatened. The hidden weights and their sums are
-bytes, because the search's speed depends on how much of the rows the processor's cache holds.
+Each is the mean for the board and its mirror image. Bucket 1 is for a mover who is threatened. The
+hidden weights and their sums are bytes, because the search's speed depends on how much of the rows
+the processor's cache holds.
 """
 
 POLICY_ACTIVATION_SHIFT: Final = 8

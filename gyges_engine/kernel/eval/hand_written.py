@@ -50,3 +50,4 @@ def evaluate(siblings: Siblings, rules: int) -> None:
         balance -= _influence(turned(boards), theirs, byte_swap(mine))
         store(siblings.scores, first, balance + TEMPO - THREATENED * threatened)
         store(siblings.threatened, first, threatened)
+        store(siblings.sharpness, first, threatened & 0)

@@ -2,11 +2,13 @@
 
 from gyges_engine.kernel.eval.architecture import (
     BLOCK_BYTES,
+    CALMEST,
     COLUMNS,
     FILE_PAIRS,
     POINTS_PER_LOGIT,
     QUAD_ROWS,
     QUAD_SIDE,
+    SHARPEST,
     VALUE,
 )
 from gyges_engine.kernel.eval.inputs import (
@@ -28,8 +30,10 @@ from gyges_engine.kernel.movegen.stems import boards_at
 
 _ROWS, _BLOCK, _ONE = VALUE.rows, BLOCK_BYTES // VALUE.hidden.item_bytes, round(VALUE.hidden.one)
 _TO_BIAS_SCALE = round(VALUE.bias.one / (VALUE.hidden.one**2 * VALUE.output.one))
+_BUCKETS = VALUE.buckets
 _CACHE_LINE = 64
 _FRACTION_BITS = 32
+_ONE_LEVEL = round(VALUE.bias.one)
 _TO_POINTS = round(POINTS_PER_LOGIT / VALUE.bias.one * 2**_FRACTION_BITS)
 
 
@@ -40,9 +44,9 @@ class Network(Struct):
     hidden: Int8s
     """By bucket, block, row and unit."""
     output: Int16s
-    """By bucket and unit."""
+    """By output and unit."""
     bias: Int32s
-    """By bucket."""
+    """By output."""
     quads: Int8s
     """As `hidden`, or empty."""
 
@@ -85,14 +89,16 @@ def _quad_sums(rows: Ints, inputs: Inputs, lane: int, column: int) -> int:
 
 
 @inline
-def _logit(network: Network, bucket: int, situation_row: int, inputs: Inputs, lane: int) -> int:
-    """The output for one board, on the scale of the bias.
+def _outputs(
+    network: Network, bucket: int, situation_row: int, inputs: Inputs, lane: int
+) -> tuple[int, int]:
+    """The logit and the sharpness of one board, on the scale of the bias.
 
     Byte sums saturate at ±2, and the trainer's do not. It is rare for that to change a unit, which
     runs from 0 to 1, if each column is summed by itself and the largest weights come last. Those
     are the pairs', and above all those of the middle files.
     """
-    total = 0
+    logit, sharpness, second = 0, 0, _BUCKETS + bucket
     for block in range(network.blocks):
         place = (bucket * network.blocks + block) * _BLOCK
         rows = tail(network.hidden, place * _ROWS)
@@ -107,8 +113,11 @@ def _logit(network: Network, bucket: int, situation_row: int, inputs: Inputs, la
             sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left + 1))
         # SCReLU. Multiplying one factor by the weight first keeps the product within 16 bits.
         units = widened(clamp(sums, 0, _ONE))
-        total += dot(units * load(network.output, place, _BLOCK), units)
-    return network.bias[bucket] + total * _TO_BIAS_SCALE
+        logit += dot(units * load(network.output, place, _BLOCK), units)
+        place = (second * network.blocks + block) * _BLOCK
+        sharpness += dot(units * load(network.output, place, _BLOCK), units)
+    bias = network.bias
+    return bias[bucket] + logit * _TO_BIAS_SCALE, bias[second] + sharpness * _TO_BIAS_SCALE
 
 
 @helper
@@ -125,7 +134,9 @@ def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
             if len(network.quads):
                 _prefetch_rows(network, bucket, inputs, lane)
                 _prefetch_rows(network, bucket, images, lane)
-            both = _logit(network, bucket, situation_row, inputs, lane)
-            both += _logit(network, bucket, situation_row, images, lane)
-            points = both * _TO_POINTS >> _FRACTION_BITS + 1
+            logit, sharpness = _outputs(network, bucket, situation_row, inputs, lane)
+            its_logit, its_sharpness = _outputs(network, bucket, situation_row, images, lane)
+            points = (logit + its_logit) * _TO_POINTS >> _FRACTION_BITS + 1
+            level = (sharpness + its_sharpness + _ONE_LEVEL) // (2 * _ONE_LEVEL)
             siblings.scores[first + lane] = bounded(points)
+            siblings.sharpness[first + lane] = max(CALMEST, min(level, SHARPEST))

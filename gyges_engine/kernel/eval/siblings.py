@@ -20,6 +20,7 @@ class Siblings(Struct):
     """Each board's evaluation, for its side to move."""
     threatened: Annotated[Ints, c_int32 * MAX_MOVES]
     """1 if the other side's flood touches the goal, or else 0."""
+    sharpness: Annotated[Ints, c_int32 * MAX_MOVES]
     count: int
 
 

@@ -12,7 +12,7 @@ from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import atomic_load, atomic_store
 from gyges_engine.kernel.movegen.board import Board
 from gyges_engine.kernel.movegen.moves import play
-from gyges_engine.kernel.search.children import NO_CHILD, move_in
+from gyges_engine.kernel.search.children import NO_CHILD, evaluated_move
 from gyges_engine.kernel.search.move_picker import next_child
 from gyges_engine.kernel.search.parameters import PLY
 from gyges_engine.kernel.search.repetition import context_at
@@ -24,8 +24,7 @@ _POLL_NODES = 300
 
 
 @inline
-def _is_busy(shared: Shared, board: Board) -> bool:
-    word = key_of(board, 0).word
+def _is_busy(shared: Shared, word: int) -> bool:
     return atomic_load(shared.busy, word & BUSY_SLOTS - 1) == word
 
 
@@ -33,7 +32,7 @@ def _is_busy(shared: Shared, board: Board) -> bool:
 def claim(shared: Shared, node: Node, board: Board, child: int, rank: int, may_defer: bool) -> bool:
     """Mark a child's board as busy; or, if it is so already, defer the child and return false."""
     deferred, word = node.deferred, key_of(board, 0).word
-    if may_defer and deferred.count < len(deferred.children) and _is_busy(shared, board):
+    if may_defer and deferred.count < len(deferred.children) and _is_busy(shared, word):
         deferred.children[deferred.count], deferred.ranks[deferred.count] = child, rank
         deferred.count += 1
         return False
@@ -70,7 +69,8 @@ def _take_deferred(shared: Shared, node: Node, even_if_busy: bool) -> tuple[int,
     deferred = node.deferred
     for number in range(deferred.count):
         child, rank = deferred.children[number], deferred.ranks[number]
-        if even_if_busy or not _is_busy(shared, play(node.board, move_in(child))):
+        board = play(node.board, evaluated_move(child, node.picker.shortlist.sets))
+        if even_if_busy or not _is_busy(shared, key_of(board, 0).word):
             deferred.count -= 1
             for later in range(number, deferred.count):
                 deferred.children[later] = deferred.children[later + 1]

@@ -9,7 +9,13 @@ from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROV
 from gyges_engine.kernel.jit.decorators import inline, recursive
 from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.search import abdada
-from gyges_engine.kernel.search.children import NO_CHILD, evaluation_in, move_in, threatens
+from gyges_engine.kernel.search.children import (
+    NO_CHILD,
+    evaluated_move,
+    evaluation_in,
+    sharpness_in,
+    threatens,
+)
 from gyges_engine.kernel.search.estimates import blend_fail_high, child_estimate, expectation
 from gyges_engine.kernel.search.move_picker import (
     begin_picking,
@@ -20,10 +26,12 @@ from gyges_engine.kernel.search.move_picker import (
 )
 from gyges_engine.kernel.search.parameters import PLY
 from gyges_engine.kernel.search.reductions import (
-    late_move_reductions,
+    extension,
+    is_rest_futile,
+    late_move_reduction,
+    raised_alpha,
     shortlist_limits,
     surplus_reduction,
-    threat_extension,
 )
 from gyges_engine.kernel.search.repetition import (
     context_at,
@@ -36,6 +44,7 @@ from gyges_engine.kernel.search.table import (
     LOWER,
     NO_ENTRY,
     UPPER,
+    bound_of,
     is_cut_off,
     key_of,
     make_entry,
@@ -104,21 +113,25 @@ def search(
     # A root with given moves takes no move from the table. At depth 1 it enters every child, so
     # that it finds the proofs which the table holds for them.
     may_prune = not (has_root_moves and depth <= PLY)
-    expected = expectation(parameters, node.evaluation, tt_entry)
+    expected = expectation(parameters, node.estimate, tt_entry)
     below, best, best_move, top_move = thread.path[ply + 1], -INFINITY, tt_move, tt_move
     node.depth, node.beta, node.on_pv, node.deferred.count = depth, beta, on_pv, 0
+    node.failed_low = not on_pv and bound_of(tt_entry) == UPPER and score_of(tt_entry, ply) <= low
 
     while True:
         # Step 8. Pick the next move, and estimate its score without a search.
         child, rank, may_defer = abdada.next_move(worker, shared, node, best <= -PROVEN)
         if child == NO_CHILD:
             break
-        move, evaluation, is_first = move_in(child), evaluation_in(child), best == -INFINITY
-        estimate = evaluation if is_root else child_estimate(parameters, evaluation, expected)
+        move, evaluation = evaluated_move(child, legal_moves), evaluation_in(child)
+        estimate = evaluation if is_root else child_estimate(parameters, child, expected)
 
-        # Step 9. Threat extension. A threat leaves few replies, and runs of them decide most games.
-        extension = threat_extension(parameters)
-        full_depth = depth - PLY + extension * threatens(child)
+        # Step 9. Extensions. Runs of threats and sharp boards decide most games. A runner-up, and a
+        # move that beats alpha by surprise, would overturn what was expected of the node.
+        is_first, is_open = best == -INFINITY, not is_root and abs(low) < MAX_EVALUATION
+        is_runner_up = is_open and not is_first and rank <= 1
+        surprise = evaluation - expected if is_open and expected <= low < estimate else 0
+        full_depth = depth - PLY + extension(parameters, child, is_runner_up, surprise)
 
         # Step 10. Reverse futility, as a reduction: a move far above beta needs less confirming.
         if not on_pv and beta >= -MAX_EVALUATION:
@@ -127,22 +140,18 @@ def search(
         reduced_depth = full_depth
         if rank > 0:
             # Step 11. Late move reductions, by rank and by how far the move trails.
-            if_quiet, if_threat = late_move_reductions(
-                parameters, node, rank, evaluation, estimate, low
-            )
-            reduced_depth -= if_threat if threatens(child) else if_quiet
+            reduced_depth -= late_move_reduction(parameters, node, rank, child, estimate, low)
 
             # Step 12. Futility pruning: no depth is left, and the estimate does not beat alpha.
             if reduced_depth <= 0 and estimate <= low and may_prune:
-                best = max(best, estimate)
-                if depth - PLY + extension - if_threat <= 0:
-                    end_picking(picker)  # Every later move would be pruned too, even a threat.
+                best = best if node.pv_length else max(best, estimate)
+                if is_rest_futile(parameters, node, rank, child, estimate, low):
+                    end_picking(picker)
                 continue
 
         # Step 13. Make the move. Boards are copied, so it is never unmade.
-        below.board = play(board, move)
-        below.evaluation, below.estimate = -evaluation, -estimate
-        below.threatened = threatens(child)
+        below.board, below.estimate = play(board, move), -estimate
+        below.threatened, below.sharpness = threatens(child), sharpness_in(child)
 
         # Step 14. Leave a younger brother for later, if another thread is searching him now.
         is_divided = shared.threads > 1 and not is_first and reduced_depth > 0
@@ -169,21 +178,23 @@ def search(
                 node.pv[0], node.pv_length, thread.root_score = move, 1, evaluation
             return DRAW
 
-        # Step 16. Check for a new best move, and for a beta cut-off.
-        if score > best:
+        # Step 16. Check for a new best move, and for a beta cut-off. Once there is a line, a move
+        # that fails low has only a bound, which may lie within the margin above the line's score.
+        if score > best and (score > low or not node.pv_length):
             best, top_move = score, move
         if score > low:
-            low, best_move = score, move
+            best_move = move
             update_pv(node, move, below)
             if is_root:
                 thread.root_score = score
             if score >= high:
                 store_killer(picker, move)
                 break
+            low = raised_alpha(parameters, score, high)
 
     # Step 17. Fail-high blending. A node with no safe move gets `floor`, which is a loss in two.
     if not is_root:
-        best = blend_fail_high(parameters, best, beta)
+        best = blend_fail_high(parameters, node, best)
     best = max(floor, min(best, ceiling))
 
     # Step 18. A mover who stands worse takes a draw by repetition, if any move gives one.

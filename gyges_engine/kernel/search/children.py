@@ -4,13 +4,17 @@
     bit  18      whether it threatens to win
     bits  0-17   the move
 
+All moves of a board start on one row. So a child that has been evaluated keeps its sharpness in the
+three bits of that row, and `evaluated_move` puts the row back.
+
 A move is *safe* if it leaves the opponent no win in one, and *careless* if it does. Careless moves
 are never tried. Most nodes search few children, so each is found by a vector scan, without sorting.
 """
 
+from gyges_engine.kernel.eval.architecture import CALMEST, SHARPEST
 from gyges_engine.kernel.eval.evaluation import evaluate
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import bits
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits
 from gyges_engine.kernel.jit.structs import Ints
 from gyges_engine.kernel.jit.vectors import highest_below, load, store
 from gyges_engine.kernel.movegen.board import Board
@@ -27,6 +31,8 @@ ABOVE_ALL = (1 << 31) - 1
 STRIDE = 16
 
 _EVALUATION_SHIFT = MOVE_BITS + 1
+_ROW_SHIFT = 3
+_START_ROW = 7 << _ROW_SHIFT
 _PREFETCHED = 6
 
 
@@ -38,6 +44,22 @@ def pack_child(evaluation: int, threat: int, move: int) -> int:
 @inline
 def move_in(child: int) -> int:
     return child & MOVE_MASK
+
+
+@inline
+def evaluated_move(child: int, sets: MoveSets) -> int:
+    return move_in(child) & ~_START_ROW | bit_index(sets.starts) & _START_ROW
+
+
+@inline
+def sharpness_in(child: int) -> int:
+    return ((child & _START_ROW) >> _ROW_SHIFT) + CALMEST
+
+
+@inline
+def as_sharp_threat(child: int) -> int:
+    """The child as it would be if it threatened, and had the highest level of sharpness but one."""
+    return child & ~_START_ROW | pack_child(0, 1, SHARPEST - 1 - CALMEST << _ROW_SHIFT)
 
 
 @inline
@@ -110,4 +132,5 @@ def evaluate_moves(worker: Worker, shared: Shared, board: Board, moves: Ints, co
     for first in range(0, count, STRIDE):
         evaluations = -load(siblings.scores, first, STRIDE)
         threats, bare = load(siblings.threatened, first, STRIDE), load(moves, first, STRIDE)
-        store(moves, first, pack_child(evaluations, threats, bare))
+        levels = load(siblings.sharpness, first, STRIDE) - CALMEST << _ROW_SHIFT
+        store(moves, first, pack_child(evaluations, threats, bare & ~_START_ROW | levels))

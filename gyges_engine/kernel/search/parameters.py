@@ -26,9 +26,17 @@ def _is(value: int, low: int, high: int, step: int = 0) -> Any:
 
 
 class Parameters(Struct):
-    threat_extension: int = _is(30, 0, 87, step=12)
+    threat_extension: int = _is(37, 0, 87, step=12)
     """The extension of a move that threatens to win."""
-    threat_relief: int = _is(70, 0, 200, step=25)
+    surprise_extension: int = _is(22, 0, 80, step=14)
+    """The extension for each 100 points by which a child that beats alpha beats the expectation."""
+    runner_up_extension: int = _is(20, 0, 80, step=18)
+    """The extension of the next best moves, once the first has failed to cut off."""
+    sharp_extension: int = _is(4, 0, 20, step=3)
+    """The extension for each level of a child's sharpness. A calm child is reduced."""
+    fail_low_relief: int = _is(20, 0, 100, step=22)
+    """The late move reductions of a node that has failed low before are this much smaller."""
+    threat_relief: int = _is(58, 0, 200, step=25)
     """The late move reduction of such a move is this much smaller."""
     late_reduction: int = _is(26, 0, 200, step=18)
     """The reduction of every child but the one that evaluates best."""
@@ -38,11 +46,13 @@ class Parameters(Struct):
     """`rank_reduction` grows by this much for each ten plies of depth."""
     gap_reduction: int = _is(10, 0, 300, step=20)
     """The reduction for each 100 points by which a child's evaluation trails the best sibling's."""
-    futility_reduction: int = _is(82, 0, 300, step=20)
+    futility_reduction: int = _is(94, 0, 300, step=20)
     """The reduction for each 100 points by which a child's estimate trails alpha."""
     futility_depth_reduction: int = _is(60, 0, 200, step=30)
     """`futility_reduction` grows with the depth, by this much at ten plies and no further."""
-    surplus_reduction: int = _is(43, 0, 200, step=15)
+    sharp_futility: int = _is(12, 0, 25, step=7)
+    """Each level of its sharpness lets a child trail by this share more, for the same reduction."""
+    surplus_reduction: int = _is(52, 0, 200, step=15)
     """The reduction for each 100 points by which a child's evaluation exceeds beta."""
     surplus_margin: int = _is(40, 0, 300, step=30)
     """This many points above beta are not reduced for."""
@@ -50,16 +60,28 @@ class Parameters(Struct):
     """Any margin counts as at most this many points, so that every move is searched in the end."""
     pv_share: int = _is(67, 20, 100, step=15)
     """The share of a late move reduction that applies on the principal variation."""
+    pv_margin: int = _is(0, 0, 200)
+    """On the principal variation, a later move must beat the best so far by this many points."""
     parry_share: int = _is(92, 10, 300, step=25)
     """The share of a late move reduction that applies when the mover is threatened."""
-    parent_share: int = _is(40, 0, 90, step=14)
+    parent_share: int = _is(30, 0, 90, step=14)
     """The share of the parent's expectation in a child's estimate. The rest is its evaluation."""
-    longest_pull: int = _is(140, 0, 500, step=45)
-    """An estimate is at most this many points from the evaluation, so a blunder stays one."""
-    table_share: int = _is(45, 0, 100, step=30)
-    """The share of the table's score in a node's expectation. The rest is its evaluation."""
+    sharp_pull: int = _is(14, 0, 30, step=10)
+    """That share grows by this share of itself with each level of the child's sharpness."""
+    sharp_bonus: int = _is(3, 0, 30, step=4)
+    """An estimate gains this many points for each level of sharpness."""
+    longest_pull: int = _is(120, 0, 500, step=45)
+    """The parent moves an estimate by at most this many points, so a blunder stays one."""
+    table_share: int = _is(20, 0, 100, step=30)
+    """The share of the table's score in a node's expectation. The rest is its estimate."""
     beta_share: int = _is(40, 0, 100, step=20)
     """Fail-high blending: the share of beta in the score that a cut-off returns."""
+    sharp_blend: int = _is(11, 0, 30, step=10)
+    """That share grows by this share of itself with each level of the node's sharpness."""
+    blend_fade: int = _is(14, 0, 25, step=7)
+    """It falls by this share of itself with each of the first four plies of depth."""
+    longest_blend: int = _is(70, 0, 500, step=40)
+    """Blending takes at most this many points from a score, so a refutation stays one."""
     killer_margin: int = _is(48, -100, 600, step=50)
     """A killer is tried early unless its evaluation trails beta by more points than this."""
     shortlist: int = _is(8, 1, 200, step=3)
@@ -77,7 +99,7 @@ class Parameters(Struct):
 
     aspiration_depth: int = _is(4, 2, 64)
     """From this many plies on, the root begins with an aspiration window."""
-    aspiration_window: int = _is(60, 1, 1000)
+    aspiration_window: int = _is(40, 1, 1000)
     """That window reaches this many points to either side of the last score."""
 
     horizon: int = _is(12, 1, 60)

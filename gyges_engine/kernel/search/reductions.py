@@ -9,11 +9,18 @@ from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, highest_bit
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
+from gyges_engine.kernel.search.children import (
+    as_sharp_threat,
+    evaluation_in,
+    sharpness_in,
+    threatens,
+)
 from gyges_engine.kernel.search.parameters import PLY, Parameters
 from gyges_engine.kernel.search.thread import Node
 
 _LONGEST_EXTENSION = PLY * 7 // 8
-"""This is under a ply, so that even a run of threats comes to an end."""
+"""A move's extensions add up to under a ply, so that even a run of threats comes to an end."""
+_LARGEST_SURPRISE = 200
 _WHOLE_LIST_DEPTH = 20 * PLY
 """From this depth on the shortlist has every move, so that none is overlooked for ever."""
 
@@ -33,8 +40,15 @@ def shortlist_limits(
 
 
 @inline
-def threat_extension(parameters: Parameters) -> int:
-    return min(parameters.threat_extension * PLY // 100, _LONGEST_EXTENSION)
+def extension(parameters: Parameters, child: int, is_runner_up: bool, surprise: int) -> int:
+    """`surprise` is the points by which the child beats its node's expectation, if that matters."""
+    hundredths = (
+        parameters.threat_extension * threatens(child)
+        + parameters.sharp_extension * sharpness_in(child)
+        + parameters.runner_up_extension * is_runner_up
+        + parameters.surprise_extension * max(0, min(surprise, _LARGEST_SURPRISE)) // 100
+    )
+    return min(hundredths * PLY // 100, _LONGEST_EXTENSION)
 
 
 @inline
@@ -45,31 +59,47 @@ def surplus_reduction(parameters: Parameters, evaluation: int, beta: int) -> int
 
 
 @inline
-def late_move_reductions(
-    parameters: Parameters, node: Node, rank: int, evaluation: int, estimate: int, alpha: int
-) -> tuple[int, int]:
-    """The reduction of a child if it is quiet, and if it is a threat.
-
-    Neither ever falls from one child to the next.
-    """
+def late_move_reduction(
+    parameters: Parameters, node: Node, rank: int, child: int, estimate: int, alpha: int
+) -> int:
     depth, per_doubling, for_futility = node.depth, parameters.rank_reduction, 0
     # With a win in hand, every evaluation trails alpha. Reductions must then not grow with the
     # depth, or the search for a shorter win would never become complete.
     if alpha <= MAX_EVALUATION:
         per_doubling += parameters.rank_depth_reduction * depth // (10 * PLY)
         growth = parameters.futility_depth_reduction * min(depth, 10 * PLY) // (10 * PLY)
-        trailing = _margin(parameters, alpha - estimate)
+        leeway = 100 + parameters.sharp_futility * sharpness_in(child)
+        trailing = _margin(parameters, (alpha - estimate) * 100 // leeway)
         for_futility = (parameters.futility_reduction + growth) * trailing
+    gap = _margin(parameters, node.picker.best_evaluation - evaluation_in(child))
     total = (  # In ten-thousandths of a ply.
-        parameters.late_reduction * 100
+        (parameters.late_reduction - parameters.threat_relief * threatens(child)) * 100
         + per_doubling * _doublings(rank)
-        + parameters.gap_reduction * _margin(parameters, node.picker.best_evaluation - evaluation)
+        + parameters.gap_reduction * gap
         + for_futility
     )
-    relieved = max(0, total - parameters.threat_relief * 100)
     share = parameters.pv_share if node.on_pv else 100
     share *= parameters.parry_share if node.threatened else 100
-    return total * share * PLY // 100**4, relieved * share * PLY // 100**4
+    relief = parameters.fail_low_relief * node.failed_low * PLY // 100
+    return max(0, max(0, total) * share * PLY // 100**4 - relief)
+
+
+@inline
+def is_rest_futile(
+    parameters: Parameters, node: Node, rank: int, child: int, estimate: int, alpha: int
+) -> bool:
+    """Whether even a sharp threat would be left no depth in this child's place."""
+    lively = as_sharp_threat(child)
+    reduction = late_move_reduction(parameters, node, rank, lively, estimate, alpha)
+    return node.depth - PLY + extension(parameters, lively, False, 0) <= reduction
+
+
+@inline
+def raised_alpha(parameters: Parameters, best: int, beta: int) -> int:
+    """The score that later moves must beat. A margin saves the re-searches of nearly equal ones."""
+    if abs(best) > MAX_EVALUATION - parameters.pv_margin:
+        return best
+    return min(best + parameters.pv_margin, beta - 1)
 
 
 @inline

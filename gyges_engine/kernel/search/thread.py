@@ -28,13 +28,15 @@ class Node(Struct):
     """The parent sets the first four fields, since it has evaluated the board to order it."""
 
     board: Board
-    evaluation: int
     estimate: int
     """The node's score if it is a leaf. See `estimates`."""
     threatened: int
+    sharpness: int
     depth: int
     beta: int
     on_pv: int
+    failed_low: int
+    """Whether the table says that a shallower search of this null window failed low."""
     pv_length: int
     pv: Annotated[Ints, c_int32 * MAX_PLY]
     deferred: Deferred
