@@ -89,35 +89,44 @@ def _quad_sums(rows: Ints, inputs: Inputs, lane: int, column: int) -> int:
 
 
 @inline
-def _outputs(
-    network: Network, bucket: int, situation_row: int, inputs: Inputs, lane: int
-) -> tuple[int, int]:
-    """The logit and the sharpness of one board, on the scale of the bias.
+def _units(network: Network, place: int, situation_row: int, inputs: Inputs, lane: int) -> int:
+    """One block of a board's hidden units, after SCReLU.
 
     Byte sums saturate at ±2, and the trainer's do not. It is rare for that to change a unit, which
     runs from 0 to 1, if each column is summed by itself and the largest weights come last. Those
     are the pairs', and above all those of the middle files.
     """
+    rows = tail(network.hidden, place * _ROWS)
+    sums = load(rows, situation_row * _BLOCK, _BLOCK)
+    if len(network.quads):
+        quads = tail(network.quads, place * QUAD_ROWS)
+        for column in range(QUAD_SIDE):
+            sums = saturated_sum(sums, _quad_sums(quads, inputs, lane, column))
+    for left in range(0, COLUMNS, FILE_PAIRS):
+        sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left))
+        sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left + 2))
+        sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left + 1))
+    clamped = widened(clamp(sums, 0, _ONE))
+    return clamped * clamped
+
+
+@inline
+def _outputs(
+    network: Network, bucket: int, situation_row: int, inputs: Inputs, images: Inputs, lane: int
+) -> tuple[int, int]:
+    """The logit and the sharpness, each summed over a board and its image, on the bias's scale."""
     logit, sharpness, second = 0, 0, _BUCKETS + bucket
     for block in range(network.blocks):
         place = (bucket * network.blocks + block) * _BLOCK
-        rows = tail(network.hidden, place * _ROWS)
-        sums = load(rows, situation_row * _BLOCK, _BLOCK)
-        if len(network.quads):
-            quads = tail(network.quads, place * QUAD_ROWS)
-            for column in range(QUAD_SIDE):
-                sums = saturated_sum(sums, _quad_sums(quads, inputs, lane, column))
-        for left in range(0, COLUMNS, FILE_PAIRS):
-            sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left))
-            sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left + 2))
-            sums = saturated_sum(sums, _pair_sums(rows, inputs, lane, left + 1))
-        # SCReLU. Multiplying one factor by the weight first keeps the product within 16 bits.
-        units = widened(clamp(sums, 0, _ONE))
-        logit += dot(units * load(network.output, place, _BLOCK), units)
+        units = _units(network, place, situation_row, inputs, lane)
+        units += _units(network, place, situation_row, images, lane)
+        logit += dot(units, load(network.output, place, _BLOCK))
         place = (second * network.blocks + block) * _BLOCK
-        sharpness += dot(units * load(network.output, place, _BLOCK), units)
-    bias = network.bias
-    return bias[bucket] + logit * _TO_BIAS_SCALE, bias[second] + sharpness * _TO_BIAS_SCALE
+        sharpness += dot(units, load(network.output, place, _BLOCK))
+    return (
+        2 * network.bias[bucket] + logit * _TO_BIAS_SCALE,
+        2 * network.bias[second] + sharpness * _TO_BIAS_SCALE,
+    )
 
 
 @helper
@@ -134,9 +143,8 @@ def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
             if len(network.quads):
                 _prefetch_rows(network, bucket, inputs, lane)
                 _prefetch_rows(network, bucket, images, lane)
-            logit, sharpness = _outputs(network, bucket, situation_row, inputs, lane)
-            its_logit, its_sharpness = _outputs(network, bucket, situation_row, images, lane)
-            points = (logit + its_logit) * _TO_POINTS >> _FRACTION_BITS + 1
-            level = (sharpness + its_sharpness + _ONE_LEVEL) // (2 * _ONE_LEVEL)
+            logit, sharpness = _outputs(network, bucket, situation_row, inputs, images, lane)
+            points = logit * _TO_POINTS >> _FRACTION_BITS + 1
+            level = (sharpness + _ONE_LEVEL) // (2 * _ONE_LEVEL)
             siblings.scores[first + lane] = bounded(points)
             siblings.sharpness[first + lane] = max(CALMEST, min(level, SHARPEST))
