@@ -28,7 +28,7 @@ from gyges_engine.records.tags import NAME_TAGS, is_known
 from gyges_engine.terminal.player_table import show_summary
 from gyges_engine.terminal.review_table import show_review
 
-DEFAULT_SECONDS = 0.3
+DEFAULT_SECONDS = 0.4
 
 _NAMES_OFFERED = 5
 
@@ -58,7 +58,7 @@ def command(
 ) -> None:
     """Judge every move of recorded games, in any format that `gyges convert` reads.
 
-    --time and --nodes are the average for a move: 0.3 seconds if no limit is given. Most of that
+    --time and --nodes are the average for a move: 0.4 seconds if no limit is given. Most of that
     goes where the game was still open.
     """
     if as_json and as_pgn:
