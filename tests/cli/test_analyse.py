@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
+from engine.oracle import cut_short_move
 
 from gyges_engine import Analysis, Engine, Game, Limit, Line, Move, Position, Score
 from gyges_engine.cli import analyse
@@ -229,7 +230,7 @@ def test_refusals(gyges, arguments, cause):
 
 
 def test_a_score_from_an_unfinished_depth_is_marked_as_a_bound(gyges, result):
-    arguments = "standard", "--moves", "a1-c2", "--nodes", 500
+    arguments = "standard", "--moves", cut_short_move(500), "--nodes", 500
     found = result(*arguments)
     assert (found["bound"], found["win_chance"]) == ("lower", None)
     *_, row, _, verdict = gyges("analyse", *arguments).out.splitlines()

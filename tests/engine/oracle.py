@@ -126,3 +126,16 @@ class Checker:
         answer = question(game, plies)
         game.pop()
         return answer
+
+
+def cut_short_move(nodes, rules="classic"):
+    """A first move after which so many nodes end within depth 2, with a new best reply in hand."""
+    start = Position.parse("standard", rules)
+    for move in start.safe_moves():
+        depths = []
+        found = Engine(hash_mb=1).analyse(
+            start.play(move), Limit(nodes=nodes), on_depth=depths.append
+        )
+        if found.bound == "lower" and len(depths) == 1 and found.score != depths[0].score:
+            return move
+    raise AssertionError("this network needs another limit")

@@ -3,13 +3,11 @@
 import shlex
 
 import pytest
+from engine.oracle import cut_short_move
 from fake_engine import command
 
 from gyges_engine import Engine, Limit, Position, Score
 from gyges_engine.protocol import EngineProcess
-
-CUT_SHORT = Position.parse().play("a1-c2")
-"""500 nodes end within depth 2, before its best move is reached."""
 
 
 @pytest.mark.parametrize(("quirk", "bound"), [("fail-high", "lower"), ("fail-low", "upper")])
@@ -32,9 +30,9 @@ def test_a_match_records_no_bound(gyges, tmp_path):
 
 
 def test_our_engine_s_bound_reaches_our_client():
-    infos = []
+    position, infos = Position.parse().play(cut_short_move(500)), []
     with EngineProcess("self") as engine:
-        result = engine.play(CUT_SHORT, Limit(nodes=500), on_info=infos.append)
+        result = engine.play(position, Limit(nodes=500), on_info=infos.append)
     finished, cut_short = infos
     assert (finished.bound, cut_short.bound) == (None, "lower")
     assert result.score == finished.score != cut_short.score

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from engine.oracle import cut_short_move
 from protocol.server.wire import BLOCKED, STANDARD, WIN_IN_1, best_move, errors, reports, transcript
 
 from gyges_engine import Move, Position
@@ -180,7 +181,7 @@ def test_after_uci_the_dialect_never_changes():
 
 
 def test_a_bound_is_never_given_as_the_score(helios):
-    board = Position.parse().play("a1-c2").cells[::-1]
+    board = Position.parse().play(cut_short_move(500, "helios")).cells[::-1]
     exact = reports(helios.search(setpos(Position(board)), "setoption maxPly 1", "go"))[-1]["score"]
     helios.tell("uginewgame", "setoption maxPly 2", "setoption maxNodes 500")
     lines = helios.search(setpos(Position(board)), "go")

@@ -4,6 +4,7 @@ import re
 
 import chess.engine
 import pytest
+from engine.oracle import cut_short_move
 from protocol.server.wire import (
     BLOCKED,
     COMMAND,
@@ -290,7 +291,8 @@ def test_wdl_is_shown_when_asked_for(uci):
 
 
 def test_a_score_from_an_unfinished_depth_is_a_lower_bound_without_chances(uci):
-    uci.send("setoption name UCI_ShowWDL value true", "position standard moves a1-c2")
+    move = cut_short_move(500)
+    uci.send("setoption name UCI_ShowWDL value true", f"position standard moves {move}")
     finished, cut_short = reports(uci.search("go nodes 500"))
     assert (finished.get("bound"), cut_short["bound"]) == (None, "lower")
     assert ("wdl" in finished, "wdl" in cut_short) == (True, False)
