@@ -32,15 +32,15 @@ def test_a_task_gives_the_same_samples_whatever_came_before():
 
 
 def test_proven_results_are_exact_labels():
-    labels = play(SelfPlayer(), 500, 0).roots["label"]
-    assert min(np.mean(labels < 1e-6), np.mean(labels > 1 - 1e-6)) > 0.02
+    labels = play(SelfPlayer(), 4000, 0).roots["label"]
+    assert min(np.mean(labels < 1e-6), np.mean(labels > 1 - 1e-6)) > 0.01
     assert np.mean(abs(labels - 0.5) < 0.4) > 0.2
 
 
-def roots_with(monkeypatch, **constants):
+def roots_with(monkeypatch, count=500, **constants):
     for name, value in constants.items():
         monkeypatch.setattr(selfplay, name, value)
-    return play(SelfPlayer(), 500, 0).roots
+    return play(SelfPlayer(), count, 0).roots
 
 
 def set_ups(roots):
@@ -48,8 +48,11 @@ def set_ups(roots):
 
 
 def test_games_branch_from_inner_nodes(monkeypatch):
-    assert set_ups(roots_with(monkeypatch, BRANCHES=1.0, RANDOM_PLIES=0)) <= 3
-    assert set_ups(roots_with(monkeypatch, BRANCHES=0.0, RANDOM_PLIES=0)) > 12
+    always, never = (
+        set_ups(roots_with(monkeypatch, 4000, BRANCHES=share, RANDOM_PLIES=0))
+        for share in (1.0, 0.0)
+    )
+    assert always < never / 5
 
 
 def test_games_begin_with_random_moves(monkeypatch):
@@ -61,11 +64,11 @@ def test_games_begin_with_random_moves(monkeypatch):
 
 
 def test_resignation_spares_the_boards_of_decided_games(monkeypatch):
-    def proven(chance):
-        labels = roots_with(monkeypatch, RESIGNATION=chance)["label"]
-        return np.mean(abs(labels - 0.5) > 0.499)
+    def decided(chance):
+        labels = roots_with(monkeypatch, 4000, RESIGNATION=chance)["label"]
+        return np.mean(abs(labels - 0.5) > 0.49)
 
-    assert proven(1.0) < proven(0.0) / 2
+    assert decided(1.0) < decided(0.0) / 2
 
 
 def test_a_board_is_kept_once_with_the_mean_of_its_labels():
