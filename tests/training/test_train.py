@@ -59,7 +59,7 @@ def test_the_value_learns_to_beat_random_weights(small, tmp_path):
     hidden, output = (noise[:-2] // 4).astype(np.int8), noise[-2:].astype(np.int16)
     noisy_file = tmp_path / "noise.net"
     noisy_file.write_bytes(
-        Weights(Head(64, hidden.tobytes(), output.tobytes(), bytes(8))).to_bytes()
+        Weights(Head(64, hidden.tobytes(), output.tobytes() + bytes(256), bytes(16))).to_bytes()
     )
     learned, noisy = (Engine(hash_mb=1, eval_file=f) for f in (small / "latest.net", noisy_file))
     chance, wins, losses = random.Random(1), 0, 0
@@ -186,7 +186,9 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     assert line.startswith("generation 3/3") and Path(path) == tmp_path / "continued" / "latest.net"
     old = Weights.load(OLD_FOLDER / "latest.net").value
     continued = Weights.load(path).value
-    assert continued._replace(quads=b"") == old and not any(continued.quads)
+    assert continued.hidden == old.hidden and not any(continued.quads)
+    # The second half of the outputs is the sharpness, which is fitted at any rate.
+    assert (continued.output[:256], continued.bias[:8]) == (old.output[:256], old.bias[:8])
     resumed = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12", *ONE)
     assert resumed.out.startswith("generation 4/4")
     assert files_of(tmp_path) == files_of(OLD_FOLDER)
