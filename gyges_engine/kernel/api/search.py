@@ -18,6 +18,7 @@ from gyges_engine.kernel.movegen.moves import MAX_MOVES, play
 from gyges_engine.kernel.movegen.notation import CELLS, read_board, read_move, write_move
 from gyges_engine.kernel.search import table
 from gyges_engine.kernel.search.alpha_beta import search
+from gyges_engine.kernel.search.best_child_cache import SLOT_WORDS
 from gyges_engine.kernel.search.children import is_playable
 from gyges_engine.kernel.search.move_list_cache import CachedList
 from gyges_engine.kernel.search.move_picker import clear_killers
@@ -30,6 +31,7 @@ from gyges_engine.kernel.search.workspace import NO_LIMIT, Shared
 _BOARDS_AT_ONCE = MAX_MOVES // 2
 CACHED_LISTS = 1 << 15
 """The slots of the move-list cache, which take 8 MB."""
+_BEST_CHILDREN_PER_LIST = 4
 
 Drawn = frozenset[tuple[bytes, bool]]
 """Positions that have occurred twice, as `cells, north`."""
@@ -67,6 +69,11 @@ class Memory:
         self.shared.network = self.network = network
         self.shared.policy = policy
         self.shared.epoch += 1
+        # That cache keeps only the epoch's lower bits, so it could mistake an older network's.
+        self._best_children = zeros(
+            c_int64, len(self._lists) * _BEST_CHILDREN_PER_LIST * SLOT_WORDS
+        )
+        self.shared.best_children = span(c_int64, self._best_children)
 
     def use_threads(self, count: int) -> None:
         """Say how many threads will search one root together."""

@@ -143,7 +143,7 @@ def _explore(plan: Plan, moves: Shortlist) -> int:
     child = next_below(moves.children, moves.count, ABOVE_ALL)
     for _ in range(int((moves.count + 1) ** _random(plan)) - 1):
         child = next_below(moves.children, moves.count, child)
-    return NO_MOVE if child == NO_CHILD else evaluated_move(child, moves.sets)
+    return NO_MOVE if child == NO_CHILD else evaluated_move(child, moves.starts)
 
 
 def play_games(memory: Memory, plan: Plan, lo: Ints, hi: Ints, labels: Floats) -> None:

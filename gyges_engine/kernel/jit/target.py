@@ -37,5 +37,5 @@ elif "+avx2" in FEATURES.split(","):
 else:
     CODE_PATH, LANES = "neon" if TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4
 
-HAS_PERMUTE: Final = CODE_PATH in ("avx2", "avx512")
-"""Whether one instruction puts four words in an order that is known only at run time."""
+COMPRESSED_LANES: Final = {"avx512": 8, "avx2": 4}.get(CODE_PATH, 1)
+"""How many words one instruction can put in an order that is known only at run time."""

@@ -26,6 +26,11 @@ def compress(array: Ints, index: int, vector: int, lanes: int) -> None:
 
 
 @primitive
+def joined(one: int, other: int) -> int:
+    """The lanes of one vector, and then those of another."""
+
+
+@primitive
 def lane(vector: int, number: int) -> int:
     """One 64-bit lane as a word."""
 

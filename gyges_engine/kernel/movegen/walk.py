@@ -11,13 +11,23 @@ from typing import Annotated
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, likely, popcount
 from gyges_engine.kernel.jit.structs import Ints, Struct, constants, struct
-from gyges_engine.kernel.jit.vectors import compress, lane, lanes_set, load, ones_if_zero, store
+from gyges_engine.kernel.jit.target import COMPRESSED_LANES
+from gyges_engine.kernel.jit.vectors import (
+    compress,
+    joined,
+    lane,
+    lanes_set,
+    load,
+    ones_if_zero,
+    store,
+)
 from gyges_engine.kernel.movegen.board import EACH_ROW, FILES, GOAL, ROW, Board, occupied
 from gyges_engine.kernel.movegen.codes import EDGES
 from gyges_engine.kernel.movegen.routes import Edges, Fork, bounce, set_out, take_path
 
-_LANES = 4
-"""Eight lanes were slower on AVX2, for one board and for many."""
+_LANES = max(4, COMPRESSED_LANES)
+"""Eight lanes are slower on AVX2, for one board and for many."""
+_HALF = _LANES // 2
 MAX_BOARDS = 32
 _SLOT = 0xFF
 """These bits of a fork's `lo`, which no square uses, hold its start's index in `landings`."""
@@ -71,6 +81,29 @@ def _forks_at(queue: Walk, at: int, count: int) -> Fork:
 
 
 @inline
+def _twice(column: Ints, at: int) -> int:
+    return joined(load(column, at, _HALF), load(column, at, _HALF))
+
+
+@inline
+def _split_forks_at(queue: Walk, at: int, count: int) -> Fork:
+    """Two lanes for each fork: one with its next landing, and one with its later ones.
+
+    A single board seldom fills a vector, so its time is the number of turns.
+    """
+    leg = load(queue.leg, at, _HALF) & load(_FIRST_LANES, _LANES - count, _HALF)
+    tried = load(queue.tried, at, _HALF)
+    pending = leg & (load(queue.lo, at, _HALF) | load(queue.hi, at, _HALF))
+    later = pending & (pending - 1)
+    return Fork(
+        Board(_twice(queue.lo, at), _twice(queue.hi, at)),
+        Edges(_twice(queue.east, at), _twice(queue.north, at)),
+        joined(leg ^ later, leg ^ pending ^ later),
+        joined(tried, tried & ~leg),
+    )
+
+
+@inline
 def add_board(
     queue: Walk, tail: int, number: int, board: Board, starts: int, wanted: int, rules: int
 ) -> int:
@@ -110,6 +143,9 @@ def _walk(queue: Walk, tail: int, rules: int, until_goal: bool) -> int:
         if tail < _ROOMY and likely(tail - head >= _LANES):
             forks = _forks_at(queue, head, _LANES)
             head += _LANES
+        elif tail < _ROOMY and tail - head <= _HALF:
+            forks = _split_forks_at(queue, head, tail - head)
+            head = tail
         elif tail < _ROOMY:
             forks = _forks_at(queue, head, tail - head)
             head = tail

@@ -43,7 +43,7 @@ from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
     end_list,
     evaluation_in,
-    move_in,
+    move_bits,
     next_below,
     pack_child,
     threatens,
@@ -157,7 +157,7 @@ def _list_candidates(prover: Prover, shared: Shared, frame: Frame, role: Role) -
 
 @inline
 def _move_of(stems: Stems, candidate: int) -> int:
-    stem, target = move_in(candidate) >> _STEM_SHIFT, 1 << candidate % (1 << _STEM_SHIFT)
+    stem, target = move_bits(candidate) >> _STEM_SHIFT, 1 << candidate % (1 << _STEM_SHIFT)
     return move_to(stems, stem, target)
 
 
@@ -200,7 +200,7 @@ def _look_up(prover: Prover, shared: Shared, frame: Frame, first: int, plies_lef
     """Give the children from `first` on their numbers: the table's, or else the priors."""
     table = shared.table
     for child in range(first, frame.count):
-        frame.moves[child] = move = move_in(frame.children[child])
+        frame.moves[child] = move = move_bits(frame.children[child])
         key = key_for(play(frame.board, move), plies_left - 1)
         frame.key_words[child], frame.key_tags[child] = key
         prefetch_bucket(table, key)

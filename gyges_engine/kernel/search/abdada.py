@@ -69,8 +69,8 @@ def _take_deferred(shared: Shared, node: Node, even_if_busy: bool) -> tuple[int,
     deferred = node.deferred
     for number in range(deferred.count):
         child, rank = deferred.children[number], deferred.ranks[number]
-        board = play(node.board, evaluated_move(child, node.picker.shortlist.sets))
-        if even_if_busy or not _is_busy(shared, key_of(board, 0).word):
+        move = evaluated_move(child, node.picker.shortlist.starts)
+        if even_if_busy or not _is_busy(shared, key_of(play(node.board, move), 0).word):
             deferred.count -= 1
             for later in range(number, deferred.count):
                 deferred.children[later] = deferred.children[later + 1]

@@ -9,6 +9,7 @@ from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROV
 from gyges_engine.kernel.jit.decorators import inline, recursive
 from gyges_engine.kernel.movegen.moves import NO_MOVE, play
 from gyges_engine.kernel.search import abdada
+from gyges_engine.kernel.search.best_child_cache import prefetch_best_child, save_best_child
 from gyges_engine.kernel.search.children import (
     NO_CHILD,
     evaluated_move,
@@ -20,8 +21,8 @@ from gyges_engine.kernel.search.estimates import blend_fail_high, child_estimate
 from gyges_engine.kernel.search.move_picker import (
     begin_picking,
     end_picking,
-    generate_moves,
     pick_root_moves,
+    set_board,
     store_killer,
 )
 from gyges_engine.kernel.search.parameters import PLY
@@ -39,6 +40,7 @@ from gyges_engine.kernel.search.repetition import (
     is_repetition,
     repeating_move,
 )
+from gyges_engine.kernel.search.shortlist import legal_moves
 from gyges_engine.kernel.search.table import (
     EXACT,
     LOWER,
@@ -80,6 +82,8 @@ def search(
 
     # Step 2. Transposition table lookup. The root must find a move, so it uses no stored score.
     key = key_of(board, context_at(shared, ply))
+    if depth > 0:
+        prefetch_best_child(shared, board)
     tt_entry = probe(shared.table, key)
     tt_move = thread.root_moves[0] if has_root_moves else move_of(tt_entry)
     if is_root:
@@ -98,9 +102,9 @@ def search(
     if depth <= 0 or ply == MAX_PLY - 1:
         return max(floor, min(node.estimate, ceiling))
 
-    # Step 6. Generate the moves. A player who has none draws.
-    legal_moves = generate_moves(picker, board, shared.rules)
-    if not legal_moves.starts:
+    # Step 6. A player who has no move draws.
+    starts = set_board(picker, board, shared.rules)
+    if not starts:
         return draw_score(shared, ply)
 
     # Step 7. Start the move picker. Its shortlist is the late-move pruning that saves most time.
@@ -123,7 +127,7 @@ def search(
         child, rank, may_defer = abdada.next_move(worker, shared, node, best <= -PROVEN)
         if child == NO_CHILD:
             break
-        move, evaluation = evaluated_move(child, legal_moves), evaluation_in(child)
+        move, evaluation = evaluated_move(child, starts), evaluation_in(child)
         estimate = evaluation if is_root else child_estimate(parameters, child, expected)
 
         # Step 9. Extensions. Runs of threats and sharp boards decide most games. A runner-up, and a
@@ -184,6 +188,7 @@ def search(
             best, top_move = score, move
         if score > low:
             best_move = move
+            save_best_child(shared, board, child)
             update_pv(node, move, below)
             if is_root:
                 thread.root_score = score
@@ -199,7 +204,7 @@ def search(
 
     # Step 18. A mover who stands worse takes a draw by repetition, if any move gives one.
     if shared.drawn_count and best < draw_score(shared, ply) and not is_root:
-        move = repeating_move(shared, board, legal_moves, ply)
+        move = repeating_move(shared, board, legal_moves(picker.shortlist, shared.rules), ply)
         if move != NO_MOVE:
             best, node.pv[0], node.pv_length = draw_score(shared, ply), move, 1
 

@@ -42,13 +42,15 @@ def pack_child(evaluation: int, threat: int, move: int) -> int:
 
 
 @inline
-def move_in(child: int) -> int:
+def move_bits(child: int) -> int:
+    """These bits as they are. Use `evaluated_move` for a child that has a sharpness."""
     return child & MOVE_MASK
 
 
 @inline
-def evaluated_move(child: int, sets: MoveSets) -> int:
-    return move_in(child) & ~_START_ROW | bit_index(sets.starts) & _START_ROW
+def evaluated_move(child: int, starts: int) -> int:
+    """`starts` are the pieces on the row that moves."""
+    return move_bits(child) & ~_START_ROW | bit_index(starts) & _START_ROW
 
 
 @inline

@@ -17,18 +17,26 @@ from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import Board
-from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
+from gyges_engine.kernel.movegen.move_sets import moving_row
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, NO_MOVE
+from gyges_engine.kernel.search.best_child_cache import load_best_child
 from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
     NO_CHILD,
     evaluate_moves,
+    evaluated_move,
     evaluation_in,
     is_playable,
     next_below,
 )
 from gyges_engine.kernel.search.move_list_cache import prefetch_list
-from gyges_engine.kernel.search.shortlist import Shortlist, complete, lengthen, open_shortlist
+from gyges_engine.kernel.search.shortlist import (
+    Shortlist,
+    complete,
+    legal_moves,
+    lengthen,
+    open_shortlist,
+)
 from gyges_engine.kernel.search.workspace import Shared, Worker
 
 _TT_MOVE, _KILLERS, _FAVOURITE, _COMPLETE_SHORTLIST, _SHORTLIST, _REST = range(6)
@@ -57,12 +65,11 @@ class MovePicker(Struct):
 
 
 @inline
-def generate_moves(picker: MovePicker, board: Board, rules: int) -> MoveSets:
-    """Give the picker a board, and return its legal moves."""
+def set_board(picker: MovePicker, board: Board, rules: int) -> int:
+    """Returns the pieces on the row that moves, or 0 if there is no move."""
     shortlist = picker.shortlist
-    shortlist.board = board
-    generate(board, rules, shortlist.sets)
-    return shortlist.sets
+    shortlist.board, shortlist.starts, shortlist.has_sets = board, moving_row(board, rules), False
+    return shortlist.starts
 
 
 @inline
@@ -139,20 +146,27 @@ def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: boo
 
 @inline
 def _add_tt_move(worker: Worker, shared: Shared, picker: MovePicker) -> None:
-    board, scratch = picker.shortlist.board, picker.shortlist.children
-    if is_playable(board, shared.rules, picker.shortlist.sets, picker.tt_move):
-        scratch[0] = picker.tt_move
+    shortlist, move, rules = picker.shortlist, picker.tt_move, shared.rules
+    if move == NO_MOVE:
+        return
+    board, scratch = shortlist.board, shortlist.children
+    scratch[0] = load_best_child(shared, board)
+    if scratch[0] == NO_CHILD or evaluated_move(scratch[0], shortlist.starts) != move:
+        if not is_playable(board, rules, legal_moves(shortlist, rules), move):
+            return
+        scratch[0] = move
         evaluate_moves(worker, shared, board, scratch, 1)
-        worker.nodes += 1
-        _add_early(picker, scratch[0])
+    worker.nodes += 1
+    _add_early(picker, scratch[0])
 
 
 @inline
 def _add_killers(worker: Worker, shared: Shared, picker: MovePicker) -> None:
-    board, sets = picker.shortlist.board, picker.shortlist.sets
+    board = picker.shortlist.board
     scratch, count = picker.shortlist.children, 0
     for number in range(_KILLER_SLOTS if picker.early_floor <= MAX_EVALUATION else 0):
         scratch[count] = move = picker.killers[number]
+        sets = legal_moves(picker.shortlist, shared.rules)
         count += move != picker.tt_move and is_playable(board, shared.rules, sets, move)
     evaluate_moves(worker, shared, board, scratch, count)
     worker.nodes += count

@@ -12,7 +12,7 @@ from gyges_engine.kernel.jit.intrinsics import tail
 from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.vectors import load, store
 from gyges_engine.kernel.movegen.board import Board
-from gyges_engine.kernel.movegen.move_sets import MoveSets
+from gyges_engine.kernel.movegen.move_sets import MoveSets, generate
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.search.children import (
     ABOVE_ALL,
@@ -21,7 +21,7 @@ from gyges_engine.kernel.search.children import (
     evaluate_moves,
     evaluation_in,
     list_safe_moves,
-    move_in,
+    move_bits,
     next_below,
     pack_child,
 )
@@ -44,7 +44,9 @@ class Shortlist(Struct):
     """The picker sets the fields from `board` to `given_count`."""
 
     board: Board
-    sets: MoveSets
+    starts: int
+    """The pieces on the row that moves."""
+    has_sets: int
     quota: int
     """The most children to evaluate."""
     margin: int
@@ -59,11 +61,22 @@ class Shortlist(Struct):
     policy_floor: int
     """The margin, as a bound on packed candidates."""
     count: int
+    sets: MoveSets
+    """Read these through `legal_moves`."""
     cached: CachedList
     candidates: Annotated[Ints, c_int32 * MAX_MOVES]
     """Every safe move, packed with the policy's score."""
     children: Annotated[Ints, c_int32 * MAX_MOVES]
     """The `count` moves that have been evaluated, packed with their evaluations."""
+
+
+@inline
+def legal_moves(shortlist: Shortlist, rules: int) -> MoveSets:
+    """Generated on demand, since the caches spare half of all nodes that."""
+    if not shortlist.has_sets:
+        generate(shortlist.board, rules, shortlist.sets)
+        shortlist.has_sets = True
+    return shortlist.sets
 
 
 @helper
@@ -101,7 +114,7 @@ def lengthen(worker: Worker, shared: Shared, shortlist: Shortlist, total: int, f
         candidate = _next_candidate(worker, shared, shortlist, count)
         if candidate <= floor:
             break
-        shortlist.last_candidate, shortlist.children[count] = candidate, move_in(candidate)
+        shortlist.last_candidate, shortlist.children[count] = candidate, move_bits(candidate)
         count += 1
     _evaluate_up_to(worker, shared, shortlist, count)
 
@@ -124,9 +137,9 @@ def complete(worker: Worker, shared: Shared, shortlist: Shortlist) -> None:
 
 @inline
 def _list_moves(worker: Worker, shared: Shared, shortlist: Shortlist) -> int:
-    board, moves = shortlist.board, shortlist.children
+    board, moves, rules = shortlist.board, shortlist.children, shared.rules
     if not shortlist.given_count:
-        return list_safe_moves(worker, shared.rules, board, shortlist.sets, moves)
+        return list_safe_moves(worker, rules, board, legal_moves(shortlist, rules), moves)
     for number in range(shortlist.given_count):
         moves[number] = shortlist.candidates[number]
     return shortlist.given_count
@@ -152,7 +165,8 @@ def _next_candidate(worker: Worker, shared: Shared, shortlist: Shortlist, number
         return cached.ranked[number]
     if not shortlist.has_candidates:
         counted = worker.nodes  # The cache hit has counted these nodes already.
-        list_safe_moves(worker, shared.rules, shortlist.board, shortlist.sets, candidates)
+        sets = legal_moves(shortlist, shared.rules)
+        list_safe_moves(worker, shared.rules, shortlist.board, sets, candidates)
         _rank(worker, shared, shortlist, candidates)
         worker.nodes = counted
     candidate = next_below(candidates, cached.count, shortlist.last_candidate)

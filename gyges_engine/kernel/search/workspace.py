@@ -28,8 +28,9 @@ class Shared(Struct):
     network: Network
     policy: Policy
     move_lists: MoveListCache
+    best_children: Int64s
     epoch: int
-    """A change of this number empties the move-list cache."""
+    """A change of this number empties those two caches."""
     drawn: Int64s
     """Boards that the game has seen twice, as `lo, hi, side`, where the root's side is 0."""
     drawn_count: int

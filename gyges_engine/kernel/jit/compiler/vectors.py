@@ -11,7 +11,7 @@ from numba.extending import models, register_model
 from gyges_engine.kernel.jit import vectors
 from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, call_symbol, implements, llvm
 from gyges_engine.kernel.jit.compiler.structs import item_address
-from gyges_engine.kernel.jit.target import HAS_PERMUTE, IS_WASM
+from gyges_engine.kernel.jit.target import COMPRESSED_LANES, IS_WASM
 
 _HALF_THE_REGISTERS = 8 * 128
 
@@ -77,25 +77,42 @@ _ORDERS = [
 
 @implements(vectors.compress, lambda array, index, vector, lanes: types.void)
 def _compress(call: Call, array: Any, index: Any, vector: Any, lanes: Any) -> None:
-    """LLVM's own compressing store has a branch for each lane, except on AVX-512."""
+    """LLVM's own compressing store has a branch for each lane, or is microcoded on Zen 4."""
     builder, count = call.builder, vector.type.count
     place = builder.bitcast(item_address(call, array, index, count), I64.as_pointer())
-    width = 4 if HAS_PERMUTE and count % 4 == 0 else 1
+    width = COMPRESSED_LANES if count % COMPRESSED_LANES == 0 else 1
     for first in range(0, count, width):
         chosen = builder.and_(builder.lshr(lanes, I64(first)), I64((1 << width) - 1))
-        if width == 1:
-            builder.store(builder.extract_element(vector, I32(first)), place)
-        else:
-            orders = ir.ArrayType(_HALF_WORDS, len(_ORDERS))(_ORDERS)
-            table = cgutils.global_constant(builder, "orders", orders)
-            order = builder.load(builder.gep(table, [I64(0), chosen], inbounds=True))
-            part = builder.shuffle_vector(
-                vector, vector, ir.VectorType(I32, 4)(list(range(first, first + 4)))
-            )
-            halves = builder.bitcast(part, _HALF_WORDS)
-            packed = call_symbol(call, "llvm.x86.avx2.permd", _HALF_WORDS, halves, order)
-            builder.store(packed, builder.bitcast(place, _HALF_WORDS.as_pointer()), align=1)
+        packed = _to_the_front(call, _lanes(call, vector, vector, first, width), chosen)
+        builder.store(packed, builder.bitcast(place, packed.type.as_pointer()), align=1)
         place = builder.gep(place, [llvm(call, "ctpop", I64, chosen)])
+
+
+def _to_the_front(call: Call, words: Any, chosen: Any) -> Any:
+    builder = call.builder
+    if words.type.count == 8:
+        mask = builder.bitcast(
+            builder.trunc(chosen, ir.IntType(8)), ir.VectorType(ir.IntType(1), 8)
+        )
+        return llvm(call, "x86.avx512.mask.compress", words.type, words, words, mask)
+    if words.type.count == 4:
+        orders = ir.ArrayType(_HALF_WORDS, len(_ORDERS))(_ORDERS)
+        table = cgutils.global_constant(builder, "orders", orders)
+        order = builder.load(builder.gep(table, [I64(0), chosen], inbounds=True))
+        halves = builder.bitcast(words, _HALF_WORDS)
+        return call_symbol(call, "llvm.x86.avx2.permd", _HALF_WORDS, halves, order)
+    return builder.extract_element(words, I32(0))
+
+
+def _lanes(call: Call, one: Any, other: Any, first: int, count: int) -> Any:
+    """A run of the lanes of two vectors that are laid end to end."""
+    order = ir.VectorType(I32, count)(list(range(first, first + count)))
+    return call.builder.shuffle_vector(one, other, order)
+
+
+@implements(vectors.joined, lambda one, other: Vector(one.number, 2 * one.count))
+def _joined(call: Call, one: Any, other: Any) -> Any:
+    return _lanes(call, one, other, 0, 2 * one.type.count)
 
 
 @implements(vectors.lane, lambda vector, number: types.int64)
@@ -155,10 +172,7 @@ for _name, _instruction in {
 def _registers(call: Call, vector: Any) -> list[Any]:
     """A vector in pieces of 128 bits, for the instructions of WebAssembly that LLVM overlooks."""
     width = 128 // vector.type.element.width
-    orders = (list(range(first, first + width)) for first in range(0, vector.type.count, width))
-    return [
-        call.builder.shuffle_vector(vector, vector, ir.VectorType(I32, width)(o)) for o in orders
-    ]
+    return [_lanes(call, vector, vector, at, width) for at in range(0, vector.type.count, width)]
 
 
 @implements(vectors.any_set, lambda value: types.boolean)
