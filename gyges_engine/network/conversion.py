@@ -1,11 +1,11 @@
-"""Reading network files of versions 1 and 2, whose heads are converted to today's architecture.
+"""Reading network files of versions 1 and 2, whose value heads read pairs of squares.
 
 After the magic and the version, their header has a uint16, an int32 and the checksum. In version 2
 the uint16 is the number of heads. Each head is its name, padded with zeros to 8 bytes, its width as
 uint32, and its hidden weights, output weights and biases:
 
     policy     as today
-    mirrored   as today's value head without quads or sharpness; each hidden weight has 128 added
+    mirrored   as `PAIR_VALUE` without the sharpness; each hidden weight has 128 added
     value      a *plain* value head, which has one bucket and int16 hidden weights, and did not
                average a board with its mirror image
 
@@ -21,7 +21,7 @@ from gyges_engine.errors import FileError, quoted
 from gyges_engine.kernel.api import architecture
 from gyges_engine.network.head import Head, check_end, check_limits, read, read_head
 
-_VALUE, _POLICY = architecture.VALUE, architecture.POLICY
+_VALUE, _POLICY = architecture.PAIR_VALUE, architecture.POLICY
 _MIRRORED = _VALUE._replace(outputs=_VALUE.buckets)
 _PLAIN = _VALUE._replace(
     situation=(("threatened", 2), ("edges", 2)), buckets=1, outputs=1, hidden=_POLICY.hidden
@@ -51,7 +51,7 @@ def convert(content: bytes) -> tuple[Head, Head, int]:
         value = value._replace(hidden=value.hidden.translate(_LESS_128))
     # Outputs of zero give every board the usual sharpness.
     output, bias = (raw + bytes(len(raw)) for raw in (value.output, value.bias))
-    return value._replace(output=output, bias=bias), policy, checksum
+    return value._replace(output=output, bias=bias, reads_pairs=True), policy, checksum
 
 
 def _read_heads(content: bytes) -> dict[str, Head]:
@@ -78,7 +78,7 @@ def _from_plain(plain: Head) -> Head:
 
     check_limits(plain, _PLAIN)
     rows = np.frombuffer(plain.hidden, "<i2").reshape(_PLAIN.rows, plain.width)
-    patterns, situations = np.split(rows, [architecture.PATTERN_ROWS])
+    patterns, situations = np.split(rows, [architecture.PAIR_ROWS])
     # The threat was the situation's lowest digit. It now picks the bucket, and that digit says
     # whether replacement is allowed, which makes no difference to a plain head.
     buckets = [np.vstack([patterns, situations[threat::2].repeat(2, axis=0)]) for threat in (0, 1)]

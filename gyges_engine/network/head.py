@@ -15,24 +15,29 @@ class Head(NamedTuple):
     hidden: bytes = b""
     output: bytes = b""
     bias: bytes = b""
-    quads: bytes = b""
-    """Only a value head has these, and those of older releases have none."""
+    reads_pairs: bool = False
+    """Whether it is a value head of the kind that networks had before version 3."""
+
+    @property
+    def value_shape(self) -> architecture.HeadShape:
+        return architecture.PAIR_VALUE if self.reads_pairs else architecture.VALUE
 
     @property
     def arrays(self) -> tuple[bytes, ...]:
-        return self.hidden, self.output, self.bias, self.quads
+        return self.hidden, self.output, self.bias
 
 
-def read_head(
-    data: io.BytesIO, shape: architecture.HeadShape, width: int, has_quads: bool = False
-) -> Head:
+def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> Head:
     if not 0 < width <= shape.max_width or width % architecture.WIDTH_STEP:
         raise FileError(
             f"its width, {width}, is not a multiple of {architecture.WIDTH_STEP} "
             f"up to {shape.max_width}"
         )
-    arrays = zip(shape.dimensions(width, has_quads), shape.quantisations, strict=True)
-    return Head(width, *(read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays))
+    arrays = zip(shape.dimensions(width), shape.quantisations, strict=True)
+    hidden, output, bias = (
+        read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays
+    )
+    return Head(width, hidden, output, bias, shape == architecture.PAIR_VALUE)
 
 
 def read(data: io.BytesIO, size: int) -> bytes:

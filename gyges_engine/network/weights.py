@@ -5,13 +5,13 @@ A file of version 3 is little-endian. Its header is:
     8 bytes   `GYGESNET`
     uint16    the version
     uint16    the value head's width
-    uint16    1 if it reads the quads, or else 0
+    uint16    1 if it reads pairs of squares, as converted networks do, or 0 if it reads pieces
     uint16    the policy head's width, or 0 if there is no policy
     uint32    `architecture.ARCHITECTURE_HASH`, which stands for the rest of the shape
     uint32    the CRC-32 of everything else in the file
 
 A zlib stream follows, with the value head's arrays and then the policy's: the hidden weights, the
-output weights, the biases and the quads' weights, as `architecture.HeadShape` describes them.
+output weights and the biases, as `architecture.HeadShape` describes them.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 DEFAULT_FILE = Path(__file__).parent.parent / "data" / "default.net"
 
-_LARGEST = 4 * (architecture.VALUE.rows + architecture.QUAD_ROWS) * architecture.VALUE.max_width
+_LARGEST = 2 * architecture.VALUE.rows * architecture.VALUE.max_width
 _FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHHI"), _LARGEST)
 
 
@@ -69,7 +69,9 @@ class Weights:
     def _for_kernel(self) -> tuple[Network, Policy]:
         from gyges_engine.kernel.api.network import new_network, new_policy
 
-        return new_network(*self.value), new_policy(*self.policy[:-1])
+        value, policy = self.value, self.policy
+        network = new_network(value.value_shape, value.width, *value.arrays)
+        return network, new_policy(policy.width, *policy.arrays)
 
     @property
     def network(self) -> Network:
@@ -82,12 +84,12 @@ class Weights:
     @classmethod
     def from_bytes(cls, content: bytes) -> Weights:
         weights = _unpack(content)
-        check_limits(weights.value, architecture.VALUE)
+        check_limits(weights.value, weights.value.value_shape)
         check_limits(weights.policy, architecture.POLICY)
         return weights
 
     def to_bytes(self) -> bytes:
-        sizes = self.value.width, bool(self.value.quads), self.policy.width
+        sizes = self.value.width, self.value.reads_pairs, self.policy.width
         return _FORMAT.pack(*sizes, architecture.ARCHITECTURE_HASH, data=self._data())
 
     def _data(self) -> bytes:
@@ -97,14 +99,14 @@ class Weights:
 def _unpack(content: bytes) -> Weights:
     if conversion.is_old(content):
         return Weights(*conversion.convert(content))
-    _, (width, has_quads, policy_width, architecture_hash), raw = _FORMAT.unpack(content)
+    _, (width, reads_pairs, policy_width, architecture_hash), raw = _FORMAT.unpack(content)
     if architecture_hash != architecture.ARCHITECTURE_HASH:
         raise FileError(
             f"its architecture is {architecture_hash:08x}, "
             f"and this release has {architecture.ARCHITECTURE_HASH:08x}"
         )
     data = io.BytesIO(raw)
-    value = read_head(data, architecture.VALUE, width, bool(has_quads))
+    value = read_head(data, architecture.PAIR_VALUE if reads_pairs else architecture.VALUE, width)
     policy = read_head(data, architecture.POLICY, policy_width) if policy_width else None
     check_end(data)
     return Weights(value, policy)

@@ -1,7 +1,7 @@
 """The hidden weights that both heads have, in floating point.
 
-A pair or a quad has 256 patterns, and most are rare. So while it learns, each row is the sum of a
-row of its own and one for each *half*: what it has on its left file, and on its right one.
+Most patterns are rare. So while it learns, each row is the sum of a row of its own and one for each
+*half* of its pattern. See `halves`.
 """
 
 from typing import Any
@@ -14,9 +14,8 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from gyges_engine.kernel.api import architecture
+from gyges_engine.training.halves import UNPICKED, half_rows
 
-_STATES = 1 << architecture.PLANES_PER_GROUP
-"""The states of one half."""
 _POLISHES = 3
 
 Table = NDArray[np.float64]
@@ -48,32 +47,28 @@ def row_sums(table: Tensor, rows: Tensor) -> Tensor:
 
 
 class Embedding:
-    """Rows of hidden weights: in each bucket, 256 for each pair or quad, and then any others."""
+    """A head's rows of hidden weights, numbered on through its buckets."""
 
     def __init__(
-        self, shape: tuple[int, int, int], start: Table, random: Generator | None, device: str
+        self,
+        shape: architecture.HeadShape,
+        width: int,
+        start: Table,
+        random: Generator,
+        device: str,
     ) -> None:
-        """`shape` is the number of buckets, and the rows and the units of each.
-
-        The first units are those of `start`, if it has any. The others are random, or else zero.
-        """
-        buckets, each, width = shape
-        rows, tuples = buckets * each, -(-each // architecture.PATTERNS)
-        bucket, row = np.divmod(np.arange(rows), each)
-        place, pattern = np.divmod(row, architecture.PATTERNS)
-        place += bucket * tuples
-        states = np.array([architecture.file_states(n) for n in range(architecture.PATTERNS)])
-        shared = [(2 * place + side) * _STATES + states[pattern, side] for side in (0, 1)]
-        own, halves = np.zeros((rows, width)), np.zeros((buckets * tuples * 2 * _STATES, width))
-        if random:
-            halves = random.normal(0.008, 0.05, halves.shape)
+        """The first units are those of `start`, if it has any. The others are random."""
+        shared, count = half_rows(shape)
+        own, halves = np.zeros((len(shared), width)), random.normal(0.008, 0.05, (count, width))
+        if shape == architecture.VALUE:
+            halves[UNPICKED] = 0
         if start.size:
-            given = start.reshape(rows, -1)
+            given = start.reshape(len(own), -1)
             units = slice(given.shape[1])
             own[:, units], halves[:, units] = given, 0
-            _polish(own[:, units], halves[:, units], shared)
+            _polish(own[:, units], halves[:, units], list(shared.T))
         self.own, self.halves = parameter(own, device), parameter(halves, device)
-        self._shared = torch.from_numpy(np.stack(shared, axis=1).astype(np.int32)).to(device)
+        self._shared = torch.from_numpy(shared.astype(np.int32)).to(device)
 
     def table(self) -> Tensor:
         return self.own + row_sums(self.halves, self._shared)
@@ -85,8 +80,8 @@ class Embedding:
 
 def _polish(own: Table, halves: Table, shared: list[NDArray[Any]]) -> None:
     """Median polish: move what the patterns with one half have in common to that half's row."""
-    for half_rows in shared * _POLISHES:
-        for row in np.unique(half_rows):
-            common = np.median(own[half_rows == row], axis=0)
-            own[half_rows == row] -= common
+    for of_rows in shared * _POLISHES:
+        for row in np.unique(of_rows):
+            common = np.median(own[of_rows == row], axis=0)
+            own[of_rows == row] -= common
             halves[row] += common

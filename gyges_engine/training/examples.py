@@ -20,17 +20,25 @@ def mirrored(samples: Samples, which: NDArray[np.bool_]) -> Samples:
     return images
 
 
-def value_rows(samples: Samples) -> NDArray[np.int32]:
-    """For each sample, the rows that its board picks, and those that its mirror image picks."""
-    rows = np.empty((len(samples), 2, inputs.VALUE_ROWS), np.int32)
+def value_rows(
+    samples: Samples, shape: architecture.HeadShape
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """For each sample, the rows of its board and of its mirror image, and 1 if it is threatened."""
+    write, count = inputs.rows_by_piece, inputs.ROWS_BY_PIECE
+    if shape == architecture.PAIR_VALUE:
+        write, count = inputs.rows_by_pair, inputs.ROWS_BY_PAIR
+    rows, threatened = (
+        np.empty((len(samples), 2, count), np.int32),
+        np.empty(len(samples), np.int32),
+    )
     for rules in np.unique(samples["rules"]):
         chosen = np.flatnonzero(samples["rules"] == rules)
         padding = (0, -len(chosen) % inputs.LANES)
         lo, hi = (np.pad(samples[plane][chosen], padding) for plane in ("lo", "hi"))
-        found = np.empty((len(lo), *rows.shape[1:]), np.int32)
-        inputs.active_rows(lo, hi, int(rules), found.ravel())
-        rows[chosen] = found[: len(chosen)]
-    return rows
+        found, threats = np.empty((len(lo), 2, count), np.int32), np.empty(len(lo), np.int32)
+        write(lo, hi, int(rules), found.ravel(), threats)
+        rows[chosen], threatened[chosen] = found[: len(chosen)], threats[: len(chosen)]
+    return rows, threatened
 
 
 class Stems(NamedTuple):
@@ -50,7 +58,7 @@ def stems_of(weights: Weights, samples: Samples) -> Stems:
     """Evaluate every child of these boards with the value head."""
     room, worker, count = (len(samples) + 1) * inputs.MAX_STEMS, inputs.Worker(), 0
     parents, sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
-    rows = np.empty((room, architecture.ACTIVE_ROWS), np.int32)
+    rows = np.empty((room, inputs.ROWS_BY_PAIR), np.int32)
     scores = np.empty((room, inputs.CELLS), np.int16)
     for rules in np.unique(samples["rules"]):
         chosen = np.flatnonzero(samples["rules"] == rules)

@@ -8,16 +8,18 @@ from typing import NamedTuple
 
 from gyges_engine.errors import GygesError
 from gyges_engine.jobs import JobError, Journal, JsonObject, LogFormat, check_same_settings
-from gyges_engine.network import DEFAULT_FILE, Weights
+from gyges_engine.network import DEFAULT_FILE, Head, Weights
 from gyges_engine.training.progress import FIGURES
 from gyges_engine.training.settings import Hyperparameters, Settings
 
-LOG = LogFormat("training.jsonl", "gyges-training", 2)
+LOG = LogFormat("training.jsonl", "gyges-training", 3)
 NETWORK = "latest.net"
 
 _OLD_LOG = LogFormat(LOG.file_name, LOG.name, 1)
 _OLD_SETTINGS = ("width", "samples", "window", "seed")
 _CONTINUED = "continued"
+_BY_PIECE = {"value_inputs": "pieces"}
+"""A log of version 3 has this setting, unless its value head reads pairs as in earlier ones."""
 
 
 class Origin(NamedTuple):
@@ -60,6 +62,8 @@ def find_origin(folder: Path, start: Path | None) -> Origin:
         # The run began from the network of another release. Its own latest network stands in.
         latest = Weights.load(folder / NETWORK)
         weights = Weights(latest.value, latest.policy, began_with)
+    if settings and not start and not _BY_PIECE.items() <= settings.items():
+        weights = Weights(Head(reads_pairs=True))
     return Origin(folder, weights, settings, old_records)
 
 
@@ -82,7 +86,9 @@ def check_origin(origin: Origin, settings: Settings, steps: Sequence[Hyperparame
 
 def open_journal(origin: Origin, settings: Settings) -> Journal:
     stored = {**asdict(settings), "start": origin.weights.checksum or None}
-    return Journal(origin.folder, LOG, stored)
+    return Journal(
+        origin.folder, LOG, stored | ({} if origin.weights.value.reads_pairs else _BY_PIECE)
+    )
 
 
 def read_log(

@@ -1,5 +1,6 @@
 """The two heads in floating point: each one's loss, and its weights as the kernel takes them."""
 
+from abc import ABC, abstractmethod
 from typing import ClassVar
 
 import numpy as np
@@ -34,26 +35,21 @@ _MAX_LOGIT = 60.0
 """The exponential of this is still far from the limits of float32."""
 
 
-class FloatHead:
+class FloatHead(ABC):
     """A head of any `HeadShape`, as parameters that PyTorch can learn."""
 
-    shape: ClassVar[architecture.HeadShape]
-    factors: ClassVar[tuple[float, ...]] = 1, 1, 1, 1
+    factors: ClassVar[tuple[float, ...]] = 1, 1, 1
     """The arrays of the kernel's `Head` are these multiples of the parameters."""
-    has_quads: ClassVar[bool] = False
     output_deviation: ClassVar[float]
     """The standard deviation of random output weights."""
 
     def __init__(self, width: int, start: Head, random: np.random.Generator, device: str) -> None:
         """Without a `start` the weights are random. Units beyond its width begin with no effect."""
-        shape = self.shape
+        self.shape = shape = self.shape_of(start)
         self._scales = [k.one * f for k, f in zip(shape.quantisations, self.factors, strict=True)]
         given = zip(start.arrays, shape.quantisations, self._scales, strict=True)
-        hidden, output, bias, quads = (np.frombuffer(raw, k.item) / by for raw, k, by in given)
-        self.hidden = Embedding((shape.buckets, shape.rows, width), hidden, random, device)
-        size = shape.buckets, architecture.QUAD_ROWS, width
-        self.quads = Embedding(size, quads, None, device) if self.has_quads else None
-        self._embeddings = [each for each in (self.hidden, self.quads) if each]
+        hidden, output, bias = (np.frombuffer(raw, k.item) / by for raw, k, by in given)
+        self.hidden = Embedding(shape, width, hidden, random, device)
         if start.width:
             output = np.pad(output.reshape(-1, start.width), ((0, 0), (0, width - start.width)))
         else:
@@ -61,43 +57,51 @@ class FloatHead:
             bias = np.zeros(shape.outputs)
         self.output, self.bias = parameter(output, device), parameter(bias, device)
 
+    @staticmethod
+    @abstractmethod
+    def shape_of(start: Head) -> architecture.HeadShape: ...
+
     def units(self, rows: Tensor) -> Tensor:
         """SCReLU of the sums of the rows."""
-        table = torch.cat([each.table() for each in self._embeddings])
-        return hardtanh(row_sums(table, rows), 0, 1).square()
+        return hardtanh(row_sums(self.hidden.table(), rows), 0, 1).square()
 
     def clip_output(self) -> None:
         self.output.detach().clamp_(*(x / self._scales[1] for x in self.shape.output.limits))
 
     def clip_hidden(self) -> None:
         """This is too slow for every step, and the weights move little between two calls."""
-        for embedding in self._embeddings:
-            embedding.clip(*(x / self._scales[0] for x in self.shape.hidden.limits))
+        self.hidden.clip(*(x / self._scales[0] for x in self.shape.hidden.limits))
 
     def quantised(self) -> Head:
-        quads = self.quads.table() if self.quads else torch.empty(0)
-        weights, arrays = (self.hidden.table(), self.output, self.bias, quads), []
+        weights, arrays = (self.hidden.table(), self.output, self.bias), []
         for each, kind, scale in zip(weights, self.shape.quantisations, self._scales, strict=True):
             rounded = (each.detach() * scale).round().clamp(*kind.limits)
             arrays.append(rounded.cpu().numpy().astype(kind.item).tobytes())
-        return Head(self.output.shape[1], *arrays)
+        hidden, output, bias = arrays
+        return Head(
+            self.output.shape[1], hidden, output, bias, self.shape == architecture.PAIR_VALUE
+        )
 
 
 class ValueHead(FloatHead):
-    shape, has_quads, output_deviation = architecture.VALUE, True, 0.2
+    output_deviation = 0.2
+
+    @staticmethod
+    def shape_of(start: Head) -> architecture.HeadShape:
+        return start.value_shape
 
     def logits(self, samples: Samples) -> Tensor:
-        """The mean for each board and its mirror image, from the output of the board's bucket."""
+        """The mean for each board and its mirror image, from the output for its threat."""
         return self._logits(*self._mean_units(samples))
 
     def _mean_units(self, samples: Samples) -> tuple[Tensor, Tensor]:
-        """With each board's bucket."""
-        rows = torch.from_numpy(value_rows(samples)).to(self.bias.device)
-        units = self.units(rows.flatten(0, 1)).view(len(samples), 2, -1).mean(1)
-        return units, rows[:, 0, 0].long() // self.shape.rows
+        """With 1 for each board whose mover is threatened."""
+        arrays = value_rows(samples, self.shape)
+        rows, threatened = (torch.from_numpy(each).to(self.bias.device) for each in arrays)
+        return self.units(rows.flatten(0, 1)).view(len(samples), 2, -1).mean(1), threatened.long()
 
-    def _logits(self, units: Tensor, buckets: Tensor) -> Tensor:
-        return linear(units, self.output, self.bias).gather(1, buckets[:, None]).squeeze(1)
+    def _logits(self, units: Tensor, threatened: Tensor) -> Tensor:
+        return linear(units, self.output, self.bias).gather(1, threatened[:, None]).squeeze(1)
 
     def fit_sharpness(self, samples: Samples) -> None:
         """By ridge regression on the units as they are, so it takes nothing from the evaluation.
@@ -106,14 +110,15 @@ class ValueHead(FloatHead):
         of that by which the labels differ from the evaluations is the sharpness.
         """
         with torch.no_grad():
-            units, buckets = self._mean_units(samples)
-            chances = self._logits(units, buckets).sigmoid()
+            units, threatened = self._mean_units(samples)
+            chances = self._logits(units, threatened).sigmoid()
             moved = (chances.new_tensor(samples["label"].copy()) - chances).abs()
             most = 2 * chances * (1 - chances)
             wanted = _LEVELS * moved + (architecture.CALMEST - 0.5) * most
             terms = pad(units, (0, 1), value=1)
-            for bucket in range(self.shape.buckets):
-                own, output = terms * (buckets == bucket)[:, None], self.shape.buckets + bucket
+            for threat in 0, 1:
+                own = terms * (threatened == threat)[:, None]
+                output = architecture.SHARPNESS_OUTPUT + threat
                 ridge = _RIDGE * torch.eye(own.shape[1], device=own.device)
                 fitted = torch.linalg.solve(own.T * most @ own + ridge, own.T @ wanted)
                 self.output[output], self.bias[output] = fitted[:-1], fitted[-1]
@@ -128,8 +133,12 @@ class ValueHead(FloatHead):
 
 
 class PolicyHead(FloatHead):
-    shape, output_deviation = architecture.POLICY, 0.1
-    factors = 1, _GAIN * TEMPERATURE, TEMPERATURE, 1
+    output_deviation = 0.1
+    factors = 1, _GAIN * TEMPERATURE, TEMPERATURE
+
+    @staticmethod
+    def shape_of(start: Head) -> architecture.HeadShape:
+        return architecture.POLICY
 
     def logits(self, stems: Stems) -> Tensor:
         """By stem and cell. Each stem is given only the outputs for its size."""

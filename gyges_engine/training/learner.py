@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 
 from gyges_engine.errors import GygesError
-from gyges_engine.kernel.api import architecture
 from gyges_engine.network import Head, Weights
 from gyges_engine.training.examples import mirrored, stems_of
 from gyges_engine.training.files import loading_arrays, save_arrays
@@ -98,12 +97,11 @@ class Learner:
     def restore(self, path: Path) -> None:
         with loading_arrays(path) as saved:
             for name, tensor in self._tensors().items():
-                # Older checkpoints have no quads, and no outputs for the sharpness.
-                if name in saved or ".quads" not in name:
-                    array = saved[name]
-                    is_older = array.shape[:1] == (architecture.VALUE.buckets,)
-                    part = tensor[: len(array)] if is_older else tensor
-                    part.copy_(torch.from_numpy(array.reshape(part.shape)))
+                array = saved[name]
+                # A checkpoint of version 2 lacks the last outputs, which are the sharpness.
+                is_output = name.startswith(("value.output", "value.bias")) and array.ndim > 0
+                part = tensor[: len(array)] if is_output else tensor
+                part.copy_(torch.from_numpy(array.reshape(part.shape)))
 
 
 def choose_device(asked: Device, notify: Callable[[str], None]) -> str:

@@ -26,14 +26,15 @@ def test_lines_stay_legal_and_wins_true(engine, monkeypatch, damage):
                 assert analysis.score.win >= plies
 
 
-def test_a_torn_move_list_changes_nothing(monkeypatch):
+@pytest.mark.parametrize("tear", [vandal.tear_lists, vandal.tear_best_children])
+def test_a_torn_cache_changes_nothing(monkeypatch, tear):
     def results():
         positions = undecided(6, boards.from_games)
         found = [Engine(hash_mb=1).analyse(each, Limit(nodes=100_000)) for each in positions]
         return [(analysis.nodes, analysis.lines) for analysis in found]
 
     expected = results()
-    vandal.before_each_iteration(vandal.tear_lists, monkeypatch.setattr)
+    vandal.before_each_iteration(tear, monkeypatch.setattr)
     assert results() == expected
 
 

@@ -37,6 +37,12 @@ def tear_lists(memory, rng):
     lists[used, words] = lists[rng.permutation(used), words]
 
 
+def tear_best_children(memory, rng):
+    slots = np.frombuffer(memory._best_children, np.int64).reshape(-1, 2)
+    used = np.flatnonzero(slots[:, 0])[::2]
+    slots[used, 0] = rng.permutation(slots[used, 0])
+
+
 def scribble(memory, rng):
     entries = _entries(memory)
     entries[::2] = rng.integers(-(2**63), 2**63, entries[::2].shape)

@@ -10,7 +10,7 @@ from gyges_engine import Engine, Limit
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.parameters import new_parameters
-from gyges_engine.kernel.api.scores import PROVEN
+from gyges_engine.kernel.api.scores import INFINITY, PROVEN
 from gyges_engine.network import Weights
 
 NETWORK = Path(__file__).parents[1] / "data" / "network-df8f96c.net"
@@ -70,14 +70,21 @@ def test_a_cut_off_claims_part_of_its_lead_but_the_whole_of_a_proof():
     assert blended > 10
 
 
-def test_a_margin_on_the_principal_variation_costs_at_most_itself_and_never_adds():
-    engine, losses = Engine(hash_mb=1, eval_file=NETWORK), []
+def test_a_margin_on_the_principal_variation_keeps_a_first_move_that_is_nearly_as_good():
+    engine, kept = Engine(hash_mb=1, eval_file=NETWORK), []
+
+    def score(position, moves, margin):
+        memory = api.search.Memory(1, new_parameters(pv_margin=margin), *engine.weights.for_kernel)
+        cells, north, rules = query(position)
+        memory.begin(rules, north, frozenset())
+        searcher, codes = api.search.Searcher(memory), [move.code for move in moves]
+        searcher.begin()
+        return searcher.search(cells, north, 1, -INFINITY, INFINITY, moves=codes).score
+
     for position in undecided(30, boards.from_games):
-        moves, scores = position.safe_moves(), []
-        for margin in 0, 200:
-            engine.new_game()
-            engine.tune(pv_margin=margin)
-            scores.append(engine.analyse(position, Limit(depth=1), root_moves=moves).score.cp)
-        if None not in scores:
-            losses.append(scores[0] - scores[1])
-    assert 0 <= min(losses) <= max(losses) <= 200
+        moves = position.safe_moves()
+        first, best = score(position, moves[:1], 0), score(position, moves, 0)
+        if abs(first) < 3000 and abs(best) < 3000:
+            kept.append(first < best <= first + 200)
+            assert score(position, moves, 200) == (first if best <= first + 200 else best)
+    assert any(kept) and not all(kept)

@@ -6,7 +6,8 @@ import pytest
 from kernel import probes
 
 from gyges_engine.kernel import api
-from gyges_engine.kernel.eval.architecture import ACTIVE_ROWS, POLICY
+from gyges_engine.kernel.api.inputs import ROWS_BY_PAIR
+from gyges_engine.kernel.eval.architecture import POLICY
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.movegen.safe_children import Sieve
 from gyges_engine.network import Head, Weights, shipped_weights
@@ -16,7 +17,7 @@ def children(weights, planes, flags):
     """Each safe child's rows, output and evaluation, and its score by the compiled policy."""
     room, (lo, hi) = api.inputs.MAX_STEMS, planes.reshape(2, 1)
     parents, sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
-    rows, values = np.empty((room, ACTIVE_ROWS), np.int32), np.empty((room, 36), np.int16)
+    rows, values = np.empty((room, ROWS_BY_PAIR), np.int32), np.empty((room, 36), np.int16)
     count = api.inputs.stem_examples(
         api.inputs.Worker(), weights.network, lo, hi, flags, parents, sizes, rows, values
     )

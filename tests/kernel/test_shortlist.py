@@ -59,7 +59,7 @@ def test_the_policy_spares_most_evaluations(tmp_path):
     assert 2 * nodes[0] < nodes[1]
 
 
-def test_the_move_list_cache_changes_no_result(monkeypatch):
+def test_the_caches_change_no_result(monkeypatch):
     """Nor after a change of the rules or the network."""
 
     def results(slots):

@@ -9,6 +9,7 @@ import pytest
 
 from gyges_engine import FileError, Rules
 from gyges_engine.kernel import api
+from gyges_engine.kernel.eval.architecture import PAIR_VALUE
 from gyges_engine.network import Head, Weights, shipped_weights
 from gyges_engine.training.examples import value_rows
 from gyges_engine.training.selfplay import SelfPlayer, Task
@@ -29,14 +30,14 @@ def test_a_mirrored_head_keeps_every_weight():
         numbers(2 * ROWS * 64, 7, 256, -128, "i1").tobytes(),
         numbers(128, 5, 61, -30).tobytes() + bytes(256),
         struct.pack("<4i", 12345, -6789, 0, 0),
-        b"",
+        True,
     )
 
 
 def test_a_policy_keeps_every_weight():
     counts = POLICY_ROWS * 64, POLICY_OUTPUTS * 64, POLICY_OUTPUTS
     arrays = [numbers(count, 3, 41, -15).tobytes() for count in counts]
-    assert Weights.load(DATA / "network-v2.net").policy == (64, *arrays, b"")
+    assert Weights.load(DATA / "network-v2.net").policy == (64, *arrays, False)
 
 
 def test_a_plain_head_is_the_same_in_either_version():
@@ -58,7 +59,7 @@ def plain_logits(content, samples):
     """As the releases that had plain heads evaluated each board, and its mirror image."""
     width, bias = struct.unpack_from("<Hi", content, 10)
     *hidden, output = np.frombuffer(zlib.decompress(content[20:]), "<i2").reshape(-1, width)
-    threatened, rows = np.divmod(value_rows(samples)[..., :19], ROWS)
+    threatened, rows = np.divmod(value_rows(samples, PAIR_VALUE)[0], ROWS)
     rows[..., -1] = PATTERN_ROWS + threatened[..., -1] + (rows[..., -1] - PATTERN_ROWS & 2)
     units = np.array(hidden)[rows].sum(axis=2).clip(0, 255)
     return (units**2 @ output + bias) / (255**2 * 64)

@@ -16,7 +16,7 @@ from kernel import probes
 from gyges_engine import Engine, FileError, Limit, Side
 from gyges_engine.game.legality import query
 from gyges_engine.kernel import api
-from gyges_engine.kernel.eval.architecture import ARCHITECTURE_HASH, POLICY, QUAD_ROWS, VALUE
+from gyges_engine.kernel.eval.architecture import ARCHITECTURE_HASH, PAIR_VALUE, POLICY, VALUE
 from gyges_engine.network import DEFAULT_FILE, Head, Weights
 
 SAMPLE = Path(__file__).parents[1] / "data" / "network-v3.net"
@@ -24,20 +24,19 @@ GOOD = SAMPLE.read_bytes()
 DATA = zlib.decompress(GOOD[24:])
 
 
-def random_weights(width, most, has_quads=True):
+def random_weights(shape, width, most):
     rng = np.random.default_rng(width)
-    hidden = rng.integers(-most, most, (2, VALUE.rows, width), np.int8)
+    hidden = rng.integers(-most, most, shape.dimensions(width)[0], np.int8)
     output = rng.integers(-127, 128, (4, width), np.int16)
     bias = struct.pack("<4i", -999, 4_000_000, 77, -2_000_000)
-    quads = rng.integers(-most, most, (2, QUAD_ROWS * has_quads, width), np.int8)
-    return Weights(Head(width, hidden.tobytes(), output.tobytes(), bias, quads.tobytes()))
+    return Weights(Head(width, hidden.tobytes(), output.tobytes(), bias, shape is PAIR_VALUE))
 
 
 def sealed(
-    width=64, policy_width=64, quads=1, data=DATA, version=3, hash=ARCHITECTURE_HASH, body=None
+    width=64, policy_width=64, pairs=0, data=DATA, version=3, hash=ARCHITECTURE_HASH, body=None
 ):
     """A file whose checksum is right, whatever else is wrong."""
-    header = struct.pack("<8sHHHHI", b"GYGESNET", version, width, quads, policy_width, hash)
+    header = struct.pack("<8sHHHHI", b"GYGESNET", version, width, pairs, policy_width, hash)
     body = body or zlib.compress(data, 1)
     return header + struct.pack("<I", zlib.crc32(header + body)) + body
 
@@ -70,33 +69,82 @@ def plain_evaluation(weights, position):
     """The points, and the sharpness before it is rounded."""
     grid = np.frombuffer(position.cells, np.uint8).reshape(6, 6).astype(int)
     grid = grid[::-1] if position.turn is Side.NORTH else grid
-    views = grid, grid[:, ::-1]
-    outputs = [plain_outputs(weights, view, str(position.rules)) for view in views]
+    outputs = [plain_outputs(weights, grid, way, str(position.rules)) for way in (1, -1)]
     logit, sharpness = np.mean(outputs, axis=0)
     return np.clip(logit * 400 / math.log(10), -4000, 4000), np.clip(sharpness, -3, 4)
 
 
-def plain_outputs(weights, grid, rules):
-    edges = not rules.startswith("classic")
+def plain_outputs(weights, grid, way, rules):
+    """`way` is -1 for the mirror image."""
+    edges, head = not rules.startswith("classic"), weights.value
+    hidden, output, bias = map(np.frombuffer, head.arrays, ("i1", "<i2", "<i4"))
+    situation = ("no-replacement" in rules) + 2 * edges
+    asked = hidden.reshape(-1, head.width), grid[:, ::way], edges, situation
+    sums, threatened = sums_by_pair(*asked) if head.reads_pairs else sums_by_piece(*asked, way)
+    units = np.clip(sums, 0, 64) * 4 / 255
+    return output.reshape(4, -1)[threatened::2] @ units**2 / 64 + bias[threatened::2] / 255**2 / 64
+
+
+def sums_by_pair(hidden, grid, edges, situation):
     mine, theirs = (flood(view.ravel().tolist(), edges) for view in (grid, grid[::-1]))
     marked = [np.isin(np.arange(36), list(reached)).reshape(6, 6) for reached in (mine, theirs)]
     planes = grid & 1, grid >> 1, marked[0], marked[1][::-1]
     patterns = sum((plane[:, ::2] + 2 * plane[:, 1::2]) << 2 * n for n, plane in enumerate(planes))
     threatened = int(36 in theirs)
-    rows = 256 * np.arange(19) + [*patterns.T.ravel(), ("no-replacement" in rules) + 2 * edges]
-    hidden, output, bias, quads = map(
-        np.frombuffer, weights.value.arrays, ("i1", "<i2", "<i4", "i1")
-    )
-    hidden, quads = (rows.reshape(2, -1)[threatened] for rows in (hidden, quads))
-    output, bias = output.reshape(4, -1)[threatened::2], bias[threatened::2]
-    picked = hidden.reshape(VALUE.rows, -1)[rows].astype(int)
+    rows = 256 * np.arange(19) + [*patterns.T.ravel(), situation]
+    picked = hidden[threatened * PAIR_VALUE.rows + rows].astype(int)
     left, middle, right = map(byte_sum, picked[:18].reshape(3, 6, -1))
-    near = planes[0][:, :5] + 2 * planes[0][:, 1:] + 4 * planes[1][:, :5] + 8 * planes[1][:, 1:]
-    rows = 256 * np.arange(25) + (near[:5] + 16 * near[1:]).T.ravel()
-    quads = quads.reshape(QUAD_ROWS, -1)[rows].astype(int) if quads.size else np.zeros(25, int)
-    columns = map(byte_sum, quads.reshape(5, 5, -1))
-    units = np.clip(byte_sum([picked[18], *columns, left, right, middle]), 0, 64) * 4 / 255
-    return output @ units**2 / 64 + bias / 255**2 / 64
+    return byte_sum([picked[18], left, right, middle]), threatened
+
+
+WAYS = 1j, -1j, 1, -1
+"""East, west, north and south, where a square is its row plus its file times i."""
+
+
+def pieces_of(grid):
+    return {complex(*square): size for square, size in np.ndenumerate(grid) if size}
+
+
+def base_line(pieces):
+    return {square for square in pieces if square.real == min(each.real for each in pieces)}
+
+
+def legs(pieces, square, firsts, passable):
+    """Each landing with its last step, if no step undoes the one before."""
+    front = {(square + way, way) for way in firsts}
+    for _ in range(pieces[square] - 1):
+        on_board = [(at, last) for at, last in front if 0 <= at.real < 6 and 0 <= at.imag < 6]
+        free = [(at, last) for at, last in on_board if at not in pieces or at in passable]
+        front = {(at + way, way) for at, last in free for way in WAYS if way != -last}
+    return front
+
+
+def flood_without_reversals(pieces, edges):
+    starts = base_line(pieces)
+    reached = set().union(*(legs(pieces, square, WAYS, ()) for square in starts))
+    while True:
+        onward = [(at, set(WAYS) - {-last}) for at, last in reached if at in pieces]
+        more = set().union(*(legs(pieces, *each, starts if edges else ()) for each in onward))
+        if more <= reached:
+            return {at for at, _ in reached}
+        reached |= more
+
+
+def sums_by_piece(hidden, grid, edges, situation, way):
+    """The pieces of an image are summed in the order of the board's own."""
+    pieces, turned = pieces_of(grid), pieces_of(grid[::-1])
+    mine, theirs = (flood_without_reversals(each, edges) for each in (pieces, turned))
+    rows, threatened = [], int(any(square.real == 6 for square in theirs))
+    for square in sorted(pieces, key=lambda square: (square.real, way * square.imag)):
+        there, size = 5 - square.conjugate(), pieces[square]
+        planes = [any(at in pieces for at, _ in legs(pieces, square, [each], ())) for each in WAYS]
+        planes += square in mine, there in theirs
+        planes += [square in base_line(pieces) or there in base_line(turned)]
+        pattern = sum(bit << number for number, bit in enumerate(planes))
+        rows.append(108 * pattern + 36 * (size - 1) + int(6 * square.real + square.imag))
+    picked = hidden[[*rows, *[0] * (12 - len(rows))]].astype(int)
+    parts = (byte_sum(picked[first::3]) for first in range(3))
+    return byte_sum([hidden[128 * 108 + situation + 4 * threatened], *parts]), threatened
 
 
 def byte_sum(rows):
@@ -107,11 +155,12 @@ def byte_sum(rows):
     "make",
     [
         lambda: Weights.load(DEFAULT_FILE),
-        lambda: random_weights(64, 128),
-        lambda: random_weights(320, 10),
-        lambda: random_weights(128, 10, has_quads=False),
+        lambda: random_weights(VALUE, 64, 128),
+        lambda: random_weights(VALUE, 320, 20),
+        lambda: random_weights(PAIR_VALUE, 64, 128),
+        lambda: random_weights(PAIR_VALUE, 320, 10),
     ],
-    ids=["shipped", "saturating", "wide", "no quads"],
+    ids=["shipped", "saturating", "wide", "pairs, saturating", "pairs, wide"],
 )
 def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
     weights, path = make(), tmp_path / "some.net"
@@ -138,9 +187,9 @@ def test_the_compiled_evaluation_equals_a_plain_one(make, tmp_path):
 
 def test_a_file_of_version_3_is_read_and_written():
     weights = Weights.load(SAMPLE)
-    for head, shape, quads in (weights.value, VALUE, True), (weights.policy, POLICY, False):
+    for head, shape in (weights.value, VALUE), (weights.policy, POLICY):
         for raw, sizes, kind in zip(
-            head.arrays, shape.dimensions(64, quads), shape.quantisations, strict=True
+            head.arrays, shape.dimensions(64), shape.quantisations, strict=True
         ):
             assert raw == (np.arange(math.prod(sizes)) * 7 % 61 - 30).astype(kind.item).tobytes()
     written = weights.to_bytes()
@@ -156,8 +205,8 @@ def test_any_changed_byte_and_any_cut_is_refused(name):
                 Weights.from_bytes(content)
 
 
-VALUE_OUTPUT = 2 * VALUE.rows * 64
-POLICY_HIDDEN = VALUE_OUTPUT + 2 * (4 * 64 + 8 + QUAD_ROWS * 64)
+VALUE_OUTPUT = VALUE.rows * 64
+POLICY_HIDDEN = VALUE_OUTPUT + 2 * (4 * 64 + 8)
 DAMAGED = {
     "empty": (b"", "not a network"),
     "text": (b"version https://git-lfs.github.com/spec/v1\n", "not a network"),
@@ -168,7 +217,7 @@ DAMAGED = {
     "no units": (sealed(0), "width, 0,"),
     "odd width": (sealed(65), "width, 65,"),
     "too wide": (sealed(4096), "width, 4096,"),
-    "quads that it denies": (sealed(quads=0), "do not fit"),
+    "pieces that it calls pairs": (sealed(pairs=1), "do not fit"),
     "a wide policy": (sealed(policy_width=320), "width, 320,"),
     "too few weights": (sealed(policy_width=128), "do not fit"),
     "too many weights": (sealed(policy_width=0), "do not fit"),

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from gyges_engine import FileError
+from gyges_engine.records import archive
 from gyges_engine.store import Store
 from gyges_engine.store.backup import MANIFEST, Restored, restore, write_backup
+from gyges_engine.web import backups
 
 DATA = Path(__file__).parent / "data"
 SAMPLE = Path(__file__).parents[1] / "data" / "backup-v1.zip"
@@ -157,3 +159,12 @@ def test_a_file_that_is_no_text_is_named_as_left_out(full):
     faults = []
     assert f"{GAME}.pgn" in members(write_backup(full, faults.append))
     assert ["binary.pgn is not a text file" in str(fault) for fault in faults] == [True]
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"), [(backups, "MAX_BACKUP_BYTES"), (archive, "MAX_ARCHIVED_FILES")]
+)
+def test_a_download_says_if_it_is_too_large_to_restore(full, monkeypatch, module, limit):
+    assert backups.download(full)["isRestorable"]
+    monkeypatch.setattr(module, limit, 2)
+    assert not backups.download(full)["isRestorable"]

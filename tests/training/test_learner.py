@@ -10,7 +10,7 @@ from gyges_engine import GygesError
 from gyges_engine.kernel import api
 from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT, VALUE
-from gyges_engine.network import Head, Weights, shipped_weights
+from gyges_engine.network import DEFAULT_FILE, Head, Weights, shipped_weights
 from gyges_engine.training.examples import stems_of, value_rows
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.selfplay import SelfPlayer, Task
@@ -85,28 +85,30 @@ def in_both(heads, head, samples):
     return points(value, samples), kernel_scores(Weights(head), samples)
 
 
-def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads, samples):
-    shipped = shipped_weights().value
+@pytest.mark.parametrize(
+    "file", [DEFAULT_FILE, DATA / "network-df8f96c.net"], ids=["pieces", "pairs"]
+)
+def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads, samples, file):
+    head = Weights.load(file).value
     # Such weights neither fill a byte nor turn a unit fully on.
-    hidden = np.frombuffer(shipped.hidden, np.int8).clip(-4, 2).tobytes()
-    quads = np.frombuffer(shipped.quads, np.int8).clip(-2, 1).tobytes()
-    floating, kernel = in_both(heads, shipped._replace(hidden=hidden, quads=quads), samples)
-    assert np.ptp(kernel) > 50 and floating == pytest.approx(kernel, abs=1.1)
+    hidden = np.frombuffer(head.hidden, np.int8).clip(-6, 3).tobytes()
+    floating, kernel = in_both(heads, head._replace(hidden=hidden), samples)
+    assert np.ptp(kernel) > 20 and floating == pytest.approx(kernel, abs=1.1)
 
 
 def test_saturation_changes_the_shipped_value_little(heads, samples):
     floating, kernel = in_both(heads, shipped_weights().value, samples)
-    assert np.sqrt(np.mean((floating - kernel) ** 2)) < 12
+    assert np.sqrt(np.mean((floating - kernel) ** 2)) < 5
 
 
 def test_the_sharpness_is_fitted_to_how_far_the_labels_move(heads):
     """Here a search settles the boards of a threatened mover, and moves the others a quarter."""
     task = Task(seed=(1,), weights=shipped_weights(), rules=4, depth=1, roots=20_000, inner=0)
     boards, random = SelfPlayer().play(task)[1].roots, np.random.default_rng(1)
-    value = heads.ValueHead(128, shipped_weights().value, random, "cpu")
+    value = heads.ValueHead(shipped_weights().value.width, shipped_weights().value, random, "cpu")
     chances = value.logits(boards).detach().sigmoid().numpy()
-    rows = value_rows(boards)
-    threatened = rows[:, 0, 0] >= VALUE.rows
+    rows, threats = value_rows(boards, VALUE)
+    threatened = threats == 1
     results = random.random(len(boards)) < chances
     boards["label"] = chances + (results - chances) * np.where(threatened, 1, 0.25)
 
@@ -117,6 +119,16 @@ def test_the_sharpness_is_fitted_to_how_far_the_labels_move(heads):
     assert levels[~threatened, 0].mean() == pytest.approx(8 * 0.25 - 3.5, abs=0.2)
     assert levels[threatened, 1].mean() == pytest.approx(8 - 3.5, abs=0.4)
     assert value.logits(boards).detach().sigmoid().numpy() == pytest.approx(chances)
+
+
+def test_exactly_the_rows_that_no_piece_picks_begin_as_zeros(heads):
+    task = Task(seed=(1,), weights=shipped_weights(), rules=4, depth=1, roots=20_000, inner=0)
+    picked = np.unique(value_rows(SelfPlayer().play(task)[1].roots, VALUE)[0])
+    table = heads.ValueHead(64, Head(), np.random.default_rng(1), "cpu").hidden.table()
+    is_used = table.detach().numpy().any(axis=1)
+    assert is_used[picked].all() and len(picked) > 4000
+    # For a size and its floods: 32 patterns inside, 16 on a side, 8 on an end and 4 in a corner.
+    assert is_used.sum() == 3 * 4 * (16 * 32 + 8 * 16 + 8 * 8 + 4 * 4) + 8 + 1
 
 
 def test_weights_beyond_a_byte_are_brought_back(heads):

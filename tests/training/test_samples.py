@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gyges_engine import FileError, Rules
+from gyges_engine.kernel.eval.architecture import PAIR_VALUE, VALUE
 from gyges_engine.network import shipped_weights
 from gyges_engine.training import selfplay
 from gyges_engine.training.examples import mirrored, value_rows
@@ -33,7 +34,7 @@ def test_a_task_gives_the_same_samples_whatever_came_before():
 
 def test_proven_results_are_exact_labels():
     labels = play(SelfPlayer(), 4000, 0).roots["label"]
-    assert min(np.mean(labels < 1e-6), np.mean(labels > 1 - 1e-6)) > 0.01
+    assert min(np.mean(labels < 1e-6), np.mean(labels > 1 - 1e-6)) > 0.02
     assert np.mean(abs(labels - 0.5) < 0.4) > 0.2
 
 
@@ -77,10 +78,13 @@ def test_a_board_is_kept_once_with_the_mean_of_its_labels():
     assert len(distinct(np.empty(0, SAMPLE))) == 0
 
 
-def test_the_mirrored_inputs_of_a_board_are_the_inputs_of_the_mirrored_board():
+@pytest.mark.parametrize("shape", [VALUE, PAIR_VALUE], ids=["pieces", "pairs"])
+def test_the_mirrored_inputs_of_a_board_are_the_inputs_of_the_mirrored_board(shape):
     samples = load_samples(FILE)
     which = np.arange(len(samples)) % 3 > 0
-    rows, images = value_rows(samples), value_rows(mirrored(samples, which))
+    rows, images = (
+        np.sort(value_rows(each, shape)[0]) for each in (samples, mirrored(samples, which))
+    )
     assert np.array_equal(images, np.where(which[:, None, None], rows[:, ::-1], rows))
     assert not np.array_equal(images, rows)
 

@@ -27,6 +27,16 @@ OLD_FOLDER = Path(__file__).parents[1] / "data" / "training-v1"
 """As the trainer of version 1 wrote it, but for its checkpoint of 4 MB, which is never read."""
 SMALL = ["--width", "64", "--samples", "12000", "--window", "3", "--stage", "6:1.5:0.004"]
 TINY = ["--width", "64", "--samples", "1000", "--window", "3"]
+SETTINGS_OF_VERSION_2 = {
+    "heads": "both",
+    "width": 64,
+    "policy_width": 64,
+    "fixed_player": False,
+    "samples": 1000,
+    "window": 3,
+    "seed": 1,
+    "start": None,
+}
 ONE, TWO, THREE = (["--stage", f"{count}:1:0.004"] for count in (1, 2, 3))
 
 
@@ -55,7 +65,7 @@ def tiny(tmp_path_factory):
 
 
 def test_the_value_learns_to_beat_random_weights(small, tmp_path):
-    noise = np.random.default_rng(1).integers(-20, 21, (2 * VALUE.rows + 2, 64))
+    noise = np.random.default_rng(1).integers(-20, 21, (VALUE.rows + 2, 64))
     hidden, output = (noise[:-2] // 4).astype(np.int8), noise[-2:].astype(np.int16)
     noisy_file = tmp_path / "noise.net"
     noisy_file.write_bytes(
@@ -83,7 +93,7 @@ def test_the_policy_learns_to_find_the_best_looking_child(small):
 
 def test_the_log_and_the_curves_have_every_generation(small):
     header, *records = log_of(small)
-    assert (header["format"], header["version"], len(records)) == ("gyges-training", 2, 6)
+    assert (header["format"], header["version"], len(records)) == ("gyges-training", 3, 6)
     lines = ElementTree.parse(small / "curve.svg").findall(".//{*}path")
     assert [line.get("d").count("L") + 1 for line in lines] == [6] * 3
     kept = sorted(path.stem for path in small.glob("*.npz"))
@@ -151,9 +161,23 @@ def test_a_run_from_the_shipped_network_resumes_when_another_is_shipped(
     assert files_of(trained(part, *options, *ONE))["latest.net"] == files_of(whole)["latest.net"]
 
 
-def test_a_checkpoint_has_the_names_and_the_rows_of_version_2(tiny):
-    heads = {"value": (9224, 1216, 4), "policy": (4620, 608, 108)}
-    with np.load(tiny / "learner-2.npz") as saved:
+@pytest.fixture(scope="module")
+def version_2(tmp_path_factory):
+    """Its value head reads pairs and has no sharpness, and it began from random weights."""
+    folder = tmp_path_factory.mktemp("version-2")
+    header = {"format": "gyges-training", "version": 2, "settings": SETTINGS_OF_VERSION_2}
+    (folder / "training.jsonl").write_text(json.dumps(header) + "\n", "ascii")
+    for path in trained(folder, *TINY, *TWO).glob("learner-*.npz"):
+        with np.load(path) as saved:
+            arrays = dict(saved)
+        outputs = [name for name in arrays if name.startswith(("value.output", "value.bias"))]
+        np.savez(path, **arrays | {name: arrays[name][:2] for name in outputs if arrays[name].ndim})
+    return folder
+
+
+def test_a_checkpoint_of_pairs_has_the_names_and_the_rows_of_version_2(version_2):
+    heads = {"value": (9224, 1216, 2), "policy": (4620, 608, 108)}
+    with np.load(version_2 / "learner-2.npz") as saved:
         for head, (pairs, squares, outputs) in heads.items():
             shapes = [
                 saved[f"{head}.{name}.exp_avg"].shape
@@ -162,16 +186,21 @@ def test_a_checkpoint_has_the_names_and_the_rows_of_version_2(tiny):
             assert shapes == [(pairs, 64), (squares, 64), (outputs, 64), (outputs,)]
 
 
-def test_a_checkpoint_without_quads_or_sharpness_goes_on_and_learns_them(tiny, tmp_path):
-    shutil.copytree(tiny, tmp_path, dirs_exist_ok=True)
-    for path in tmp_path.glob("learner-*.npz"):
-        with np.load(path) as saved:
-            kept = {name: saved[name] for name in saved if ".quads" not in name}
-        outputs = [name for name in kept if name.startswith(("value.output", "value.bias"))]
-        np.savez(path, **kept | {name: kept[name][:2] for name in outputs if kept[name].ndim})
+def test_a_folder_of_version_2_goes_on_by_pairs_and_learns_the_sharpness(version_2, tiny, tmp_path):
+    shutil.copytree(version_2, tmp_path, dirs_exist_ok=True)
     assert len(log_of(trained(tmp_path, *TINY, *THREE))) == 4
     value = Weights.load(tmp_path / "latest.net").value
-    assert any(value.quads) and any(value.output[len(value.output) // 2 :])
+    assert value.reads_pairs and any(value.output[len(value.output) // 2 :])
+    assert not Weights.load(tiny / "latest.net").value.reads_pairs
+
+
+@pytest.mark.parametrize(("window", "passes"), [(1, 1), (2, 2), (5, 3)])
+def test_a_short_window_makes_fewer_passes(tmp_path, window, passes):
+    trained(
+        tmp_path, "--width", 64, "--samples", 1000, "--heads", "value", "--window", window, *ONE
+    )
+    with np.load(tmp_path / "learner-1.npz") as saved:
+        assert saved["value.bias.step"] == passes
 
 
 def test_the_value_learns_alone(tiny, tmp_path):
@@ -186,7 +215,7 @@ def test_a_folder_of_version_1_goes_on_from_its_network_and_stays_whole(tmp_path
     assert line.startswith("generation 3/3") and Path(path) == tmp_path / "continued" / "latest.net"
     old = Weights.load(OLD_FOLDER / "latest.net").value
     continued = Weights.load(path).value
-    assert continued.hidden == old.hidden and not any(continued.quads)
+    assert continued.hidden == old.hidden and continued.reads_pairs
     # The second half of the outputs is the sharpness, which is fitted at any rate.
     assert (continued.output[:256], continued.bias[:8]) == (old.output[:256], old.bias[:8])
     resumed = gyges("train", tmp_path, *TINY, *TWO, "--stage", "1:1:1e-12", *ONE)

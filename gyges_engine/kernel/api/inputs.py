@@ -4,31 +4,30 @@ Boards are given as their planes `lo` and `hi`, in their movers' view. Rows are 
 the network's file.
 """
 
+from gyges_engine.kernel.eval import pieces
 from gyges_engine.kernel.eval.architecture import (
-    ACTIVE_ROWS,
+    MOST_PIECES,
+    PAIR_PATTERNS,
+    PAIR_VALUE,
     PAIRS,
-    PATTERNS,
-    QUAD_ROWS,
-    QUAD_SIDE,
-    QUADS,
-    VALUE,
 )
 from gyges_engine.kernel.eval.evaluation import evaluate
-from gyges_engine.kernel.eval.inputs import (
-    Inputs,
+from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.pairs import (
+    Pairs,
     encode,
-    encode_quads,
     mirror,
     pattern_at,
     policy_situation_row,
     value_situation_row,
 )
-from gyges_engine.kernel.eval.network import Network
+from gyges_engine.kernel.eval.pieces import BOARDS, Pieces, Rows
 from gyges_engine.kernel.eval.policy import output_of
 from gyges_engine.kernel.jit.decorators import entry, inline
 from gyges_engine.kernel.jit.intrinsics import bits, tail
 from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints, UInt8s
 from gyges_engine.kernel.jit.target import LANES
+from gyges_engine.kernel.jit.vectors import store
 from gyges_engine.kernel.movegen.board import Board, mirrored
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, generate
 from gyges_engine.kernel.movegen.notation import CELLS
@@ -41,16 +40,19 @@ __all__ = [
     "LANES",
     "MAX_STEMS",
     "NO_CHILD",
-    "VALUE_ROWS",
+    "ROWS_BY_PAIR",
+    "ROWS_BY_PIECE",
     "Worker",
-    "active_rows",
     "mirror_boards",
+    "rows_by_pair",
+    "rows_by_piece",
     "stem_examples",
 ]
 
 NO_CHILD = -(1 << 15)
-VALUE_ROWS = ACTIVE_ROWS + QUADS
-_BUCKET_ROWS, _FIRST_QUAD_ROW = VALUE.rows, VALUE.buckets * VALUE.rows
+ROWS_BY_PAIR, ROWS_BY_PIECE = PAIRS + 1, MOST_PIECES + 1
+"""The situation's row comes last."""
+_BUCKET_ROWS = PAIR_VALUE.rows
 
 
 @entry
@@ -60,21 +62,36 @@ def mirror_boards(lo: Int64s, hi: Int64s) -> None:
 
 
 @entry
-def active_rows(lo: Int64s, hi: Int64s, rules: int, rows: Int32s) -> None:
-    """For each board, the value head's VALUE_ROWS rows, and then those of its mirror image.
+def rows_by_piece(lo: Int64s, hi: Int64s, rules: int, rows: Int32s, threatened: Int32s) -> None:
+    """For each board, the value head's rows, and then those of its mirror image.
 
-    The rows are numbered on through the buckets of the hidden weights, and then through those of
-    the quads. The number of boards must be a multiple of LANES.
+    The number of boards must be a multiple of LANES.
     """
-    inputs, images, situation = Inputs(), Inputs(), value_situation_row(rules)
+    inputs, picked = Pieces(), Rows()
+    for at in range(len(lo)):
+        if at % BOARDS == 0:
+            pieces.encode(lo, hi, at, rules, inputs)
+        pieces.list_rows(inputs, at % BOARDS, Board(lo[at], hi[at]), picked)
+        own, image = tail(rows, 2 * at * ROWS_BY_PIECE), tail(rows, (2 * at + 1) * ROWS_BY_PIECE)
+        for number in range(MOST_PIECES):
+            own[number], image[number] = picked.own[number], picked.image[number]
+        threatened[at] = inputs.threatened[at % BOARDS]
+        own[MOST_PIECES] = image[MOST_PIECES] = pieces.situation_row(rules, threatened[at])
+
+
+@entry
+def rows_by_pair(lo: Int64s, hi: Int64s, rules: int, rows: Int32s, threatened: Int32s) -> None:
+    """The same for a value head that reads pairs. Its rows are numbered on through its buckets."""
+    pairs, images, situation = Pairs(), Pairs(), value_situation_row(rules)
     for first in range(0, len(lo), LANES):
-        encode(boards_at(lo, hi, first), rules, inputs)
-        encode_quads(boards_at(lo, hi, first), inputs)
-        mirror(inputs, images)
+        store(threatened, first, encode(boards_at(lo, hi, first), rules, pairs))
+        mirror(pairs, images)
         for lane in range(LANES):
-            own, bucket = tail(rows, (first + lane) * 2 * VALUE_ROWS), inputs.threatened[lane]
-            _write_value_rows(inputs, lane, situation, bucket, own)
-            _write_value_rows(images, lane, situation, bucket, tail(own, VALUE_ROWS))
+            own = tail(rows, 2 * (first + lane) * ROWS_BY_PAIR)
+            _write_rows(pairs, lane, situation, own)
+            _write_rows(images, lane, situation, tail(own, ROWS_BY_PAIR))
+            for number in range(2 * ROWS_BY_PAIR):
+                own[number] += pairs.threatened[lane] * _BUCKET_ROWS
 
 
 @entry
@@ -91,7 +108,7 @@ def stem_examples(
 ) -> int:
     """What the policy learns: one example for each stem that has a safe child.
 
-    For each, this writes its board's number, the size in hand, the policy's ACTIVE_ROWS rows, and
+    For each, this writes its board's number, the size in hand, the policy's ROWS_BY_PAIR rows, and
     for each of the 36 cells the evaluation of that child for the board's mover, or NO_CHILD. It
     returns their number, and stops before a board for which fewer than MAX_STEMS places are left.
     """
@@ -103,34 +120,23 @@ def stem_examples(
         generate(board, rules, sets)
         worker.siblings.count = list_safe_children(worker, rules, board, sets, moves)
         evaluate(network, worker.siblings, rules)
-        inputs, child = Inputs(), 0
+        pairs, child = Pairs(), 0
         for stem in range(stems.count):
             if stem % LANES == 0:
-                encode(boards_at(stems.lo, stems.hi, stem), rules, inputs)
+                encode(boards_at(stems.lo, stems.hi, stem), rules, pairs)
             parents[count], sizes[count] = at, stems.size[stem]
-            situation = policy_situation_row(inputs, stem % LANES, rules, stems.size[stem])
-            _write_rows(inputs, stem % LANES, situation, tail(rows, count * ACTIVE_ROWS))
+            situation = policy_situation_row(pairs, stem % LANES, rules, stems.size[stem])
+            _write_rows(pairs, stem % LANES, situation, tail(rows, count * ROWS_BY_PAIR))
             child = _write_scores(worker, stems.targets[stem], child, tail(scores, count * CELLS))
             count += stems.targets[stem] != 0
     return count
 
 
 @inline
-def _write_rows(inputs: Inputs, lane: int, situation_row: int, rows: Ints) -> None:
+def _write_rows(pairs: Pairs, lane: int, situation_row: int, rows: Ints) -> None:
     for pair in range(PAIRS):
-        rows[pair] = pair * PATTERNS + pattern_at(inputs.columns, lane, pair // 6, pair % 6)
-    rows[ACTIVE_ROWS - 1] = situation_row
-
-
-@inline
-def _write_value_rows(inputs: Inputs, lane: int, situation: int, bucket: int, rows: Ints) -> None:
-    _write_rows(inputs, lane, situation, rows)
-    for number in range(ACTIVE_ROWS):
-        rows[number] += bucket * _BUCKET_ROWS
-    first = _FIRST_QUAD_ROW + bucket * QUAD_ROWS
-    for quad in range(QUADS):
-        pattern = pattern_at(inputs.quads, lane, quad // QUAD_SIDE, quad % QUAD_SIDE)
-        rows[ACTIVE_ROWS + quad] = first + quad * PATTERNS + pattern
+        rows[pair] = pair * PAIR_PATTERNS + pattern_at(pairs, lane, pair // 6, pair % 6)
+    rows[PAIRS] = situation_row
 
 
 @inline

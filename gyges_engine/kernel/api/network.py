@@ -4,12 +4,15 @@ A structure keeps its arrays alive and never changes them, so any number of sear
 """
 
 import math
+from collections.abc import Iterator
 from ctypes import c_int8, c_int16, c_int32, memmove, sizeof
 from typing import Any
 
 from gyges_engine.kernel.eval.architecture import (
     BLOCK_BYTES,
-    PATTERNS,
+    PAIR_PATTERNS,
+    PAIR_ROWS,
+    PAIR_VALUE,
     POLICY,
     VALUE,
     HeadShape,
@@ -24,23 +27,27 @@ __all__ = ["Network", "Policy", "new_network", "new_policy"]
 _CTYPES: dict[str, Any] = {"b": c_int8, "h": c_int16, "i": c_int32}
 
 
-def new_network(width: int, hidden: bytes, output: bytes, bias: bytes, quads: bytes) -> Network:
-    rows, outputs = _in_blocks(VALUE, width, hidden), _outputs(VALUE, width, output, bias)
-    return Network(_blocks(VALUE, width), rows, *outputs, _in_blocks(VALUE, width, quads))
+def new_network(shape: HeadShape, width: int, *arrays: bytes) -> Network:
+    return Network(
+        _blocks(shape, width), shape == PAIR_VALUE and width > 0, *_laid_out(shape, width, *arrays)
+    )
 
 
-def new_policy(width: int, hidden: bytes, output: bytes, bias: bytes) -> Policy:
-    rows, outputs = _in_blocks(POLICY, width, hidden), _outputs(POLICY, width, output, bias)
-    return Policy(_blocks(POLICY, width), rows, *outputs)
+def new_policy(width: int, *arrays: bytes) -> Policy:
+    return Policy(_blocks(POLICY, width), *_laid_out(POLICY, width, *arrays))
 
 
 def _blocks(shape: HeadShape, width: int) -> int:
     return math.ceil(width * shape.hidden.item_bytes / BLOCK_BYTES)
 
 
-def _outputs(shape: HeadShape, width: int, output: bytes, bias: bytes) -> tuple[Ints, Ints]:
-    padded = _padded(output, shape, shape.output, width)
-    return _aligned(padded, shape.output), _aligned(bias, shape.bias)
+def _laid_out(shape: HeadShape, width: int, *arrays: bytes) -> Iterator[Ints]:
+    hidden, output, bias = arrays
+    hidden = _padded(hidden, shape, shape.hidden, width)
+    if shape != VALUE and width:
+        hidden = _by_pattern(shape, hidden)
+    arrays = hidden, _padded(output, shape, shape.output, width), bias
+    return map(_aligned, arrays, shape.quantisations)
 
 
 def _padded(raw: bytes, shape: HeadShape, kind: Quantisation, width: int) -> bytes:
@@ -51,22 +58,17 @@ def _padded(raw: bytes, shape: HeadShape, kind: Quantisation, width: int) -> byt
     return b"".join(raw[at : at + length] + padding for at in range(0, len(raw), length))
 
 
-def _in_blocks(shape: HeadShape, width: int, raw: bytes) -> Ints:
-    """From the file's order to that of bucket, block, row and unit, with `pair_row`'s rows."""
-    if not raw:
-        return _aligned(raw, shape.hidden)
-    raw, row_bytes = _padded(raw, shape, shape.hidden, width), _blocks(shape, width) * BLOCK_BYTES
-    rows = len(raw) // (shape.buckets * row_bytes)
-    situations = rows - rows % PATTERNS
-    order = [row for pattern in range(PATTERNS) for row in range(pattern, situations, PATTERNS)]
-    starts = [row * row_bytes for row in (*order, *range(situations, rows))]
-    blocks = [
-        raw[block + start : block + start + BLOCK_BYTES]
-        for bucket in range(0, len(raw), rows * row_bytes)
-        for block in range(bucket, bucket + row_bytes, BLOCK_BYTES)
-        for start in starts
+def _by_pattern(shape: HeadShape, raw: bytes) -> bytes:
+    """From the file's order of the pairs' rows to that of `pair_row`."""
+    size = len(raw) // (shape.buckets * shape.rows)
+    order = [
+        *sorted(range(PAIR_ROWS), key=lambda row: row % PAIR_PATTERNS),
+        *range(PAIR_ROWS, shape.rows),
     ]
-    return _aligned(b"".join(blocks), shape.hidden)
+    starts = (
+        bucket + row * size for bucket in range(0, len(raw), shape.rows * size) for row in order
+    )
+    return b"".join([raw[start : start + size] for start in starts])
 
 
 def _aligned(raw: bytes, kind: Quantisation) -> Ints:

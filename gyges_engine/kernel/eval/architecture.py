@@ -1,22 +1,23 @@
 """The network's architecture, as data. The kernel, the file and the trainer all follow this module.
 
-The network is NNUE-style. It has two heads with the same inputs: the *value* evaluates a board, and
-the *policy* orders a board's children. In each, the inputs pick rows of hidden weights. The rows
-are summed, the sums pass through SCReLU (the square of x clamped to 0…1), and each output is linear
-in the result. A second hidden layer lowered the loss by under 2%, so there is none.
+The network is NNUE-style. It has two heads: the *value* evaluates a board, and the *policy* orders
+a board's children. In each, the inputs pick rows of hidden weights, and so does the *situation*,
+which is what the head knows besides the board. The rows are summed, the sums pass through SCReLU
+(the square of x clamped to 0…1), and each output is linear in the result. A second hidden layer
+lowered the loss by under 2%, so there is none. The sums are not updated incrementally, because
+every move changes the floods.
 
-The inputs are *planes*: bitboards, with one bit for each square. Four planes form a *group*. Two
-neighbouring squares of a row have eight bits in a group, and this *pattern* picks one of 256 rows.
-So a group picks 18 rows. A head's *situation*, which is what it knows besides the board, picks one
-more. The sums are not updated incrementally, because every move changes the floods.
+The inputs are *planes*: bitboards, with one bit for each square. They pick rows in one of two ways.
 
-The value also reads the 25 overlapping *quads*: the pieces on each two by two squares
-are a pattern too. That lowered the loss three times as much as any further kind of flood did.
+- By *piece*, in the value. A piece's bits in the `PiecePlanes` are its *pattern*. That picks a row
+  among those for its size and square. Twelve such rows foretell more than 43 that tile the board.
+- By *pair*, in the policy, and in the value of a network from before version 3. Two neighbouring
+  squares of a row have eight bits in the `PairPlanes`, and this pattern picks one of 256 rows.
 
 The value's second output is the board's *sharpness*: how far a search will move its evaluation.
 That varies tenfold from board to board, and the search spends its depth where it is high.
 
-To add an input, add a field to `Planes`, and compute it in `inputs._planes`. That changes
+To add an input, add a field to `PiecePlanes`, and compute it in `pieces.encode`. That changes
 ARCHITECTURE_HASH, so the network must be trained again, or converted in `network/conversion.py`.
 """
 
@@ -26,8 +27,30 @@ import zlib
 from typing import Final, NamedTuple
 
 
-class Planes(NamedTuple):
-    """The inputs, in the mover's view. Without the two floods, the loss is a third higher."""
+class PiecePlanes(NamedTuple):
+    """In the mover's view. An eighth plane, of those tried, lowered the loss by under 2%."""
+
+    east_link: int
+    """Whether a leg of the piece that sets out this way can land on another piece."""
+    west_link: int
+    north_link: int
+    south_link: int
+    mover_flood: int
+    opponent_flood: int
+    base_lines: int
+
+
+LINK_PLANES: Final = 4
+PIECE_PATTERNS: Final = 1 << len(PiecePlanes._fields)
+PLACES: Final = 3 * 36
+"""A *place* is a size on a square. The rows are ordered by pattern, size and square."""
+MOST_PIECES: Final = 12
+MISSING_PIECE_ROW: Final = 0
+"""Each piece that a board lacks picks this. No real one does, since a1 is on a base line."""
+
+
+class PairPlanes(NamedTuple):
+    """In the mover's view. Without the two floods, the loss is a third higher."""
 
     size_low_bit: int
     size_high_bit: int
@@ -35,22 +58,13 @@ class Planes(NamedTuple):
     opponent_flood: int
 
 
-PLANES_PER_GROUP: Final = 4
-PATTERNS: Final = 1 << 2 * PLANES_PER_GROUP
-GROUPS: Final = math.ceil(len(Planes._fields) / PLANES_PER_GROUP)
-FILE_PAIRS: Final = 3
-COLUMNS: Final = GROUPS * FILE_PAIRS
-"""A *column* is the six patterns of one group on one pair of files."""
+PAIR_PLANES: Final = len(PairPlanes._fields)
+PAIR_PATTERNS: Final = 1 << 2 * PAIR_PLANES
+COLUMNS: Final = 3
+"""A *column* is the six pairs on two files."""
 PAIRS: Final = 6 * COLUMNS
-PATTERN_ROWS: Final = PAIRS * PATTERNS
-"""These rows are ordered by column, board row and pattern. The situations' rows follow them."""
-ACTIVE_ROWS: Final = PAIRS + 1
-
-QUAD_SIDE: Final = 5
-"""The quads have so many columns, of so many patterns each."""
-QUADS: Final = QUAD_SIDE**2
-QUAD_ROWS: Final = QUADS * PATTERNS
-"""These rows are an array of their own, in the same order as the pairs' rows."""
+PAIR_ROWS: Final = PAIRS * PAIR_PATTERNS
+"""These rows are ordered by column, board row and pattern."""
 
 WIDTH_STEP: Final = 64
 """A head's *width*, the number of its hidden units, is a multiple of this."""
@@ -87,6 +101,8 @@ class Quantisation(NamedTuple):
 class HeadShape(NamedTuple):
     """All of a head's shape but its width, which each file gives."""
 
+    pattern_rows: int
+    """The situations' rows follow these."""
     situation: tuple[tuple[str, int], ...]
     """The digits of the situation's number, lowest first, each with its number of values."""
     buckets: int
@@ -99,42 +115,47 @@ class HeadShape(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return PATTERN_ROWS + math.prod(values for _, values in self.situation)
+        return self.pattern_rows + math.prod(values for _, values in self.situation)
 
     @property
     def quantisations(self) -> tuple[Quantisation, ...]:
-        return self.hidden, self.output, self.bias, self.hidden
+        return self.hidden, self.output, self.bias
 
-    def dimensions(self, width: int, has_quads: bool = False) -> tuple[tuple[int, ...], ...]:
-        """Those of the hidden weights, the output weights, the biases and the quads' weights."""
-        quads = self.buckets, QUAD_ROWS * has_quads, width
-        return (self.buckets, self.rows, width), (self.outputs, width), (self.outputs,), quads
+    def dimensions(self, width: int) -> tuple[tuple[int, ...], ...]:
+        """Those of the hidden weights, the output weights and the biases."""
+        return (self.buckets, self.rows, width), (self.outputs, width), (self.outputs,)
 
 
 VALUE: Final = HeadShape(
-    situation=(("no_replacement", 2), ("edges", 2)),
-    buckets=2,
+    pattern_rows=PIECE_PATTERNS * PLACES,
+    situation=(("no_replacement", 2), ("edges", 2), ("threatened", 2)),
+    buckets=1,
     outputs=4,
     hidden=Quantisation("b", one=255 / 4),
     output=Quantisation("h", one=64, most=127),
     bias=Quantisation("i", one=64 * 255**2),
     max_width=2048,
 )
-"""Its outputs are the logit of the mover's winning chance for each bucket, and then the sharpness.
+"""Its outputs are the logit of the mover's winning chance, and then the sharpness.
 
-Each is the mean for the board and its mirror image. Bucket 1 is for a mover who is threatened. The
-hidden weights and their sums are bytes, because the search's speed depends on how much of the rows
-the processor's cache holds.
+Each comes twice, of which the second is for a mover who is threatened, and each is the mean for the
+board and its mirror image. The hidden weights and their sums are bytes, because the search's speed
+depends on how much of the rows the processor's cache holds.
 """
+SHARPNESS_OUTPUT: Final = 2
+
+PAIR_VALUE: Final = VALUE._replace(pattern_rows=PAIR_ROWS, situation=VALUE.situation[:2], buckets=2)
+"""Bucket 1 is for a mover who is threatened."""
 
 POLICY_ACTIVATION_SHIFT: Final = 8
 """The policy's squared units are shifted right by this much, so that they fit in 16 bits."""
 
 POLICY: Final = HeadShape(
+    pattern_rows=PAIR_ROWS,
     situation=(("threatened", 2), ("edges", 2), ("size_in_hand", 3)),
     buckets=1,
     outputs=3 * 36,
-    hidden=Quantisation("h", one=255, most=((1 << 15) - 1) // ACTIVE_ROWS),
+    hidden=Quantisation("h", one=255, most=((1 << 15) - 1) // (PAIRS + 1)),
     output=Quantisation("h", one=4096 / (255**2 >> POLICY_ACTIVATION_SHIFT)),
     bias=Quantisation("h", one=1),
     max_width=256,
@@ -142,10 +163,11 @@ POLICY: Final = HeadShape(
 """It reads a stem's board, and gives points for each size in hand and each cell to put it on."""
 
 _MEANING = (
-    Planes._fields,
+    PiecePlanes._fields,
+    PairPlanes._fields,
     [
-        (head.situation, head.dimensions(1, True), [each[:2] for each in head.quantisations])
-        for head in (VALUE, POLICY)
+        (head.situation, head.dimensions(1), [each[:2] for each in head.quantisations])
+        for head in (VALUE, PAIR_VALUE, POLICY)
     ],
 )
 ARCHITECTURE_HASH: Final = zlib.crc32(repr(_MEANING).encode())
@@ -153,6 +175,6 @@ ARCHITECTURE_HASH: Final = zlib.crc32(repr(_MEANING).encode())
 
 
 def file_states(pattern: int) -> tuple[int, ...]:
-    """The bits of a pattern's left file, and of its right one. A pattern interleaves the two."""
-    planes = range(PLANES_PER_GROUP)
+    """The bits of a pair's left square, and of its right one. Its pattern interleaves the two."""
+    planes = range(PAIR_PLANES)
     return tuple(sum((pattern >> 2 * n + side & 1) << n for n in planes) for side in (0, 1))

@@ -1,6 +1,6 @@
 """The evaluation of a buffer of boards, by the network or, if there is none, by hand."""
 
-from gyges_engine.kernel.eval import hand_written, network
+from gyges_engine.kernel.eval import hand_written, pair_value, piece_value
 from gyges_engine.kernel.eval.network import Network
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import inline
@@ -10,7 +10,9 @@ from gyges_engine.kernel.movegen.stems import pad
 @inline
 def evaluate(weights: Network, siblings: Siblings, rules: int) -> None:
     pad(siblings.lo, siblings.hi, siblings.count)
-    if weights.blocks:
-        network.evaluate(weights, siblings, rules)
+    if weights.reads_pairs:
+        pair_value.evaluate(weights, siblings, rules)
+    elif weights.blocks:
+        piece_value.evaluate(weights, siblings, rules)
     else:
         hand_written.evaluate(siblings, rules)

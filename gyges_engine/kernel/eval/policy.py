@@ -11,7 +11,7 @@ from gyges_engine.kernel.eval.architecture import (
     POLICY,
     POLICY_ACTIVATION_SHIFT,
 )
-from gyges_engine.kernel.eval.inputs import Inputs, encode, pair_row, policy_situation_row
+from gyges_engine.kernel.eval.pairs import Pairs, encode, pair_row, policy_situation_row
 from gyges_engine.kernel.eval.siblings import bounded
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
@@ -22,7 +22,7 @@ from gyges_engine.kernel.movegen.board import ROW
 from gyges_engine.kernel.movegen.notation import CELLS, WIDTH
 from gyges_engine.kernel.movegen.stems import Stems, boards_at
 
-_ROWS, _BLOCK, _ONE = POLICY.rows, BLOCK_BYTES // POLICY.hidden.item_bytes, round(POLICY.hidden.one)
+_BLOCK, _ONE = BLOCK_BYTES // POLICY.hidden.item_bytes, round(POLICY.hidden.one)
 _ONE_POINT = round(POLICY.output.one * (_ONE**2 >> POLICY_ACTIVATION_SHIFT))
 _Units = array_type(c_int16, POLICY.max_width)
 
@@ -32,7 +32,7 @@ class Policy(Struct):
     blocks: int
     """0 means no policy."""
     hidden: Int16s
-    """By block, row and unit."""
+    """By row and unit."""
     output: Int16s
     """By size, cell and unit."""
     bias: Int16s
@@ -46,13 +46,13 @@ def output_of(size: int, target: int) -> int:
 
 
 @inline
-def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs, lane: int) -> int:
-    rows = tail(policy.hidden, block * _ROWS * _BLOCK)
-    sums = load(rows, situation_row * _BLOCK, _BLOCK)
+def _activations(policy: Policy, block: int, situation_row: int, pairs: Pairs, lane: int) -> int:
+    rows, width = tail(policy.hidden, block * _BLOCK), policy.blocks * _BLOCK
+    sums = load(rows, situation_row * width, _BLOCK)
     # LLVM unrolls these two loops, and would not unroll one of 18 rounds.
     for column in range(COLUMNS):
         for board_row in range(6):
-            sums += load(rows, pair_row(inputs, lane, column, board_row) * _BLOCK, _BLOCK)
+            sums += load(rows, pair_row(pairs, lane, column, board_row) * width, _BLOCK)
     clamped = clamp(sums, 0, _ONE)
     return clamped * clamped >> POLICY_ACTIVATION_SHIFT
 
@@ -60,14 +60,14 @@ def _activations(policy: Policy, block: int, situation_row: int, inputs: Inputs,
 @helper
 def score_children(policy: Policy, stems: Stems, rules: int, scores: Ints) -> None:
     """Write a score for each target of each stem in turn, for the player who moves there."""
-    inputs, units, count = Inputs(), _Units(), 0
+    pairs, units, count = Pairs(), _Units(), 0
     for first in range(0, stems.count, LANES):
-        encode(boards_at(stems.lo, stems.hi, first), rules, inputs)
+        encode(boards_at(stems.lo, stems.hi, first), rules, pairs)
         for lane in range(min(LANES, stems.count - first)):
             size, targets = stems.size[first + lane], stems.targets[first + lane]
-            situation = policy_situation_row(inputs, lane, rules, size)
+            situation = policy_situation_row(pairs, lane, rules, size)
             for block in range(policy.blocks if targets else 0):
-                store(units, block * _BLOCK, _activations(policy, block, situation, inputs, lane))
+                store(units, block * _BLOCK, _activations(policy, block, situation, pairs, lane))
             for target in bits(targets):
                 output, total = output_of(size, target), 0
                 for block in range(policy.blocks):

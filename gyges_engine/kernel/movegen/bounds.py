@@ -7,8 +7,6 @@ A *climb* is a route that never steps south. It cannot meet itself, so a flood o
 A *trail* is the squares that a winning route uses.
 """
 
-from typing import NamedTuple
-
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.vectors import any_set, ones_if_zero
 from gyges_engine.kernel.movegen.board import (
@@ -24,64 +22,15 @@ from gyges_engine.kernel.movegen.board import (
     occupied,
     up_to_base_line,
 )
-from gyges_engine.kernel.movegen.flood import Sources, for_size, passable_later, stepping_stones
-
-
-class Ways(NamedTuple):
-    """The squares from which the next step may go each way."""
-
-    east: int
-    west: int
-    north: int
-    south: int
-
-
-@inline
-def _step(ways: Ways) -> Ways:
-    """Step on, and from there allow any way but straight back. The caller masks the squares."""
-    east, west, north, south = ways.east << 1, ways.west >> 1, ways.north << ROW, ways.south >> ROW
-    level, upright = east | west, north | south
-    return Ways(east | upright, west | upright, north | level, south | level)
-
-
-@inline
-def _within(ways: Ways, squares: int) -> Ways:
-    return Ways(
-        ways.east & squares, ways.west & squares, ways.north & squares, ways.south & squares
-    )
-
-
-@inline
-def _either(ways: Ways, others: Ways) -> Ways:
-    return Ways(
-        ways.east | others.east,
-        ways.west | others.west,
-        ways.north | others.north,
-        ways.south | others.south,
-    )
-
-
-@inline
-def _leg(board: Board, ways: Ways, passable: int) -> Ways:
-    ones, twos, threes = by_size(board)
-    leaving = _either(_within(_step(_within(ways, threes)), passable), _within(ways, twos))
-    return _step(_either(_within(_step(leaving), passable), _within(ways, ones)))
+from gyges_engine.kernel.movegen.flood import Sources, for_size, stepping_stones
+from gyges_engine.kernel.movegen.ways import first_ways, flood_on, landings_in
 
 
 @inline
 def may_win(board: Board, rules: int) -> int:
     """Zero if there is no win. This flood never reverses a step, as most false routes do."""
-    pieces, passable = occupied(board), passable_later(board, rules)
-    starts = base_line(pieces)
-    ways = _leg(board, Ways(starts, starts, starts, starts), empty(board))
-    blocked = ones_if_zero((ways.east | ways.west) & (SQUARES | GOAL))
-    while True:
-        new = _leg(board, ways, passable)
-        grown = new.east & ~ways.east | new.west & ~ways.west
-        grown |= new.north & ~ways.north | new.south & ~ways.south
-        ways = _either(ways, new)
-        if not any_set(grown & pieces & ones_if_zero(ways.north & GOAL)):
-            return ways.north & GOAL | blocked
+    ways = first_ways(board)
+    return flood_on(board, ways, rules, GOAL) & GOAL | ones_if_zero(landings_in(ways))
 
 
 @inline

@@ -1,8 +1,8 @@
 """Principal variation search. Iterative deepening, aspiration and the clock are in `engine/`.
 
 Only safe moves are searched, so there is no quiescence search: no node has a win in one. Null
-moves, ProbCut, multi-cut and singular extensions are absent, because none of them brought the
-scores nearer to those of a far longer search.
+moves, ProbCut's own search, multi-cut and singular extensions are absent, because none of them
+brought the scores nearer to those of a far longer search.
 """
 
 from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROVEN, WIN
@@ -30,6 +30,7 @@ from gyges_engine.kernel.search.reductions import (
     extension,
     is_rest_futile,
     late_move_reduction,
+    probably_cuts_off,
     raised_alpha,
     shortlist_limits,
     surplus_reduction,
@@ -94,9 +95,11 @@ def search(
     if not is_root and (floor >= beta or ceiling <= alpha):
         return floor if floor >= beta else ceiling
 
-    # Step 4. Transposition table cut-off.
+    # Step 4. Transposition table cut-off, and ProbCut by a shallower entry.
     if not on_pv and is_cut_off(tt_entry, ply, depth, beta):
         return score_of(tt_entry, ply)
+    if not on_pv and probably_cuts_off(parameters, tt_entry, depth, beta):
+        return (score_of(tt_entry, ply) + beta) // 2
 
     # Step 5. A leaf returns the estimate that its parent gave it.
     if depth <= 0 or ply == MAX_PLY - 1:
@@ -110,8 +113,10 @@ def search(
     # Step 7. Start the move picker. Its shortlist is the late-move pruning that saves most time.
     low, high = max(alpha, floor - 1), min(beta, ceiling)
     quota, margin = shortlist_limits(parameters, depth, low, on_pv)
-    early_floor = INFINITY if on_pv or is_root else beta - parameters.killer_margin
-    begin_picking(picker, tt_move, early_floor, quota, margin)
+    early = INFINITY if on_pv or is_root else beta
+    killer_floor = early - parameters.killer_margin if tt_entry == NO_ENTRY else INFINITY
+    floors = killer_floor, early - parameters.favourite_margin
+    begin_picking(picker, tt_move, floors, quota, margin)
     if is_root:
         pick_root_moves(picker, thread.root_moves, thread.root_count)
     # A root with given moves takes no move from the table. At depth 1 it enters every child, so
@@ -130,12 +135,12 @@ def search(
         move, evaluation = evaluated_move(child, starts), evaluation_in(child)
         estimate = evaluation if is_root else child_estimate(parameters, child, expected)
 
-        # Step 9. Extensions. Runs of threats and sharp boards decide most games. A runner-up, and a
-        # move that beats alpha by surprise, would overturn what was expected of the node.
+        # Step 9. Extensions. Threats, forced moves and sharp boards decide games. A runner-up, and
+        # a move that beats alpha by surprise, would overturn what was expected of the node.
         is_first, is_open = best == -INFINITY, not is_root and abs(low) < MAX_EVALUATION
         is_runner_up = is_open and not is_first and rank <= 1
         surprise = evaluation - expected if is_open and expected <= low < estimate else 0
-        full_depth = depth - PLY + extension(parameters, child, is_runner_up, surprise)
+        full_depth = depth - PLY + extension(parameters, node, child, is_runner_up, surprise)
 
         # Step 10. Reverse futility, as a reduction: a move far above beta needs less confirming.
         if not on_pv and beta >= -MAX_EVALUATION:

@@ -23,7 +23,7 @@ _RULES, _EPOCH = 8, 16
 
 @inline
 def _place(shared: Shared, board: Board) -> tuple[int, int, int]:
-    """The slot, the key, and the data's lower half: the rest of the key, the rules and the epoch."""
+    """The slot, the key, and the data's lower half: the key's tag, the rules and the epoch."""
     word, tag = key_of(board, 0)
     slot = multiply_high(word, len(shared.best_children) // SLOT_WORDS) * SLOT_WORDS
     return slot, word, (tag | shared.rules << _RULES | shared.epoch << _EPOCH) & _STAMP

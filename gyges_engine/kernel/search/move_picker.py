@@ -1,7 +1,7 @@
 """The staged move picker. A stage does its work only if no move of an earlier one has cut off.
 
 1. The transposition table's move.
-2. The killers whose evaluation comes near beta.
+2. The killers whose evaluation comes near beta, unless the board has been searched before.
 3. The *favourite*: the best of the policy's first few moves, if its evaluation comes near beta.
 4. The shortlist, in order of evaluation.
 5. All other safe moves, but only if every move so far is proven to lose.
@@ -45,18 +45,21 @@ _KILLER_SLOTS = 2
 
 @struct
 class MovePicker(Struct):
-    """Only this module writes these fields. The search reads `rank` and `best_evaluation`."""
+    """Only this module writes these fields. The search reads the first three."""
 
     rank: int
     """The last child's place in the order of evaluation, or -1 if it was an early move."""
     best_evaluation: int
     """The evaluation of the child of rank 0."""
+    choices: int
+    """The number of safe moves, once that is known to be small. Until then it is MAX_MOVES."""
     stage: int
     tt_move: int
     killers: Annotated[Ints, c_int32 * _KILLER_SLOTS]
     """The last moves that cut off at this ply. They are kept from one node to the next."""
-    early_floor: int
-    """A killer or the favourite is tried early only if it evaluates to this or more."""
+    killer_floor: int
+    favourite_floor: int
+    """Such a move is tried early only if it evaluates to this or more."""
     early: Annotated[Ints, c_int32 * (_KILLER_SLOTS + 2)]
     early_count: int
     early_tried: int
@@ -74,11 +77,11 @@ def set_board(picker: MovePicker, board: Board, rules: int) -> int:
 
 @inline
 def begin_picking(
-    picker: MovePicker, tt_move: int, early_floor: int, quota: int, margin: int
+    picker: MovePicker, tt_move: int, floors: tuple[int, int], quota: int, margin: int
 ) -> None:
-    """`quota` and `margin` limit the shortlist."""
-    picker.stage, picker.rank = _TT_MOVE, -1
-    picker.tt_move, picker.early_floor = tt_move, early_floor
+    """`floors` are the killers' and the favourite's. `quota` and `margin` limit the shortlist."""
+    picker.stage, picker.rank, picker.choices, picker.tt_move = _TT_MOVE, -1, MAX_MOVES, tt_move
+    picker.killer_floor, picker.favourite_floor = floors
     picker.early_count = picker.early_tried = picker.shortlist.given_count = 0
     picker.shortlist.quota, picker.shortlist.margin = quota, margin
 
@@ -122,6 +125,8 @@ def next_child(worker: Worker, shared: Shared, picker: MovePicker, all_lose: boo
             _add_killers(worker, shared, picker)
         elif picker.stage == _FAVOURITE:
             open_shortlist(worker, shared, shortlist)
+            if not shortlist.is_ranked and shortlist.quota != MAX_MOVES:
+                picker.choices = shortlist.count
             _add_favourite(worker, shared, picker)
         elif picker.stage == _COMPLETE_SHORTLIST:
             picker.last_child = ABOVE_ALL
@@ -164,24 +169,24 @@ def _add_tt_move(worker: Worker, shared: Shared, picker: MovePicker) -> None:
 def _add_killers(worker: Worker, shared: Shared, picker: MovePicker) -> None:
     board = picker.shortlist.board
     scratch, count = picker.shortlist.children, 0
-    for number in range(_KILLER_SLOTS if picker.early_floor <= MAX_EVALUATION else 0):
+    for number in range(_KILLER_SLOTS if picker.killer_floor <= MAX_EVALUATION else 0):
         scratch[count] = move = picker.killers[number]
         sets = legal_moves(picker.shortlist, shared.rules)
         count += move != picker.tt_move and is_playable(board, shared.rules, sets, move)
     evaluate_moves(worker, shared, board, scratch, count)
     worker.nodes += count
     for number in range(count):
-        if evaluation_in(scratch[number]) >= picker.early_floor:
+        if evaluation_in(scratch[number]) >= picker.killer_floor:
             _add_early(picker, scratch[number])
 
 
 @inline
 def _add_favourite(worker: Worker, shared: Shared, picker: MovePicker) -> None:
     shortlist = picker.shortlist
-    if shortlist.is_ranked and picker.early_floor <= MAX_EVALUATION:
+    if shortlist.is_ranked and picker.favourite_floor <= MAX_EVALUATION:
         lengthen(worker, shared, shortlist, shared.parameters.favourites, shortlist.policy_floor)
         child = next_below(shortlist.children, shortlist.count, ABOVE_ALL)
-        looks_good = child != NO_CHILD and evaluation_in(child) >= picker.early_floor
+        looks_good = child != NO_CHILD and evaluation_in(child) >= picker.favourite_floor
         if looks_good and not _was_early(picker, child):
             _add_early(picker, child)
 

@@ -26,18 +26,20 @@ def _is(value: int, low: int, high: int, step: int = 0) -> Any:
 
 
 class Parameters(Struct):
-    threat_extension: int = _is(37, 0, 87, step=12)
+    threat_extension: int = _is(45, 0, 87, step=12)
     """The extension of a move that threatens to win."""
+    threat_relief: int = _is(58, 0, 200, step=25)
+    """The late move reduction of such a move is this much smaller."""
     surprise_extension: int = _is(22, 0, 80, step=14)
     """The extension for each 100 points by which a child that beats alpha beats the expectation."""
     runner_up_extension: int = _is(20, 0, 80, step=18)
     """The extension of the next best moves, once the first has failed to cut off."""
     sharp_extension: int = _is(4, 0, 20, step=3)
     """The extension for each level of a child's sharpness. A calm child is reduced."""
+    forced_extension: int = _is(40, 0, 87, step=20)
+    """The extension of a mover's only safe move. It falls to nothing where he has nine."""
     fail_low_relief: int = _is(20, 0, 100, step=22)
     """The late move reductions of a node that has failed low before are this much smaller."""
-    threat_relief: int = _is(58, 0, 200, step=25)
-    """The late move reduction of such a move is this much smaller."""
     late_reduction: int = _is(26, 0, 200, step=18)
     """The reduction of every child but the one that evaluates best."""
     rank_reduction: int = _is(6, 0, 200, step=10)
@@ -64,7 +66,7 @@ class Parameters(Struct):
     """On the principal variation, a later move must beat the best so far by this many points."""
     parry_share: int = _is(92, 10, 300, step=25)
     """The share of a late move reduction that applies when the mover is threatened."""
-    parent_share: int = _is(30, 0, 90, step=14)
+    parent_share: int = _is(37, 0, 90, step=14)
     """The share of the parent's expectation in a child's estimate. The rest is its evaluation."""
     sharp_pull: int = _is(14, 0, 30, step=10)
     """That share grows by this share of itself with each level of the child's sharpness."""
@@ -82,9 +84,15 @@ class Parameters(Struct):
     """It falls by this share of itself with each of the first four plies of depth."""
     longest_blend: int = _is(70, 0, 500, step=40)
     """Blending takes at most this many points from a score, so a refutation stays one."""
-    killer_margin: int = _is(48, -100, 600, step=50)
+    table_margin: int = _is(30, 0, 500, step=30)
+    """A shallower entry of the table cuts off if it beats beta by this many points."""
+    table_margin_growth: int = _is(120, 0, 500, step=50)
+    """That margin grows by this many points for each ply that the entry lacks."""
+    killer_margin: int = _is(0, -100, 600, step=50)
     """A killer is tried early unless its evaluation trails beta by more points than this."""
-    shortlist: int = _is(8, 1, 200, step=3)
+    favourite_margin: int = _is(48, -100, 600, step=50)
+    """The same for the favourite."""
+    shortlist: int = _is(10, 1, 200, step=3)
     """The number of children that are evaluated, in the policy's order, at depth 0."""
     shortlist_growth: int = _is(450, 50, 2000, step=100)
     """That number grows by this many hundredths for each ply of depth."""

@@ -16,11 +16,14 @@ from gyges_engine.kernel.search.children import (
     threatens,
 )
 from gyges_engine.kernel.search.parameters import PLY, Parameters
+from gyges_engine.kernel.search.table import LOWER, bound_of, depth_of, score_of
 from gyges_engine.kernel.search.thread import Node
 
 _LONGEST_EXTENSION = PLY * 7 // 8
 """A move's extensions add up to under a ply, so that even a run of threats comes to an end."""
 _LARGEST_SURPRISE = 200
+_FEW_CHOICES = 8
+_MOST_LACKING = 2 * PLY
 _WHOLE_LIST_DEPTH = 20 * PLY
 """From this depth on the shortlist has every move, so that none is overlooked for ever."""
 
@@ -40,15 +43,29 @@ def shortlist_limits(
 
 
 @inline
-def extension(parameters: Parameters, child: int, is_runner_up: bool, surprise: int) -> int:
+def extension(
+    parameters: Parameters, node: Node, child: int, is_runner_up: bool, surprise: int
+) -> int:
     """`surprise` is the points by which the child beats its node's expectation, if that matters."""
     hundredths = (
         parameters.threat_extension * threatens(child)
         + parameters.sharp_extension * sharpness_in(child)
+        + parameters.forced_extension
+        * max(0, _FEW_CHOICES + 1 - node.picker.choices)
+        // _FEW_CHOICES
         + parameters.runner_up_extension * is_runner_up
         + parameters.surprise_extension * max(0, min(surprise, _LARGEST_SURPRISE)) // 100
     )
     return min(hundredths * PLY // 100, _LONGEST_EXTENSION)
+
+
+@inline
+def probably_cuts_off(parameters: Parameters, tt_entry: int, depth: int, beta: int) -> bool:
+    """Whether an entry that is a little too shallow beats beta by enough to make up for that."""
+    score, lacking = score_of(tt_entry, 0), depth - depth_of(tt_entry)
+    margin = parameters.table_margin + parameters.table_margin_growth * lacking // PLY
+    is_near = bound_of(tt_entry) & LOWER != 0 and 0 < lacking <= _MOST_LACKING
+    return is_near and beta > -MAX_EVALUATION and beta + margin <= score < MAX_EVALUATION
 
 
 @inline
@@ -81,7 +98,7 @@ def late_move_reduction(
     share = parameters.pv_share if node.on_pv else 100
     share *= parameters.parry_share if node.threatened else 100
     relief = parameters.fail_low_relief * node.failed_low * PLY // 100
-    return max(0, max(0, total) * share * PLY // 100**4 - relief)
+    return max(0, total * share * PLY // 100**4 - relief)
 
 
 @inline
@@ -91,7 +108,7 @@ def is_rest_futile(
     """Whether even a sharp threat would be left no depth in this child's place."""
     lively = as_sharp_threat(child)
     reduction = late_move_reduction(parameters, node, rank, lively, estimate, alpha)
-    return node.depth - PLY + extension(parameters, lively, False, 0) <= reduction
+    return node.depth - PLY + extension(parameters, node, lively, False, 0) <= reduction
 
 
 @inline

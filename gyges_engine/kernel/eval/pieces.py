@@ -1,0 +1,99 @@
+"""From a vector of boards to the rows that their pieces pick. See `architecture`."""
+
+from ctypes import c_int32, c_int64
+from typing import Annotated
+
+from gyges_engine.kernel.eval.architecture import (
+    MISSING_PIECE_ROW,
+    MOST_PIECES,
+    PIECE_PATTERNS,
+    PLACES,
+    VALUE,
+    PiecePlanes,
+)
+from gyges_engine.kernel.jit.decorators import inline
+from gyges_engine.kernel.jit.intrinsics import bit_index, byte_swap
+from gyges_engine.kernel.jit.structs import Ints, Struct, array_type, constants, struct
+from gyges_engine.kernel.jit.target import LANES
+from gyges_engine.kernel.jit.vectors import joined, load, ones_if_zero, store
+from gyges_engine.kernel.movegen.board import (
+    EACH_ROW,
+    FILES,
+    GOAL,
+    ROW,
+    Board,
+    base_line,
+    occupied,
+    turned,
+)
+from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
+from gyges_engine.kernel.movegen.notation import CELLS
+from gyges_engine.kernel.movegen.ways import first_ways, flood_on, links
+
+BOARDS = LANES // 2
+"""So many are encoded at a time, since the two players' floods share a vector."""
+_PATTERN_ROWS, _PLANES = VALUE.pattern_rows, len(PiecePlanes._fields)
+_Words = array_type(c_int64, 2 * BOARDS)
+_MIRRORED = constants(c_int32, (n & ~3 | n >> 1 & 1 | n << 1 & 2 for n in range(PIECE_PATTERNS)))
+"""Each pattern, with the links to the east and the west exchanged."""
+
+
+@struct
+class Pieces(Struct):
+    """The inputs of BOARDS boards."""
+
+    files: Annotated[Ints, c_int64 * (FILES * BOARDS)]
+    """A word for each file and board, whose bytes 1 to 6 are the patterns."""
+    threatened: Annotated[Ints, c_int32 * BOARDS]
+
+
+@struct
+class Rows(Struct):
+    """The rows that a board picks, and those that its mirror image picks."""
+
+    own: Annotated[Ints, c_int32 * MOST_PIECES]
+    image: Annotated[Ints, c_int32 * MOST_PIECES]
+
+
+@inline
+def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> None:
+    boards, reached = Board(load(lo, first, BOARDS), load(hi, first, BOARDS)), _Words()
+    others = turned(boards)
+    both = Board(joined(boards.lo, others.lo), joined(boards.hi, others.hi))
+    store(reached, 0, flood_on(both, first_ways(both), rules, 0))
+    mine, theirs, ways = load(reached, 0, BOARDS), load(reached, BOARDS, BOARDS), links(boards)
+    planes = PiecePlanes(
+        east_link=ways.east,
+        west_link=ways.west,
+        north_link=ways.north,
+        south_link=ways.south,
+        mover_flood=mine,
+        opponent_flood=byte_swap(theirs),
+        base_lines=base_line(occupied(boards)) | byte_swap(base_line(occupied(others))),
+    )
+    for file in range(FILES):
+        word = boards.lo & 0
+        for plane in range(_PLANES):
+            word |= (planes[plane] >> file & EACH_ROW) << plane
+        store(pieces.files, file * BOARDS, word)
+    store(pieces.threatened, 0, ones_if_zero(theirs & GOAL) + 1)
+
+
+@inline
+def list_rows(pieces: Pieces, lane: int, board: Board, rows: Rows) -> None:
+    left = occupied(board)
+    for number in range(MOST_PIECES):
+        if not left:
+            rows.own[number] = rows.image[number] = MISSING_PIECE_ROW
+            continue
+        index, left = bit_index(left), left & left - 1
+        file, size = index % ROW, (board.lo >> index & 1) + 2 * (board.hi >> index & 1)
+        pattern = pieces.files[file * BOARDS + lane] >> index - file & 0xFF
+        first = (size - 1) * CELLS + (index // ROW - 1) * FILES
+        rows.own[number] = pattern * PLACES + first + file
+        rows.image[number] = _MIRRORED[pattern] * PLACES + first + FILES - 1 - file
+
+
+@inline
+def situation_row(rules: int, threatened: int) -> int:
+    return _PATTERN_ROWS + (rules & NO_REPLACEMENT != 0) + 2 * (rules & EDGES != 0) + 4 * threatened
