@@ -141,10 +141,24 @@ def _settle(graph: Graph, keys: Sequence[Key]) -> bool:
             value = max((choice.value for choice in _valued(graph, key)), default=node.score)
             if value < -MOST_CP:  # Only the node's search can speak for the moves not listed.
                 value = max(value, node.score) if node.score < -MOST_CP else estimate(value)
+            if node.value < value < -MOST_CP:
+                # A defence that only comes back here would lengthen the loss by itself, for ever.
+                ending = (it for it in _valued(graph, key) if not _repeats(graph, key, it))
+                value = max([node.value, *(choice.value for choice in ending)])
             if value != node.value:
                 has_changed, has_proved = True, has_proved or is_proven(value)
                 node.value = value
     return has_proved
+
+
+def _repeats(graph: Graph, key: Key, choice: Choice | None) -> bool:
+    """Whether the best line after a move comes to a position for the second time."""
+    seen = set()
+    while choice and key not in seen:
+        seen.add(key)
+        key = child_key(key, choice.code)
+        choice = max(_valued(graph, key), key=lambda each: each.value, default=None)
+    return choice is not None
 
 
 def _setup_value(key: Key, first_choice: int) -> int:

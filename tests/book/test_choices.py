@@ -108,6 +108,13 @@ def test_a_loss_is_proven_only_if_the_moves_that_are_not_listed_lose_too(sketch)
     assert sketch.moves("321123")["112233"].score == Score(win=11)
 
 
+def test_a_pass_does_not_put_off_a_proven_loss_for_ever(sketch):
+    sketch.add("321123", {"112233": 0})
+    sketch.add(PAIR, {"a1-a4": 6 - WIN, "c1xd1-c1": 0})
+    sketch.add(f"{PAIR} c1xd1-c1", {"a6xb6-a6": 0}, nodes=1000)
+    assert sketch.moves("321123")["112233"].score == Score(win=7)
+
+
 def test_a_published_proof_is_a_leaf(sketch, proven):
     proven("classic 321123 112233 win 41 a1-a4")
     assert list(sketch.moves("321123 332211")) == ["f1-f4"]
