@@ -46,7 +46,9 @@ def test_the_board_then_a_row_for_each_depth_then_the_best_move(gyges, spelling)
 
 @pytest.mark.parametrize("nodes", [1, 5_000, 50_000, 200_000])
 def test_the_last_row_holds_the_best_move_when_a_depth_is_cut_short(gyges, nodes):
-    *_, row, _, verdict = gyges("analyse", "--nodes", nodes).out.splitlines()
+    *_, table, words = gyges("analyse", "--nodes", nodes).out.split("\n\n")
+    *_, row = (line for line in table.splitlines() if "plays on" not in line)
+    verdict = words.splitlines()[0]
     move = re.search(r"[a-f]\d\S+", row)[0]
     assert verdict == f"Best move: {move} ({row.split()[1]})"
 

@@ -217,6 +217,7 @@ def test_the_rules_change_for_the_whole_tree_or_not_at_all(person):
     person.enters(OTHER)
     page.get_by_label("Rules", exact=True).select_option("modern+two-rows")
     person.push("Back to the main line")
+    person.pauses()
     page.get_by_label("Rules", exact=True).select_option("modern+no-replacement")
     person.was_told("c1xe1-a5 is illegal")
     expect(page.get_by_label("Rules", exact=True)).to_have_value("modern+two-rows")

@@ -22,6 +22,7 @@ def test_a_match_is_followed_and_a_finished_game_is_opened(person, site, gyges, 
     # The first engine thinks for good about its second move of game 2.
     slow = fake("--play", "first", "--stall-after", 3, "--once", stalled)
     flags = ["--name", NAME, "--nodes", 1, "--max-plies", 4, "--games", 4, "--seed", 1]
+    flags += ["--openings", "random"]  # In a varied one, the network decides who moves first.
     match = ["match", slow, fake("--play", "first"), *flags, "--timeout", PATIENCE, "--out", out]
     with python("-m", "gyges_engine", *match):
         wait_until(stalled.exists)

@@ -20,7 +20,6 @@ from gyges_engine.kernel.movegen.board import (
     empty,
     occupied,
 )
-from gyges_engine.kernel.movegen.bounds import surely_ends_a_move
 from gyges_engine.kernel.movegen.codes import END_ON_START, NEXT_ROW, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.flood import one_leg
 from gyges_engine.kernel.movegen.moves import (
@@ -67,7 +66,7 @@ def _row_with_a_leg(board: Board, pieces: int, rules: int) -> int:
 @inline
 def moving_row(board: Board, rules: int) -> int:
     """The pieces on the row that the mover plays from, or 0 if there is no move."""
-    if rules & NO_REPLACEMENT and not surely_ends_a_move(board):  # A leg may lead to no move.
+    if rules & NO_REPLACEMENT:  # A first leg may then lead to no move.
         sets = MoveSets()
         generate(board, rules, sets)
         return sets.starts
