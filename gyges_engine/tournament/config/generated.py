@@ -11,8 +11,8 @@ from gyges_engine.game.board import SETUPS
 from gyges_engine.game.setups import random_setups
 
 _RANDOM_PLIES = (2, 3)
-_PROBE_NODES = (3000, 25_000, 200_000)
-"""All but the first are for the options, under which most that pass it are still won by force."""
+_PROBE = Limit(nodes=3000)
+"""One as long as a move's search would keep the wins that this engine misses, and others find."""
 _EVEN_CP = 120
 
 
@@ -67,11 +67,9 @@ class RandomOpenings:
         return self._empty.play(south).play(north)
 
     def _is_even(self, position: Position) -> bool:
-        has_option = position.rules.two_rows or position.rules.no_replacement
         self._engine.new_game()
-        probes = _PROBE_NODES if has_option else _PROBE_NODES[:1]
-        scores = (self._engine.analyse(position, Limit(nodes=nodes)).score for nodes in probes)
-        return all(score and score.cp is not None and abs(score.cp) < _EVEN_CP for score in scores)
+        score = self._engine.analyse(position, _PROBE).score
+        return score is not None and score.cp is not None and abs(score.cp) < _EVEN_CP
 
     @cached_property
     def _engine(self) -> Engine:

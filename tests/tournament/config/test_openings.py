@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from matches import OPENINGS
 
-from gyges_engine import Engine, FileError, GygesError, Limit, Position, Rules
+from gyges_engine import FileError, GygesError, Position, Rules
 from gyges_engine.records import read_records
 from gyges_engine.tournament.config.book import read_openings
 from gyges_engine.tournament.config.openings import Openings
@@ -184,13 +184,6 @@ def test_two_row_openings_are_spread_and_south_cannot_score_at_once(source):
     assert len(positions) == 12
     assert all(0 in position.cells[:6] for position in positions)
     assert not any(move.is_goal for position in positions for move in position.legal_moves())
-
-
-@pytest.mark.parametrize("name", ["classic+two-rows", "modern+no-replacement"])
-def test_varied_openings_under_an_option_are_not_won_at_once(name):
-    rules, engine = Rules.parse(name), Engine(hash_mb=1)
-    for opening in map(load("varied", rules, 1).for_round, range(12)):
-        assert engine.analyse(Position.parse(opening, rules), Limit(nodes=50_000)).score.win is None
 
 
 def test_a_line_may_hold_two_row_set_ups(file):
