@@ -23,8 +23,10 @@ def half_rows(shape: architecture.HeadShape) -> tuple[Numbers, int]:
     if shape == architecture.VALUE:
         pattern, place = np.divmod(row, architecture.PLACES)
         is_situation = row >= shape.pattern_rows
-        pattern[is_situation], place[is_situation] = 0, place[is_situation] + architecture.PLACES
         states = np.stack(np.divmod(pattern, 1 << architecture.LINK_PLANES), axis=1)
+        # A situation's halves are its two rule flags, each with the threat. No game has both flags.
+        states[is_situation] = place[is_situation, None] & [0b101, 0b110]
+        place[is_situation] = architecture.PLACES
         can_be_picked = _fits(pattern, place) | is_situation
         can_be_picked[architecture.MISSING_PIECE_ROW] = True
     else:

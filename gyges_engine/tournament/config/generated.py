@@ -12,7 +12,6 @@ from gyges_engine.game.setups import random_setups
 
 _RANDOM_PLIES = (2, 3)
 _PROBE = Limit(nodes=3000)
-"""One as long as a move's search would keep the wins that this engine misses, and others find."""
 _EVEN_CP = 120
 
 
