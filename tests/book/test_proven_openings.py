@@ -20,7 +20,8 @@ SAMPLE = Path(__file__).parents[1] / "data" / "proven-openings-v1.txt"
 PROOFS = sorted((Path(__file__).parents[2] / "docs" / "proofs").glob("*.proof"))
 START = Position.parse("startpos")
 NAMES = [str(Move(setup=setup)) for setup in SETUPS]
-SPARED = {"112233", "332211"}
+SPARED = {"213123", "321312"}
+"""The shipped book must not prove these lost either."""
 
 
 def after(opening):
