@@ -93,7 +93,7 @@ def test_the_value_in_floating_point_is_the_kernels_where_no_sum_saturates(heads
     # Such weights neither fill a byte nor turn a unit fully on.
     hidden = np.frombuffer(head.hidden, np.int8).clip(-6, 3).tobytes()
     floating, kernel = in_both(heads, head._replace(hidden=hidden), samples)
-    assert np.ptp(kernel) > 20 and floating == pytest.approx(kernel, abs=1.1)
+    assert np.ptp(kernel) > 50 and floating == pytest.approx(kernel, abs=1.1)
 
 
 def test_saturation_changes_the_shipped_value_little(heads, samples):
