@@ -18,8 +18,9 @@ from gyges_engine.training.settings import Heads, Settings
 
 TASK_RULES = (
     *[Rules.CLASSIC] * 7,
-    *[Rules.MODERN, Rules.HELIOS] * 4,
-    Rules.CLASSIC.with_options(NO_REPLACEMENT),
+    *[Rules.MODERN] * 4,
+    *[Rules.HELIOS] * 3,
+    *(rules.with_options(NO_REPLACEMENT) for rules in (Rules.CLASSIC, Rules.MODERN)),
 )
 """The rules of a generation's tasks. `modern` and `helios` look the same to the network.
 

@@ -10,7 +10,8 @@ from gyges_engine.kernel.api.selfplay import Plan, inner_nodes, play_games
 from gyges_engine.network import Weights
 from gyges_engine.training.samples import SAMPLE, Samples, SelfPlayBatch, distinct
 
-EXPLORATION, DECAY, ODD_STARTS, BRANCHES = 0.15, 0.7, 0.04, 0.7
+EXPLORATION, DECAY, BRANCHES = 0.15, 0.7, 0.7
+ODD_STARTS, TWO_ROW_STARTS = 0.04, 0.25
 RANDOM_PLIES, DECISIVE, RESIGNATION = 3, 500, 0.4
 """See `Plan`. Most games branch, because games from bare set-ups soon repeat and are overfitted."""
 
@@ -71,6 +72,7 @@ class SelfPlayer:
             exploration=EXPLORATION,
             decay=DECAY,
             odd_starts=ODD_STARTS,
+            two_row_starts=TWO_ROW_STARTS,
             branches=BRANCHES,
             random_plies=RANDOM_PLIES,
             decisive=DECISIVE,

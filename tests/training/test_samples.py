@@ -56,12 +56,24 @@ def test_games_branch_from_inner_nodes(monkeypatch):
     assert always < never / 5
 
 
+def first_boards(monkeypatch, **constants):
+    """Every game begins afresh, and resigns at once."""
+    at_once = {"ODD_STARTS": 0.0, "BRANCHES": 0.0, "DECISIVE": -1, "RESIGNATION": 1.0}
+    return roots_with(monkeypatch, **at_once, **constants)
+
+
 def test_games_begin_with_random_moves(monkeypatch):
-    """Every game here resigns at its first board."""
-    monkeypatch.setattr(selfplay, "ODD_STARTS", 0.0)
-    first_boards = {"BRANCHES": 0.0, "DECISIVE": -1, "RESIGNATION": 1.0}
-    assert set_ups(roots_with(monkeypatch, RANDOM_PLIES=0, **first_boards)) == 500
-    assert 90 < set_ups(roots_with(monkeypatch, RANDOM_PLIES=3, **first_boards)) < 170
+    assert set_ups(first_boards(monkeypatch, RANDOM_PLIES=0, TWO_ROW_STARTS=0.0)) == 500
+    assert 90 < set_ups(first_boards(monkeypatch, RANDOM_PLIES=3, TWO_ROW_STARTS=0.0)) < 170
+
+
+def test_games_begin_from_set_ups_on_two_rows(monkeypatch):
+    boards = first_boards(monkeypatch, RANDOM_PLIES=0, TWO_ROW_STARTS=1.0)
+    pieces = (boards["lo"] | boards["hi"]).tolist()
+    assert {((each >> 8 & 0xFFFF).bit_count(), (each >> 40).bit_count()) for each in pieces} == {
+        (6, 6)
+    }
+    assert set_ups(boards) == 0
 
 
 def test_resignation_spares_the_boards_of_decided_games(monkeypatch):

@@ -23,6 +23,7 @@ from gyges_engine.kernel.jit.structs import (
 )
 from gyges_engine.kernel.movegen.board import (
     FIRST_ROW,
+    ROW,
     SQUARES,
     Board,
     empty,
@@ -52,6 +53,7 @@ _WINDOW = 1000
 """So many points are a chance of 99.7%, and a label need not tell them from more."""
 _TRIES_TO_BRANCH = 4096
 """This many random slots are tried for an inner node. Only an almost empty table yields none."""
+_TWO_ROWS = FIRST_ROW | FIRST_ROW << ROW
 _ForEachPly = array_type(c_int32, LONGEST_GAME)
 
 
@@ -66,6 +68,8 @@ class Plan(Struct):
     """The λ of TD(λ)."""
     odd_starts: float
     """The share of games that begin from scattered pieces, some of them missing."""
+    two_row_starts: float
+    """The share of the other set-ups that are spread over two rows."""
     branches: float
     """The share of games that begin from an inner node of an earlier game's search."""
     random_plies: int
@@ -107,9 +111,10 @@ def _scatter(plan: Plan, board: Board, squares: int) -> Board:
 def _set_up(plan: Plan, rules: int) -> Board:
     while True:
         odd = _random(plan) < plan.odd_starts
+        home = _TWO_ROWS if _random(plan) < plan.two_row_starts else FIRST_ROW
         board = Board(0, 0)
         for _ in range(2):
-            board = turned(_scatter(plan, board, SQUARES if odd else FIRST_ROW))
+            board = turned(_scatter(plan, board, SQUARES if odd else home))
         for _ in range(int(_random(plan) ** 2 * 10) if odd else 0):
             board = without(board, _any_of(plan, occupied(board)))
         if not can_win(board, rules):
