@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from gyges_engine.kernel.api import architecture
-from gyges_engine.training.halves import UNPICKED, half_rows
+from gyges_engine.training.halves import half_rows
 
 _POLISHES = 3
 
@@ -58,10 +58,9 @@ class Embedding:
         device: str,
     ) -> None:
         """The first units are those of `start`, if it has any. The others are random."""
-        shared, count = half_rows(shape)
+        shared, count, unpicked = half_rows(shape)
         own, halves = np.zeros((len(shared), width)), random.normal(0.008, 0.05, (count, width))
-        if shape == architecture.VALUE:
-            halves[UNPICKED] = 0
+        halves[unpicked] = 0
         if start.size:
             given = start.reshape(len(own), -1)
             units = slice(given.shape[1])

@@ -1,14 +1,12 @@
 """A pair's halves are its two squares. A piece's are its links, and the rest of its pattern."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gyges_engine.game.board import SQUARES, WIDTH
 from gyges_engine.kernel.api import architecture
-
-UNPICKED = (1 << architecture.LINK_PLANES) - 1
-"""No piece has this half. The rows that no piece can pick are given it, so that they stay zero and
-take no room in a file."""
 
 _STATES = 16
 """The most states of one half."""
@@ -16,25 +14,40 @@ _STATES = 16
 Numbers = NDArray[np.int64]
 
 
-def half_rows(shape: architecture.HeadShape) -> tuple[Numbers, int]:
-    """For each of a head's rows, the rows of its two halves; and the number of those."""
+class Halves(NamedTuple):
+    of_rows: Numbers
+    """For each of a head's rows, the rows of its two halves."""
+    total: int
+    unpicked: list[int]
+    """The halves of the rows that no board picks, which stay zero and so compress to nothing."""
+
+
+def half_rows(shape: architecture.HeadShape) -> Halves:
+    return _of_pieces(shape) if shape == architecture.VALUE else _of_pairs(shape)
+
+
+def _numbered(place: Numbers, states: Numbers) -> tuple[Numbers, int]:
+    return (2 * place[:, None] + [0, 1]) * _STATES + states, 2 * (place.max() + 1) * _STATES
+
+
+def _of_pairs(shape: architecture.HeadShape) -> Halves:
     bucket, row = np.divmod(np.arange(shape.buckets * shape.rows), shape.rows)
-    can_be_picked = np.ones(len(row), bool)
-    if shape == architecture.VALUE:
-        pattern, place = np.divmod(row, architecture.PLACES)
-        is_situation = row >= shape.pattern_rows
-        states = np.stack(np.divmod(pattern, 1 << architecture.LINK_PLANES), axis=1)
-        # A situation's halves are its two rule flags, each with the threat. No game has both flags.
-        states[is_situation] = place[is_situation, None] & [0b101, 0b110]
-        place[is_situation] = architecture.PLACES
-        can_be_picked = _fits(pattern, place) | is_situation
-        can_be_picked[architecture.MISSING_PIECE_ROW] = True
-    else:
-        place, pattern = np.divmod(row, architecture.PAIR_PATTERNS)
-        states = np.array(list(map(architecture.file_states, pattern)))
-    place += bucket * (place.max() + 1)
-    halves = (2 * place[:, None] + [0, 1]) * _STATES + states
-    return np.where(can_be_picked[:, None], halves, UNPICKED), 2 * (place.max() + 1) * _STATES
+    place, pattern = np.divmod(row, architecture.PAIR_PATTERNS)
+    states = np.array([*map(architecture.file_states, range(architecture.PAIR_PATTERNS))])
+    return Halves(*_numbered(place + bucket * (place.max() + 1), states[pattern]), [])
+
+
+def _of_pieces(shape: architecture.HeadShape) -> Halves:
+    row = np.arange(shape.rows)
+    pattern, place = np.divmod(row, architecture.PLACES)
+    is_situation = row >= shape.pattern_rows
+    states = np.stack(np.divmod(pattern, 1 << architecture.LINK_PLANES), axis=1)
+    # A situation's halves are its two rule flags, each with the threat. Few games have both flags.
+    states[is_situation] = place[is_situation, None] & [0b101, 0b110]
+    place[is_situation] = architecture.PLACES
+    is_picked = _fits(pattern, place) | is_situation | (row == architecture.MISSING_PIECE_ROW)
+    halves, spare = _numbered(place, states)
+    return Halves(np.where(is_picked[:, None], halves, spare), spare + 1, [spare])
 
 
 def _fits(pattern: Numbers, place: Numbers) -> NDArray[np.bool_]:

@@ -1,10 +1,10 @@
 """The two heads in floating point: each one's loss, and its weights as the kernel takes them."""
 
-from abc import ABC, abstractmethod
 from typing import ClassVar
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import Tensor
 from torch.nn.functional import (
     binary_cross_entropy,
@@ -35,7 +35,7 @@ _MAX_LOGIT = 60.0
 """The exponential of this is still far from the limits of float32."""
 
 
-class FloatHead(ABC):
+class FloatHead:
     """A head of any `HeadShape`, as parameters that PyTorch can learn."""
 
     factors: ClassVar[tuple[float, ...]] = 1, 1, 1
@@ -43,9 +43,11 @@ class FloatHead(ABC):
     output_deviation: ClassVar[float]
     """The standard deviation of random output weights."""
 
-    def __init__(self, width: int, start: Head, random: np.random.Generator, device: str) -> None:
+    def __init__(
+        self, shape: architecture.HeadShape, width: int, start: Head, random: Generator, device: str
+    ) -> None:
         """Without a `start` the weights are random. Units beyond its width begin with no effect."""
-        self.shape = shape = self.shape_of(start)
+        self.shape = shape
         self._scales = [k.one * f for k, f in zip(shape.quantisations, self.factors, strict=True)]
         given = zip(start.arrays, shape.quantisations, self._scales, strict=True)
         hidden, output, bias = (np.frombuffer(raw, k.item) / by for raw, k, by in given)
@@ -56,10 +58,6 @@ class FloatHead(ABC):
             output = random.normal(0, self.output_deviation, (shape.outputs, width))
             bias = np.zeros(shape.outputs)
         self.output, self.bias = parameter(output, device), parameter(bias, device)
-
-    @staticmethod
-    @abstractmethod
-    def shape_of(start: Head) -> architecture.HeadShape: ...
 
     def units(self, rows: Tensor) -> Tensor:
         """SCReLU of the sums of the rows."""
@@ -86,9 +84,8 @@ class FloatHead(ABC):
 class ValueHead(FloatHead):
     output_deviation = 0.2
 
-    @staticmethod
-    def shape_of(start: Head) -> architecture.HeadShape:
-        return start.value_shape
+    def __init__(self, width: int, start: Head, random: Generator, device: str) -> None:
+        super().__init__(start.value_shape, width, start, random, device)
 
     def logits(self, samples: Samples) -> Tensor:
         """The mean for each board and its mirror image, from the output for its threat."""
@@ -136,9 +133,8 @@ class PolicyHead(FloatHead):
     output_deviation = 0.1
     factors = 1, _GAIN * TEMPERATURE, TEMPERATURE
 
-    @staticmethod
-    def shape_of(start: Head) -> architecture.HeadShape:
-        return architecture.POLICY
+    def __init__(self, width: int, start: Head, random: Generator, device: str) -> None:
+        super().__init__(architecture.POLICY, width, start, random, device)
 
     def logits(self, stems: Stems) -> Tensor:
         """By stem and cell. Each stem is given only the outputs for its size."""

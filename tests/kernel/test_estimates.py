@@ -45,16 +45,20 @@ def test_the_children_of_the_root_keep_their_evaluations():
         assert score == -engine.evaluate(position.play(move)).cp
 
 
-def refuted_score(weights, position, alpha, share, longest=4000):
-    """Of one move, by the first reply that holds it below alpha."""
-    parameters = new_parameters(beta_share=share, blend_fade=0, longest_blend=longest)
+def kernel_score(weights, parameters, position, moves, depth, window):
     memory = api.search.Memory(1, parameters, *weights.for_kernel)
     cells, north, rules = query(position)
     memory.begin(rules, north, frozenset())
-    searcher = api.search.Searcher(memory)
+    searcher, codes = api.search.Searcher(memory), [move.code for move in moves]
     searcher.begin()
-    moves = [position.safe_moves()[0].code]
-    return searcher.search(cells, north, 2, alpha, alpha + 1, moves=moves).score
+    return searcher.search(cells, north, depth, *window, moves=codes).score
+
+
+def refuted_score(weights, position, alpha, share, longest=4000):
+    """Of one move, by the first reply that holds it below alpha."""
+    parameters = new_parameters(beta_share=share, blend_fade=0, longest_blend=longest)
+    moves = position.safe_moves()[:1]
+    return kernel_score(weights, parameters, position, moves, 2, (alpha, alpha + 1))
 
 
 def test_a_cut_off_claims_part_of_its_lead_but_the_whole_of_a_proof():
@@ -71,15 +75,11 @@ def test_a_cut_off_claims_part_of_its_lead_but_the_whole_of_a_proof():
 
 
 def test_a_margin_on_the_principal_variation_keeps_a_first_move_that_is_nearly_as_good():
-    engine, kept = Engine(hash_mb=1, eval_file=NETWORK), []
+    weights, kept = Weights.load(NETWORK), []
 
     def score(position, moves, margin):
-        memory = api.search.Memory(1, new_parameters(pv_margin=margin), *engine.weights.for_kernel)
-        cells, north, rules = query(position)
-        memory.begin(rules, north, frozenset())
-        searcher, codes = api.search.Searcher(memory), [move.code for move in moves]
-        searcher.begin()
-        return searcher.search(cells, north, 1, -INFINITY, INFINITY, moves=codes).score
+        parameters = new_parameters(pv_margin=margin)
+        return kernel_score(weights, parameters, position, moves, 1, (-INFINITY, INFINITY))
 
     for position in undecided(30, boards.from_games):
         moves = position.safe_moves()

@@ -132,7 +132,7 @@ def test_exactly_the_rows_that_no_piece_picks_begin_as_zeros(heads):
 
 
 @pytest.mark.parametrize("start", [Head(), shipped_weights().value], ids=["random", "shipped"])
-def test_rules_that_no_game_is_played_under_get_the_sum_of_their_flags(heads, start):
+def test_rules_that_few_games_are_played_under_stay_near_the_sum_of_their_flags(heads, start):
     value = heads.ValueHead(start.width or 64, start, np.random.default_rng(1), "cpu")
     situations = value.hidden.table().detach().numpy()[VALUE.pattern_rows :]
     for plain, no_replacement, edges, both in situations.reshape(2, 4, -1):

@@ -6,7 +6,6 @@ the network's file.
 
 from gyges_engine.kernel.eval import pieces
 from gyges_engine.kernel.eval.architecture import (
-    MOST_PIECES,
     PAIR_PATTERNS,
     PAIR_VALUE,
     PAIRS,
@@ -28,7 +27,7 @@ from gyges_engine.kernel.jit.intrinsics import bits, tail
 from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints, UInt8s
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import store
-from gyges_engine.kernel.movegen.board import Board, mirrored
+from gyges_engine.kernel.movegen.board import MOST_PIECES, Board, mirrored
 from gyges_engine.kernel.movegen.move_sets import MoveList, MoveSets, generate
 from gyges_engine.kernel.movegen.notation import CELLS
 from gyges_engine.kernel.movegen.stems import MAX_STEMS, boards_at

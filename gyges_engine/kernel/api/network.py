@@ -28,9 +28,7 @@ _CTYPES: dict[str, Any] = {"b": c_int8, "h": c_int16, "i": c_int32}
 
 
 def new_network(shape: HeadShape, width: int, *arrays: bytes) -> Network:
-    return Network(
-        _blocks(shape, width), shape == PAIR_VALUE and width > 0, *_laid_out(shape, width, *arrays)
-    )
+    return Network(_blocks(shape, width), shape == PAIR_VALUE, *_laid_out(shape, width, *arrays))
 
 
 def new_policy(width: int, *arrays: bytes) -> Policy:

@@ -44,7 +44,6 @@ LINK_PLANES: Final = 4
 PIECE_PATTERNS: Final = 1 << len(PiecePlanes._fields)
 PLACES: Final = 3 * 36
 """A *place* is a size on a square. The rows are ordered by pattern, size and square."""
-MOST_PIECES: Final = 12
 MISSING_PIECE_ROW: Final = 0
 """Each piece that a board lacks picks this. No real one does, since a1 is on a base line."""
 

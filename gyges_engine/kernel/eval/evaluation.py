@@ -10,9 +10,9 @@ from gyges_engine.kernel.movegen.stems import pad
 @inline
 def evaluate(weights: Network, siblings: Siblings, rules: int) -> None:
     pad(siblings.lo, siblings.hi, siblings.count)
-    if weights.reads_pairs:
-        pair_value.evaluate(weights, siblings, rules)
-    elif weights.blocks:
-        piece_value.evaluate(weights, siblings, rules)
-    else:
+    if not weights.blocks:
         hand_written.evaluate(siblings, rules)
+    elif weights.reads_pairs:
+        pair_value.evaluate(weights, siblings, rules)
+    else:
+        piece_value.evaluate(weights, siblings, rules)

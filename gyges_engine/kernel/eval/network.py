@@ -12,6 +12,7 @@ from gyges_engine.kernel.eval.siblings import Siblings, bounded
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.structs import Int8s, Int16s, Int32s, Struct, struct
 from gyges_engine.kernel.jit.vectors import clamp, dot, load, widened
+from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 
 BLOCK = BLOCK_BYTES // VALUE.hidden.item_bytes
 _ONE = round(VALUE.hidden.one)
@@ -32,6 +33,12 @@ class Network(Struct):
     """By output and unit."""
     bias: Int32s
     """By output."""
+
+
+@inline
+def rule_digits(rules: int) -> int:
+    """The two lowest digits of the value's situation."""
+    return (rules & NO_REPLACEMENT != 0) + 2 * (rules & EDGES != 0)
 
 
 @inline

@@ -4,6 +4,7 @@ from ctypes import c_int64, c_uint8
 from typing import Annotated
 
 from gyges_engine.kernel.eval.architecture import COLUMNS, PAIR_PLANES, PAIR_ROWS, PAIRS, PairPlanes
+from gyges_engine.kernel.eval.network import rule_digits
 from gyges_engine.kernel.eval.siblings import floods
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import byte_swap
@@ -11,7 +12,7 @@ from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import load, store
 from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board
-from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
+from gyges_engine.kernel.movegen.codes import EDGES
 
 _TWO_FILES = 0x03 * EACH_ROW
 
@@ -64,7 +65,7 @@ def pair_row(pairs: Pairs, lane: int, column: int, board_row: int) -> int:
 
 @inline
 def value_situation_row(rules: int) -> int:
-    return PAIR_ROWS + (rules & NO_REPLACEMENT != 0) + 2 * (rules & EDGES != 0)
+    return PAIR_ROWS + rule_digits(rules)
 
 
 @inline

@@ -1,6 +1,5 @@
 """The learned evaluation. A board and its mirror image give twice the units for the same rows."""
 
-from gyges_engine.kernel.eval.architecture import MOST_PIECES
 from gyges_engine.kernel.eval.network import BLOCK, Network, block_outputs, write_outputs
 from gyges_engine.kernel.eval.pieces import BOARDS, Pieces, Rows, encode, list_rows, situation_row
 from gyges_engine.kernel.eval.siblings import Siblings
@@ -8,7 +7,7 @@ from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import tail
 from gyges_engine.kernel.jit.structs import Ints
 from gyges_engine.kernel.jit.vectors import load, saturated_sum
-from gyges_engine.kernel.movegen.board import Board
+from gyges_engine.kernel.movegen.board import MOST_PIECES, Board
 
 _PARTS = 3
 

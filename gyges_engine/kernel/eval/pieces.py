@@ -5,12 +5,12 @@ from typing import Annotated
 
 from gyges_engine.kernel.eval.architecture import (
     MISSING_PIECE_ROW,
-    MOST_PIECES,
     PIECE_PATTERNS,
     PLACES,
     VALUE,
     PiecePlanes,
 )
+from gyges_engine.kernel.eval.network import rule_digits
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, byte_swap
 from gyges_engine.kernel.jit.structs import Ints, Struct, array_type, constants, struct
@@ -20,13 +20,14 @@ from gyges_engine.kernel.movegen.board import (
     EACH_ROW,
     FILES,
     GOAL,
+    MOST_PIECES,
     ROW,
     Board,
     base_line,
     occupied,
+    size_at,
     turned,
 )
-from gyges_engine.kernel.movegen.codes import EDGES, NO_REPLACEMENT
 from gyges_engine.kernel.movegen.notation import CELLS
 from gyges_engine.kernel.movegen.ways import first_ways, flood_on, links
 
@@ -87,7 +88,7 @@ def list_rows(pieces: Pieces, lane: int, board: Board, rows: Rows) -> None:
             rows.own[number] = rows.image[number] = MISSING_PIECE_ROW
             continue
         index, left = bit_index(left), left & left - 1
-        file, size = index % ROW, (board.lo >> index & 1) + 2 * (board.hi >> index & 1)
+        file, size = index % ROW, size_at(board, 1 << index)
         pattern = pieces.files[file * BOARDS + lane] >> index - file & 0xFF
         first = (size - 1) * CELLS + (index // ROW - 1) * FILES
         rows.own[number] = pattern * PLACES + first + file
@@ -96,4 +97,4 @@ def list_rows(pieces: Pieces, lane: int, board: Board, rows: Rows) -> None:
 
 @inline
 def situation_row(rules: int, threatened: int) -> int:
-    return _PATTERN_ROWS + (rules & NO_REPLACEMENT != 0) + 2 * (rules & EDGES != 0) + 4 * threatened
+    return _PATTERN_ROWS + rule_digits(rules) + 4 * threatened

@@ -22,6 +22,7 @@ from typing import NamedTuple
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import byte_swap
 
+MOST_PIECES = 12
 FILES = 6
 ROW = 8
 EACH_ROW = 0x0001010101010100

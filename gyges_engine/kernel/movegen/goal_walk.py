@@ -3,10 +3,8 @@
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import highest_bit
 from gyges_engine.kernel.jit.structs import Array, Struct, array_type, struct
-from gyges_engine.kernel.movegen.board import GOAL, Board, occupied
+from gyges_engine.kernel.movegen.board import GOAL, MOST_PIECES, Board, occupied
 from gyges_engine.kernel.movegen.routes import Fork, bounce, set_out, take_path
-
-_MOST_LEGS = 12
 
 
 @struct
@@ -15,7 +13,8 @@ class _Frame(Struct):
     trail: int
 
 
-_Stack = array_type(_Frame, _MOST_LEGS + 2)
+_Stack = array_type(_Frame, MOST_PIECES + 2)
+"""A route has at most one leg for each piece."""
 
 
 @inline

@@ -172,11 +172,12 @@ def _add_tt_move(worker: Worker, shared: Shared, picker: MovePicker) -> None:
 
 @inline
 def _add_killers(worker: Worker, shared: Shared, picker: MovePicker) -> None:
-    board = picker.shortlist.board
+    if picker.killer_floor > MAX_EVALUATION:
+        return
+    board, sets = picker.shortlist.board, legal_moves(picker.shortlist, shared.rules)
     scratch, count = picker.shortlist.children, 0
-    for number in range(_KILLER_SLOTS if picker.killer_floor <= MAX_EVALUATION else 0):
+    for number in range(_KILLER_SLOTS):
         scratch[count] = move = picker.killers[number]
-        sets = legal_moves(picker.shortlist, shared.rules)
         count += move != picker.tt_move and is_playable(board, shared.rules, sets, move)
     evaluate_moves(worker, shared, board, scratch, count)
     worker.nodes += count
