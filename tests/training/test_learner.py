@@ -131,9 +131,8 @@ def test_exactly_the_rows_that_no_piece_picks_begin_as_zeros(heads):
     assert is_used.sum() == 3 * 4 * (16 * 32 + 8 * 16 + 8 * 8 + 4 * 4) + 8 + 1
 
 
-@pytest.mark.parametrize("start", [Head(), shipped_weights().value], ids=["random", "shipped"])
-def test_rules_that_few_games_are_played_under_stay_near_the_sum_of_their_flags(heads, start):
-    value = heads.ValueHead(start.width or 64, start, np.random.default_rng(1), "cpu")
+def test_the_row_for_both_rule_flags_begins_as_the_sum_of_theirs(heads):
+    value = heads.ValueHead(64, Head(), np.random.default_rng(1), "cpu")
     situations = value.hidden.table().detach().numpy()[VALUE.pattern_rows :]
     for plain, no_replacement, edges, both in situations.reshape(2, 4, -1):
         assert both == pytest.approx((no_replacement + edges - plain).clip(-2, 2), abs=0.1)

@@ -11,6 +11,7 @@ from gyges_engine.kernel.eval.architecture import PAIR_VALUE, VALUE
 from gyges_engine.network import shipped_weights
 from gyges_engine.training import selfplay
 from gyges_engine.training.examples import mirrored, value_rows
+from gyges_engine.training.pipeline import TASK_RULES
 from gyges_engine.training.samples import SAMPLE, distinct, load_samples, save_samples
 from gyges_engine.training.selfplay import SelfPlayer, Task
 
@@ -82,6 +83,15 @@ def test_resignation_spares_the_boards_of_decided_games(monkeypatch):
         return np.mean(abs(labels - 0.5) > 0.49)
 
     assert decided(1.0) < decided(0.0) / 2
+
+
+def test_games_are_played_under_all_rules_that_the_value_tells_apart():
+    def situations(rule_sets):
+        samples = load_samples(FILE)[: len(rule_sets)]
+        samples["rules"] = [rules.flags for rules in rule_sets]
+        return set((value_rows(samples, VALUE)[0][:, 0, -1] - VALUE.pattern_rows) % 4)
+
+    assert situations(TASK_RULES) == situations(Rules.COMBINATIONS) == {0, 1, 2, 3}
 
 
 def test_a_board_is_kept_once_with_the_mean_of_its_labels():
