@@ -27,7 +27,8 @@ def half_rows(shape: architecture.HeadShape) -> Halves:
 
 
 def _numbered(place: Numbers, states: Numbers) -> tuple[Numbers, int]:
-    return (2 * place[:, None] + [0, 1]) * _STATES + states, 2 * (place.max() + 1) * _STATES
+    half: Numbers = 2 * place[:, None] + np.arange(2)
+    return half * _STATES + states, int(half.max() + 1) * _STATES
 
 
 def _of_pairs(shape: architecture.HeadShape) -> Halves:
