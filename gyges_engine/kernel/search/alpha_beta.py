@@ -1,8 +1,8 @@
 """Principal variation search. Iterative deepening, aspiration and the clock are in `engine/`.
 
 Only safe moves are searched, so there is no quiescence search: no node has a win in one. Null
-moves, ProbCut's own search, multi-cut and singular extensions are absent, because none of them
-brought the scores nearer to those of a far longer search.
+moves, ProbCut's own search, multi-cut, singular extensions and correction history are absent,
+because none of them brought the scores nearer to those of a far longer search.
 """
 
 from gyges_engine.kernel.eval.scores import DRAW, INFINITY, MAX_EVALUATION, PROVEN, WIN
