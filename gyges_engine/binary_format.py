@@ -28,6 +28,8 @@ class BinaryFormat:
     """The magic, the version, and then the format's own fields."""
     largest: int
     """More bytes than any such file has, packed or unpacked."""
+    level: int = zlib.Z_DEFAULT_COMPRESSION
+    """How hard the data is compressed when it is written. Any level is read."""
 
     def load(self, path: str | os.PathLike[str], parse: Callable[[bytes], T]) -> T:
         try:
@@ -42,16 +44,16 @@ class BinaryFormat:
 
     def unpack(self, content: bytes) -> tuple[int, list[int], bytes]:
         """The version, the header's own fields and the data, whose length the caller must check."""
-        split = self.header.size
-        header, body = content[:split], content[split + _CHECKSUM.size :]
-        if len(content) < split + _CHECKSUM.size or not content.startswith(self.magic):
+        start = self.header.size + _CHECKSUM.size
+        header, body = content[: self.header.size], memoryview(content)[start:]
+        if len(content) < start or not content.startswith(self.magic):
             raise FileError(f"it is not a {self.kind} file")
         _, version, *fields = self.header.unpack(header)
         if not 1 <= version <= self.version:
             raise FileError(
                 f"its format is version {version}, and this release reads up to {self.version}"
             )
-        if content != _with_checksum(header, body):
+        if content[self.header.size : start] != _checksum(header, body):
             raise FileError("its checksum is wrong, so it is damaged or cut short")
         try:
             return version, fields, zlib.decompressobj().decompress(body, self.largest)
@@ -59,10 +61,10 @@ class BinaryFormat:
             raise FileError("its data cannot be unpacked") from None
 
     def pack(self, *fields: int, data: bytes) -> bytes:
-        return _with_checksum(
-            self.header.pack(self.magic, self.version, *fields), zlib.compress(data)
-        )
+        header = self.header.pack(self.magic, self.version, *fields)
+        body = zlib.compress(data, self.level)
+        return header + _checksum(header, body) + body
 
 
-def _with_checksum(header: bytes, body: bytes) -> bytes:
-    return header + _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(header))) + body
+def _checksum(header: bytes, body: bytes | memoryview) -> bytes:
+    return _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(header)))

@@ -37,7 +37,8 @@ if TYPE_CHECKING:
 DEFAULT_FILE = Path(__file__).parent.parent / "data" / "default.net"
 
 _LARGEST = 2 * architecture.VALUE.rows * architecture.VALUE.max_width
-_FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHHI"), _LARGEST)
+_FORMAT = BinaryFormat("network", b"GYGESNET", 3, struct.Struct("<8sHHHHI"), _LARGEST, level=0)
+"""Inflating would take a seventh of the start-up. A wheel or a web bundle compresses the file."""
 
 
 class Weights:
