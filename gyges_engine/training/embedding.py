@@ -58,9 +58,9 @@ class Embedding:
         device: str,
     ) -> None:
         """The first units are those of `start`, if it has any. The others are random."""
-        shared, count, unpicked = half_rows(shape)
+        shared, count, picked = half_rows(shape)
         own, halves = np.zeros((len(shared), width)), random.normal(0.008, 0.05, (count, width))
-        halves[unpicked] = 0
+        halves[picked:] = 0
         if start.size:
             given = start.reshape(len(own), -1)
             units = slice(given.shape[1])

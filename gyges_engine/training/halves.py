@@ -18,8 +18,8 @@ class Halves(NamedTuple):
     of_rows: Numbers
     """For each of a head's rows, the rows of its two halves."""
     total: int
-    unpicked: list[int]
-    """The halves of the rows that no board picks, which stay zero and so compress to nothing."""
+    picked: int
+    """Any half after so many is for rows that no board picks. They stay zero, and compress well."""
 
 
 def half_rows(shape: architecture.HeadShape) -> Halves:
@@ -35,7 +35,8 @@ def _of_pairs(shape: architecture.HeadShape) -> Halves:
     bucket, row = np.divmod(np.arange(shape.buckets * shape.rows), shape.rows)
     place, pattern = np.divmod(row, architecture.PAIR_PATTERNS)
     states = np.array([*map(architecture.file_states, range(architecture.PAIR_PATTERNS))])
-    return Halves(*_numbered(place + bucket * (place.max() + 1), states[pattern]), [])
+    halves, total = _numbered(place + bucket * (place.max() + 1), states[pattern])
+    return Halves(halves, total, picked=total)
 
 
 def _of_pieces(shape: architecture.HeadShape) -> Halves:
@@ -48,7 +49,7 @@ def _of_pieces(shape: architecture.HeadShape) -> Halves:
     place[is_situation] = architecture.PLACES
     is_picked = _fits(pattern, place) | is_situation | (row == architecture.MISSING_PIECE_ROW)
     halves, spare = _numbered(place, states)
-    return Halves(np.where(is_picked[:, None], halves, spare), spare + 1, [spare])
+    return Halves(np.where(is_picked[:, None], halves, spare), spare + 1, picked=spare)
 
 
 def _fits(pattern: Numbers, place: Numbers) -> NDArray[np.bool_]:

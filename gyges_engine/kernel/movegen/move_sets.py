@@ -66,11 +66,16 @@ def _row_with_a_leg(board: Board, pieces: int, rules: int) -> int:
 @inline
 def moving_row(board: Board, rules: int) -> int:
     """The pieces on the row that the mover plays from, or 0 if there is no move."""
+    return moving_row_with_sets(board, rules, MoveSets())[0]
+
+
+@inline
+def moving_row_with_sets(board: Board, rules: int, sets: MoveSets) -> tuple[int, bool]:
+    """Also whether finding that row took generating the moves, which are then in `sets`."""
     if rules & NO_REPLACEMENT:  # A first leg may then lead to no move.
-        sets = MoveSets()
         generate(board, rules, sets)
-        return sets.starts
-    return _row_with_a_leg(board, occupied(board), rules)
+        return sets.starts, True
+    return _row_with_a_leg(board, occupied(board), rules), False
 
 
 @inline

@@ -17,8 +17,7 @@ from gyges_engine.kernel.eval.scores import MAX_EVALUATION
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.movegen.board import Board
-from gyges_engine.kernel.movegen.codes import NO_REPLACEMENT
-from gyges_engine.kernel.movegen.move_sets import moving_row
+from gyges_engine.kernel.movegen.move_sets import moving_row_with_sets
 from gyges_engine.kernel.movegen.moves import MAX_MOVES, NO_MOVE
 from gyges_engine.kernel.search.best_child_cache import load_best_child
 from gyges_engine.kernel.search.children import (
@@ -72,11 +71,8 @@ class MovePicker(Struct):
 def set_board(picker: MovePicker, board: Board, rules: int) -> int:
     """Returns the pieces on the row that moves, or 0 if there is no move."""
     shortlist = picker.shortlist
-    shortlist.board, shortlist.has_sets = board, False
-    if rules & NO_REPLACEMENT:  # Only the moves themselves then show which row it is.
-        shortlist.starts = legal_moves(shortlist, rules).starts
-    else:
-        shortlist.starts = moving_row(board, rules)
+    shortlist.board = board
+    shortlist.starts, shortlist.has_sets = moving_row_with_sets(board, rules, shortlist.sets)
     return shortlist.starts
 
 
