@@ -5,6 +5,7 @@ import math
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 from time import perf_counter
 from typing import NamedTuple
 
@@ -30,10 +31,14 @@ class Row(NamedTuple):
 
 
 def reference(games):
-    """The rows from North's set-up on, which has no cost."""
+    """The rows from North's set-up on, which has no cost.
+
+    A long search shares the errors of its network, so this takes the mean of a game's labels.
+    """
     rows = []
-    for _, _, chances in games:
-        chances = [float(percent) / 100 for percent in chances.split()]
+    for _, _, *labels in games:
+        by_ply = zip(*map(str.split, labels), strict=True)
+        chances = [fmean(map(float, percents)) / 100 for percents in by_ply]
         for ply, chance in enumerate(chances):
             gain = chance - chances[max(ply - 1, 0)]
             rows.append(Row(chance, -gain if ply % 2 else gain))
@@ -42,7 +47,7 @@ def reference(games):
 
 def review(python, games, *flags):
     """The rows of `gyges review`, and its seconds."""
-    text = "".join(f'[Rules "{rules}"]\n{moves}\n\n' for rules, moves, _ in games)
+    text = "".join(f'[Rules "{rules}"]\n{moves}\n\n' for rules, moves, *_ in games)
     # With -I, the release's Python imports the package that it has installed, and not the checkout.
     isolated = [] if python == sys.executable else ["-I"]
     command = [python, *isolated, "-m", "gyges_engine", "review", "-", "--json", *flags]
