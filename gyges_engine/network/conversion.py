@@ -48,7 +48,7 @@ def convert(content: bytes) -> tuple[Head, Head, int]:
     if name == "value":
         value = _from_plain(value)
     else:
-        value = value._replace(hidden=value.hidden.translate(_LESS_128))
+        value = value._replace(hidden=bytes(value.hidden).translate(_LESS_128))
     # Outputs of zero give every board the usual sharpness.
     output, bias = (raw + bytes(len(raw)) for raw in (value.output, value.bias))
     return value._replace(output=output, bias=bias, reads_pairs=True), policy, checksum

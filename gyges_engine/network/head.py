@@ -5,14 +5,15 @@ import math
 from typing import Any, NamedTuple
 
 from gyges_engine.errors import FileError
-from gyges_engine.kernel.api import architecture
+from gyges_engine.kernel.api import architecture, pages
 
 
 class Head(NamedTuple):
     """`architecture.HeadShape` gives each array's dimensions and type. Width 0 means no head."""
 
     width: int = 0
-    hidden: bytes = b""
+    hidden: bytes | memoryview = b""
+    """A view is of whole pages, which the kernel shares if it needs no other layout."""
     output: bytes = b""
     bias: bytes = b""
     reads_pairs: bool = False
@@ -23,8 +24,11 @@ class Head(NamedTuple):
         return architecture.PAIR_VALUE if self.reads_pairs else architecture.VALUE
 
     @property
-    def arrays(self) -> tuple[bytes, ...]:
+    def arrays(self) -> tuple[bytes | memoryview, bytes, bytes]:
         return self.hidden, self.output, self.bias
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Head, (self.width, *map(bytes, self.arrays), self.reads_pairs)
 
 
 def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> Head:
@@ -37,11 +41,11 @@ def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> He
     hidden, output, bias = (
         read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays
     )
-    return Head(width, hidden, output, bias, shape == architecture.PAIR_VALUE)
+    return Head(width, hidden, bytes(output), bytes(bias), shape == architecture.PAIR_VALUE)
 
 
-def read(data: io.BytesIO, size: int) -> bytes:
-    if len(raw := data.read(size)) < size:
+def read(data: io.BytesIO, size: int) -> memoryview:
+    if data.readinto(raw := pages(size)) < size:
         raise FileError("its weights do not fit its width")
     return raw
 

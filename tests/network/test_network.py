@@ -2,6 +2,7 @@
 
 import functools
 import math
+import pickle
 import struct
 import zlib
 from pathlib import Path
@@ -194,6 +195,12 @@ def test_a_file_of_version_3_is_read_and_written():
             assert raw == (np.arange(math.prod(sizes)) * 7 % 61 - 30).astype(kind.item).tobytes()
     written = weights.to_bytes()
     assert (written[:20], zlib.decompress(written[24:])) == (GOOD[:20], DATA)
+
+
+def test_the_kernel_shares_the_rows_of_a_loaded_network():
+    weights = Weights.load(DEFAULT_FILE)
+    assert weights.network.hidden.owner.obj is weights.value.hidden.obj
+    assert pickle.loads(pickle.dumps(weights)).value == weights.value
 
 
 @pytest.mark.parametrize("name", ["network-v1.net", "network-v3.net"])

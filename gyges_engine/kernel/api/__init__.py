@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from gyges_engine.kernel.eval import architecture
 from gyges_engine.kernel.jit import loader
 from gyges_engine.kernel.jit.loader import KernelError, loading, on_compile
-from gyges_engine.kernel.jit.structs import zeros
+from gyges_engine.kernel.jit.structs import pages, zeros
 from gyges_engine.kernel.movegen import codes
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "load",
     "loading",
     "on_compile",
+    "pages",
 ]
 
 if TYPE_CHECKING:

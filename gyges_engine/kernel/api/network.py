@@ -5,7 +5,7 @@ A structure keeps its arrays alive and never changes them, so any number of sear
 
 import math
 from collections.abc import Iterator
-from ctypes import c_int8, c_int16, c_int32, memmove, sizeof
+from ctypes import c_int8, c_int16, c_int32
 from typing import Any
 
 from gyges_engine.kernel.eval.architecture import (
@@ -20,18 +20,19 @@ from gyges_engine.kernel.eval.architecture import (
 )
 from gyges_engine.kernel.eval.network import Network
 from gyges_engine.kernel.eval.policy import Policy
-from gyges_engine.kernel.jit.structs import Ints, span, zeros
+from gyges_engine.kernel.jit.structs import Ints, pages, span
 
 __all__ = ["Network", "Policy", "new_network", "new_policy"]
 
 _CTYPES: dict[str, Any] = {"b": c_int8, "h": c_int16, "i": c_int32}
+_Raw = bytes | memoryview
 
 
-def new_network(shape: HeadShape, width: int, *arrays: bytes) -> Network:
+def new_network(shape: HeadShape, width: int, *arrays: _Raw) -> Network:
     return Network(_blocks(shape, width), shape == PAIR_VALUE, *_laid_out(shape, width, *arrays))
 
 
-def new_policy(width: int, *arrays: bytes) -> Policy:
+def new_policy(width: int, *arrays: _Raw) -> Policy:
     return Policy(_blocks(POLICY, width), *_laid_out(POLICY, width, *arrays))
 
 
@@ -39,7 +40,7 @@ def _blocks(shape: HeadShape, width: int) -> int:
     return math.ceil(width * shape.hidden.item_bytes / BLOCK_BYTES)
 
 
-def _laid_out(shape: HeadShape, width: int, *arrays: bytes) -> Iterator[Ints]:
+def _laid_out(shape: HeadShape, width: int, *arrays: _Raw) -> Iterator[Ints]:
     hidden, output, bias = arrays
     hidden = _padded(hidden, shape, shape.hidden, width)
     if shape != VALUE and width:
@@ -48,15 +49,15 @@ def _laid_out(shape: HeadShape, width: int, *arrays: bytes) -> Iterator[Ints]:
     return map(_aligned, arrays, shape.quantisations)
 
 
-def _padded(raw: bytes, shape: HeadShape, kind: Quantisation, width: int) -> bytes:
+def _padded(raw: _Raw, shape: HeadShape, kind: Quantisation, width: int) -> _Raw:
     """Each row of `width` items, with units of weight 0 to fill its last block."""
     if not (spare := -width % (BLOCK_BYTES // shape.hidden.item_bytes)):
         return raw
     length, padding = width * kind.item_bytes, bytes(spare * kind.item_bytes)
-    return b"".join(raw[at : at + length] + padding for at in range(0, len(raw), length))
+    return padding.join(raw[at : at + length] for at in range(0, len(raw), length)) + padding
 
 
-def _by_pattern(shape: HeadShape, raw: bytes) -> bytes:
+def _by_pattern(shape: HeadShape, raw: _Raw) -> bytes:
     """From the file's order of the pairs' rows to that of `pair_row`."""
     size = len(raw) // (shape.buckets * shape.rows)
     order = [
@@ -69,7 +70,9 @@ def _by_pattern(shape: HeadShape, raw: bytes) -> bytes:
     return b"".join([raw[start : start + size] for start in starts])
 
 
-def _aligned(raw: bytes, kind: Quantisation) -> Ints:
-    copy = zeros(_CTYPES[kind.item], len(raw) // kind.item_bytes)
-    memmove(copy, raw, sizeof(copy))
-    return span(_CTYPES[kind.item], copy)
+def _aligned(raw: _Raw, kind: Quantisation) -> Ints:
+    view: Any = raw
+    if not isinstance(raw, memoryview):
+        view = pages(len(raw))
+        view[:] = raw
+    return span(_CTYPES[kind.item], view.cast(kind.item))

@@ -128,12 +128,17 @@ def zeros(item: Any, count: int) -> Any:
     size = max(count * ctypes.sizeof(item), 1)
     try:
         if sys.platform == "win32":
-            pages = mmap.mmap(-1, size)
+            mapping = mmap.mmap(-1, size)
         else:
-            pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+            mapping = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except (OSError, OverflowError):
         raise MemoryError(f"there is no room for {size:,} bytes") from None
     if sys.platform == "linux":
         with contextlib.suppress(OSError):  # Huge pages spare a table's probes most TLB misses.
-            pages.madvise(mmap.MADV_HUGEPAGE)
-    return (item * count).from_buffer(pages)
+            mapping.madvise(mmap.MADV_HUGEPAGE)
+    return (item * count).from_buffer(mapping)
+
+
+def pages(size: int) -> memoryview:
+    """So many bytes of `zeros`."""
+    return memoryview(zeros(c_uint8, size)).cast("B")
