@@ -74,14 +74,16 @@ class PerftRival:
         return Timing(deep.work, more, deep.theirs - shallow.theirs, ours)
 
     def _perft(self, position: Position, depth: int) -> Timing:
-        counter = api.perft.new_counter(position.rules.flags, hash_mb=0, bulk=True)
-        started = perf_counter()
-        count = api.perft.count(counter, position.cells, position.turn is Side.NORTH, depth)
-        ours, case = perf_counter() - started, f'{depth} "{position}" --rules {position.rules}'
+        """Theirs goes first, so that its timeout ends a depth that is far too large."""
+        case = f'{depth} "{position}" --rules {position.rules}'
         try:
             answer = self.engine.perft(position, depth, timeout=self._timeout)
         except EngineError as error:
             raise type(error)(f"{error}, in perft {case}") from None
+        counter = api.perft.new_counter(position.rules.flags, hash_mb=0, bulk=True)
+        started = perf_counter()
+        count = api.perft.count(counter, position.cells, position.turn is Side.NORTH, depth)
+        ours = perf_counter() - started
         by_move = sum(below for _, below in answer.rows) if answer.rows else count
         for found in by_move, answer.total:
             if found != count:

@@ -86,6 +86,13 @@ def test_a_program_that_hangs_is_dropped(bench, tmp_path):
     assert all("in time" in program["faults"][0] for program in programs)
 
 
+def test_the_timeout_ends_a_perft_that_is_far_too_deep(bench):
+    arguments = *engines(planted()), "--depth", 10, "--timeout", 0.2
+    status, _, (program,) = bench(*arguments, position="standard")
+    assert status == 1
+    assert "in time" in program["faults"][0]
+
+
 def test_each_dialect_is_timed_under_the_rules_that_all_play(bench):
     commands = [planted("--dialect", dialect, total=0) for dialect in ("ugi", "helios")]
     crowded = "000000/000000/000000/000000/123123/123123 n"
