@@ -38,14 +38,14 @@ def read_head(data: io.BytesIO, shape: architecture.HeadShape, width: int) -> He
             f"up to {shape.max_width}"
         )
     arrays = zip(shape.dimensions(width), shape.quantisations, strict=True)
-    hidden, output, bias = (
-        read(data, math.prod(sizes) * kind.item_bytes) for sizes, kind in arrays
-    )
-    return Head(width, hidden, bytes(output), bytes(bias), shape == architecture.PAIR_VALUE)
+    hidden_bytes, *other_bytes = (math.prod(sizes) * kind.item_bytes for sizes, kind in arrays)
+    data.readinto(hidden := pages(hidden_bytes))  # If the data ends here, the next read fails.
+    output, bias = (read(data, size) for size in other_bytes)
+    return Head(width, hidden, output, bias, shape == architecture.PAIR_VALUE)
 
 
-def read(data: io.BytesIO, size: int) -> memoryview:
-    if data.readinto(raw := pages(size)) < size:
+def read(data: io.BytesIO, size: int) -> bytes:
+    if len(raw := data.read(size)) < size:
         raise FileError("its weights do not fit its width")
     return raw
 
