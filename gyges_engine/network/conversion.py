@@ -4,7 +4,7 @@ After the magic and the version, their header has a uint16, an int32 and the che
 the uint16 is the number of heads. Each head is its name, padded with zeros to 8 bytes, its width as
 uint32, and its hidden weights, output weights and biases:
 
-    policy     as today
+    policy     as today, but with one output for each place, whatever the target's pattern
     mirrored   as `PAIR_VALUE` without the sharpness; each hidden weight has 128 added
     value      a *plain* value head, which has one bucket and int16 hidden weights, and did not
                average a board with its mirror image
@@ -21,7 +21,8 @@ from gyges_engine.errors import FileError, quoted
 from gyges_engine.kernel.api import architecture
 from gyges_engine.network.head import Head, check_end, check_limits, read, read_head
 
-_VALUE, _POLICY = architecture.PAIR_VALUE, architecture.POLICY
+_VALUE = architecture.PAIR_VALUE
+_POLICY = architecture.POLICY._replace(outputs=architecture.PLACES)
 _MIRRORED = _VALUE._replace(outputs=_VALUE.buckets)
 _PLAIN = _VALUE._replace(
     situation=(("threatened", 2), ("edges", 2)), buckets=1, outputs=1, hidden=_POLICY.hidden
@@ -51,6 +52,8 @@ def convert(content: bytes) -> tuple[Head, Head, int]:
         value = value._replace(hidden=bytes(value.hidden).translate(_LESS_128))
     # Outputs of zero give every board the usual sharpness.
     output, bias = (raw + bytes(len(raw)) for raw in (value.output, value.bias))
+    patterns = architecture.TARGET_PATTERNS
+    policy = policy._replace(output=patterns * policy.output, bias=patterns * policy.bias)
     return value._replace(output=output, bias=bias, reads_pairs=True), policy, checksum
 
 

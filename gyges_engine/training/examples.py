@@ -9,8 +9,6 @@ from gyges_engine.kernel.api import architecture, inputs
 from gyges_engine.network import Weights
 from gyges_engine.training.samples import Samples
 
-_SIZES = 3
-
 
 def mirrored(samples: Samples, which: NDArray[np.bool_]) -> Samples:
     """A copy, with left and right exchanged in the chosen samples."""
@@ -41,31 +39,38 @@ def value_rows(
     return rows, threatened
 
 
-class Stems(NamedTuple):
-    """The stems of some boards that have a safe child, in order of the size in hand."""
+class Children(NamedTuple):
+    """The safe children of some boards. The first four arrays have an item for each."""
 
-    parents: NDArray[np.int32]
-    """The number of each stem's board."""
-    rows: NDArray[np.int32]
+    parents: NDArray[np.int64]
+    """The number of its board."""
+    stems: NDArray[np.int64]
+    """The number of its stem."""
+    outputs: NDArray[np.int64]
     scores: NDArray[np.int16]
-    """By stem and cell: the child's evaluation for the board's mover, or NO_CHILD."""
-    of_size: list[int]
-    """How many there are of each size."""
+    """Its evaluation, for the board's mover."""
+    rows: NDArray[np.int32]
+    """The policy's, by stem."""
     boards: int
 
 
-def stems_of(weights: Weights, samples: Samples) -> Stems:
+def children_of(weights: Weights, samples: Samples) -> Children:
     """Evaluate every child of these boards with the value head."""
     room, worker, count = (len(samples) + 1) * inputs.MAX_STEMS, inputs.Worker(), 0
-    parents, sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
-    rows = np.empty((room, inputs.ROWS_BY_PAIR), np.int32)
-    scores = np.empty((room, inputs.CELLS), np.int16)
+    parents, rows = np.empty(room, np.int32), np.empty((room, inputs.ROWS_BY_PAIR), np.int32)
+    outputs, scores = np.empty((2, room, inputs.CELLS), np.int16)
     for rules in np.unique(samples["rules"]):
         chosen = np.flatnonzero(samples["rules"] == rules)
         lo, hi = samples["lo"][chosen], samples["hi"][chosen]
-        free = (array[count:].ravel() for array in (parents, sizes, rows, scores))
+        free = (array[count:].ravel() for array in (parents, rows, outputs, scores))
         end = count + inputs.stem_examples(worker, weights.network, lo, hi, int(rules), *free)
         parents[count:end], count = chosen[parents[count:end]], end
-    order = np.argsort(sizes[:count], kind="stable")
-    of_size = np.bincount(sizes[:count], minlength=_SIZES + 1)[1:].tolist()
-    return Stems(parents[order], rows.take(order, 0), scores.take(order, 0), of_size, len(samples))
+    stems, cells = np.nonzero(scores[:count] != inputs.NO_CHILD)
+    return Children(
+        parents=parents[stems].astype(np.int64),
+        stems=stems,
+        outputs=outputs[stems, cells].astype(np.int64),
+        scores=scores[stems, cells],
+        rows=rows[:count],
+        boards=len(samples),
+    )

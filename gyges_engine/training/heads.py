@@ -1,10 +1,11 @@
 """The two heads in floating point: each one's loss, and its weights as the kernel takes them."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
 from numpy.random import Generator
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import (
     binary_cross_entropy,
@@ -15,10 +16,9 @@ from torch.nn.functional import (
 )
 
 from gyges_engine.kernel.api import architecture
-from gyges_engine.kernel.api.inputs import CELLS, NO_CHILD
 from gyges_engine.network import Head
-from gyges_engine.training.embedding import Embedding, parameter, row_sums
-from gyges_engine.training.examples import Stems, value_rows
+from gyges_engine.training.embedding import Embedding, Table, parameter, row_sums
+from gyges_engine.training.examples import Children, value_rows
 from gyges_engine.training.samples import Samples
 
 TEMPERATURE = 60
@@ -49,8 +49,7 @@ class FloatHead:
         """Without a `start` the weights are random. Units beyond its width begin with no effect."""
         self.shape = shape
         self._scales = [k.one * f for k, f in zip(shape.quantisations, self.factors, strict=True)]
-        given = zip(start.arrays, shape.quantisations, self._scales, strict=True)
-        hidden, output, bias = (np.frombuffer(raw, k.item) / by for raw, k, by in given)
+        hidden, output, bias = self._in_floats(start)
         self.hidden = Embedding(shape, width, hidden, random, device)
         if start.width:
             output = np.pad(output.reshape(-1, start.width), ((0, 0), (0, width - start.width)))
@@ -59,9 +58,20 @@ class FloatHead:
             bias = np.zeros(shape.outputs)
         self.output, self.bias = parameter(output, device), parameter(bias, device)
 
+    def _in_floats(self, head: Head) -> list[Table]:
+        given = zip(head.arrays, self.shape.quantisations, self._scales, strict=True)
+        return [np.frombuffer(raw, kind.item) / scale for raw, kind, scale in given]
+
     def units(self, rows: Tensor) -> Tensor:
         """SCReLU of the sums of the rows."""
         return hardtanh(row_sums(self.hidden.table(), rows), 0, 1).square()
+
+    def output_parameters(self) -> dict[str, Tensor]:
+        return {"output": self.output, "bias": self.bias}
+
+    def output_layer(self) -> tuple[Tensor, Tensor]:
+        """The weights and the bias of each of the kernel's outputs."""
+        return self.output, self.bias
 
     def clip_output(self) -> None:
         self.output.detach().clamp_(*(x / self._scales[1] for x in self.shape.output.limits))
@@ -71,7 +81,7 @@ class FloatHead:
         self.hidden.clip(*(x / self._scales[0] for x in self.shape.hidden.limits))
 
     def quantised(self) -> Head:
-        weights, arrays = (self.hidden.table(), self.output, self.bias), []
+        weights, arrays = (self.hidden.table(), *self.output_layer()), []
         for each, kind, scale in zip(weights, self.shape.quantisations, self._scales, strict=True):
             rounded = (each.detach() * scale).round().clamp(*kind.limits)
             arrays.append(rounded.cpu().numpy().astype(kind.item).tobytes())
@@ -130,43 +140,58 @@ class ValueHead(FloatHead):
 
 
 class PolicyHead(FloatHead):
+    """An output is that of its place plus an offset for its pattern, so rare patterns learn too."""
+
     output_deviation = 0.1
     factors = 1, _GAIN * TEMPERATURE, TEMPERATURE
 
     def __init__(self, width: int, start: Head, random: Generator, device: str) -> None:
-        super().__init__(architecture.POLICY, width, start, random, device)
+        patterns, places = architecture.TARGET_PATTERNS, architecture.PLACES
+        output, bias = (raw[: len(raw) // patterns] for raw in (start.output, start.bias))
+        by_place = architecture.POLICY._replace(outputs=places)
+        super().__init__(by_place, width, start._replace(output=output, bias=bias), random, device)
+        offsets = np.zeros((patterns, places, width + 1))
+        if start.width:
+            _, weights, biases = self._in_floats(start)
+            offsets[..., : start.width] = weights.reshape(patterns, places, -1)
+            offsets[..., width] = biases.reshape(patterns, places)
+        self.offsets = parameter(offsets - offsets[0], device)
+        """By pattern and place: those of the weights, and then that of the bias."""
 
-    def logits(self, stems: Stems) -> Tensor:
-        """By stem and cell. Each stem is given only the outputs for its size."""
-        units = self.units(torch.from_numpy(stems.rows).to(self.bias.device)).split(stems.of_size)
-        weights, biases = (self.output * _GAIN).split(CELLS), self.bias.split(CELLS)
-        return torch.cat(list(map(linear, units, weights, biases)))
+    def output_parameters(self) -> dict[str, Tensor]:
+        return super().output_parameters() | {"offsets": self.offsets}
 
-    def loss(self, stems: Stems) -> Tensor:
+    def output_layer(self) -> tuple[Tensor, Tensor]:
+        weights, biases = self.output + self.offsets[..., :-1], self.bias + self.offsets[..., -1]
+        return weights.flatten(0, 1), biases.flatten()
+
+    def _tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self.bias.device)
+
+    def logits(self, children: Children) -> Tensor:
+        units = self.units(self._tensor(children.rows))
+        outputs = self._tensor(children.outputs)
+        weights, biases = (each.index_select(0, outputs) for each in self.output_layer())
+        products = units.index_select(0, self._tensor(children.stems)) * weights
+        return products.sum(1) * _GAIN + biases
+
+    def loss(self, children: Children) -> Tensor:
         """The divergence from the softmax of the evaluations, over all of a board's children."""
-        logits = self.logits(stems)
-        parents = torch.from_numpy(stems.parents).to(logits.device).long()
-        scores = torch.from_numpy(stems.scores).to(logits.device).float()
-        is_child = (scores - NO_CHILD).clamp_(max=1)
+        parents = self._tensor(children.parents)
 
-        def by_board(values: Tensor) -> Tensor:
-            return values.new_zeros(stems.boards).index_add(0, parents, values.sum(1))
+        def log_softmax(logits: Tensor) -> Tensor:
+            totals = logits.new_zeros(children.boards).index_add(0, parents, logits.exp())
+            return logits - totals.index_select(0, parents).log()
 
-        wanted = scores.clamp_(-_DECISIVE, _DECISIVE).div_(TEMPERATURE)
-        shares = wanted.exp().mul_(is_child)
-        totals = by_board(shares)
-        shares /= totals[parents, None]
-        odds = hardtanh(logits, -_MAX_LOGIT, _MAX_LOGIT).exp() * is_child
-        # A board without a safe child has no stems.
-        normalisers = by_board(odds)[totals > 0].log() - totals[totals > 0].log()
-        return (normalisers.sum() + shares.ravel() @ (wanted - logits).ravel()) / stems.boards
+        scores = self._tensor(children.scores).clamp(-_DECISIVE, _DECISIVE)
+        wanted = log_softmax(scores / TEMPERATURE)
+        given = log_softmax(hardtanh(self.logits(children), -_MAX_LOGIT, _MAX_LOGIT))
+        return wanted.exp() @ (wanted - given) / children.boards
 
-    def hit_rate(self, stems: Stems) -> float:
+    def hit_rate(self, children: Children) -> float:
         """The share of boards whose best-looking child is among the policy's first TOP."""
-        logits = self.logits(stems).detach().cpu().numpy()
-        logits[stems.scores == NO_CHILD] = -np.inf
-        hits = []
-        for board in np.unique(stems.parents):
-            own = stems.parents == board
-            hits.append((logits[own] > logits[own].flat[stems.scores[own].argmax()]).sum() < TOP)
+        logits, hits = self.logits(children).detach().cpu().numpy(), []
+        for board in np.unique(children.parents):
+            own = children.parents == board
+            hits.append((logits[own] > logits[own][children.scores[own].argmax()]).sum() < TOP)
         return float(np.mean(hits))

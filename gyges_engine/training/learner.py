@@ -10,7 +10,7 @@ from torch import Tensor
 
 from gyges_engine.errors import GygesError
 from gyges_engine.network import Head, Weights
-from gyges_engine.training.examples import mirrored, stems_of
+from gyges_engine.training.examples import children_of, mirrored
 from gyges_engine.training.files import loading_arrays, save_arrays
 from gyges_engine.training.heads import PolicyHead, ValueHead
 from gyges_engine.training.optimiser import Optimiser
@@ -68,11 +68,11 @@ class Learner:
             value.fit_sharpness(next(_batches(fresh.roots, _SHARPNESS_BOARDS, random)))
         if policy := self._policy:
             weights = self.weights()
-            probed = stems_of(weights, next(_batches(fresh.inner, _PROBED_BOARDS, random)))
+            probed = children_of(weights, next(_batches(fresh.inner, _PROBED_BOARDS, random)))
             hits, losses = policy.hit_rate(probed), []
             for boards in _batches(fresh.inner, POLICY_BATCH, random):
-                stems = stems_of(weights, mirrored(boards, random.random(len(boards)) < 0.5))
-                losses.append(self._optimisers["policy"].step(policy.loss(stems), rate))
+                children = children_of(weights, mirrored(boards, random.random(len(boards)) < 0.5))
+                losses.append(self._optimisers["policy"].step(policy.loss(children), rate))
             figures |= {"policy": fmean(losses), "hits": hits}
         return figures
 
@@ -97,8 +97,10 @@ class Learner:
     def restore(self, path: Path) -> None:
         with loading_arrays(path) as saved:
             for name, tensor in self._tensors().items():
+                # A checkpoint of version 2 lacks the policy's offsets, and the value's sharpness.
+                if name.startswith("policy.offsets") and "policy.offsets" not in saved:
+                    continue
                 array = saved[name]
-                # A checkpoint of version 2 lacks the last outputs, which are the sharpness.
                 is_output = name.startswith(("value.output", "value.bias")) and array.ndim > 0
                 part = tensor[: len(array)] if is_output else tensor
                 part.copy_(torch.from_numpy(array.reshape(part.shape)))

@@ -21,7 +21,7 @@ class Optimiser:
     def __init__(self, head: FloatHead, *, own_share: float, share: float, beta: float) -> None:
         self._head = head
         own = {"pairs": head.hidden.own}  # Checkpoints keep these names for pieces too.
-        others = {"squares": head.hidden.halves, "output": head.output, "bias": head.bias}
+        others = {"squares": head.hidden.halves, **head.output_parameters()}
         self._parameters = own | others
         groups = [
             {"params": list(own.values()), "weight_decay": _DECAY, "share": own_share},

@@ -4,28 +4,41 @@ import boards
 import numpy as np
 import pytest
 from kernel import probes
+from kernel.legs import links, pieces_of
 
-from gyges_engine.kernel import api
-from gyges_engine.kernel.api.inputs import ROWS_BY_PAIR
-from gyges_engine.kernel.eval.architecture import POLICY
+from gyges_engine.kernel.eval.architecture import PAIR_ROWS, POLICY
 from gyges_engine.kernel.movegen.moves import MAX_MOVES
 from gyges_engine.kernel.movegen.safe_children import Sieve
 from gyges_engine.network import Head, Weights, shipped_weights
+from gyges_engine.training.examples import children_of
+from gyges_engine.training.samples import SAMPLE
 
 
 def children(weights, planes, flags):
     """Each safe child's rows, output and evaluation, and its score by the compiled policy."""
-    room, (lo, hi) = api.inputs.MAX_STEMS, planes.reshape(2, 1)
-    parents, sizes = np.empty(room, np.int32), np.empty(room, np.uint8)
-    rows, values = np.empty((room, ROWS_BY_PAIR), np.int32), np.empty((room, 36), np.int16)
-    count = api.inputs.stem_examples(
-        api.inputs.Worker(), weights.network, lo, hi, flags, parents, sizes, rows, values
-    )
-    stems, cells = np.nonzero(values[:count] != api.inputs.NO_CHILD)
+    found = children_of(weights, np.array([(*planes, 0, flags)], SAMPLE))
     scores = np.empty(MAX_MOVES, np.int32)
     probes.policy_scores(weights.for_kernel[1], *planes, flags, Sieve(), scores)
-    outputs = (sizes[stems].astype(int) - 1) * 36 + cells
-    return rows[stems], outputs, values[stems, cells], scores[: len(stems)]
+    return found.rows[found.stems], found.outputs, found.scores, scores[: len(found.stems)]
+
+
+def test_a_target_picks_its_output_by_the_floods_and_the_links_that_it_would_have(rules):
+    seen = set()
+    for planes in probes.planes(boards.sample(6, seed=9)):
+        rows, outputs, _, _ = children(shipped_weights(), planes, rules.flags)
+        for stem, output in zip(rows, outputs, strict=True):
+            pairs = (stem[:18] % 256).reshape(3, 6).T
+            lo, hi, mine, theirs = (
+                (pairs[..., None] >> [2 * plane, 2 * plane + 1] & 1).reshape(6, 6)
+                for plane in range(4)
+            )
+            pattern, size, row, file = np.unravel_index(output, (64, 3, 6, 6))
+            pieces, square = pieces_of(lo + 2 * hi), complex(row, file)
+            assert square not in pieces and size == (stem[18] - PAIR_ROWS) // 4
+            bits = mine[row, file], theirs[row, file], *links(pieces | {square: size + 1}, square)
+            assert pattern == sum(bit << number for number, bit in enumerate(bits))
+            seen.add(pattern)
+    assert len(seen) > 40
 
 
 @pytest.mark.parametrize("width", [64, 192])

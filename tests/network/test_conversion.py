@@ -34,10 +34,11 @@ def test_a_mirrored_head_keeps_every_weight():
     )
 
 
-def test_a_policy_keeps_every_weight():
+def test_a_policy_keeps_every_weight_for_each_pattern_of_a_target():
     counts = POLICY_ROWS * 64, POLICY_OUTPUTS * 64, POLICY_OUTPUTS
-    arrays = [numbers(count, 3, 41, -15).tobytes() for count in counts]
-    assert Weights.load(DATA / "network-v2.net").policy == (64, *arrays, False)
+    hidden, output, bias = (numbers(count, 3, 41, -15).tobytes() for count in counts)
+    policy = Weights.load(DATA / "network-v2.net").policy
+    assert policy == (64, hidden, 64 * output, 64 * bias, False)
 
 
 def test_a_plain_head_is_the_same_in_either_version():

@@ -13,6 +13,7 @@ import pytest
 import referee
 from engine.oracle import STANDARD, undecided
 from kernel import probes
+from kernel.legs import WAYS, legs, links, pieces_of
 
 from gyges_engine import Engine, FileError, Limit, Side
 from gyges_engine.game.legality import query
@@ -98,26 +99,8 @@ def sums_by_pair(hidden, grid, edges, situation):
     return byte_sum([picked[18], left, right, middle]), threatened
 
 
-WAYS = 1j, -1j, 1, -1
-"""East, west, north and south, where a square is its row plus its file times i."""
-
-
-def pieces_of(grid):
-    return {complex(*square): size for square, size in np.ndenumerate(grid) if size}
-
-
 def base_line(pieces):
     return {square for square in pieces if square.real == min(each.real for each in pieces)}
-
-
-def legs(pieces, square, firsts, passable):
-    """Each landing with its last step, if no step undoes the one before."""
-    front = {(square + way, way) for way in firsts}
-    for _ in range(pieces[square] - 1):
-        on_board = [(at, last) for at, last in front if 0 <= at.real < 6 and 0 <= at.imag < 6]
-        free = [(at, last) for at, last in on_board if at not in pieces or at in passable]
-        front = {(at + way, way) for at, last in free for way in WAYS if way != -last}
-    return front
 
 
 def flood_without_reversals(pieces, edges):
@@ -138,7 +121,7 @@ def sums_by_piece(hidden, grid, edges, situation, way):
     rows, threatened = [], int(any(square.real == 6 for square in theirs))
     for square in sorted(pieces, key=lambda square: (square.real, way * square.imag)):
         there, size = 5 - square.conjugate(), pieces[square]
-        planes = [any(at in pieces for at, _ in legs(pieces, square, [each], ())) for each in WAYS]
+        planes = links(pieces, square)
         planes += square in mine, there in theirs
         planes += [square in base_line(pieces) or there in base_line(turned)]
         pattern = sum(bit << number for number, bit in enumerate(planes))

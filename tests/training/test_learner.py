@@ -8,10 +8,9 @@ import pytest
 
 from gyges_engine import GygesError
 from gyges_engine.kernel import api
-from gyges_engine.kernel.api.inputs import NO_CHILD
 from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT, VALUE
 from gyges_engine.network import DEFAULT_FILE, Head, Weights, shipped_weights
-from gyges_engine.training.examples import stems_of, value_rows
+from gyges_engine.training.examples import children_of, value_rows
 from gyges_engine.training.samples import load_samples
 from gyges_engine.training.selfplay import SelfPlayer, Task
 from gyges_engine.training.settings import Device, Heads, Settings
@@ -150,15 +149,27 @@ def test_weights_beyond_a_byte_are_brought_back(heads):
 
 def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samples):
     policy = heads.PolicyHead(64, Head(), np.random.default_rng(1), "cpu")
-    stems = stems_of(shipped_weights(), samples)
-    logits, total = policy.logits(stems).detach().numpy().astype(float), 0
-    for board in np.unique(stems.parents):
-        children = (stems.parents == board)[:, None] & (stems.scores != NO_CHILD)
-        wanted = np.exp(stems.scores[children].clip(-1200, 1200) / 60)
-        given = np.exp(logits[children])
+    children = children_of(shipped_weights(), samples)
+    logits, total = policy.logits(children).detach().numpy().astype(float), 0
+    for board in np.unique(children.parents):
+        own = children.parents == board
+        wanted, given = np.exp(children.scores[own].clip(-1200, 1200) / 60), np.exp(logits[own])
         wanted, given = wanted / wanted.sum(), given / given.sum()
         total += wanted @ np.log(wanted / given)
-    assert policy.loss(stems).item() == pytest.approx(total / len(samples), 1e-3)
+    assert policy.loss(children).item() == pytest.approx(total / len(samples), 1e-3)
+
+
+@pytest.mark.parametrize("width", [64, 128])
+def test_the_shipped_policy_is_taken_up_with_every_pattern(heads, samples, width):
+    shipped = shipped_weights().policy
+    policy = heads.PolicyHead(width, shipped, np.random.default_rng(1), "cpu")
+    children = children_of(shipped_weights(), samples)
+    hidden, output, bias = (np.frombuffer(raw, "<i2").astype(int) for raw in shipped.arrays)
+    units = hidden.reshape(-1, 64)[children.rows[children.stems]].sum(1).clip(0, 255) ** 2 // 256
+    points = (units * output.reshape(-1, 64)[children.outputs]).sum(1) / 4096
+    floating = policy.logits(children).detach().numpy() * 60
+    assert floating == pytest.approx(points + bias[children.outputs], abs=20)
+    assert width > 64 or policy.quantised() == shipped
 
 
 def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
@@ -172,5 +183,5 @@ def test_a_network_is_taken_up_exactly_and_widened_without_a_change(samples):
     assert learner(64, narrow).weights().to_bytes() == narrow.to_bytes()
     wide = learner(128, narrow).weights()
     assert (wide.value.width, wide.policy.width) == (128, 128)
-    before, after = (stems_of(each, samples) for each in (narrow, wide))
+    before, after = (children_of(each, samples) for each in (narrow, wide))
     assert np.array_equal(before.scores, after.scores)

@@ -163,13 +163,13 @@ def test_a_run_from_the_shipped_network_resumes_when_another_is_shipped(
 
 @pytest.fixture(scope="module")
 def version_2(tmp_path_factory):
-    """Its value head reads pairs and has no sharpness, and it began from random weights."""
+    """Its value reads pairs and has no sharpness, and its policy no offsets. It began at random."""
     folder = tmp_path_factory.mktemp("version-2")
     header = {"format": "gyges-training", "version": 2, "settings": SETTINGS_OF_VERSION_2}
     (folder / "training.jsonl").write_text(json.dumps(header) + "\n", "ascii")
     for path in trained(folder, *TINY, *TWO).glob("learner-*.npz"):
         with np.load(path) as saved:
-            arrays = dict(saved)
+            arrays = {name: saved[name] for name in saved if "offsets" not in name}
         outputs = [name for name in arrays if name.startswith(("value.output", "value.bias"))]
         np.savez(path, **arrays | {name: arrays[name][:2] for name in outputs if arrays[name].ndim})
     return folder

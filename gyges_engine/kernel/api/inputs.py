@@ -20,11 +20,12 @@ from gyges_engine.kernel.eval.pairs import (
     policy_situation_row,
     value_situation_row,
 )
+from gyges_engine.kernel.eval.patterns import CELL_AT
 from gyges_engine.kernel.eval.pieces import BOARDS, Pieces, Rows
-from gyges_engine.kernel.eval.policy import output_of
+from gyges_engine.kernel.eval.targets import Targets, encode_stems, output_of
 from gyges_engine.kernel.jit.decorators import entry, inline
-from gyges_engine.kernel.jit.intrinsics import bits, tail
-from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints, UInt8s
+from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
+from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import store
 from gyges_engine.kernel.movegen.board import MOST_PIECES, Board, mirrored
@@ -101,14 +102,14 @@ def stem_examples(
     hi: Int64s,
     rules: int,
     parents: Int32s,
-    sizes: UInt8s,
     rows: Int32s,
+    outputs: Int16s,
     scores: Int16s,
 ) -> int:
     """What the policy learns: one example for each stem that has a safe child.
 
-    For each, this writes its board's number, the size in hand, the policy's ROWS_BY_PAIR rows, and
-    for each of the 36 cells the evaluation of that child for the board's mover, or NO_CHILD. It
+    For each, this writes its board's number and the policy's ROWS_BY_PAIR rows. For each of the 36
+    cells, it writes the child's output and its evaluation for the board's mover, or NO_CHILD. It
     returns their number, and stops before a board for which fewer than MAX_STEMS places are left.
     """
     sets, moves, stems, count = MoveSets(), MoveList(), worker.stems, 0
@@ -119,14 +120,19 @@ def stem_examples(
         generate(board, rules, sets)
         worker.siblings.count = list_safe_children(worker, rules, board, sets, moves)
         evaluate(network, worker.siblings, rules)
-        pairs, child = Pairs(), 0
+        inputs, child = Targets(), 0
         for stem in range(stems.count):
-            if stem % LANES == 0:
-                encode(boards_at(stems.lo, stems.hi, stem), rules, pairs)
-            parents[count], sizes[count] = at, stems.size[stem]
-            situation = policy_situation_row(pairs, stem % LANES, rules, stems.size[stem])
-            _write_rows(pairs, stem % LANES, situation, tail(rows, count * ROWS_BY_PAIR))
-            child = _write_scores(worker, stems.targets[stem], child, tail(scores, count * CELLS))
+            lane, size, parents[count] = stem % LANES, stems.size[stem], at
+            if lane == 0:
+                encode_stems(stems, stem, rules, inputs)
+            situation = policy_situation_row(inputs.pairs, lane, rules, size)
+            _write_rows(inputs.pairs, lane, situation, tail(rows, count * ROWS_BY_PAIR))
+            for cell in range(CELLS):
+                scores[count * CELLS + cell] = NO_CHILD
+            for target in bits(stems.targets[stem]):
+                slot = count * CELLS + CELL_AT[bit_index(target)]
+                outputs[slot] = output_of(inputs, lane, size, target)
+                scores[slot], child = -worker.siblings.scores[child], child + 1
             count += stems.targets[stem] != 0
     return count
 
@@ -136,13 +142,3 @@ def _write_rows(pairs: Pairs, lane: int, situation_row: int, rows: Ints) -> None
     for pair in range(PAIRS):
         rows[pair] = pair * PAIR_PATTERNS + pattern_at(pairs, lane, pair // 6, pair % 6)
     rows[PAIRS] = situation_row
-
-
-@inline
-def _write_scores(worker: Worker, targets: int, child: int, scores: Ints) -> int:
-    for cell in range(CELLS):
-        scores[cell] = NO_CHILD
-    for target in bits(targets):
-        scores[output_of(1, target)] = -worker.siblings.scores[child]
-        child += 1
-    return child

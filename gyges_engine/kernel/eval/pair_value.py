@@ -1,7 +1,13 @@
 """The evaluation by a network from before version 3, whose value head reads pairs of squares."""
 
 from gyges_engine.kernel.eval.architecture import PAIR_VALUE
-from gyges_engine.kernel.eval.network import BLOCK, Network, block_outputs, write_outputs
+from gyges_engine.kernel.eval.network import (
+    BLOCK,
+    Network,
+    block_outputs,
+    no_outputs,
+    write_outputs,
+)
 from gyges_engine.kernel.eval.pairs import Pairs, encode, mirror, pair_row, value_situation_row
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import helper, inline
@@ -34,7 +40,7 @@ def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
         encode(boards_at(siblings.lo, siblings.hi, first), rules, pairs)
         mirror(pairs, images)
         for lane in range(min(LANES, siblings.count - first)):
-            threatened, logit, sharpness = pairs.threatened[lane], 0, 0
+            threatened, (logit, sharpness) = pairs.threatened[lane], no_outputs()
             for block in range(network.blocks):
                 hidden = tail(network.hidden, threatened * _ROWS * width + block * BLOCK)
                 own = _sums(hidden, width, rules, pairs, lane)

@@ -30,6 +30,12 @@ class Pairs(Struct):
 def encode(boards: Board, rules: int, pairs: Pairs) -> int:
     """Fill `pairs`, and return 1 for each board whose mover is threatened."""
     mine, theirs, threatened = floods(boards, rules)
+    store_pairs(boards, mine, theirs, threatened, pairs)
+    return threatened
+
+
+@inline
+def store_pairs(boards: Board, mine: int, theirs: int, threatened: int, pairs: Pairs) -> None:
     planes = PairPlanes(boards.lo, boards.hi, mine, byte_swap(theirs))
     for column in range(COLUMNS):
         word = boards.lo & 0
@@ -37,7 +43,6 @@ def encode(boards: Board, rules: int, pairs: Pairs) -> int:
             word |= (planes[plane] >> 2 * column & _TWO_FILES) << 2 * plane
         store(pairs.columns, column * LANES, word)
     store(pairs.threatened, 0, threatened)
-    return threatened
 
 
 @inline

@@ -1,6 +1,12 @@
 """The learned evaluation. A board and its mirror image give twice the units for the same rows."""
 
-from gyges_engine.kernel.eval.network import BLOCK, Network, block_outputs, write_outputs
+from gyges_engine.kernel.eval.network import (
+    BLOCK,
+    Network,
+    block_outputs,
+    no_outputs,
+    write_outputs,
+)
 from gyges_engine.kernel.eval.pieces import BOARDS, Pieces, Rows, encode, list_rows, situation_row
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import helper, inline
@@ -31,7 +37,7 @@ def _sums(hidden: Ints, width: int, situation: int, rows: Ints) -> int:
 @inline
 def _outputs(network: Network, rows: Rows, rules: int, threatened: int) -> tuple[int, int]:
     width, situation = network.blocks * BLOCK, situation_row(rules, threatened)
-    logit = sharpness = 0
+    logit, sharpness = no_outputs()
     for block in range(network.blocks):
         hidden = tail(network.hidden, block * BLOCK)
         own = _sums(hidden, width, situation, rows.own)

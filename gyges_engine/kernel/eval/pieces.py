@@ -11,17 +11,16 @@ from gyges_engine.kernel.eval.architecture import (
     PiecePlanes,
 )
 from gyges_engine.kernel.eval.network import rule_digits
+from gyges_engine.kernel.eval.patterns import CELL_AT, IMAGE_AT, pattern_on, store_patterns
 from gyges_engine.kernel.jit.decorators import inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, byte_swap
 from gyges_engine.kernel.jit.structs import Ints, Struct, array_type, constants, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import joined, load, ones_if_zero, store
 from gyges_engine.kernel.movegen.board import (
-    EACH_ROW,
     FILES,
     GOAL,
     MOST_PIECES,
-    ROW,
     Board,
     base_line,
     occupied,
@@ -33,7 +32,7 @@ from gyges_engine.kernel.movegen.ways import first_ways, flood_on, links
 
 BOARDS = LANES // 2
 """So many are encoded at a time, since the two players' floods share a vector."""
-_PATTERN_ROWS, _PLANES = VALUE.pattern_rows, len(PiecePlanes._fields)
+_PATTERN_ROWS = VALUE.pattern_rows
 _Words = array_type(c_int64, 2 * BOARDS)
 _MIRRORED = constants(c_int32, (n & ~3 | n >> 1 & 1 | n << 1 & 2 for n in range(PIECE_PATTERNS)))
 """Each pattern, with the links to the east and the west exchanged."""
@@ -44,7 +43,6 @@ class Pieces(Struct):
     """The inputs of BOARDS boards."""
 
     files: Annotated[Ints, c_int64 * (FILES * BOARDS)]
-    """A word for each file and board, whose bytes 1 to 6 are the patterns."""
     threatened: Annotated[Ints, c_int32 * BOARDS]
 
 
@@ -62,7 +60,8 @@ def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> None:
     others = turned(boards)
     both = Board(joined(boards.lo, others.lo), joined(boards.hi, others.hi))
     store(reached, 0, flood_on(both, first_ways(both), rules, 0))
-    mine, theirs, ways = load(reached, 0, BOARDS), load(reached, BOARDS, BOARDS), links(boards)
+    mine, theirs = load(reached, 0, BOARDS), load(reached, BOARDS, BOARDS)
+    ways = links(boards, boards)
     planes = PiecePlanes(
         east_link=ways.east,
         west_link=ways.west,
@@ -72,11 +71,7 @@ def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> None:
         opponent_flood=byte_swap(theirs),
         base_lines=base_line(occupied(boards)) | byte_swap(base_line(occupied(others))),
     )
-    for file in range(FILES):
-        word = boards.lo & 0
-        for plane in range(_PLANES):
-            word |= (planes[plane] >> file & EACH_ROW) << plane
-        store(pieces.files, file * BOARDS, word)
+    store_patterns(planes, pieces.files, BOARDS)
     store(pieces.threatened, 0, ones_if_zero(theirs & GOAL) + 1)
 
 
@@ -88,11 +83,10 @@ def list_rows(pieces: Pieces, lane: int, board: Board, rows: Rows) -> None:
             rows.own[number] = rows.image[number] = MISSING_PIECE_ROW
             continue
         index, left = bit_index(left), left & left - 1
-        file, size = index % ROW, size_at(board, 1 << index)
-        pattern = pieces.files[file * BOARDS + lane] >> index - file & 0xFF
-        first = (size - 1) * CELLS + (index // ROW - 1) * FILES
-        rows.own[number] = pattern * PLACES + first + file
-        rows.image[number] = _MIRRORED[pattern] * PLACES + first + FILES - 1 - file
+        pattern = pattern_on(pieces.files, BOARDS, lane, index)
+        first = (size_at(board, 1 << index) - 1) * CELLS
+        rows.own[number] = pattern * PLACES + first + CELL_AT[index]
+        rows.image[number] = _MIRRORED[pattern] * PLACES + first + IMAGE_AT[index]
 
 
 @inline

@@ -3,7 +3,7 @@
 Its scores are in points, but only the differences between one node's children mean anything.
 """
 
-from ctypes import c_int16
+from ctypes import c_int64
 
 from gyges_engine.kernel.eval.architecture import (
     BLOCK_BYTES,
@@ -11,20 +11,20 @@ from gyges_engine.kernel.eval.architecture import (
     POLICY,
     POLICY_ACTIVATION_SHIFT,
 )
-from gyges_engine.kernel.eval.pairs import Pairs, encode, pair_row, policy_situation_row
+from gyges_engine.kernel.eval.pairs import Pairs, pair_row, policy_situation_row
 from gyges_engine.kernel.eval.siblings import bounded
+from gyges_engine.kernel.eval.targets import Targets, encode_stems, output_of
 from gyges_engine.kernel.jit.decorators import helper, inline
-from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
+from gyges_engine.kernel.jit.intrinsics import bits, popcount, tail
 from gyges_engine.kernel.jit.structs import Int16s, Ints, Struct, array_type, struct
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.jit.vectors import clamp, dot, load, store
-from gyges_engine.kernel.movegen.board import ROW
-from gyges_engine.kernel.movegen.notation import CELLS, WIDTH
-from gyges_engine.kernel.movegen.stems import Stems, boards_at
+from gyges_engine.kernel.jit.vectors import clamp, dot, load, total
+from gyges_engine.kernel.movegen.moves import MAX_MOVES
+from gyges_engine.kernel.movegen.stems import Stems
 
 _BLOCK, _ONE = BLOCK_BYTES // POLICY.hidden.item_bytes, round(POLICY.hidden.one)
 _ONE_POINT = round(POLICY.output.one * (_ONE**2 >> POLICY_ACTIVATION_SHIFT))
-_Units = array_type(c_int16, POLICY.max_width)
+_Sums = array_type(c_int64, MAX_MOVES)
 
 
 @struct
@@ -34,15 +34,9 @@ class Policy(Struct):
     hidden: Int16s
     """By row and unit."""
     output: Int16s
-    """By size, cell and unit."""
+    """By output and unit."""
     bias: Int16s
-    """By size and cell, in points."""
-
-
-@inline
-def output_of(size: int, target: int) -> int:
-    index = bit_index(target)
-    return (size - 1) * CELLS + (index // ROW - 1) * WIDTH + index % ROW
+    """By output, in points."""
 
 
 @inline
@@ -57,22 +51,32 @@ def _activations(policy: Policy, block: int, situation_row: int, pairs: Pairs, l
     return clamped * clamped >> POLICY_ACTIVATION_SHIFT
 
 
+@inline
+def _sum_targets(
+    policy: Policy, stems: Stems, stem: int, rules: int, inputs: Targets, sums: Ints
+) -> None:
+    """A block's units stay in registers for all the targets."""
+    lane, size, width = stem % LANES, stems.size[stem], policy.blocks * _BLOCK
+    situation = policy_situation_row(inputs.pairs, lane, rules, size)
+    for block in range(policy.blocks):
+        units, number = _activations(policy, block, situation, inputs.pairs, lane), 0
+        weights = tail(policy.output, block * _BLOCK)
+        for target in bits(stems.targets[stem]):
+            output = output_of(inputs, lane, size, target)
+            so_far = sums[number] if block else policy.bias[output] * _ONE_POINT
+            sums[number] = so_far + total(dot(units, load(weights, output * width, _BLOCK)))
+            number += 1
+
+
 @helper
 def score_children(policy: Policy, stems: Stems, rules: int, scores: Ints) -> None:
     """Write a score for each target of each stem in turn, for the player who moves there."""
-    pairs, units, count = Pairs(), _Units(), 0
-    for first in range(0, stems.count, LANES):
-        encode(boards_at(stems.lo, stems.hi, first), rules, pairs)
-        for lane in range(min(LANES, stems.count - first)):
-            size, targets = stems.size[first + lane], stems.targets[first + lane]
-            situation = policy_situation_row(pairs, lane, rules, size)
-            for block in range(policy.blocks if targets else 0):
-                store(units, block * _BLOCK, _activations(policy, block, situation, pairs, lane))
-            for target in bits(targets):
-                output, total = output_of(size, target), 0
-                for block in range(policy.blocks):
-                    weights = load(policy.output, (output * policy.blocks + block) * _BLOCK, _BLOCK)
-                    total += dot(load(units, block * _BLOCK, _BLOCK), weights)
-                points = total // _ONE_POINT + policy.bias[output]
-                scores[count] = bounded(points)
-                count += 1
+    inputs, sums, count = Targets(), _Sums(), 0
+    for stem in range(stems.count):
+        if stem % LANES == 0:
+            encode_stems(stems, stem, rules, inputs)
+        if stems.targets[stem]:
+            _sum_targets(policy, stems, stem, rules, inputs, tail(sums, count))
+            count += popcount(stems.targets[stem])
+    for child in range(count):
+        scores[child] = bounded(sums[child] // _ONE_POINT)

@@ -37,5 +37,6 @@ elif "+avx2" in FEATURES.split(","):
 else:
     CODE_PATH, LANES = "neon" if TRIPLE.startswith(("aarch64", "arm64")) else "portable", 4
 
+REGISTER_BITS: Final = {"avx512": 512, "avx2": 256}.get(CODE_PATH, 128)
 COMPRESSED_LANES: Final = {"avx512": 8, "avx2": 4}.get(CODE_PATH, 1)
 """How many words one instruction can put in an order that is known only at run time."""

@@ -61,13 +61,18 @@ def saturated_sum(one: int, other: int) -> int:
 
 
 @primitive
-def widened(vector: int) -> int:
-    """The same signed numbers, in int16 lanes."""
+def sum_of_squares(one: int, other: int) -> int:
+    """one² + other² in int16 lanes, for bytes from 0 to 127: `pmaddubsw`."""
 
 
 @primitive
 def dot(one: int, other: int) -> int:
-    """The dot product of two int16 vectors, summed in 32 bits: `pmaddwd`, or `smlal`."""
+    """A register of int32 lanes, whose `total` is the dot product of int16 vectors: `pmaddwd`."""
+
+
+@primitive
+def total(vector: int) -> int:
+    """The sum of the signed lanes, which must fit in one."""
 
 
 @primitive

@@ -12,8 +12,9 @@ from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, byte_swap, popcount
 from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
-from gyges_engine.kernel.jit.vectors import load, store
+from gyges_engine.kernel.jit.vectors import load, ones_if_zero, store
 from gyges_engine.kernel.movegen.board import (
+    GOAL,
     SQUARES,
     TURN_INDEX,
     Board,
@@ -70,10 +71,10 @@ def replacement(stems: Stems, stem: int, replaced: int, target: int) -> int:
 
 @inline
 def move_to(stems: Stems, stem: int, target: int) -> int:
-    """One of the moves that lead to a target."""
-    if target & stems.plain[stem]:
-        return plain_move(stems, stem, target)
-    return replacement(stems, stem, stems.replaced[stem], target)
+    """One of the moves that lead to a target. A branch between the two kinds would often miss."""
+    replaced = stems.replaced[stem] | GOAL  # There must be a lowest bit.
+    plain, drop = plain_move(stems, stem, target), replacement(stems, stem, replaced, target)
+    return plain ^ (plain ^ drop) & ones_if_zero(target & stems.plain[stem])
 
 
 @inline

@@ -96,9 +96,9 @@ def _step_before(ways: Ways) -> Ways:
 
 
 @inline
-def links(board: Board) -> Ways:
-    """For each way, the pieces with a leg that sets out that way and lands on a piece."""
-    pieces, (ones, twos, threes) = occupied(board), by_size(board)
+def links(board: Board, movers: Board) -> Ways:
+    """For each way, the movers with a leg that sets out that way and lands on a piece."""
+    pieces, (ones, twos, threes) = occupied(board), by_size(movers)
     one = _step_before(Ways(pieces, pieces, pieces, pieces))
     two = _step_before(_within(one, empty(board)))
     three = _step_before(_within(two, empty(board)))

@@ -96,13 +96,13 @@ class Parameters(Struct):
     """The number of children that are evaluated, in the policy's order, at depth 0."""
     shortlist_growth: int = _is(450, 50, 2000, step=100)
     """That number grows by this many hundredths for each ply of depth."""
-    pv_shortlist: int = _is(300, 100, 2000, step=80)
+    pv_shortlist: int = _is(220, 100, 2000, step=80)
     """On the principal variation, that number and the policy's margin are scaled by this share."""
     policy_margin: int = _is(196, 20, 1000, step=30)
     """The shortlist ends early where the policy's score is this many points below its best."""
     policy_margin_growth: int = _is(75, 10, 400, step=15)
     """That margin grows by this many points for each ply of depth."""
-    favourites: int = _is(2, 0, 32, step=2)
+    favourites: int = _is(4, 0, 32, step=2)
     """The favourite is the one that evaluates best of this many of the policy's first moves."""
 
     aspiration_depth: int = _is(4, 2, 64)

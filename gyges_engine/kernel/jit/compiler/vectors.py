@@ -11,7 +11,7 @@ from numba.extending import models, register_model
 from gyges_engine.kernel.jit import vectors
 from gyges_engine.kernel.jit.compiler.lowering import I32, I64, Call, call_symbol, implements, llvm
 from gyges_engine.kernel.jit.compiler.structs import item_address
-from gyges_engine.kernel.jit.target import COMPRESSED_LANES, IS_WASM
+from gyges_engine.kernel.jit.target import CODE_PATH, COMPRESSED_LANES, IS_WASM, REGISTER_BITS
 
 _HALF_THE_REGISTERS = 8 * 128
 
@@ -170,8 +170,8 @@ for _name, _instruction in {
 
 
 def _registers(call: Call, vector: Any) -> list[Any]:
-    """A vector in pieces of 128 bits, for the instructions of WebAssembly that LLVM overlooks."""
-    width = 128 // vector.type.element.width
+    """A vector in pieces, for the instructions that LLVM overlooks."""
+    width = REGISTER_BITS // vector.type.element.width
     return [_lanes(call, vector, vector, at, width) for at in range(0, vector.type.count, width)]
 
 
@@ -212,20 +212,54 @@ def _saturated_sum(call: Call, one: Any, other: Any) -> Any:
     return llvm(call, "sadd.sat", one.type, one, other)
 
 
-@implements(vectors.widened, lambda vector: Vector(types.int16, vector.count))
-def _widened(call: Call, vector: Any) -> Any:
-    return call.builder.sext(vector, call.context.get_value_type(call.signature.return_type))
+_MULTIPLY_ADD = {
+    ("avx512", 8): "x86.avx512.pmaddubs.w.512",
+    ("avx512", 16): "x86.avx512.pmaddw.d.512",
+    ("avx2", 8): "x86.avx2.pmadd.ub.sw",
+    ("avx2", 16): "x86.avx2.pmadd.wd",
+    ("wasm", 16): "wasm.dot",
+}
+"""By the bits of a lane: what multiplies two registers, and adds each pair of neighbours.
+
+Left to find these by itself, LLVM widens every lane first, and then needs twice the instructions.
+"""
 
 
-@implements(vectors.dot, lambda one, other: types.int64)
+def _multiply_add(call: Call, one: Any, other: Any) -> list[Any]:
+    bits = one.type.element.width
+    result = ir.VectorType(ir.IntType(2 * bits), REGISTER_BITS // (2 * bits))
+    instruction = partial(call_symbol, call, f"llvm.{_MULTIPLY_ADD[CODE_PATH, bits]}", result)
+    return list(map(instruction, _registers(call, one), _registers(call, other)))
+
+
+def _wide_products(call: Call, one: Any, other: Any) -> Any:
+    wide = ir.VectorType(ir.IntType(2 * one.type.element.width), one.type.count)
+    return call.builder.mul(call.builder.sext(one, wide), call.builder.sext(other, wide))
+
+
+@implements(vectors.sum_of_squares, lambda one, other: Vector(types.int16, one.count))
+def _sum_of_squares(call: Call, one: Any, other: Any) -> Any:
+    if (CODE_PATH, 8) not in _MULTIPLY_ADD:
+        return call.builder.add(*(_wide_products(call, each, each) for each in (one, other)))
+    count = one.type.count
+    order = [lane + first for lane in range(count) for first in (0, count)]
+    pairs = call.builder.shuffle_vector(one, other, ir.VectorType(I32, 2 * count)(order))
+    parts = _multiply_add(call, pairs, pairs)
+    while parts[1:]:
+        parts = list(map(partial(_joined, call), parts[::2], parts[1::2]))
+    return parts[0]
+
+
+@implements(vectors.dot, lambda one, other: Vector(types.int32, REGISTER_BITS // 32))
 def _dot(call: Call, one: Any, other: Any) -> Any:
-    builder, wide = call.builder, ir.VectorType(I32, one.type.count)
-    if IS_WASM:
-        dot = partial(call_symbol, call, "llvm.wasm.dot", ir.VectorType(I32, 4))
-        products = reduce(builder.add, map(dot, _registers(call, one), _registers(call, other)))
-    else:
-        products = builder.mul(builder.sext(one, wide), builder.sext(other, wide))
-    return builder.sext(llvm(call, "vector.reduce.add", I32, products), I64)
+    if (CODE_PATH, 16) in _MULTIPLY_ADD:
+        return reduce(call.builder.add, _multiply_add(call, one, other))
+    return reduce(call.builder.add, _registers(call, _wide_products(call, one, other)))
+
+
+@implements(vectors.total, lambda vector: types.int64)
+def _total(call: Call, vector: Any) -> Any:
+    return call.builder.sext(llvm(call, "vector.reduce.add", vector.type.element, vector), I64)
 
 
 @implements(vectors.highest_below, lambda vector, limit: types.int64)
