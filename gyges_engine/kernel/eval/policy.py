@@ -64,8 +64,8 @@ def _sum_targets(
         for target in bits(stems.targets[stem]):
             output = output_of(inputs, lane, size, target)
             so_far = sums[number] if block else policy.bias[output] * _ONE_POINT
-            sums[number] = so_far + total(dot(units, load(weights, output * width, _BLOCK)))
-            number += 1
+            products = dot(units, load(weights, output * width, _BLOCK))
+            sums[number], number = so_far + total(products), number + 1
 
 
 @helper
