@@ -23,7 +23,8 @@ def _sums(hidden: Ints, width: int, situation: int, rows: Ints) -> int:
     """Byte sums saturate at ±2, and the trainer's do not.
 
     One running sum would often get there on one side of the board, and be pulled back on the other.
-    Every third piece is summed apart, and then saturation moves a score by about 3 points.
+    Every third piece is summed apart, and then saturation leaves most scores as they are. Over
+    all boards of self-play, it moves them by 6 points, root mean square.
     """
     sums = load(hidden, situation * width, BLOCK)
     for first in range(_PARTS):
