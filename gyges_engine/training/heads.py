@@ -19,6 +19,7 @@ from gyges_engine.kernel.api import architecture
 from gyges_engine.network import Head
 from gyges_engine.training.embedding import Embedding, Table, parameter, row_sums
 from gyges_engine.training.examples import Children, value_rows
+from gyges_engine.training.fused import FusedLogits
 from gyges_engine.training.samples import Samples
 
 TEMPERATURE = 60
@@ -99,6 +100,14 @@ class ValueHead(FloatHead):
 
     def logits(self, samples: Samples) -> Tensor:
         """The mean for each board and its mirror image, from the output for its threat."""
+        if self.bias.is_cuda:
+            return self.unfused_logits(samples)
+        rows, threatened = map(torch.from_numpy, value_rows(samples, self.shape))
+        boards = rows.flatten(0, 1), threatened.repeat_interleave(2)
+        both = FusedLogits.apply(self.hidden.table(), self.output, *boards)
+        return both.view(-1, 2).mean(1) + self.bias.index_select(0, threatened)
+
+    def unfused_logits(self, samples: Samples) -> Tensor:
         return self._logits(*self._mean_units(samples))
 
     def _mean_units(self, samples: Samples) -> tuple[Tensor, Tensor]:

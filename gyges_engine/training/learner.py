@@ -20,7 +20,10 @@ from gyges_engine.training.settings import Device, Settings
 
 Figures = dict[str, float]
 
-VALUE_BATCH, POLICY_BATCH = 4096, 768
+VALUE_BATCHES, VALUE_STEPS = (4096, 32_768), 50
+"""Within these bounds, a batch is as large as leaves a pass so many steps. Each step goes over all
+the weights, which costs as much as some 20,000 boards do."""
+POLICY_BATCH = 768
 VALUE_PASSES = 3
 """How often a root is learned from, on average, if the window is as long. More passes overfit."""
 
@@ -79,7 +82,7 @@ class Learner:
     def _value_pass(
         self, value: ValueHead, samples: Samples, rate: float, random: np.random.Generator
     ) -> float:
-        batches = _batches(samples, VALUE_BATCH, random)
+        batches = _batches(samples, np.clip(len(samples) // VALUE_STEPS, *VALUE_BATCHES), random)
         loss = fmean(self._optimisers["value"].step(value.loss(each), rate) for each in batches)
         value.clip_hidden()
         return loss

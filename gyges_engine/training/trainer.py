@@ -53,7 +53,7 @@ def train(
         done = range(origin.generations + 1, origin.generations + len(log) + 1)
         replay = Replay(folder, done if settings.heads.has_value else range(0), settings.window)
 
-        api.load("inputs", *(() if scheduler else ("search", "selfplay")))
+        api.load("inputs", "gradients", *(() if scheduler else ("search", "selfplay")))
         learner = Learner(settings, origin.weights, chosen_device)
 
         def play_after(generation: int, weights: Weights) -> None:

@@ -43,6 +43,25 @@ def test_the_gradient_of_the_row_sums_is_that_of_indexing():
     assert torch.autograd.gradcheck(lambda table: RowSums.apply(table, rows), table)
 
 
+@pytest.mark.parametrize(
+    "file", [DEFAULT_FILE, DATA / "network-df8f96c.net"], ids=["pieces", "pairs"]
+)
+def test_the_kernels_logits_and_gradients_are_those_that_a_gpu_would_get(heads, samples, file):
+    head, random = Weights.load(file).value, np.random.default_rng(1)
+    value = heads.ValueHead(head.width, head, random, "cpu")
+    weights = value.hidden.own, value.hidden.halves, value.output, value.bias
+    # Off the grid of quantised weights, no sum lies on the corner of the clamp.
+    value.hidden.own.detach().add_(value.bias.new_tensor(random.normal(0, 0.01, weights[0].shape)))
+    pull = value.bias.new_tensor(random.normal(size=len(samples)))
+    fused, plain = (
+        [logits, *heads.torch.autograd.grad(logits @ pull, weights)]
+        for logits in (value.logits(samples), value.unfused_logits(samples))
+    )
+    for given, wanted in zip(fused, plain, strict=True):
+        assert wanted.abs().max() > 0.1
+        assert heads.torch.allclose(given, wanted, atol=1e-4)
+
+
 def test_a_gpu_that_is_seen_but_does_not_work_is_declined(monkeypatch):
     import torch
 

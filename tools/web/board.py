@@ -32,7 +32,10 @@ _MODULES = (
 _DATA = ("gyges_engine/data/puzzles.txt",)
 _LEFT_OUT = (
     *("gyges_engine.kernel.jit.compiling", "gyges_engine.protocol.client", "pydantic.v1"),
-    *(f"gyges_engine.kernel.api.{part}" for part in ("batch", "inputs", "selfplay", "timing")),
+    *(
+        f"gyges_engine.kernel.api.{part}"
+        for part in ("batch", "gradients", "inputs", "selfplay", "timing")
+    ),
 )
 
 _HEAD = """\

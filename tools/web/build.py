@@ -26,7 +26,10 @@ _IMPORTED_FROM_C = (
 )
 _NOT_IN_THE_ENGINE = (
     *("gyges_engine.kernel.jit.compiling", "gyges_engine.protocol.client", "gyges_engine.solver"),
-    *(f"gyges_engine.kernel.api.{part}" for part in ("batch", "inputs", "selfplay", "timing")),
+    *(
+        f"gyges_engine.kernel.api.{part}"
+        for part in ("batch", "gradients", "inputs", "selfplay", "timing")
+    ),
     # Functions that the engine never calls import these.
     *("email", "importlib.metadata", "importlib.resources", "urllib", "tarfile", "pickle"),
     *("tracemalloc", "hashlib", "secrets"),

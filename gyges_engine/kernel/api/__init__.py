@@ -36,6 +36,7 @@ __all__ = [
 if TYPE_CHECKING:
     from gyges_engine.kernel.api import (  # noqa: F401
         batch,
+        gradients,
         inputs,
         perft,
         proof,
@@ -55,10 +56,19 @@ else:
 
 
 Part = Literal[
-    "rules", "search", "perft", "proof", "replies", "batch", "timing", "selfplay", "inputs"
+    "rules",
+    "search",
+    "perft",
+    "proof",
+    "replies",
+    "batch",
+    "timing",
+    "selfplay",
+    "inputs",
+    "gradients",
 ]
 PARTS: tuple[Part, ...] = ("rules", "search", "perft", "proof", "replies", "batch", "timing")
-"""The parts that `gyges warmup` compiles: all but the two that only training needs."""
+"""The parts that `gyges warmup` compiles: all but the three that only training needs."""
 
 
 def _module(part: str) -> str:

@@ -1,22 +1,25 @@
-"""Vectors of integers, on which Python's operators work lane by lane.
+"""Vectors of numbers, on which Python's operators work lane by lane.
 
 They are LLVM's target-neutral vectors, so they become AVX-512, AVX2, SSE2, NEON or WebAssembly's
 SIMD, in as many registers as it takes. A plain number beside a vector stands for that number in
 every lane, and `>>` brings in zeros. To a type checker a vector is an `int`, which suits the
-functions that accept either.
+functions that accept either. Vectors of floats, for training, have `+`, `-`, `*`, `clamp`, `below`
+and `total`.
 """
 
+from typing import Any
+
 from gyges_engine.kernel.jit.decorators import primitive
-from gyges_engine.kernel.jit.structs import Ints
+from gyges_engine.kernel.jit.structs import Array, Ints
 
 
 @primitive
-def load(array: Ints, index: int, count: int) -> int:
+def load(array: Array[Any], index: int, count: int) -> int:
     """`array[index : index + count]`, where `count` is a constant."""
 
 
 @primitive
-def store(array: Ints, index: int, vector: int) -> None:
+def store(array: Array[Any], index: int, vector: float) -> None:
     """Write the lanes from `array[index]` on, cut down to the width of its items."""
 
 
@@ -53,6 +56,11 @@ def ones_if_zero(value: int) -> int:
 @primitive
 def clamp(vector: int, low: int, high: int) -> int:
     """Each signed lane, brought within the bounds."""
+
+
+@primitive
+def below(vector: int, limit: int) -> int:
+    """Each float that is below `limit`, and zero in place of any other."""
 
 
 @primitive

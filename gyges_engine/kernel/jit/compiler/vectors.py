@@ -29,6 +29,10 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, ir.VectorType(element, vector.count))
 
 
+def _has_floats(vector: Vector) -> bool:
+    return isinstance(vector.number, types.Float)
+
+
 def _loaded_type(items: Any, index: Any, count: Any) -> Vector | None:
     known = isinstance(count, types.IntegerLiteral)
     return Vector(items.number, count.literal_value) if known else None
@@ -144,13 +148,14 @@ def _common_type(*kinds: Any) -> Vector | None:
 
 def _overload(name: str, instruction: str) -> None:
     def emit(call: Call, *values: Any) -> Any:
-        return getattr(call.builder, instruction)(*_operands(call, values))
+        prefix = "f" if _has_floats(call.signature.return_type) else ""
+        return getattr(call.builder, prefix + instruction)(*_operands(call, values))
 
     if name in ("neg", "invert"):
         implements(getattr(operator, name), _common_type, (Vector,))(emit)
         return
     for function in getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__"):
-        for operands in (Vector, Vector), (Vector, types.Integer), (types.Integer, Vector):
+        for operands in (Vector, Vector), (Vector, types.Number), (types.Number, Vector):
             implements(function, _common_type, operands)(emit)
 
 
@@ -204,7 +209,17 @@ def _ones_if_zero(call: Call, value: Any) -> Any:
 @implements(vectors.clamp, _common_type)
 def _clamp(call: Call, *values: Any) -> Any:
     vector, low, high = _operands(call, values)
+    if _has_floats(call.signature.return_type):
+        raised = call.builder.select(call.builder.fcmp_ordered(">", vector, low), vector, low)
+        return call.builder.select(call.builder.fcmp_ordered("<", raised, high), raised, high)
     return llvm(call, "smin", vector.type, llvm(call, "smax", vector.type, vector, low), high)
+
+
+@implements(vectors.below, _common_type)
+def _below(call: Call, *values: Any) -> Any:
+    vector, limit = _operands(call, values)
+    is_below = call.builder.fcmp_ordered("<", vector, limit)
+    return call.builder.select(is_below, vector, vector.type(None))
 
 
 @implements(vectors.saturated_sum, _common_type)
@@ -257,8 +272,14 @@ def _dot(call: Call, one: Any, other: Any) -> Any:
     return reduce(call.builder.add, _registers(call, _wide_products(call, one, other)))
 
 
-@implements(vectors.total, lambda vector: types.int64)
+@implements(vectors.total, lambda vector: vector.number if _has_floats(vector) else types.int64)
 def _total(call: Call, vector: Any) -> Any:
+    if _has_floats(call.signature.args[0]):  # LLVM would add the lanes one after the other.
+        while half := vector.type.count // 2:
+            vector = call.builder.fadd(
+                *(_lanes(call, vector, vector, at, half) for at in (0, half))
+            )
+        return call.builder.extract_element(vector, I32(0))
     return call.builder.sext(llvm(call, "vector.reduce.add", vector.type.element, vector), I64)
 
 
