@@ -107,8 +107,8 @@ def test_multipv_root_moves_and_reports_are_honoured(level, position):
 
 
 def test_the_lower_of_the_two_node_limits_holds():
-    own, asked = (at(17).analyse(STANDARD, limit).nodes for limit in (Limit(), Limit(nodes=5000)))
-    assert asked < 10_000 < own < 2 * LEVELS[17].nodes
+    own, asked = (at(19).analyse(STANDARD, limit).nodes for limit in (Limit(), Limit(nodes=5000)))
+    assert asked < 10_000 < own < 2 * LEVELS[19].nodes
 
 
 @pytest.mark.parametrize("level", [0, 10])
