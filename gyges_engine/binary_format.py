@@ -34,9 +34,11 @@ class BinaryFormat:
     def load(self, path: str | os.PathLike[str], parse: Callable[[bytes], T]) -> T:
         try:
             with Path(path).open("rb") as file:
-                # One read would reserve `largest`, and WebAssembly never gives memory back.
-                pieces = iter(lambda: file.read(_PIECE_BYTES), b"")
-                return parse(b"".join(islice(pieces, self.largest // _PIECE_BYTES + 1)))
+                # To ask for `largest` would reserve it, and WebAssembly never gives memory back.
+                # A file is one piece, which is not copied again. A pipe has no size.
+                size = min(os.fstat(file.fileno()).st_size, self.largest) + _PIECE_BYTES
+                pieces = iter(lambda: file.read(size), b"")
+                return parse(b"".join(islice(pieces, self.largest // size + 1)))
         except OSError as error:
             raise FileError(f"cannot read the {self.kind} {path}: {error.strerror}") from None
         except ValueError as error:
