@@ -69,10 +69,13 @@ def test_the_shipped_book_has_searched_its_first_replies(rules):
     assert len([game.push(move) for move in line]) >= 2
 
 
-def test_the_shipped_book_knows_the_set_up_that_wins_without_replacement():
-    start = START.with_rules("classic+no-replacement")
-    best = Book.load(SHIPPED_FILE).moves(start)[0]
-    assert (str(best.move), best.tier) == ("213123", "won")
+@pytest.mark.parametrize(
+    ("rules", "setup"), [("classic", "213123"), ("modern", "213132"), ("helios", "213132")]
+)
+def test_the_shipped_book_knows_the_set_up_that_wins_without_replacement(rules, setup):
+    moves = Book.load(SHIPPED_FILE).moves(START.with_rules(f"{rules}+no-replacement"))
+    assert moves[0].tier == "won"
+    assert setup in [str(each.move) for each in moves if each.tier == "won"]
 
 
 def test_the_shipped_book_has_checked_a_reply_that_once_lost():
