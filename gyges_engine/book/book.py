@@ -28,7 +28,7 @@ from gyges_engine.game.score import Line, Score
 from gyges_engine.kernel.api.scores import MAX_EVALUATION
 
 SHIPPED_FILE = Path(__file__).parent.parent / "data" / "setups.book"
-MARGIN = 0.05
+MARGIN = 0.06
 """A move is played less often the more merit it lacks against the best, and never at so much."""
 _RIVAL_REPLIES = 8
 """A search for a reply on two rows is taken to divide its nodes among so many."""

@@ -20,7 +20,7 @@ class DrawModel(NamedTuple):
         return most * self.level / (1 + abs(cp) / self.halving_cp)
 
 
-FITTED = DrawModel(level=0.51, halving_cp=16)
+FITTED = DrawModel(level=0.65, halving_cp=35)
 """By `tools/calibration.py --wdl`, to the self-play that docs/figures.md describes."""
 
 

@@ -8,7 +8,7 @@ from gyges_engine.game.move import Move
 
 Bound = Literal["lower", "upper"]
 
-TEN_TO_ONE_CP = 190
+TEN_TO_ONE_CP = 160
 """The lead that gives odds of ten to one, fitted to self-play. The network's own scale is flatter,
 because it learns from shallow games, in which a lead is often thrown away."""
 

@@ -104,7 +104,7 @@ def judged(moves, scores, limit=LIMIT):
 
 @pytest.mark.parametrize(
     ("norths", "judgement"),
-    [(-200, "best"), (25, "good"), (50, "inaccuracy"), (100, "mistake"), (200, "blunder")],
+    [(-200, "best"), (25, "good"), (50, "inaccuracy"), (85, "mistake"), (200, "blunder")],
 )
 def test_a_move_is_judged_by_its_cost(norths, judgement):
     (verdict,) = judged("a1-a4", after("a1-a4", norths))
@@ -141,7 +141,7 @@ def test_no_move_is_blamed_in_a_lost_game(others):
 
 
 def test_a_move_that_allows_a_long_win_is_not_called_good():
-    for others in (-400, -190, -170, -50):
+    for others in (-400, -160, -143, -50):
         scores = {"c1-c2": others, "e1-e3": others, **after("a1-a4", Score(win=21))}
         (verdict,) = judged("a1-a4", scores)
         assert verdict.lost_the_game == verdict.judgement.is_error
@@ -150,7 +150,7 @@ def test_a_move_that_allows_a_long_win_is_not_called_good():
 
 @pytest.mark.parametrize("other", [Score(win=-12), -250])
 def test_a_lost_move_never_holds(other):
-    (verdict,) = judged("a1-a4", {"c1-c2": -170, "e1-e3": other, **after("a1-a4", Score(win=5))})
+    (verdict,) = judged("a1-a4", {"c1-c2": -143, "e1-e3": other, **after("a1-a4", Score(win=5))})
     assert [str(line.pv[0]) for line in verdict.held] == ["c1-c2"]
 
 

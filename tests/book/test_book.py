@@ -65,8 +65,11 @@ def test_the_shipped_book_has_searched_its_first_replies(rules):
         reply = book.moves(half := start.play(south.move))[0]
         assert reply.cp == south.cp and reply.nodes >= 100_000
         assert not half.play(reply.move).goal_moves()
-    line = book.choose(game := Game(start), Random(0)).pv
-    assert len([game.push(move) for move in line]) >= 2
+    line = book.choose(game := Game(start), Random(0))
+    if rules.two_rows and rules.no_replacement and setups[0].tier == "lost":
+        assert line is None  # All that it lists are refuted, so the engine searches for another.
+    else:
+        assert len([game.push(move) for move in line.pv]) >= 2
 
 
 @pytest.mark.parametrize(

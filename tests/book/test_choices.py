@@ -130,10 +130,10 @@ def draws(sketch):
     sketch.add("321123", {"112233": 0, "121233": 0, "122133": 0})
     sketch.add(PAIR, {"a1-a4": 0, "b1-b3": 0})
     sketch.add("321123 121233", {"a1-a4": 0, "b1-b3": 0})
-    sketch.add("321123 121233 b1-b3", {"a6-a5": 200})
+    sketch.add("321123 121233 b1-b3", {"a6-a5": 168})
     sketch.add("321123 122133", {"a1-a4": 0})
     sketch.add("321123 122133 a1-a4", {"a6-a5": 0, "d6-d5": 0})
-    sketch.add("321123 122133 a1-a4 d6-d5", {"b1-b3": 200})
+    sketch.add("321123 122133 a1-a4 d6-d5", {"b1-b3": 168})
 
 
 def test_draws_rank_by_who_is_likely_to_go_wrong(sketch):

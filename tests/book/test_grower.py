@@ -117,10 +117,11 @@ def test_a_move_of_the_users_is_listed_where_it_was_played(tmp_path):
 def test_version_1_of_the_folder_still_opens(tmp_path):
     shutil.copytree(DATA / "growing-v1", tmp_path, dirs_exist_ok=True)
     Grower(tmp_path).close()
-    line = Game("standard")
-    assert Book.load(tmp_path / "setups.book").moves(line.position) == Book.load(
-        DATA / "book-v2.book"
-    ).moves(line.position)
+    grown, stored = (
+        [(it.move, it.cp, it.nodes) for it in Book.load(path).moves(Game("standard").position)]
+        for path in (tmp_path / "setups.book", DATA / "book-v2.book")
+    )
+    assert grown == stored != []
 
 
 def test_a_book_in_the_folder_is_never_lost(gyges, tmp_path):

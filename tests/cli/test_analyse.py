@@ -102,7 +102,7 @@ def test_it_searches_for_a_set_up_and_leaves_the_book_shut(result):
 def test_the_chance_follows_the_score(gyges, result):
     found = result(QUIET, "--depth", 2, "--multipv", 2)
     for line in (found, *found["lines"]):
-        odds = 10 ** (line["score"]["cp"] / 190)
+        odds = 10 ** (line["score"]["cp"] / 160)
         assert line["win_chance"] == pytest.approx(odds / (1 + odds), abs=1e-4)
     assert " win in 3    100% " in gyges("analyse", WIN_IN_THREE, "--depth", 4).out
     assert result(WON)["win_chance"] is None

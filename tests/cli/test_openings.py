@@ -70,9 +70,9 @@ def test_the_svg_has_each_pair_in_the_colour_of_whom_it_favours(openings, tmp_pa
     rects = ElementTree.parse(path).iter(f"{SVG}rect")
     fills = {rect[0].text: bytes.fromhex(rect.get("fill")[1:]) for rect in rects if len(rect)}
     assert len(fills) == 8100
-    red, _, blue = fills["123321 321123: 70%, at 1,000 nodes"]
+    red, _, blue = fills["123321 321123: 73%, at 1,000 nodes"]
     assert red > blue
-    red, _, blue = fills["321123 123321: 41%, at 1,000 nodes"]
+    red, _, blue = fills["321123 123321: 39%, at 1,000 nodes"]
     assert red < blue
 
 

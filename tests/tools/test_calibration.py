@@ -18,8 +18,8 @@ def calibration(*arguments):
 def test_each_estimate_is_set_against_the_result_of_the_side_that_it_favours():
     # Of +12, +19, +12 and +12 only the +19 was the winner's; and the winner once said -73.
     assert [line.split() for line in calibration(SAMPLE).stdout.splitlines()[1:]] == [
-        ["50-60%", "4", "54.2%", "25.0%"],
-        ["70-80%", "1", "70.8%", "0.0%"],
+        ["50-60%", "4", "54.9%", "25.0%"],
+        ["70-80%", "1", "74.1%", "0.0%"],
     ]
 
 
