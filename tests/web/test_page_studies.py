@@ -206,9 +206,9 @@ def test_a_bound_is_shown_neither_as_a_chance_nor_as_a_distance(person, monkeypa
 
     monkeypatch.setattr(EngineProcess, "play", play)
     person.opens(link_to("analyse", OPENING[:3]))
-    person.sees("South 38% · finished")
+    person.sees("South 36% · finished")
     expect(person.page.locator(".line .score")).to_have_text(["≤ +0.98", "S within 12", "S in 4"])
-    expect(person.page.get_by_role("meter")).to_have_attribute("aria-valuenow", "38")
+    expect(person.page.get_by_role("meter")).to_have_attribute("aria-valuenow", "36")
 
 
 def test_the_rules_change_for_the_whole_tree_or_not_at_all(person):
