@@ -76,9 +76,8 @@ def test_the_shipped_book_has_searched_its_first_replies(rules):
     ("rules", "setup"), [("classic", "213123"), ("modern", "213132"), ("helios", "213132")]
 )
 def test_the_shipped_book_knows_the_set_up_that_wins_without_replacement(rules, setup):
-    moves = Book.load(SHIPPED_FILE).moves(START.with_rules(f"{rules}+no-replacement"))
-    assert moves[0].tier == "won"
-    assert setup in [str(each.move) for each in moves if each.tier == "won"]
+    best = Book.load(SHIPPED_FILE).moves(START.with_rules(f"{rules}+no-replacement"))[0]
+    assert (str(best.move), best.tier) == (setup, "won")
 
 
 def test_the_shipped_book_has_checked_a_reply_that_once_lost():

@@ -117,8 +117,9 @@ def test_a_move_of_the_users_is_listed_where_it_was_played(tmp_path):
 def test_version_1_of_the_folder_still_opens(tmp_path):
     shutil.copytree(DATA / "growing-v1", tmp_path, dirs_exist_ok=True)
     Grower(tmp_path).close()
+    # A trap is worked out again, and the sample's are of another scale of winning chances.
     grown, stored = (
-        [(it.move, it.cp, it.nodes) for it in Book.load(path).moves(Game("standard").position)]
+        [it._replace(trap=None) for it in Book.load(path).moves(Game("standard").position)]
         for path in (tmp_path / "setups.book", DATA / "book-v2.book")
     )
     assert grown == stored != []
