@@ -217,11 +217,27 @@ def test_the_rules_change_for_the_whole_tree_or_not_at_all(person):
     person.enters(OTHER)
     page.get_by_label("Rules", exact=True).select_option("modern+two-rows")
     person.push("Back to the main line")
-    person.pauses()
     page.get_by_label("Rules", exact=True).select_option("modern+no-replacement")
     person.was_told("c1xe1-a5 is illegal")
     expect(page.get_by_label("Rules", exact=True)).to_have_value("modern+two-rows")
     assert person.shared().rules.name == "modern+two-rows"
+
+
+def test_rules_that_are_chosen_while_a_line_is_fetched_are_not_lost(person):
+    person.opens(f"{link_to('analyse', OPENING)}&ply=3")
+    person.enters(OTHER)
+    person.pauses()
+    menu = person.page.get_by_label("Rules", exact=True)
+    person.page.get_by_role("button", name="Back to the main line").evaluate(
+        """(chip, menu) => {
+            chip.click();
+            menu.value = "modern";
+            menu.dispatchEvent(new Event("change"));
+        }""",
+        menu.element_handle(),
+    )
+    expect(menu).to_have_value("modern")
+    assert person.shared().rules.name == "modern"
 
 
 def test_a_game_that_is_clicked_in_is_mended_in_the_middle(person):

@@ -32,9 +32,10 @@ export function editBar(state, isClickingIn) {
       },
       key,
     );
-  const rules = rulesMenu((wanted) => {
+  const rules = rulesMenu(async (wanted) => {
     rules.value = state.study.rules;
-    return state.isBusy || changeRules(state, wanted);
+    while (state.isBusy) await state.next("awaited");
+    if (state.isOpen) await changeRules(state, wanted);
   });
   const buttons = {
     enter: edit("Click in or mend the game", "edit", "J", () => openIn(state, "review")),
