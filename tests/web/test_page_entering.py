@@ -63,6 +63,26 @@ def test_the_original_move_is_the_games_again_when_it_is_played_again(person):
     assert moves_of(person.shared()) == OPENING
 
 
+def test_a_review_that_is_asked_for_while_the_last_move_is_checked_has_that_move(person):
+    person.opens(link_to("review", OPENING[:-1]))
+    person.sees("Review as classic")
+    person.pauses()
+    field = person.page.get_by_label("Type a move")
+    field.fill(OPENING[-1])
+    person.page.get_by_role("button", name="Review as classic").evaluate(
+        """(review, field) => {
+            field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+            review.click();
+            review.click();
+        }""",
+        field.element_handle(),
+    )
+    person.page.wait_for_url(lambda url: "report" in url)
+    assert moves_of(person.shared()) == OPENING
+    person.page.go_back()
+    person.sees("Review as classic")
+
+
 def test_a_kept_line_that_the_rules_forbid_becomes_a_comment(person):
     person.opens(link_to("review", ["123123", "321123", "c1-d2", "c6-c5"], "modern"))
     person.push("Back")

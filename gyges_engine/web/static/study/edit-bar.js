@@ -32,10 +32,9 @@ export function editBar(state, isClickingIn) {
       },
       key,
     );
-  const rules = rulesMenu(async (wanted) => {
+  const rules = rulesMenu((wanted) => {
     rules.value = state.study.rules;
-    while (state.isBusy) await state.next("awaited");
-    if (state.isOpen) await changeRules(state, wanted);
+    return state.whenIdle(() => changeRules(state, wanted));
   });
   const buttons = {
     enter: edit("Click in or mend the game", "edit", "J", () => openIn(state, "review")),

@@ -117,6 +117,15 @@ export class State {
     return new Promise((resolve) => this.watch([name], () => resolve(undefined)));
   }
 
+  /**
+   * Act as soon as the board is not busy, unless the view is left first.
+   * @param {() => unknown} action
+   */
+  async whenIdle(action) {
+    while (this.isBusy) await this.next("awaited");
+    if (this.isOpen) await action();
+  }
+
   /** A view that was left may still be storing a move, but starts nothing new. */
   get isOpen() {
     return this.view.element.isConnected;

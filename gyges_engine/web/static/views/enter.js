@@ -49,7 +49,7 @@ export class Enter {
     const playable = fits.filter((name) => engine.rules.includes(name));
     const choices = (playable.length ? playable : fits).map((rules, index) => {
       const { base } = splitRules(rules);
-      const start = () => this.#review(rules);
+      const start = () => state.whenIdle(() => this.#review(rules));
       return index ? button(capital(base), start) : primary(`Review as ${base}`, start);
     });
     say(
@@ -62,11 +62,14 @@ export class Enter {
     );
   }
 
-  /** @param {string} rules They are those of the line on the board, which is the game. */
+  /**
+   * The line on the board is the game. It may have changed since the review was asked for.
+   * @param {string} rules
+   */
   async #review(rules) {
     const { state } = this;
     const { study, node } = state;
-    if (state.isBusy) return;
+    if (!state.atEnd || !state.game.fits.includes(rules)) return;
     if (node.branches().length) study.edit(node, () => node.makeMain());
     await changeRules(state, rules, true);
     if (state.isOpen) openIn(state, "report", study.tree.root);
