@@ -1,7 +1,7 @@
 """The node count that `gyges bench` ends with: it changes only when the search does."""
 
-SIGNATURE = 81033
+SIGNATURE = 61444
 WITHOUT_POLICY = 73982
 """With the network of df8f96c, which is converted as it loads, and has no policy."""
-PROOF_SIGNATURE = 92244
+PROOF_SIGNATURE = 89629
 """The same for the solver: the nodes of one short proof."""

@@ -1,10 +1,10 @@
-"""Reading network files of versions 1 and 2, whose value heads read pairs of squares.
+"""Reading network files of versions 1 and 2, whose heads read pairs of squares.
 
 After the magic and the version, their header has a uint16, an int32 and the checksum. In version 2
 the uint16 is the number of heads. Each head is its name, padded with zeros to 8 bytes, its width as
 uint32, and its hidden weights, output weights and biases:
 
-    policy     as today, but with one output for each place, whatever the target's pattern
+    policy     as `PAIR_POLICY`, but with one output for each place, whatever the target's pattern
     mirrored   as `PAIR_VALUE` without the sharpness; each hidden weight has 128 added
     value      a *plain* value head, which has one bucket and int16 hidden weights, and did not
                average a board with its mirror image
@@ -22,7 +22,7 @@ from gyges_engine.kernel.api import architecture
 from gyges_engine.network.head import Head, check_end, check_limits, read, read_head
 
 _VALUE = architecture.PAIR_VALUE
-_POLICY = architecture.POLICY._replace(outputs=architecture.PLACES)
+_POLICY = architecture.PAIR_POLICY._replace(outputs=architecture.PLACES)
 _MIRRORED = _VALUE._replace(outputs=_VALUE.buckets)
 _PLAIN = _VALUE._replace(
     situation=(("threatened", 2), ("edges", 2)), buckets=1, outputs=1, hidden=_POLICY.hidden

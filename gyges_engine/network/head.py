@@ -17,11 +17,19 @@ class Head(NamedTuple):
     output: bytes = b""
     bias: bytes = b""
     reads_pairs: bool = False
-    """Whether it is a value head of the kind that networks had before version 3."""
+    """Whether it is a value head of the kind that networks had before version 3.
+
+    The policy beside such a head reads pairs too.
+    """
 
     @property
     def value_shape(self) -> architecture.HeadShape:
         return architecture.PAIR_VALUE if self.reads_pairs else architecture.VALUE
+
+    @property
+    def policy_shape(self) -> architecture.HeadShape:
+        """That of the policy beside this value head."""
+        return architecture.PAIR_POLICY if self.reads_pairs else architecture.POLICY
 
     @property
     def arrays(self) -> tuple[bytes | memoryview, bytes, bytes]:

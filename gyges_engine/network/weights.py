@@ -5,7 +5,7 @@ A file of version 3 is little-endian. Its header is:
     8 bytes   `GYGESNET`
     uint16    the version
     uint16    the value head's width
-    uint16    1 if it reads pairs of squares, as converted networks do, or 0 if it reads pieces
+    uint16    1 if the heads read pairs of squares, as converted ones do, or 0 if they read pieces
     uint16    the policy head's width, or 0 if there is no policy
     uint32    `architecture.ARCHITECTURE_HASH`, which stands for the rest of the shape
     uint32    the CRC-32 of everything else in the file
@@ -72,7 +72,7 @@ class Weights:
 
         value, policy = self.value, self.policy
         network = new_network(value.value_shape, value.width, *value.arrays)
-        return network, new_policy(policy.width, *policy.arrays)
+        return network, new_policy(value.policy_shape, policy.width, *policy.arrays)
 
     @property
     def network(self) -> Network:
@@ -86,7 +86,7 @@ class Weights:
     def from_bytes(cls, content: bytes) -> Weights:
         weights = _unpack(content)
         check_limits(weights.value, weights.value.value_shape)
-        check_limits(weights.policy, architecture.POLICY)
+        check_limits(weights.policy, weights.value.policy_shape)
         return weights
 
     def to_bytes(self) -> bytes:
@@ -108,7 +108,7 @@ def _unpack(content: bytes) -> Weights:
         )
     data = io.BytesIO(raw)
     value = read_head(data, architecture.PAIR_VALUE if reads_pairs else architecture.VALUE, width)
-    policy = read_head(data, architecture.POLICY, policy_width) if policy_width else None
+    policy = read_head(data, value.policy_shape, policy_width) if policy_width else None
     check_end(data)
     return Weights(value, policy)
 

@@ -23,7 +23,7 @@ def value_rows(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """For each sample, the rows of its board and of its mirror image, and 1 if it is threatened."""
     write, count = inputs.rows_by_piece, inputs.ROWS_BY_PIECE
-    if shape == architecture.PAIR_VALUE:
+    if shape.reads_pairs:
         write, count = inputs.rows_by_pair, inputs.ROWS_BY_PAIR
     rows, threatened = (
         np.empty((len(samples), 2, count), np.int32),
@@ -57,7 +57,8 @@ class Children(NamedTuple):
 def children_of(weights: Weights, samples: Samples) -> Children:
     """Evaluate every child of these boards with the value head."""
     room, worker, count = (len(samples) + 1) * inputs.MAX_STEMS, inputs.Worker(), 0
-    parents, rows = np.empty(room, np.int32), np.empty((room, inputs.ROWS_BY_PAIR), np.int32)
+    picked = inputs.ROWS_BY_PAIR if weights.value.reads_pairs else inputs.STEM_ROWS_BY_PIECE
+    parents, rows = np.empty(room, np.int32), np.empty((room, picked), np.int32)
     outputs, scores = np.empty((2, room, inputs.CELLS), np.int16)
     for rules in np.unique(samples["rules"]):
         chosen = np.flatnonzero(samples["rules"] == rules)

@@ -19,7 +19,7 @@ _OLD_LOG = LogFormat(LOG.file_name, LOG.name, 1)
 _OLD_SETTINGS = ("width", "samples", "window", "seed")
 _CONTINUED = "continued"
 _BY_PIECE = {"value_inputs": "pieces"}
-"""A log of version 3 has this setting, unless its value head reads pairs as in earlier ones."""
+"""A log of version 3 has this setting, unless its heads read pairs as in earlier ones."""
 
 
 class Origin(NamedTuple):

@@ -23,7 +23,7 @@ class Halves(NamedTuple):
 
 
 def half_rows(shape: architecture.HeadShape) -> Halves:
-    return _of_pieces(shape) if shape == architecture.VALUE else _of_pairs(shape)
+    return _of_pairs(shape) if shape.reads_pairs else _of_pieces(shape)
 
 
 def _numbered(place: Numbers, states: Numbers) -> tuple[Numbers, int]:
@@ -44,8 +44,10 @@ def _of_pieces(shape: architecture.HeadShape) -> Halves:
     pattern, place = np.divmod(row, architecture.PLACES)
     is_situation = row >= shape.pattern_rows
     states = np.stack(np.divmod(pattern, 1 << architecture.LINK_PLANES), axis=1)
-    # A situation's halves are its two rule flags, each with the threat. Few games have both flags.
-    states[is_situation] = place[is_situation, None] & [0b101, 0b110]
+    states[is_situation] = place[is_situation, None]
+    if shape == architecture.VALUE:
+        # The halves are the two rule flags, each with the threat. Few games have both flags.
+        states[is_situation] &= [0b101, 0b110]
     place[is_situation] = architecture.PLACES
     is_picked = _fits(pattern, place) | is_situation | (row == architecture.MISSING_PIECE_ROW)
     halves, spare = _numbered(place, states)

@@ -154,10 +154,12 @@ class PolicyHead(FloatHead):
     output_deviation = 0.1
     factors = 1, _GAIN * TEMPERATURE, TEMPERATURE
 
-    def __init__(self, width: int, start: Head, random: Generator, device: str) -> None:
+    def __init__(
+        self, shape: architecture.HeadShape, width: int, start: Head, random: Generator, device: str
+    ) -> None:
         patterns, places = architecture.TARGET_PATTERNS, architecture.PLACES
         output, bias = (raw[: len(raw) // patterns] for raw in (start.output, start.bias))
-        by_place = architecture.POLICY._replace(outputs=places)
+        by_place = shape._replace(outputs=places)
         super().__init__(by_place, width, start._replace(output=output, bias=bias), random, device)
         offsets = np.zeros((patterns, places, width + 1))
         if start.width:

@@ -50,8 +50,9 @@ class Learner:
         if settings.heads.has_policy:
             fits = start.policy.width <= settings.policy_width
             given = start.policy if fits else Head()
-            self._policy = PolicyHead(settings.policy_width, given, random, device)
-            self._optimisers["policy"] = Optimiser(self._policy, own_share=2, share=4, beta=0.99)
+            shape = start.value.policy_shape
+            self._policy = PolicyHead(shape, settings.policy_width, given, random, device)
+            self._optimisers["policy"] = Optimiser(self._policy, own_share=0.5, share=1, beta=0.99)
 
     def weights(self) -> Weights:
         return Weights(

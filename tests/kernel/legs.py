@@ -22,3 +22,18 @@ def legs(pieces, square, firsts, passable):
 
 def links(pieces, square):
     return [any(at in pieces for at, _ in legs(pieces, square, [way], ())) for way in WAYS]
+
+
+def base_line(pieces):
+    return {square for square in pieces if square.real == min(each.real for each in pieces)}
+
+
+def flood_without_reversals(pieces, edges):
+    starts = base_line(pieces)
+    reached = set().union(*(legs(pieces, square, WAYS, ()) for square in starts))
+    while True:
+        onward = [(at, set(WAYS) - {-last}) for at, last in reached if at in pieces]
+        more = set().union(*(legs(pieces, *each, starts if edges else ()) for each in onward))
+        if more <= reached:
+            return {at for at, _ in reached}
+        reached |= more

@@ -13,7 +13,7 @@ import pytest
 import referee
 from engine.oracle import STANDARD, undecided
 from kernel import probes
-from kernel.legs import WAYS, legs, links, pieces_of
+from kernel.legs import base_line, flood_without_reversals, links, pieces_of
 
 from gyges_engine import Engine, FileError, Limit, Side
 from gyges_engine.game.legality import query
@@ -97,21 +97,6 @@ def sums_by_pair(hidden, grid, edges, situation):
     picked = hidden[threatened * PAIR_VALUE.rows + rows].astype(int)
     left, middle, right = map(byte_sum, picked[:18].reshape(3, 6, -1))
     return byte_sum([picked[18], left, right, middle]), threatened
-
-
-def base_line(pieces):
-    return {square for square in pieces if square.real == min(each.real for each in pieces)}
-
-
-def flood_without_reversals(pieces, edges):
-    starts = base_line(pieces)
-    reached = set().union(*(legs(pieces, square, WAYS, ()) for square in starts))
-    while True:
-        onward = [(at, set(WAYS) - {-last}) for at, last in reached if at in pieces]
-        more = set().union(*(legs(pieces, *each, starts if edges else ()) for each in onward))
-        if more <= reached:
-            return {at for at, _ in reached}
-        reached |= more
 
 
 def sums_by_piece(hidden, grid, edges, situation, way):

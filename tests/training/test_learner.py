@@ -8,7 +8,7 @@ import pytest
 
 from gyges_engine import GygesError
 from gyges_engine.kernel import api
-from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT, VALUE
+from gyges_engine.kernel.eval.architecture import POINTS_PER_LOGIT, POLICY, VALUE
 from gyges_engine.network import DEFAULT_FILE, Head, Weights, shipped_weights
 from gyges_engine.training.examples import children_of, value_rows
 from gyges_engine.training.samples import load_samples
@@ -167,7 +167,7 @@ def test_weights_beyond_a_byte_are_brought_back(heads):
 
 
 def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samples):
-    policy = heads.PolicyHead(64, Head(), np.random.default_rng(1), "cpu")
+    policy = heads.PolicyHead(POLICY, 64, Head(), np.random.default_rng(1), "cpu")
     children = children_of(shipped_weights(), samples)
     logits, total = policy.logits(children).detach().numpy().astype(float), 0
     for board in np.unique(children.parents):
@@ -181,7 +181,7 @@ def test_the_policy_loss_is_the_divergence_over_each_boards_children(heads, samp
 @pytest.mark.parametrize("width", [64, 128])
 def test_the_shipped_policy_is_taken_up_with_every_pattern(heads, samples, width):
     shipped = shipped_weights().policy
-    policy = heads.PolicyHead(width, shipped, np.random.default_rng(1), "cpu")
+    policy = heads.PolicyHead(POLICY, width, shipped, np.random.default_rng(1), "cpu")
     children = children_of(shipped_weights(), samples)
     hidden, output, bias = (np.frombuffer(raw, "<i2").astype(int) for raw in shipped.arrays)
     units = hidden.reshape(-1, 64)[children.rows[children.stems]].sum(1).clip(0, 255) ** 2 // 256

@@ -4,7 +4,7 @@ Boards are given as their planes `lo` and `hi`, in their movers' view. Rows are 
 the network's file.
 """
 
-from gyges_engine.kernel.eval import pieces
+from gyges_engine.kernel.eval import pieces, targets
 from gyges_engine.kernel.eval.architecture import (
     PAIR_PATTERNS,
     PAIR_VALUE,
@@ -17,12 +17,11 @@ from gyges_engine.kernel.eval.pairs import (
     encode,
     mirror,
     pattern_at,
-    policy_situation_row,
     value_situation_row,
 )
 from gyges_engine.kernel.eval.patterns import CELL_AT
 from gyges_engine.kernel.eval.pieces import BOARDS, Pieces, Rows
-from gyges_engine.kernel.eval.targets import Targets, encode_stems, output_of
+from gyges_engine.kernel.eval.targets import Targets, encode_stems, output_of, pair_situation_row
 from gyges_engine.kernel.jit.decorators import entry, inline
 from gyges_engine.kernel.jit.intrinsics import bit_index, bits, tail
 from gyges_engine.kernel.jit.structs import Int16s, Int32s, Int64s, Ints
@@ -42,6 +41,7 @@ __all__ = [
     "NO_CHILD",
     "ROWS_BY_PAIR",
     "ROWS_BY_PIECE",
+    "STEM_ROWS_BY_PIECE",
     "Worker",
     "mirror_boards",
     "rows_by_pair",
@@ -52,6 +52,7 @@ __all__ = [
 NO_CHILD = -(1 << 15)
 ROWS_BY_PAIR, ROWS_BY_PIECE = PAIRS + 1, MOST_PIECES + 1
 """The situation's row comes last."""
+STEM_ROWS_BY_PIECE = MOST_PIECES
 _BUCKET_ROWS = PAIR_VALUE.rows
 
 
@@ -108,9 +109,10 @@ def stem_examples(
 ) -> int:
     """What the policy learns: one example for each stem that has a safe child.
 
-    For each, this writes its board's number and the policy's ROWS_BY_PAIR rows. For each of the 36
-    cells, it writes the child's output and its evaluation for the board's mover, or NO_CHILD. It
-    returns their number, and stops before a board for which fewer than MAX_STEMS places are left.
+    For each, this writes its board's number and the policy's rows, by pair if the value reads
+    pairs. For each of the 36 cells, it writes the child's output and its evaluation for the board's
+    mover, or NO_CHILD. It returns their number, and stops before a board for which fewer than
+    MAX_STEMS places are left.
     """
     sets, moves, stems, count = MoveSets(), MoveList(), worker.stems, 0
     for at in range(len(lo)):
@@ -122,16 +124,20 @@ def stem_examples(
         evaluate(network, worker.siblings, rules)
         inputs, child = Targets(), 0
         for stem in range(stems.count):
-            lane, size, parents[count] = stem % LANES, stems.size[stem], at
+            lane, parents[count] = stem % BOARDS, at
             if lane == 0:
-                encode_stems(stems, stem, rules, inputs)
-            situation = policy_situation_row(inputs.pairs, lane, rules, size)
-            _write_rows(inputs.pairs, lane, situation, tail(rows, count * ROWS_BY_PAIR))
+                encode_stems(stems, stem, rules, network.reads_pairs, inputs)
+            if network.reads_pairs:
+                situation = pair_situation_row(inputs, stems, stem, rules)
+                _write_rows(inputs.pairs, lane, situation, tail(rows, count * ROWS_BY_PAIR))
+            else:
+                own = tail(rows, count * STEM_ROWS_BY_PIECE)
+                targets.rows_by_piece(inputs, stems, stem, rules, own)
             for cell in range(CELLS):
                 scores[count * CELLS + cell] = NO_CHILD
             for target in bits(stems.targets[stem]):
                 slot = count * CELLS + CELL_AT[bit_index(target)]
-                outputs[slot] = output_of(inputs, lane, size, target)
+                outputs[slot] = output_of(inputs, stems, stem, target)
                 scores[slot], child = -worker.siblings.scores[child], child + 1
             count += stems.targets[stem] != 0
     return count

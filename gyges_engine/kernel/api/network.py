@@ -12,9 +12,6 @@ from gyges_engine.kernel.eval.architecture import (
     BLOCK_BYTES,
     PAIR_PATTERNS,
     PAIR_ROWS,
-    PAIR_VALUE,
-    POLICY,
-    VALUE,
     HeadShape,
     Quantisation,
 )
@@ -29,11 +26,11 @@ _Raw = bytes | memoryview
 
 
 def new_network(shape: HeadShape, width: int, *arrays: _Raw) -> Network:
-    return Network(_blocks(shape, width), shape == PAIR_VALUE, *_laid_out(shape, width, *arrays))
+    return Network(_blocks(shape, width), shape.reads_pairs, *_laid_out(shape, width, *arrays))
 
 
-def new_policy(width: int, *arrays: _Raw) -> Policy:
-    return Policy(_blocks(POLICY, width), *_laid_out(POLICY, width, *arrays))
+def new_policy(shape: HeadShape, width: int, *arrays: _Raw) -> Policy:
+    return Policy(_blocks(shape, width), shape.reads_pairs, *_laid_out(shape, width, *arrays))
 
 
 def _blocks(shape: HeadShape, width: int) -> int:
@@ -43,7 +40,7 @@ def _blocks(shape: HeadShape, width: int) -> int:
 def _laid_out(shape: HeadShape, width: int, *arrays: _Raw) -> Iterator[Ints]:
     hidden, output, bias = arrays
     hidden = _padded(hidden, shape, shape.hidden, width)
-    if shape != VALUE and width:
+    if shape.reads_pairs and width:
         hidden = _by_pattern(shape, hidden)
     arrays = hidden, _padded(output, shape, shape.output, width), bias
     return map(_aligned, arrays, shape.quantisations)

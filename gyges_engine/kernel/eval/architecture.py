@@ -9,10 +9,10 @@ every move changes the floods.
 
 The inputs are *planes*: bitboards, with one bit for each square. They pick rows in one of two ways.
 
-- By *piece*, in the value. A piece's bits in the `PiecePlanes` are its *pattern*. That picks a row
-  among those for its size and square. Twelve such rows foretell more than 43 that tile the board.
-- By *pair*, in the policy, and in the value of a network from before version 3. Two neighbouring
-  squares of a row have eight bits in the `PairPlanes`, and this pattern picks one of 256 rows.
+- By *piece*. A piece's bits in the `PiecePlanes` are its *pattern*. That picks a row among those
+  for its size and square. Twelve such rows foretell more than 43 that tile the board.
+- By *pair*, in both heads of a network from before version 3. Two neighbouring squares of a row
+  have eight bits in the `PairPlanes`, and this pattern picks one of 256 rows.
 
 The value's second output is the board's *sharpness*: how far a search will move its evaluation.
 That varies tenfold from board to board, and the search spends its depth where it is high.
@@ -127,6 +127,10 @@ class HeadShape(NamedTuple):
     max_width: int
 
     @property
+    def reads_pairs(self) -> bool:
+        return self.pattern_rows == PAIR_ROWS
+
+    @property
     def rows(self) -> int:
         return self.pattern_rows + math.prod(values for _, values in self.situation)
 
@@ -164,7 +168,7 @@ POLICY_ACTIVATION_SHIFT: Final = 8
 """The policy's squared units are shifted right by this much, so that they fit in 16 bits."""
 
 POLICY: Final = HeadShape(
-    pattern_rows=PAIR_ROWS,
+    pattern_rows=VALUE.pattern_rows,
     situation=(("threatened", 2), ("edges", 2), ("size_in_hand", 3)),
     buckets=1,
     outputs=TARGET_PATTERNS * PLACES,
@@ -177,7 +181,9 @@ POLICY: Final = HeadShape(
 
 The square's pattern in the `TargetPlanes` picks among the outputs for that place. In a short run
 that lowered the loss by 14%, where twice the units lowered it by 8%, and it takes no more sums.
+A seventh plane, of five tried, lowered it by under 1%.
 """
+PAIR_POLICY: Final = POLICY._replace(pattern_rows=PAIR_ROWS)
 
 _MEANING = (
     PiecePlanes._fields,
@@ -185,7 +191,7 @@ _MEANING = (
     TargetPlanes._fields,
     [
         (head.situation, head.dimensions(1), [each[:2] for each in head.quantisations])
-        for head in (VALUE, PAIR_VALUE, POLICY)
+        for head in (VALUE, PAIR_VALUE, POLICY, PAIR_POLICY)
     ],
 )
 ARCHITECTURE_HASH: Final = zlib.crc32(repr(_MEANING).encode())

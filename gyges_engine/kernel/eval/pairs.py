@@ -12,7 +12,6 @@ from gyges_engine.kernel.jit.structs import Ints, Struct, struct
 from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import load, store
 from gyges_engine.kernel.movegen.board import EACH_ROW, ROW, Board
-from gyges_engine.kernel.movegen.codes import EDGES
 
 _TWO_FILES = 0x03 * EACH_ROW
 
@@ -71,8 +70,3 @@ def pair_row(pairs: Pairs, lane: int, column: int, board_row: int) -> int:
 @inline
 def value_situation_row(rules: int) -> int:
     return PAIR_ROWS + rule_digits(rules)
-
-
-@inline
-def policy_situation_row(pairs: Pairs, lane: int, rules: int, size: int) -> int:
-    return PAIR_ROWS + pairs.threatened[lane] + 2 * (rules & EDGES != 0) + 4 * (size - 1)

@@ -55,7 +55,8 @@ class Rows(Struct):
 
 
 @inline
-def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> None:
+def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> tuple[int, int]:
+    """Fill `pieces`, and return the mover's and the opponent's floods, in their own views."""
     boards, reached = Board(load(lo, first, BOARDS), load(hi, first, BOARDS)), _Words()
     others = turned(boards)
     both = Board(joined(boards.lo, others.lo), joined(boards.hi, others.hi))
@@ -73,6 +74,7 @@ def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> None:
     )
     store_patterns(planes, pieces.files, BOARDS)
     store(pieces.threatened, 0, ones_if_zero(theirs & GOAL) + 1)
+    return mine, theirs
 
 
 @inline
