@@ -2,7 +2,8 @@
 
 They are run-time data, so tuning them compiles nothing. Reductions and extensions are in
 hundredths of a ply, and shares are percentages. Tune at the length that is played: values that
-gained at 20,000 nodes gained nothing at 100,000.
+gained at 20,000 nodes gained nothing at 100,000. It takes many games: twelve values that 700 pairs
+had tuned at a million nodes scored -8 Elo [-22, +7] at 0.02 s a move.
 """
 
 from typing import Any, NamedTuple
