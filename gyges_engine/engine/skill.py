@@ -59,7 +59,7 @@ LEVELS = (
     Level(noise=225, attention=0.93),
     Level(noise=205, attention=0.96),
     Level(noise=190),
-    Level(noise=175, nodes=750),
+    Level(noise=175, nodes=540),
     Level(noise=130, nodes=950),
     Level(noise=97, nodes=1_150),
     Level(noise=73, nodes=1_600),
