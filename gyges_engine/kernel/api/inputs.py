@@ -71,7 +71,7 @@ def rows_by_piece(lo: Int64s, hi: Int64s, rules: int, rows: Int32s, threatened: 
     inputs, picked = Pieces(), Rows()
     for at in range(len(lo)):
         if at % BOARDS == 0:
-            pieces.encode(lo, hi, at, rules, inputs)
+            pieces.encode(pieces.load_boards(lo, hi, at), rules, inputs)
         pieces.list_rows(inputs, at % BOARDS, Board(lo[at], hi[at]), picked)
         own, image = tail(rows, 2 * at * ROWS_BY_PIECE), tail(rows, (2 * at + 1) * ROWS_BY_PIECE)
         for number in range(MOST_PIECES):

@@ -7,7 +7,15 @@ from gyges_engine.kernel.eval.network import (
     no_outputs,
     write_outputs,
 )
-from gyges_engine.kernel.eval.pieces import BOARDS, Pieces, Rows, encode, list_rows, situation_row
+from gyges_engine.kernel.eval.pieces import (
+    BOARDS,
+    Pieces,
+    Rows,
+    encode,
+    list_rows,
+    load_boards,
+    situation_row,
+)
 from gyges_engine.kernel.eval.siblings import Siblings
 from gyges_engine.kernel.jit.decorators import helper, inline
 from gyges_engine.kernel.jit.intrinsics import tail
@@ -52,7 +60,7 @@ def _outputs(network: Network, rows: Rows, rules: int, threatened: int) -> tuple
 def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
     pieces, rows = Pieces(), Rows()
     for first in range(0, siblings.count, BOARDS):
-        encode(siblings.lo, siblings.hi, first, rules, pieces)
+        encode(load_boards(siblings.lo, siblings.hi, first), rules, pieces)
         for lane in range(min(BOARDS, siblings.count - first)):
             number, threatened = first + lane, pieces.threatened[lane]
             list_rows(pieces, lane, Board(siblings.lo[number], siblings.hi[number]), rows)

@@ -55,10 +55,14 @@ class Rows(Struct):
 
 
 @inline
-def encode(lo: Ints, hi: Ints, first: int, rules: int, pieces: Pieces) -> tuple[int, int]:
+def load_boards(lo: Ints, hi: Ints, first: int) -> Board:
+    return Board(load(lo, first, BOARDS), load(hi, first, BOARDS))
+
+
+@inline
+def encode(boards: Board, rules: int, pieces: Pieces) -> tuple[int, int]:
     """Fill `pieces`, and return the mover's and the opponent's floods, in their own views."""
-    boards, reached = Board(load(lo, first, BOARDS), load(hi, first, BOARDS)), _Words()
-    others = turned(boards)
+    others, reached = turned(boards), _Words()
     both = Board(joined(boards.lo, others.lo), joined(boards.hi, others.hi))
     store(reached, 0, flood_on(both, first_ways(both), rules, 0))
     mine, theirs = load(reached, 0, BOARDS), load(reached, BOARDS, BOARDS)

@@ -48,11 +48,7 @@ class Policy(Struct):
 
 
 @inline
-def _sums_by_piece(
-    hidden: Ints, width: int, inputs: Targets, stems: Stems, stem: int, rules: int
-) -> int:
-    rows = _Rows()
-    rows_by_piece(inputs, stems, stem, rules, rows)
+def _sums_by_piece(hidden: Ints, width: int, rows: Ints) -> int:
     sums = load(hidden, rows[0] * width, _BLOCK)
     for number in range(1, MOST_PIECES):
         sums += load(hidden, rows[number] * width, _BLOCK)
@@ -77,13 +73,15 @@ def _sum_targets(
     policy: Policy, stems: Stems, stem: int, rules: int, inputs: Targets, totals: Ints
 ) -> None:
     """A block's units stay in registers for all the targets."""
-    width = policy.blocks * _BLOCK
+    width, rows = policy.blocks * _BLOCK, _Rows()
+    if not policy.reads_pairs:
+        rows_by_piece(inputs, stems, stem, rules, rows)
     for block in range(policy.blocks):
         hidden, weights = tail(policy.hidden, block * _BLOCK), tail(policy.output, block * _BLOCK)
         if policy.reads_pairs:
             sums = _sums_by_pair(hidden, width, inputs, stems, stem, rules)
         else:
-            sums = _sums_by_piece(hidden, width, inputs, stems, stem, rules)
+            sums = _sums_by_piece(hidden, width, rows)
         clamped = clamp(sums, 0, _ONE)
         units, number = clamped * clamped >> POLICY_ACTIVATION_SHIFT, 0
         for target in bits(stems.targets[stem]):

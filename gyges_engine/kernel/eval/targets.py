@@ -33,12 +33,12 @@ class Targets(Struct):
 
 @inline
 def encode_stems(stems: Stems, first: int, rules: int, reads_pairs: int, inputs: Targets) -> None:
-    boards = Board(load(stems.lo, first, BOARDS), load(stems.hi, first, BOARDS))
+    boards = pieces.load_boards(stems.lo, stems.hi, first)
     if reads_pairs:
         mine, theirs, threatened = floods(boards, rules)
         store_pairs(boards, mine, theirs, threatened, inputs.pairs)
     else:
-        mine, theirs = pieces.encode(stems.lo, stems.hi, first, rules, inputs.pieces)
+        mine, theirs = pieces.encode(boards, rules, inputs.pieces)
     sizes = load(stems.size, first, BOARDS)
     ways = links(boards, with_piece(Board(sizes & 0, sizes & 0), SQUARES, sizes))
     planes = TargetPlanes(
