@@ -27,6 +27,8 @@ POLICY_BATCH = 768
 VALUE_PASSES = 3
 """How often a root is learned from, on average, if the window is as long. More passes overfit."""
 
+_PAIR_POLICY_SHARE = 4
+"""A policy of pairs learns at this multiple of the rate, which is too high for one of pieces."""
 _PROBED_BOARDS = 500
 _SHARPNESS_BOARDS = 200_000
 
@@ -52,7 +54,9 @@ class Learner:
             given = start.policy if fits else Head()
             shape = start.value.policy_shape
             self._policy = PolicyHead(shape, settings.policy_width, given, random, device)
-            self._optimisers["policy"] = Optimiser(self._policy, own_share=0.5, share=1, beta=0.99)
+            share = _PAIR_POLICY_SHARE if shape.reads_pairs else 1
+            optimiser = Optimiser(self._policy, own_share=share / 2, share=share, beta=0.99)
+            self._optimisers["policy"] = optimiser
 
     def weights(self) -> Weights:
         return Weights(
