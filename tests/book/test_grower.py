@@ -66,12 +66,11 @@ def test_a_book_goes_on_from_its_file_and_checks_again_under_another_network(tmp
 
 def test_no_proven_value_contradicts_a_full_table(tmp_path):
     table, chance = Tablebase([1, 2, 3], "classic"), np.random.default_rng(0)
-    numbers = chance.choice(np.flatnonzero((table.plies == 0) | (table.plies > 6)), 12)
-    for number in numbers:
-        root = batch.to_position(table.boards[number], "classic")
+    for length in 2 * [0, 0, 0, *range(4, 13)]:
+        root = batch.to_position(chance.choice(table.boards[table.plies == length]), "classic")
         book, _ = grow(tmp_path, root, 6, EMPTY, cap=200)
     claims = {key: node.value for key, node in book.graph.items() if is_proven(node.value)}
-    assert claims
+    assert {value > 0 for value in claims.values()} == {False, True}
     for key, value in claims.items():
         plies = table[position_of(key)]
         assert 0 < plies <= WIN - abs(value) and plies % 2 == (value > 0)
