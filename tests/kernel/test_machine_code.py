@@ -18,13 +18,14 @@ ASSEMBLY = """
 from gyges_engine.kernel.jit.compiler.part import link_part
 from gyges_engine.kernel.jit.decorators import entry
 from gyges_engine.kernel.jit.structs import Int8s, Int16s, Int64s
+from gyges_engine.kernel.jit.target import LANES
 from gyges_engine.kernel.jit.vectors import dot, load, store, sum_of_squares, total
 from gyges_engine.kernel.movegen.flood import reach
 from gyges_engine.kernel.movegen.stems import boards_at
 
 @entry
 def flood(lo: Int64s, hi: Int64s, rules: int) -> None:
-    store(lo, 0, reach(boards_at(lo, hi, 0), rules))
+    store(lo, 0, reach(boards_at(lo, hi, 0, LANES), rules))
 
 @entry
 def layer(sums: Int8s, weights: Int16s, outputs: Int64s) -> None:

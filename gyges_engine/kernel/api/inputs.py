@@ -71,7 +71,7 @@ def rows_by_piece(lo: Int64s, hi: Int64s, rules: int, rows: Int32s, threatened: 
     inputs, picked = Pieces(), Rows()
     for at in range(len(lo)):
         if at % BOARDS == 0:
-            pieces.encode(pieces.load_boards(lo, hi, at), rules, inputs)
+            pieces.encode(boards_at(lo, hi, at, BOARDS), rules, inputs)
         pieces.list_rows(inputs, at % BOARDS, Board(lo[at], hi[at]), picked)
         own, image = tail(rows, 2 * at * ROWS_BY_PIECE), tail(rows, (2 * at + 1) * ROWS_BY_PIECE)
         for number in range(MOST_PIECES):
@@ -85,7 +85,7 @@ def rows_by_pair(lo: Int64s, hi: Int64s, rules: int, rows: Int32s, threatened: I
     """The same for a value head that reads pairs. Its rows are numbered on through its buckets."""
     pairs, images, situation = Pairs(), Pairs(), value_situation_row(rules)
     for first in range(0, len(lo), LANES):
-        store(threatened, first, encode(boards_at(lo, hi, first), rules, pairs))
+        store(threatened, first, encode(boards_at(lo, hi, first, LANES), rules, pairs))
         mirror(pairs, images)
         for lane in range(LANES):
             own = tail(rows, 2 * (first + lane) * ROWS_BY_PAIR)

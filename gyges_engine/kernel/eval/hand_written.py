@@ -44,7 +44,7 @@ def _influence(board: Board, mine: int, theirs: int) -> int:
 @helper
 def evaluate(siblings: Siblings, rules: int) -> None:
     for first in range(0, siblings.count, LANES):
-        boards = boards_at(siblings.lo, siblings.hi, first)
+        boards = boards_at(siblings.lo, siblings.hi, first, LANES)
         mine, theirs, threatened = floods(boards, rules)
         balance = _influence(boards, mine, byte_swap(theirs))
         balance -= _influence(turned(boards), theirs, byte_swap(mine))

@@ -37,7 +37,7 @@ def _sums(hidden: Ints, width: int, rules: int, pairs: Pairs, lane: int) -> int:
 def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
     pairs, images, width = Pairs(), Pairs(), network.blocks * BLOCK
     for first in range(0, siblings.count, LANES):
-        encode(boards_at(siblings.lo, siblings.hi, first), rules, pairs)
+        encode(boards_at(siblings.lo, siblings.hi, first, LANES), rules, pairs)
         mirror(pairs, images)
         for lane in range(min(LANES, siblings.count - first)):
             threatened, (logit, sharpness) = pairs.threatened[lane], no_outputs()

@@ -13,7 +13,6 @@ from gyges_engine.kernel.eval.pieces import (
     Rows,
     encode,
     list_rows,
-    load_boards,
     situation_row,
 )
 from gyges_engine.kernel.eval.siblings import Siblings
@@ -22,6 +21,7 @@ from gyges_engine.kernel.jit.intrinsics import tail
 from gyges_engine.kernel.jit.structs import Ints
 from gyges_engine.kernel.jit.vectors import load, saturated_sum
 from gyges_engine.kernel.movegen.board import MOST_PIECES, Board
+from gyges_engine.kernel.movegen.stems import boards_at
 
 _PARTS = 3
 
@@ -60,7 +60,7 @@ def _outputs(network: Network, rows: Rows, rules: int, threatened: int) -> tuple
 def evaluate(network: Network, siblings: Siblings, rules: int) -> None:
     pieces, rows = Pieces(), Rows()
     for first in range(0, siblings.count, BOARDS):
-        encode(load_boards(siblings.lo, siblings.hi, first), rules, pieces)
+        encode(boards_at(siblings.lo, siblings.hi, first, BOARDS), rules, pieces)
         for lane in range(min(BOARDS, siblings.count - first)):
             number, threatened = first + lane, pieces.threatened[lane]
             list_rows(pieces, lane, Board(siblings.lo[number], siblings.hi[number]), rows)

@@ -55,11 +55,6 @@ class Rows(Struct):
 
 
 @inline
-def load_boards(lo: Ints, hi: Ints, first: int) -> Board:
-    return Board(load(lo, first, BOARDS), load(hi, first, BOARDS))
-
-
-@inline
 def encode(boards: Board, rules: int, pieces: Pieces) -> tuple[int, int]:
     """Fill `pieces`, and return the mover's and the opponent's floods, in their own views."""
     others, reached = turned(boards), _Words()

@@ -16,7 +16,7 @@ from gyges_engine.kernel.jit.vectors import load
 from gyges_engine.kernel.movegen.board import FILES, MOST_PIECES, SQUARES, Board, with_piece
 from gyges_engine.kernel.movegen.codes import EDGES
 from gyges_engine.kernel.movegen.notation import CELLS
-from gyges_engine.kernel.movegen.stems import Stems, stem_board
+from gyges_engine.kernel.movegen.stems import Stems, boards_at, stem_board
 from gyges_engine.kernel.movegen.ways import links
 
 _PIECE_ROWS = POLICY.pattern_rows
@@ -33,7 +33,7 @@ class Targets(Struct):
 
 @inline
 def encode_stems(stems: Stems, first: int, rules: int, reads_pairs: int, inputs: Targets) -> None:
-    boards = pieces.load_boards(stems.lo, stems.hi, first)
+    boards = boards_at(stems.lo, stems.hi, first, BOARDS)
     if reads_pairs:
         mine, theirs, threatened = floods(boards, rules)
         store_pairs(boards, mine, theirs, threatened, inputs.pairs)

@@ -78,7 +78,7 @@ def count_two_plies(board: Board, sets: MoveSets, rules: int) -> int:
     stems, children, many = Stems(), _Children(), ManySets()
     grow_stems(board, sets, stems)
     for first in range(0, stems.count, LANES):
-        boards = boards_at(stems.lo, stems.hi, first)
+        boards = boards_at(stems.lo, stems.hi, first, LANES)
         reached = footprint(boards, rules) | up_to_base_line(occupied(boards))
         # Where the base line is blocked, or may be, the flood has begun on the wrong row.
         reached |= ones_if_zero(first_legs(boards)) | -(rules & NO_REPLACEMENT != 0)

@@ -110,7 +110,7 @@ def _test_each_child(stems: Stems, rules: int) -> int:
 def _judge_stems(stems: Stems, rules: int, sieve: Sieve) -> None:
     """Remove the targets that surely lose, and mark those that must be tested singly."""
     for first in range(0, stems.count, LANES):
-        boards, size = boards_at(stems.lo, stems.hi, first), load(stems.size, first, LANES)
+        boards, size = boards_at(stems.lo, stems.hi, first, LANES), load(stems.size, first, LANES)
         reached, found = reach_and_sources(boards, rules)
         helpful = for_size(found, size) & (reached | up_to_base_line(occupied(boards)))
         behind = behind_base_line(occupied(boards))
@@ -169,7 +169,7 @@ def _discard_climbers(parries: _Suspects, suspects: _Suspects) -> None:
     """Drop the parries that leave a winning climb, and add the others to the suspects."""
     pad(parries.lo, parries.hi, parries.count)
     for first in range(0, parries.count, LANES):
-        doubt = ~lanes_set(surely_wins(boards_at(parries.lo, parries.hi, first)))
+        doubt = ~lanes_set(surely_wins(boards_at(parries.lo, parries.hi, first, LANES)))
         suspects.count = _append(parries, first, doubt, suspects, suspects.count)
 
 
@@ -180,7 +180,7 @@ def _clear_the_harmless(stems: Stems, rules: int, suspects: _Suspects) -> None:
     pad(suspects.origin, suspects.origin, suspects.count)
     left = 0
     for first in range(0, suspects.count, LANES):
-        doubt = lanes_set(may_win(boards_at(suspects.lo, suspects.hi, first), rules))
+        doubt = lanes_set(may_win(boards_at(suspects.lo, suspects.hi, first, LANES), rules))
         for number in range(LANES):
             _put_back(stems, suspects.origin[first + number], ~doubt >> number & 1)
         left = _append(suspects, first, doubt, suspects, left)

@@ -93,8 +93,8 @@ def count_moves_left(stems: Stems) -> int:
 
 
 @inline
-def boards_at(lo: Ints, hi: Ints, first: int) -> Board:
-    return Board(load(lo, first, LANES), load(hi, first, LANES))
+def boards_at(lo: Ints, hi: Ints, first: int, lanes: int) -> Board:
+    return Board(load(lo, first, lanes), load(hi, first, lanes))
 
 
 @inline

@@ -68,7 +68,7 @@ def walk_winners(lo: Ints, hi: Ints, count: int, rules: int) -> int:
     """`can_win` for up to MAX_BOARDS boards in one walk, as one bit each."""
     queue, tail, found = Walk(), 0, 0
     for first in range(0, count, LANES):
-        boards = boards_at(lo, hi, first)
+        boards = boards_at(lo, hi, first, LANES)
         stones = stepping_stones(boards, sources(boards, passable_later(boards, rules)))
         sure = lanes_set(winning_trail(boards, stones))
         found |= sure << first
@@ -105,7 +105,7 @@ def winners(lo: Ints, hi: Ints, first: int, rules: int) -> int:
         for at in range(LANES):
             found |= can_win(Board(lo[first + at], hi[first + at]), rules) << at
         return found
-    boards = boards_at(lo, hi, first)
+    boards = boards_at(lo, hi, first, LANES)
     leads = lanes_set(_has_leads(boards, rules))
     if popcount(leads) <= 2:  # So few boards are quicker to test one by one than as a vector.
         for bit in bits(leads):

@@ -119,7 +119,7 @@ def _policy_score(role: Role, candidate: int) -> int:
 @inline
 def _threatening_targets(stems: Stems, first: int, rules: int) -> int:
     """For a vector of stems: where the piece in hand would join its mover's flood to the goal."""
-    boards = turned(boards_at(stems.lo, stems.hi, first))
+    boards = turned(boards_at(stems.lo, stems.hi, first, LANES))
     reached, found = reach_and_sources(boards, rules)
     links = for_size(found, load(stems.size, first, LANES))
     links &= reached | up_to_base_line(occupied(boards))
