@@ -14,6 +14,9 @@ from racing import RELEASE, needs_a_release
 from gyges_engine import textfile
 
 GAMES = Path(__file__).with_name("reviewed-games.tsv")
+REFERENCES = {"our network": [0], "the release's network": [1], "the mean of both": [0, 1]}
+"""Which of a game's labels each takes. A long search shares the errors of its network, and so
+favours one review. The targets are held to the last."""
 
 OPEN = 0.05
 """A position is open unless the reference and both reviews give one side less than this."""
@@ -30,14 +33,11 @@ class Row(NamedTuple):
     is_error: bool = False
 
 
-def reference(games):
-    """The rows from North's set-up on, which has no cost.
-
-    A long search shares the errors of its network, so this takes the mean of a game's labels.
-    """
+def reference(games, columns):
+    """The rows from North's set-up on, which has no cost."""
     rows = []
     for _, _, *labels in games:
-        by_ply = zip(*map(str.split, labels), strict=True)
+        by_ply = zip(*(labels[column].split() for column in columns), strict=True)
         chances = [fmean(map(float, percents)) / 100 for percents in by_ply]
         for ply, chance in enumerate(chances):
             gain = chance - chances[max(ply - 1, 0)]
@@ -91,13 +91,14 @@ def test_a_default_review(benchmark, target):
                 seconds[python] += taken
 
     benchmark.pedantic(take_turns)
-    truth = reference(games)
-    open_rows = open_in_any(truth, *rows.values())
-    ours, release = (figures(truth, each, open_rows) for each in rows.values())
-    large = sum(row.cost >= LARGE for row in truth)
-    print(f"\n{len(open_rows)} open positions of {len(truth)}, and {large} large errors")
-    print(f"ours: {ours}, {seconds[sys.executable]:.0f} s")
-    print(f"the release's: {release}, {seconds[RELEASE]:.0f} s")
+    print(f"\nOurs: {seconds[sys.executable]:.0f} s. The release's: {seconds[RELEASE]:.0f} s")
+    for name, columns in REFERENCES.items():
+        truth = reference(games, columns)
+        open_rows = open_in_any(truth, *rows.values())
+        ours, release = (figures(truth, each, open_rows) for each in rows.values())
+        large = sum(row.cost >= LARGE for row in truth)
+        print(f"By {name}, {len(open_rows)} of {len(truth)} are open, with {large} large errors")
+        print(f"  ours: {ours}\n  the release's: {release}")
     benchmark.extra_info.update(ours=ours, release=release)
     target(1, "x", [seconds[sys.executable] / seconds[RELEASE]])
     target(0.7, "x", [ours["error"] / release["error"]])
