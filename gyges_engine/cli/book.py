@@ -57,7 +57,7 @@ def command(
     ] = _MOST_PASSES,
     nodes: Annotated[
         int, typer.Option(metavar="N", min=1000, max=_MOST_NODES, help="The size of a full search.")
-    ] = 32_000_000,
+    ] = 128_000_000,
     start: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help=f"A book to begin with, or '{EMPTY}'."),
