@@ -14,9 +14,10 @@ from racing import RELEASE, needs_a_release
 from gyges_engine import textfile
 
 GAMES = Path(__file__).with_name("reviewed-games.tsv")
-REFERENCES = {"our network": [0], "the release's network": [1], "the mean of both": [0, 1]}
+NEUTRAL = "the mean of both"
+REFERENCES = {"our network": [0], "the release's network": [1], NEUTRAL: [0, 1]}
 """Which of a game's labels each takes. A long search shares the errors of its network, and so
-favours one review. The targets are held to the last."""
+favours one review. The targets are held to the neutral one."""
 
 OPEN = 0.05
 """A position is open unless the reference and both reviews give one side less than this."""
@@ -92,13 +93,15 @@ def test_a_default_review(benchmark, target):
 
     benchmark.pedantic(take_turns)
     print(f"\nOurs: {seconds[sys.executable]:.0f} s. The release's: {seconds[RELEASE]:.0f} s")
+    results = {}
     for name, columns in REFERENCES.items():
         truth = reference(games, columns)
         open_rows = open_in_any(truth, *rows.values())
-        ours, release = (figures(truth, each, open_rows) for each in rows.values())
+        ours, release = results[name] = [figures(truth, each, open_rows) for each in rows.values()]
         large = sum(row.cost >= LARGE for row in truth)
         print(f"By {name}, {len(open_rows)} of {len(truth)} are open, with {large} large errors")
         print(f"  ours: {ours}\n  the release's: {release}")
+    ours, release = results[NEUTRAL]
     benchmark.extra_info.update(ours=ours, release=release)
     target(1, "x", [seconds[sys.executable] / seconds[RELEASE]])
     target(0.7, "x", [ours["error"] / release["error"]])
