@@ -32,6 +32,9 @@ GLANCE = 1 << 14
 LISTED_MOVES = 6
 LISTED_SETUPS = 8
 """So many are listed by a search on two rows. On the home row, all are."""
+ALL_REPLIES_NODES = 40_000_000
+"""From this size a search on two rows tries all 83,160 replies. A smaller one screens them by the
+evaluation, which can overlook the one that wins."""
 SURPRISE = 0.15
 """A search ends early once the mover's chance has risen so much, since the move that led to the
 position is then no longer the one to check."""
@@ -119,10 +122,9 @@ class Searcher:
         if not position.in_setup:
             return self._in_play(task, position, glance)
         if position.rules.two_rows:
-            # Each search screens the set-ups in another order, and so finds other candidates.
-            engine = Engine(hash_mb=_hash_mb(task.nodes), seed=task.nodes)
-            lines = engine.analyse(position, Limit(nodes=task.nodes), multipv=LISTED_SETUPS).lines
-            return Finding(task.key, _values(lines), glance, task.nodes)
+            return Finding(
+                task.key, _values(_on_two_rows(position, task.nodes)), glance, task.nodes
+            )
         setups = {key_of(advance(position, move)): move for move in position.legal_moves()}.values()
         if position.turn is Side.SOUTH:
             return Finding(task.key, dict.fromkeys(map(code_of, setups), 0), 0, glance)
@@ -172,6 +174,16 @@ class Searcher:
         self._engine.set_hash(_hash_mb(nodes))
         self._engine.new_game()
         return self._engine
+
+
+def _on_two_rows(position: Position, nodes: int) -> tuple[Line, ...]:
+    tries_all = position.turn is Side.NORTH and nodes >= ALL_REPLIES_NODES
+    setups = position.legal_moves() if tries_all else None
+    # Each search screens the set-ups in another order, and so finds other candidates.
+    engine = Engine(hash_mb=_hash_mb(nodes), seed=nodes)
+    return engine.analyse(
+        position, Limit(nodes=nodes), multipv=LISTED_SETUPS, root_moves=setups
+    ).lines
 
 
 def _within(allowed: range, number: int) -> int:

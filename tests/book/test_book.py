@@ -80,6 +80,13 @@ def test_the_shipped_book_knows_the_set_up_that_wins_without_replacement(rules, 
     assert (str(best.move), best.tier) == (setup, "won")
 
 
+@pytest.mark.parametrize("rules", Rules.COMBINATIONS, ids=str)
+def test_the_shipped_book_praises_no_set_up_for_want_of_a_listed_reply(rules):
+    book, start = Book.load(SHIPPED_FILE), START.with_rules(rules)
+    for south in book.moves(start):
+        assert (south.tier == "won") == (book.moves(start.play(south.move))[0].tier == "lost")
+
+
 def test_the_shipped_book_has_checked_a_reply_that_once_lost():
     replies = Book.load(SHIPPED_FILE).moves(START.with_rules("modern").play("121233"))
     assert replies[0].nodes >= 8_000_000

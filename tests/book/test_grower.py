@@ -12,10 +12,10 @@ from retrograde import Tablebase
 from gyges_engine import Game, Position, batch
 from gyges_engine.book import grower
 from gyges_engine.book.book import Book
-from gyges_engine.book.graph import WIN, is_proven, key_of, position_of
+from gyges_engine.book.graph import WIN, child_key, is_proven, key_of, position_of
 from gyges_engine.book.grower import EMPTY, Grower
 from gyges_engine.book.plan import Root
-from gyges_engine.book.searches import Searcher
+from gyges_engine.book.searches import ALL_REPLIES_NODES, Searcher, Task
 
 pytestmark = pytest.mark.usefixtures("proven")
 
@@ -82,6 +82,13 @@ def test_replies_are_found_under_an_option(tmp_path, rules):
     replies = grow(tmp_path, half, 3, EMPTY, cap=1000)[0].moves(half)
     assert replies[0].move in half.safe_moves() and len(replies) >= 8
     assert (len(replies) == 90) != half.rules.two_rows
+
+
+def test_a_large_search_on_two_rows_lists_a_win_that_the_evaluation_overlooks():
+    half = Position.parse("startpos", "modern+no-replacement+two-rows").play("302123/000100")
+    found = Searcher().search(Task(key_of(half), ALL_REPLIES_NODES))
+    listed = {child_key(found.key, code) for code in found.moves}
+    assert key_of(half.play("020000/210313")) in listed
 
 
 def test_the_command_gives_one_book_however_it_runs(gyges, tmp_path):
